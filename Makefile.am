@@ -1,0 +1,40 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# Each folder lists its own files in its local.mk.
+
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/translator -I$(srcdir)/runtime -Itranslator $(JSONC_CFLAGS)
+AM_CFLAGS = -std=gnu11 -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla $(WERROR)
+
+bin_PROGRAMS =
+check_PROGRAMS =
+BUILT_SOURCES =
+CLEANFILES =
+EXTRA_DIST = dev doc
+
+# libbase.a needs only libc, so that pmtap-run can link it. libpmtap.a is the rest of the translator.
+noinst_LIBRARIES = libbase.a libpmtap.a
+libbase_a_SOURCES =
+libpmtap_a_SOURCES =
+nodist_libpmtap_a_SOURCES =
+PMTAP_LIBS = libpmtap.a libbase.a $(JSONC_LIBS) -lm
+
+include translator/base/local.mk
+
+include translator/diag/local.mk
+include translator/syntax/local.mk
+include translator/probes/local.mk
+include translator/sema/local.mk
+include translator/codegen/local.mk
+include tapsets/local.mk
+
+include translator/target/local.mk
+include translator/build/local.mk
+include translator/vm/local.mk
+include translator/cli/local.mk
+include testsuite/local.mk
+
+include translator/events/local.mk
+include translator/manifest/local.mk
+include translator/report/local.mk
+include translator/run/local.mk
+include runtime/local.mk
+include testsuite/unit/local.mk

@@ -1,0 +1,35 @@
+# SPDX-License-Identifier: GPL-2.0-only
+AC_INIT([pmtap], [0.1.0])
+AC_CONFIG_SRCDIR([translator/base/arena.c])
+AC_CONFIG_AUX_DIR([build-aux])
+AM_INIT_AUTOMAKE([foreign subdir-objects dejagnu tar-ustar -Wall -Wno-portability])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AM_PROG_AR
+AC_PROG_RANLIB
+m4_ifndef([PKG_PROG_PKG_CONFIG], [m4_fatal([pkg-config is missing: install the package pkg-config])])
+PKG_PROG_PKG_CONFIG
+
+# Everything that is missing is named at once.
+missing=
+AC_DEFUN([PMTAP_MISSING], [missing="$missing
+  $1 (Debian package $2)"])
+AC_DEFUN([PMTAP_LIBRARY], [PKG_CHECK_MODULES([$1], [$2], [], [PMTAP_MISSING([$2], [$3])])])
+
+AC_CHECK_PROG([FLEX], [flex], [flex])
+AS_IF([test -z "$FLEX"], [PMTAP_MISSING([flex], [flex])])
+AC_CHECK_PROG([BISON], [bison], [bison])
+AS_IF([test -z "$BISON"], [PMTAP_MISSING([bison], [bison])])
+PMTAP_LIBRARY([JSONC], [json-c], [libjson-c-dev])
+
+AS_IF([test -n "$missing"], [AC_MSG_ERROR([these are needed and were not found:$missing])])
+
+PKG_CHECK_MODULES([CMOCKA], [cmocka], [],
+                  [AC_MSG_WARN([cmocka was not found (Debian package libcmocka-dev): "make check" needs it])])
+
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make compiler warnings errors])])
+AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT
