@@ -31,5 +31,7 @@ PKG_CHECK_MODULES([CMOCKA], [cmocka], [],
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make compiler warnings errors])])
 AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])
 
+# Tells the uninstalled pmtap where its data is.
+AC_CONFIG_COMMANDS([pmtap-srcdir], [printf '%s\n' "$srcdir" >pmtap-srcdir])
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT

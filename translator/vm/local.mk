@@ -1,0 +1,2 @@
+libpmtap_a_SOURCES += \
+	translator/vm/settings.h

@@ -1,0 +1,253 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "cli/options.h"
+
+#include "cli/values.h"
+
+#include <limits.h>
+#include <string.h>
+
+enum option_kind {
+    OPTION_FLAG,
+    OPTION_TALLY,
+    OPTION_NUMBER,
+    OPTION_TEXT,
+    OPTION_OPTIONAL_TEXT,
+    OPTION_LIST,
+};
+
+struct option_row {
+    const char *name;
+    const char *value_name;
+    unsigned commands;
+    const char *help;
+    enum option_kind kind;
+    size_t field;
+    unsigned maximum; /* of a number; the least is 1 */
+    value_check *check;
+};
+
+#define STORE(kind_, member) .kind = (kind_), .field = offsetof(struct options, member)
+#define FLAG(member) STORE(OPTION_FLAG, member)
+#define NUMBER(member, limit) STORE(OPTION_NUMBER, member), .maximum = (limit)
+#define TEXT(member) STORE(OPTION_TEXT, member)
+#define LIST(member) STORE(OPTION_LIST, member)
+
+enum {
+    TRACING = COMMAND_SCRIPT | COMMAND_STAT,
+    PRINTING = TRACING | COMMAND_REPORT | COMMAND_DIFF,
+    EVERY = PRINTING | COMMAND_EVENTS | COMMAND_VM,
+    TARGETING = TRACING | COMMAND_EVENTS | COMMAND_VM,
+};
+
+static const struct option_row rows[] = {
+    {"-e", "SCRIPT", COMMAND_SCRIPT, "run this script", TEXT(script)},
+    {"--example", "NAME", COMMAND_SCRIPT, "run a script that comes with pmtap", TEXT(example)},
+    {"-l", "POINT", COMMAND_SCRIPT, "list the probe points that match", TEXT(list)},
+    {"-L", "POINT", COMMAND_SCRIPT, "list them with their variables", TEXT(list_vars)},
+    {"-I", "DIR", COMMAND_SCRIPT, "look for library scripts here too", LIST(include_dirs)},
+    {"-D", "NAME=VALUE", TRACING, "set a limit, such as MAXACTION", LIST(defines), .check = check_define},
+    {"-G", "NAME=VALUE", COMMAND_SCRIPT, "set a global variable", LIST(globals), .check = check_assignment},
+    {"-p", "1..5", TRACING, "stop after: 1 parse, 2 check, 3 emit C, 4 build, 5 run", NUMBER(last_pass, 5)},
+    {"-u", NULL, COMMAND_SCRIPT, "do not optimise the script", FLAG(unoptimized)},
+    {"-w", NULL, TRACING, "print no warnings", FLAG(no_warnings)},
+    {"-g", NULL, COMMAND_SCRIPT, "guru mode (not supported yet)", FLAG(guru)},
+    {"--max-probes", "N", TRACING, "refuse more probe sites (default 5000)", NUMBER(max_probes, INT_MAX)},
+    {"--no-dwarf", NULL, TRACING, "use only the symbol table and BTF", FLAG(no_dwarf)},
+
+    {"-c", "CMD", TRACING | COMMAND_VM, "run this shell command, and stop when it ends", TEXT(command)},
+    {"-x", "PID", TRACING, "make this process the target", NUMBER(pid, INT_MAX)},
+    {"-a", NULL, COMMAND_STAT, "measure the whole machine", FLAG(all_tasks)},
+    {"-T", "SECONDS", TRACING, "stop after this long", TEXT(seconds), .check = check_seconds},
+    {"-s", "MB", TRACING, "size of each CPU's output buffer", NUMBER(buffer_mb, 4095)},
+    {"--events", "A,B,...", TRACING, "what to count (default cycles,instructions)", TEXT(events),
+     .check = check_not_empty},
+    {"--slowest", "N", COMMAND_STAT, "keep the N most costly calls", NUMBER(slowest, 100000)},
+    {"--raw", NULL, TRACING, "leave the probes' own cost in", FLAG(raw)},
+    {"--with-interrupts", NULL, TRACING, "leave interrupt work in", FLAG(with_interrupts)},
+
+    {"-o", "FILE", PRINTING, "write the output to this file", TEXT(output), .check = check_not_empty},
+    {"--format", "FORMAT", PRINTING, "table, json, csv, folded, html or trace", TEXT(format),
+     .check = check_format},
+    {"--save", "FILE", TRACING, "also write the result as JSON", TEXT(save), .check = check_not_empty},
+    {"--fail-above", "EVENT=N%", COMMAND_DIFF, "fail when a mean is up by more (repeatable)",
+     LIST(fail_above), .check = check_threshold},
+    {"--encode", NULL, COMMAND_EVENTS, "print each event's encoding", FLAG(encode)},
+    {"--pmu", "NAME", COMMAND_EVENTS, "use this libpfm4 model, not the target's", TEXT(pmu)},
+
+    {"-r", "RELEASE|BUILD_TREE", TARGETING, "target this kernel", TEXT(kernel), .check = check_not_empty},
+    {"-m", "NAME", TRACING, "name the module, and write it to NAME.ko", TEXT(module_name),
+     .check = check_module_name},
+    {"-k", NULL, TRACING, "keep the temporary folder", FLAG(keep)},
+    {"--sign-key", "FILE", TRACING, "sign the module with this private key", TEXT(sign_key)},
+    {"--sign-cert", "FILE", TRACING, "the certificate of that key", TEXT(sign_cert)},
+
+    {"--vm", "GUEST", EVERY, "target a throw-away QEMU guest (default " VM_DEFAULT_GUEST ")",
+     STORE(OPTION_OPTIONAL_TEXT, vm.guest), .check = check_not_empty},
+    {"--vm-cpus", "N", TARGETING, "the guest's CPUs (default 1)", NUMBER(vm.cpus, 64)},
+    {"--vm-cpi", "1|2|4", TARGETING, "emulated cycles per instruction (default 2)", NUMBER(vm.cpi, 4),
+     .check = check_cpi},
+    {"--vm-timeout", "SECONDS", TARGETING, "how long the guest may stay unresponsive (default 60)",
+     NUMBER(vm.timeout, 1000000)},
+    {"--vm-file", "PATH", TARGETING, "copy a file into the guest (repeatable)", LIST(vm.files),
+     .check = check_not_empty},
+    {"--vm-module", "PATH", TARGETING, "load a module first: a name, a .ko or a source folder (repeatable)",
+     LIST(vm.modules), .check = check_not_empty},
+    {"--debuginfo", NULL, COMMAND_VM, "fetch the guest's debug files too", FLAG(debuginfo)},
+
+    {"-v", NULL, EVERY, "say more (repeatable)", STORE(OPTION_TALLY, verbosity)},
+    {"-h", NULL, EVERY, NULL, FLAG(help)},
+    {"--help", NULL, EVERY, "print this help (also -h)", FLAG(help)},
+    {"-V", NULL, EVERY, NULL, FLAG(version)},
+    {"--version", NULL, EVERY, "print the version (also -V)", FLAG(version)},
+};
+
+_Static_assert(COUNT_OF(rows) <= 64, "options.given has a bit for each row");
+
+struct parser {
+    char *const *next; /* the words that are left, ended by NULL */
+    struct options *options;
+};
+
+static struct error *find_row(const char *name, size_t length, const struct option_row **found)
+{
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        if (strlen(rows[i].name) == length && strncmp(rows[i].name, name, length) == 0) {
+            *found = &rows[i];
+            return NULL;
+        }
+    }
+    return error_new("unknown option '%.*s'", (int)length, name);
+}
+
+static bool needs_value(const struct option_row *row)
+{
+    return row->value_name && row->kind != OPTION_OPTIONAL_TEXT;
+}
+
+/* `value` is what was attached to the option's name, or NULL. */
+static struct error *store(struct parser *parser, const struct option_row *row, const char *value)
+{
+    struct options *options = parser->options;
+    void *field = (char *)options + row->field;
+    if (value && !row->value_name)
+        return error_new("%s takes no value", row->name);
+    if (!value && needs_value(row)) {
+        if (!*parser->next)
+            return error_new("%s needs a value: %s %s", row->name, row->name, row->value_name);
+        value = *parser->next++;
+    }
+    const char *wanted = value && row->check ? row->check(value) : NULL;
+    if (wanted)
+        return error_new("%s needs %s, not '%s'", row->name, wanted, value);
+
+    options->given |= UINT64_C(1) << (row - rows);
+    switch (row->kind) {
+    case OPTION_FLAG:
+        *(bool *)field = true;
+        break;
+    case OPTION_TALLY:
+        ++*(unsigned *)field;
+        break;
+    case OPTION_NUMBER:
+        if (!value || !parse_count(value, row->maximum, field))
+            return error_new("%s needs a number from 1 to %u, not '%s'", row->name, row->maximum,
+                             value ? value : "");
+        break;
+    case OPTION_TEXT:
+    case OPTION_OPTIONAL_TEXT:
+        *(const char **)field = value ? value : "";
+        break;
+    case OPTION_LIST:
+        VEC_PUSH_IN(&options->arena, (string_vec *)field, value);
+        break;
+    }
+    return NULL;
+}
+
+static struct error *parse_long(struct parser *parser, const char *word)
+{
+    const struct option_row *row = NULL;
+    size_t length = strcspn(word, "=");
+    TRY(find_row(word, length, &row));
+    return store(parser, row, word[length] ? word + length + 1 : NULL);
+}
+
+/* One word may hold several, as in -vvp4. */
+static struct error *parse_short(struct parser *parser, const char *word)
+{
+    for (const char *letter = word + 1; *letter; letter++) {
+        const struct option_row *row = NULL;
+        const char name[] = {'-', *letter};
+        TRY(find_row(name, sizeof(name), &row));
+        if (needs_value(row))
+            return store(parser, row, letter[1] ? letter + 1 : NULL);
+        TRY(store(parser, row, NULL));
+    }
+    return NULL;
+}
+
+struct error *options_parse(int argc, char *const argv[], struct options *options)
+{
+    *options = (struct options){
+        .last_pass = 5, .max_probes = 5000, .vm = {.cpus = 1, .timeout = VM_DEFAULT_TIMEOUT}};
+    struct parser parser = {argv + (argc > 0), options};
+    while (*parser.next) {
+        const char *word = *parser.next++;
+        if (strcmp(word, "--") == 0)
+            break;
+        if (word[0] != '-' || !word[1])
+            VEC_PUSH_IN(&options->arena, &options->operands, word);
+        else
+            TRY(word[1] == '-' ? parse_long(&parser, word) : parse_short(&parser, word));
+    }
+    while (*parser.next)
+        VEC_PUSH_IN(&options->arena, &options->trailing, *parser.next++);
+    return NULL;
+}
+
+static struct error *check_combinations(const struct options *options)
+{
+    if (!!options->script + !!options->example + !!options->list + !!options->list_vars > 1)
+        return error_new("give only one of -e, --example, -l and -L");
+    if (options->command && options->pid)
+        return error_new("give only one of -c and -x");
+    if (!options->sign_key != !options->sign_cert)
+        return error_new("--sign-key and --sign-cert go together");
+    return NULL;
+}
+
+struct error *options_check(const struct options *options, enum command_id command)
+{
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        if (!(options->given >> i & 1))
+            continue;
+        if (!(rows[i].commands & command))
+            return error_new("this command does not take the option '%s'", rows[i].name);
+        if (strncmp(rows[i].name, "--vm-", 5) == 0 && !options->vm.guest && command != COMMAND_VM)
+            return error_new("%s needs --vm", rows[i].name);
+    }
+    return check_combinations(options);
+}
+
+void options_free(struct options *options)
+{
+    arena_free(&options->arena);
+}
+
+void options_print_help(FILE *stream, enum command_id command)
+{
+    for (const struct option_row *row = rows; row < rows + COUNT_OF(rows); row++) {
+        if (!row->help || !(row->commands & command))
+            continue;
+        AUTO_FREE char *form = row->kind == OPTION_OPTIONAL_TEXT
+                                   ? xasprintf("%s[=%s]", row->name, row->value_name)
+                                   : xasprintf("%s %s", row->name, row->value_name ? row->value_name : "");
+        fprintf(stream, "  %-22s %s\n", form, row->help);
+    }
+}
+
+int usage_report(struct error *error)
+{
+    error_report(error->hint ? error : error_hint(error, "'pmtap --help' lists the commands and options"));
+    return EXIT_USAGE;
+}
