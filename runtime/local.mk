@@ -1,0 +1,12 @@
+# The portable files build into the module, into both programs and, sanitised, into the unit tests.
+portable_sources = \
+	runtime/portable/context.c \
+	runtime/portable/format.c \
+	runtime/portable/histogram.c \
+	runtime/portable/map.c \
+	runtime/portable/map_sort.c \
+	runtime/portable/stat.c \
+	runtime/portable/string.c \
+	runtime/portable/wide.c
+
+libbase_a_SOURCES += $(portable_sources)

@@ -1,0 +1,3 @@
+libbase_a_SOURCES += \
+	translator/manifest/manifest.c \
+	translator/manifest/manifest.h

@@ -1,0 +1,111 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The const tables that describe a script to the runtime. */
+#pragma once
+
+#include "abi/map.h"
+
+enum pt_family {
+    PT_FAMILY_BEGIN, /* sites of these three run in the order of the table */
+    PT_FAMILY_END,
+    PT_FAMILY_ERROR,
+    PT_FAMILY_TIMER,
+    PT_FAMILY_PROFILE, /* timer.profile: every CPU, at each tick */
+    PT_FAMILY_KPROBE,
+    PT_FAMILY_COUNT,
+};
+
+enum pt_handler_flag {
+    PT_WAITS = 1,     /* uses @total, measure_print or measure_reset, so its timer runs in process context */
+    PT_MEASURES = 2,  /* may call measure() */
+    PT_USES_COST = 4, /* may use @delta or @self */
+    PT_SAVES_ENTRY = 8, /* an entry step made by the translator, which fills c->entry_data for @entry */
+    PT_USES_ENTRY = 16, /* a return step that reads it; skipped if the saving step did not finish */
+};
+
+struct pt_lock_use {
+    pt_u32 global; /* an index into pt_script.globals */
+    pt_u32 writes;
+};
+
+struct pt_handler {
+    void (*run)(struct pt_context *c);
+    const struct pt_lock_use *locks; /* by rising index */
+    pt_u32 lock_count;
+    pt_u32 flags;
+};
+
+/* One handler at one site. */
+struct pt_step {
+    const struct pt_handler *handler;
+    const char *pp, *pn; /* may be null if the script never asks */
+    pt_u32 condition;    /* 0, or the number (from 1) of the `if` on its probe point */
+    /* Where its block starts in the site's entry data. The block's first 8 bytes are the runtime's, and
+     * c->entry_data points after them. The saving and the using step name the same block. */
+    pt_u32 entry_offset;
+};
+
+#define PT_MAX_ENTRY_DATA 3072
+
+enum pt_site_flag {
+    PT_SITE_OPTIONAL = 1, /* came from a wildcard or `?`: if the kernel refuses it, the run goes on */
+    PT_SITE_JIFFIES = 2,  /* the timer's figures are in jiffies, not nanoseconds */
+};
+
+/*
+ * One place where probes fire. Every probe on one address shares a site, entry and return alike, and so one
+ * kretprobe. Sites may share their arrays of steps.
+ */
+struct pt_site {
+    pt_u32 family;
+    pt_u32 flags;
+    const struct pt_step *steps, *return_steps; /* in script order */
+    pt_u32 step_count, return_step_count;
+
+    const char *function; /* ppfunc() and probefunc(); null outside a function */
+    const char *module;   /* null in vmlinux */
+    /* The address is symbol + offset. The symbol's name is unique in its module (in vmlinux: in the kernel),
+     * so one of several functions of one name is reached from a near symbol that is. */
+    const char *symbol;
+    pt_u32 offset;
+    pt_u32 max_active;      /* .maxactive(N), or 0 */
+    pt_u32 entry_data_size; /* a multiple of 8, at most PT_MAX_ENTRY_DATA */
+
+    pt_u64 interval, randomize;
+};
+
+/* Numbers, strings and scalar statistics are plain static variables: their rows only stand for their locks.
+ */
+struct pt_global {
+    struct pt_map *map;
+    const struct pt_map_shape *shape;
+};
+
+/* The -D limits. */
+struct pt_limits {
+    pt_u64 max_action;               /* MAXACTION, for one handler */
+    pt_u64 max_action_interruptible; /* MAXACTION_INTERRUPTIBLE, for begin, end and error handlers */
+    pt_u32 max_nesting;              /* MAXNESTING */
+    pt_u32 string_size;              /* MAXSTRINGLEN, a multiple of 8 */
+    pt_u32 max_active;               /* KRETACTIVE: return probes open at once on each site; 0 is automatic */
+    pt_u32 profile_keys;             /* MAXPROFILEKEYS, default 2048: rows that measure(key) may add */
+    pt_u32 profile_paths;            /* MAXPROFILEPATHS, default 8192: paths kept of the call tree */
+};
+
+enum pt_script_flag {
+    PT_MEASURES_BY_KEY = 1,
+    PT_PRINTS_INTERVALS = 2, /* uses measure_print or measure_reset */
+    PT_USES_TARGET_SET = 4,  /* uses pt_in_target_set or pt_selected */
+};
+
+struct pt_script {
+    /* Runs first, alone: gives globals their initial values and sets the conditions. May be null. */
+    void (*initialise)(struct pt_context *c);
+    const struct pt_site *sites;
+    const struct pt_global *globals;
+    pt_u32 site_count, global_count, condition_count;
+    pt_u32 frames_size, scratch_size;
+    pt_u32 flags;
+    struct pt_limits limits;
+};
+
+extern const struct pt_script pt_script;

@@ -1,0 +1,35 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The language's printf. The translator checks formats with it, and the module and pmtap-run print with it.
+ */
+#pragma once
+
+#include "abi/text.h"
+
+/* Wider fields and greater precisions are cut to this, so that formatting takes bounded time. */
+#define PT_MAX_FIELD 4096
+#define PT_FIELD_ABSENT (-1)
+#define PT_FIELD_STAR (-2)
+
+struct pt_conversion {
+    char letter; /* one of "bcdimMopsuxX%", or 0 where the conversion is malformed */
+    bool left, zero, plus, space, alternate;
+    pt_s32 width, precision; /* or PT_FIELD_* */
+};
+
+/* `text` is just past a '%'. Returns the end of the conversion. */
+const char *pt_parse_conversion(const char *text, struct pt_conversion *conversion);
+
+/* Takes text up to `size` bytes. `length` counts what was offered, so more than `size` means that it was cut.
+ */
+struct pt_sink {
+    char *bytes;
+    pt_u64 size, length;
+};
+
+void pt_sink_write(struct pt_sink *sink, const char *bytes, pt_u64 count);
+void pt_sink_fill(struct pt_sink *sink, char byte, pt_s64 count);
+
+/* False if the arguments do not fit the format. */
+bool pt_format(struct pt_sink *sink, const char *format, const struct pt_argument *arguments, pt_u32 count);
+/* `buckets` may be null, for an empty histogram. */
+void pt_format_histogram(struct pt_sink *sink, const struct pt_stat_shape *shape, const pt_u64 *buckets);
