@@ -2,6 +2,7 @@
 /* A chained hash table over rows that are reserved in advance, and linked from the oldest to the newest. */
 #include "portable/map.h"
 
+#include "abi/text.h"
 #include "portable/freestanding.h"
 #include "portable/hash.h"
 

@@ -2,6 +2,7 @@
 /* The order of a sorted `foreach`: a merge sort, which is stable, needs no stack and has no bad case. */
 #include "portable/map.h"
 
+#include "abi/text.h"
 #include "portable/freestanding.h"
 #include "portable/stat.h"
 
