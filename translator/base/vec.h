@@ -27,7 +27,7 @@ typedef VEC(const char *) string_vec;
 
 /* `item` points at each element in turn. The loop must not push to the vector. */
 #define VEC_EACH(item, vec) \
-    for (__typeof__((vec)->items) item = (vec)->items; item && item < (vec)->items + (vec)->count; item++)
+    for (__auto_type item = (vec)->items; item && item < (vec)->items + (vec)->count; item++)
 
 void *vec_grow(struct arena *arena, void *items, size_t *capacity, size_t item_size);
 void vec_free(void *vec);

@@ -1,0 +1,8 @@
+libpmtap_a_SOURCES += \
+	translator/diag/diag.c \
+	translator/diag/diag.h \
+	translator/diag/source.c \
+	translator/diag/source.h \
+	translator/diag/spelling.c \
+	translator/diag/spelling.h \
+	translator/diag/tags.h

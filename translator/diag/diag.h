@@ -1,0 +1,45 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Mistakes in a script. Passes collect them and go on; whoever runs the passes prints them. */
+#pragma once
+
+#include "base/strbuf.h"
+#include "base/table.h"
+#include "diag/source.h"
+#include "diag/tags.h"
+
+struct diagnostic {
+    enum diag_tag tag;
+    bool is_warning;
+    struct span span;
+    const char *message;
+    const char *fix;
+    struct span note_span;
+    const char *note;
+};
+
+struct diagnostics {
+    struct arena *arena;
+    bool hide_warnings;
+    size_t error_count;
+    VEC(struct diagnostic) pending;
+    struct table seen;
+    bool last_was_dropped;
+};
+
+/* A message is kept once for each place, however many probes share the code. */
+void diag_error(struct diagnostics *diags, struct span span, enum diag_tag tag, const char *format, ...)
+    PRINTF_LIKE(4, 5);
+void diag_warning(struct diagnostics *diags, struct span span, enum diag_tag tag, const char *format, ...)
+    PRINTF_LIKE(4, 5);
+
+/* These add to the latest diagnostic: what to do about it, and a second place that explains it. */
+void diag_fix(struct diagnostics *diags, const char *format, ...) PRINTF_LIKE(2, 3);
+void diag_note(struct diagnostics *diags, struct span span, const char *format, ...) PRINTF_LIKE(3, 4);
+/* A fix that offers another spelling. Does nothing for NULL. */
+void diag_suggest(struct diagnostics *diags, const char *spelling);
+
+/* Whether so many errors are known that looking for more, or for suggestions, is wasted. */
+bool diag_saturated(const struct diagnostics *diags);
+
+/* Renders and forgets what has been collected. The text holds no control codes but tabs and newlines. */
+void diag_flush(struct diagnostics *diags, struct strbuf *out);
