@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # Each folder lists its own files in its local.mk.
 
-AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/translator -I$(srcdir)/runtime -Itranslator $(JSONC_CFLAGS)
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/translator -I$(srcdir)/runtime -Itranslator $(JSONC_CFLAGS) $(LIBELF_CFLAGS)
 AM_CFLAGS = -std=gnu11 -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla $(WERROR)
 
 bin_PROGRAMS =
@@ -15,7 +15,7 @@ noinst_LIBRARIES = libbase.a libpmtap.a
 libbase_a_SOURCES =
 libpmtap_a_SOURCES =
 nodist_libpmtap_a_SOURCES =
-PMTAP_LIBS = libpmtap.a libbase.a $(JSONC_LIBS) -lm
+PMTAP_LIBS = libpmtap.a libbase.a $(JSONC_LIBS) $(LIBELF_LIBS) -lm
 
 include translator/base/local.mk
 

@@ -6,6 +6,7 @@ AM_INIT_AUTOMAKE([foreign subdir-objects dejagnu tar-ustar -Wall -Wno-portabilit
 AM_SILENT_RULES([yes])
 
 AC_PROG_CC
+AC_SUBST([ARFLAGS], [cr])
 AM_PROG_AR
 AC_PROG_RANLIB
 m4_ifndef([PKG_PROG_PKG_CONFIG], [m4_fatal([pkg-config is missing: install the package pkg-config])])
@@ -21,6 +22,7 @@ AC_CHECK_PROG([FLEX], [flex], [flex])
 AS_IF([test -z "$FLEX"], [PMTAP_MISSING([flex], [flex])])
 AC_CHECK_PROG([BISON], [bison], [bison])
 AS_IF([test -z "$BISON"], [PMTAP_MISSING([bison], [bison])])
+PMTAP_LIBRARY([LIBELF], [libelf], [libelf-dev])
 PMTAP_LIBRARY([JSONC], [json-c], [libjson-c-dev])
 
 AS_IF([test -n "$missing"], [AC_MSG_ERROR([these are needed and were not found:$missing])])

@@ -3,6 +3,8 @@ libbase_a_SOURCES += \
 	translator/base/alloc.h \
 	translator/base/arena.c \
 	translator/base/arena.h \
+	translator/base/cache.c \
+	translator/base/cache.h \
 	translator/base/digest.c \
 	translator/base/digest.h \
 	translator/base/error.c \
@@ -13,9 +15,17 @@ libbase_a_SOURCES += \
 	translator/base/frame.h \
 	translator/base/module_image.c \
 	translator/base/module_image.h \
+	translator/base/process.c \
+	translator/base/process.h \
+	translator/base/stop_signals.c \
+	translator/base/stop_signals.h \
 	translator/base/strbuf.c \
 	translator/base/strbuf.h \
 	translator/base/table.c \
 	translator/base/table.h \
+	translator/base/tree.c \
+	translator/base/tree.h \
+	translator/base/unpack.c \
+	translator/base/unpack.h \
 	translator/base/vec.c \
 	translator/base/vec.h

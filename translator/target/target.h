@@ -18,6 +18,7 @@ struct target {
     const char *arch;       /* "x86_64" or "arm64" */
     const char *build_id;   /* in hex; NULL if unknown */
     const char *build_tree; /* kbuild's folder; NULL without headers */
+    const char *debug_root; /* laid out as /usr/lib/debug; NULL without one */
     bool emulated;
     struct target_state *state;
 };
@@ -37,6 +38,24 @@ enum module_presence {
     MODULE_LOADED,
 };
 
+/* The kernel that runs on this machine. */
+MUST_CHECK struct error *target_open_running(struct target **target);
+/*
+ * A kernel that is installed here under this release, or built in this folder. Unless it is the one that
+ * runs, its symbols come from System.map or vmlinux, and its /proc and /sys are empty.
+ */
+MUST_CHECK struct error *target_open_named(const char *release_or_tree, struct target **target);
+/* The same for a kernel whose packages were unpacked into `prefix`. */
+MUST_CHECK struct error *target_open_unpacked(const char *prefix, const char *release,
+                                              struct target **target);
+/* A kernel in its build tree, even if it is the one that runs. */
+MUST_CHECK struct error *target_open_tree(const char *tree, struct target **target);
+/* Gives a kernel that does not run here the /proc and /sys that were captured from it. */
+void target_set_view(struct target *target, const char *root);
+/* Makes a .ko file count as installed, in place of any other of that name. */
+void target_add_module(struct target *target, const char *module, const char *file);
+void target_close(struct target *target);
+
 /* The value of an option such as "CONFIG_SMP", without quotes; NULL when it is not set. */
 const char *target_config(struct target *target, const char *option);
 
@@ -48,7 +67,7 @@ bool target_forbids_kprobe(struct target *target, const struct kernel_symbol *sy
 /* Module names use '_', never '-'. */
 enum module_presence target_module_presence(struct target *target, const char *module);
 const string_vec *target_loaded_modules(struct target *target);
-/* The module's .ko file on this machine, or NULL. */
+/* The module's .ko file on this machine, or NULL. It may be compressed: see base/unpack.h. */
 const char *target_module_file(struct target *target, const char *module);
 /* The symbols in that file, for a module that is not loaded. Addresses are offsets in their section. */
 MUST_CHECK struct error *target_module_symbols(struct target *target, const char *module,

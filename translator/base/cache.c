@@ -1,0 +1,115 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "base/cache.h"
+
+#include "base/tree.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+enum {
+    UNUSED_SECONDS = 30 * 24 * 60 * 60
+};
+
+/* Root loads what the cache holds into the kernel. */
+static struct error *check_trust(const char *root)
+{
+    struct stat status;
+    if (stat(root, &status) != 0)
+        return error_errno(errno, "cannot use the cache %s", root);
+    if (geteuid() != 0 || (status.st_uid == 0 && !(status.st_mode & (S_IWGRP | S_IWOTH))))
+        return NULL;
+    return error_hint(error_new("the cache %s can be written by users other than root", root),
+                      "set XDG_CACHE_HOME to a folder of root's own");
+}
+
+struct error *cache_folder(struct arena *arena, const char *kind, const char **path)
+{
+    const char *base = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
+    if ((!base || !*base) && (!home || !*home))
+        return error_new("there is no place for the cache: set XDG_CACHE_HOME or HOME");
+    AUTO_FREE char *wanted = base && *base ? xasprintf("%s/pmtap", base) : xasprintf("%s/.cache/pmtap", home);
+    TRY(folder_create(wanted));
+    AUTO_FREE char *root = realpath(wanted, NULL);
+    if (!root)
+        return error_errno(errno, "cannot use the cache %s", wanted);
+    TRY(check_trust(root));
+    *path = arena_printf(arena, "%s/%s", root, kind);
+    return folder_create(*path);
+}
+
+struct error *cache_lock(const char *path, int *fd)
+{
+    AUTO_FREE char *lock = xasprintf("%s.lock", path);
+    *fd = open(lock, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+    if (*fd < 0 || TEMP_FAILURE_RETRY(flock(*fd, LOCK_EX)) != 0)
+        return error_errno(errno, "cannot lock %s", lock);
+    return NULL;
+}
+
+static bool is_unused(const char *path)
+{
+    struct stat status;
+    return lstat(path, &status) == 0 && time(NULL) - status.st_mtime > UNUSED_SECONDS;
+}
+
+/* It first becomes a draft, so that an interrupted removal leaves no half of an entry. */
+static void discard(const char *path)
+{
+    AUTO_FREE char *draft = xasprintf("%s.draft-old", path);
+    if (rename(path, draft) == 0)
+        folder_remove(draft);
+}
+
+/* The caller holds the entry's lock, so its drafts are those of runs that were killed. */
+static struct error *sweep(const struct cache_entry *entry, const char *folder)
+{
+    AUTO_ARENA struct arena arena = {0};
+    string_vec names = {0};
+    const char *drafts = arena_printf(&arena, "%s.draft-", entry->name);
+    TRY(folder_list(&arena, folder, &names));
+    VEC_EACH(name, &names) {
+        const char *path = arena_printf(&arena, "%s/%s", folder, *name);
+        if (strncmp(*name, drafts, strlen(drafts)) == 0)
+            folder_remove(path);
+        else if (!entry->permanent && is_unused(path))
+            discard(path);
+    }
+    return NULL;
+}
+
+static struct error *fill_entry(const struct cache_entry *entry, const char *path)
+{
+    /* A new name each time: the compilers of a killed run may still be writing to its draft. */
+    AUTO_FREE char *draft = xasprintf("%s.draft-XXXXXX", path);
+    if (!mkdtemp(draft))
+        return error_errno(errno, "cannot create the folder %s", draft);
+    struct error *error = entry->fill(entry->context, draft);
+    if (!error && rename(draft, path) != 0)
+        error = error_errno(errno, "cannot create the folder %s", path);
+    if (error)
+        folder_remove(draft);
+    return error;
+}
+
+struct error *cache_get(struct arena *arena, const struct cache_entry *entry, const char **path)
+{
+    const char *folder = NULL;
+    TRY(cache_folder(arena, entry->kind, &folder));
+    *path = arena_printf(arena, "%s/%s", folder, entry->name);
+    if (utimensat(AT_FDCWD, *path, NULL, 0) == 0 || file_exists(*path))
+        return NULL;
+
+    AUTO_CLOSE int lock = -1;
+    TRY(cache_lock(*path, &lock));
+    if (file_exists(*path))
+        return NULL;
+    TRY(sweep(entry, folder));
+    return fill_entry(entry, *path);
+}

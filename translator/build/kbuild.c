@@ -1,0 +1,143 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "build/kbuild.h"
+
+#include "base/process.h"
+#include "base/tree.h"
+#include "target/arch.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+bool kbuild_is_source(const char *name)
+{
+    static const char *const products[] = {".o", ".ko", ".mod", ".mod.c", ".order", ".symvers", "~"};
+    for (size_t i = 0; i < COUNT_OF(products); i++) {
+        if (has_suffix(name, products[i]))
+            return false;
+    }
+    return name[0] != '.';
+}
+
+struct error *kbuild_check_headers(const struct target *target)
+{
+    if (target->build_tree)
+        return NULL;
+    return error_hint(error_new("the headers of Linux %s are not installed", target->release),
+                      "install linux-headers-%s (Debian, Ubuntu) or kernel-devel-%s (Fedora), or use --vm",
+                      target->release, target->release);
+}
+
+/* Only kbuild knows which of these it will run, and asking it takes longer than a whole build. */
+static void digest_tools(struct arena *arena, struct target *target, struct digest *digest)
+{
+    const char *prefix = arch_tool_prefix(arch_named(target->arch));
+    const char *version = target_config(target, "CONFIG_GCC_VERSION");
+    const char *tools[] = {
+        arena_printf(arena, "%sgcc", prefix),
+        arena_printf(arena, "%sgcc-%ld", prefix, version ? strtol(version, NULL, 10) / 10000 : 0),
+        arena_printf(arena, "%sld", prefix),
+        target_config(target, "CONFIG_CC_IS_CLANG") ? "clang" : "make",
+    };
+    for (size_t i = 0; i < COUNT_OF(tools); i++)
+        file_digest_identity(program_find(arena, tools[i]), digest);
+}
+
+struct error *kbuild_digest(struct target *target, struct digest *digest)
+{
+    static const char *const witnesses[] = {".config", "Module.symvers", "include/generated/autoconf.h",
+                                            "include/generated/utsversion.h", "vmlinux"};
+    AUTO_ARENA struct arena arena = {0};
+    TRY(kbuild_check_headers(target));
+    digest_add_string(digest, target->build_tree);
+    digest_add_string(digest, target->release);
+    for (size_t i = 0; i < COUNT_OF(witnesses); i++)
+        file_digest_identity(arena_printf(&arena, "%s/%s", target->build_tree, witnesses[i]), digest);
+    digest_tools(&arena, target, digest);
+    return NULL;
+}
+
+static struct error *check_path(const char *path, const char *remedy)
+{
+    const char *bad = strpbrk(path, " \t\n:;,#$%&*?=()[]<>|\\'\"`");
+    if (!bad)
+        return NULL;
+    return error_hint(
+        error_new("the kernel's build system cannot work in %s, because of the '%c' in that path", path,
+                  *bad),
+        "%s", remedy);
+}
+
+static struct error *check_tools(struct arena *arena, struct target *target)
+{
+    TRY(program_require("make", "make"));
+    if (target_config(target, "CONFIG_CC_IS_CLANG"))
+        return program_require("clang", "clang");
+    const struct arch *arch = arch_named(target->arch);
+    return program_require(arena_printf(arena, "%sgcc", arch_tool_prefix(arch)), arch_tool_packages(arch));
+}
+
+static const char *const *make_arguments(struct arena *arena, struct target *target,
+                                         const struct kbuild_request *request)
+{
+    string_vec argv = {0};
+    /* Under "make check", the outer make's options and variables must not reach this one. */
+    argv_add(arena, &argv, ARGV("env", "-u", "MAKEFLAGS", "-u", "MAKELEVEL", "-u", "MFLAGS", "LC_ALL=C"));
+    argv_add(arena, &argv,
+             ARGV("make", "-C", target->build_tree, arena_printf(arena, "-j%u", processor_count()),
+                  arena_printf(arena, "M=%s", request->folder), arena_printf(arena, "ARCH=%s", target->arch),
+                  arena_printf(arena, "CROSS_COMPILE=%s", arch_tool_prefix(arch_named(target->arch))),
+                  /* The loader needs no BTF, and making it needs pahole. */
+                  "CONFIG_DEBUG_INFO_BTF_MODULES="));
+    if (target_config(target, "CONFIG_CC_IS_CLANG"))
+        VEC_PUSH_IN(arena, &argv, target_config(target, "CONFIG_LD_IS_LLD") ? "LLVM=1" : "CC=clang");
+    argv_add(arena, &argv, request->variables);
+    VEC_PUSH_IN(arena, &argv, "modules");
+    return argv_finish(arena, &argv);
+}
+
+/* A terminal gets a running count; anything else only the title. */
+static void follow_progress(FILE *lines, const struct kbuild_request *request)
+{
+    bool counts = request->title && request->objects && isatty(STDERR_FILENO);
+    if (request->title && !counts)
+        notice("%s", request->title);
+    AUTO_FREE char *line = NULL;
+    size_t capacity = 0, done = 0;
+    while (getline(&line, &capacity, lines) > 0) {
+        if (done < request->objects && (strstr(line, " CC [M] ") || strstr(line, " AS [M] ")))
+            done++;
+        if (counts)
+            fprintf(stderr, "\rpmtap: %s: %zu/%zu", request->title, done, request->objects);
+    }
+    if (counts)
+        fputc('\n', stderr);
+}
+
+struct error *kbuild_run(struct target *target, const struct kbuild_request *request)
+{
+    AUTO_ARENA struct arena arena = {0};
+    TRY(check_path(request->folder, "set XDG_CACHE_HOME to a folder with a plainer name"));
+    TRY(check_path(target->build_tree, "move the kernel's tree to a folder with a plainer name"));
+    TRY(check_tools(&arena, target));
+
+    int ends[2];
+    FILE *lines = pipe2(ends, O_CLOEXEC) == 0 ? fdopen(ends[0], "r") : NULL;
+    if (!lines)
+        return error_errno(errno, "cannot create a pipe");
+    struct job make;
+    struct error *error = job_start(&(struct process_spec){.argv = make_arguments(&arena, target, request),
+                                                           .output = ends[1],
+                                                           .death_signal = SIGTERM},
+                                    &make);
+    close(ends[1]);
+    if (!error)
+        follow_progress(lines, request);
+    fclose(lines);
+    make.name = "kbuild";
+    return error ? error : job_finish(&make, NULL);
+}

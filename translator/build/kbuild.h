@@ -1,0 +1,22 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Runs the kernel's build system on a folder outside the kernel's tree. */
+#pragma once
+
+#include "base/digest.h"
+#include "target/target.h"
+
+struct kbuild_request {
+    const char *folder;           /* absolute; holds a Kbuild file, and takes the output */
+    const char *const *variables; /* "NAME=VALUE" for make, ended by NULL */
+    const char *title;            /* "building ...", for the progress line; NULL for silence */
+    size_t objects;               /* how many files will be compiled, for the same */
+};
+
+MUST_CHECK struct error *kbuild_run(struct target *target, const struct kbuild_request *request);
+
+/* Fails, naming the package, unless the target's headers are here. */
+MUST_CHECK struct error *kbuild_check_headers(const struct target *target);
+/* Adds what kbuild's output depends on: the exact build of the kernel, and the compiler. */
+MUST_CHECK struct error *kbuild_digest(struct target *target, struct digest *digest);
+/* A tree_filter that leaves out hidden files and kbuild's products. */
+bool kbuild_is_source(const char *name);

@@ -1,0 +1,45 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "target/arch.h"
+
+#include "base/alloc.h"
+
+#include <string.h>
+#include <sys/utsname.h>
+
+static const struct arch arches[] = {
+    {"x86_64", "x86_64", "CONFIG_X86_64", "x86_64-linux-gnu-", "amd64",
+     "gcc-x86-64-linux-gnu libc6-dev-amd64-cross"},
+    {"arm64", "aarch64", "CONFIG_ARM64", "aarch64-linux-gnu-", "arm64",
+     "gcc-aarch64-linux-gnu libc6-dev-arm64-cross"},
+};
+
+const struct arch *arch_next(const struct arch *previous)
+{
+    const struct arch *next = previous ? previous + 1 : arches;
+    return next < arches + COUNT_OF(arches) ? next : NULL;
+}
+
+const struct arch *arch_named(const char *name)
+{
+    for (const struct arch *arch = arch_next(NULL); arch; arch = arch_next(arch)) {
+        if (strcmp(name, arch->name) == 0 || strcmp(name, arch->machine) == 0)
+            return arch;
+    }
+    return NULL;
+}
+
+const struct arch *arch_of_host(void)
+{
+    struct utsname host;
+    return uname(&host) == 0 ? arch_named(host.machine) : NULL;
+}
+
+const char *arch_tool_prefix(const struct arch *arch)
+{
+    return arch == arch_of_host() ? "" : arch->cross;
+}
+
+const char *arch_tool_packages(const struct arch *arch)
+{
+    return arch == arch_of_host() ? "gcc libc6-dev" : arch->cross_packages;
+}

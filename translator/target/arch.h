@@ -1,0 +1,23 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The names that one architecture goes by. */
+#pragma once
+
+struct arch {
+    const char *name;    /* pmtap's, and kbuild's ARCH */
+    const char *machine; /* as uname -m */
+    const char *config;  /* the option that a kernel for it sets */
+    const char *cross;   /* the prefix of its cross tools */
+    const char *debian;
+    const char *cross_packages; /* in Debian: its cross compiler and C library */
+};
+
+/* Each is NULL for an architecture that pmtap lacks. */
+const struct arch *arch_named(const char *name);
+const struct arch *arch_of_host(void);
+/* Visits every row, starting from NULL. */
+const struct arch *arch_next(const struct arch *previous);
+
+/* What to put before "gcc" or "ld" on this machine: "" for its own architecture. */
+const char *arch_tool_prefix(const struct arch *arch);
+/* The Debian packages with those tools. */
+const char *arch_tool_packages(const struct arch *arch);

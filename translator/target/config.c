@@ -1,0 +1,47 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "base/unpack.h"
+#include "target/state.h"
+
+#include <string.h>
+
+static char *read_config(struct target *target)
+{
+    struct arena *arena = &target->arena;
+    char *text = NULL;
+    if (target->build_tree)
+        text = target_try_text(target, arena_printf(arena, "%s/.config", target->build_tree));
+    if (!text)
+        text = target_try_text(
+            target, arena_printf(arena, "%s/boot/config-%s", target->state->prefix, target->release));
+    if (text)
+        return text;
+    AUTO_STRBUF struct strbuf embedded = {0};
+    error_free(unpack_file(arena_printf(arena, "%s/proc/config.gz", target->root), &embedded));
+    return arena_strdup(arena, strbuf_text(&embedded));
+}
+
+static char *unquote(char *value)
+{
+    if (*value != '"')
+        return value;
+    char *out = value;
+    for (const char *in = value + 1; *in && *in != '"'; in++)
+        *out++ = in[0] == '\\' && in[1] ? *++in : *in;
+    *out = '\0';
+    return value;
+}
+
+const char *target_config(struct target *target, const char *option)
+{
+    struct target_state *state = target->state;
+    if (!state->config_read) {
+        state->config_read = true;
+        char *text = read_config(target);
+        for (char *line; (line = take_line(&text));) {
+            const char *name = strsep(&line, "=");
+            if (line && *name != '#')
+                table_set(&target->arena, &state->config, name, unquote(line));
+        }
+    }
+    return table_get(&state->config, option);
+}

@@ -1,0 +1,127 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "target/elf.h"
+
+#include "base/unpack.h"
+
+#include <ctype.h>
+#include <fcntl.h>
+#include <gelf.h>
+#include <stdio.h>
+#include <string.h>
+
+/* Mapped where possible, since a vmlinux with DWARF has hundreds of megabytes. */
+struct elf_file {
+    Elf *elf;
+    struct strbuf unpacked;
+};
+
+static void elf_file_close(struct elf_file *file)
+{
+    elf_end(file->elf);
+    strbuf_free(&file->unpacked);
+}
+
+static struct error *elf_file_open(const char *path, struct elf_file *file)
+{
+    elf_version(EV_CURRENT);
+    AUTO_CLOSE int fd = open(path, O_RDONLY | O_CLOEXEC);
+    file->elf = elf_begin(fd, ELF_C_READ_MMAP, NULL);
+    if (elf_kind(file->elf) == ELF_K_ELF && elf_cntl(file->elf, ELF_C_FDREAD) == 0)
+        return NULL;
+    elf_end(TAKE(file->elf));
+    TRY(unpack_file(path, &file->unpacked));
+    file->elf = elf_memory(file->unpacked.data, file->unpacked.length);
+    return elf_kind(file->elf) == ELF_K_ELF ? NULL : error_new("%s is not an ELF file", path);
+}
+
+static char section_letter(Elf *elf, size_t index)
+{
+    GElf_Shdr section;
+    if (index >= SHN_LORESERVE || !gelf_getshdr(elf_getscn(elf, index), &section))
+        return 'a';
+    if (section.sh_flags & SHF_EXECINSTR)
+        return 't';
+    if (!(section.sh_flags & SHF_ALLOC))
+        return 'n';
+    if (section.sh_type == SHT_NOBITS)
+        return 'b';
+    return section.sh_flags & SHF_WRITE ? 'd' : 'r';
+}
+
+static char symbol_letter(Elf *elf, const GElf_Sym *symbol)
+{
+    if (symbol->st_shndx == SHN_UNDEF)
+        return 'U';
+    char letter = section_letter(elf, symbol->st_shndx);
+    if (GELF_ST_BIND(symbol->st_info) == STB_WEAK)
+        return letter == 't' ? 'W' : 'V';
+    return (char)(GELF_ST_BIND(symbol->st_info) == STB_LOCAL ? letter : toupper(letter));
+}
+
+static void add_symbols(struct arena *arena, Elf *elf, Elf_Data *table, size_t names,
+                        kernel_symbol_vec *symbols)
+{
+    GElf_Sym symbol;
+    for (int i = 1; gelf_getsym(table, i, &symbol); i++) {
+        const char *name = elf_strptr(elf, names, symbol.st_name);
+        /* On Arm, "$x" and "$d" mark where code and data start. */
+        if (!name || !*name || *name == '$' || GELF_ST_TYPE(symbol.st_info) == STT_FILE)
+            continue;
+        VEC_PUSH_IN(arena, symbols,
+                    {.name = arena_strdup(arena, name),
+                     .address = symbol.st_value,
+                     .type = symbol_letter(elf, &symbol)});
+    }
+}
+
+struct error *elf_read_symbols(struct arena *arena, const char *path, kernel_symbol_vec *symbols)
+{
+    CLEANUP(elf_file_close) struct elf_file file = {0};
+    TRY(elf_file_open(path, &file));
+    GElf_Shdr header;
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(file.elf, section));) {
+        if (gelf_getshdr(section, &header) && header.sh_type == SHT_SYMTAB) {
+            add_symbols(arena, file.elf, elf_getdata(section, NULL), header.sh_link, symbols);
+            return NULL;
+        }
+    }
+    return error_new("%s has no symbol table", path);
+}
+
+static size_t padded(size_t size)
+{
+    return (size + 3) & ~(size_t)3;
+}
+
+const char *notes_build_id(struct arena *arena, const char *notes, size_t size)
+{
+    Elf64_Nhdr note;
+    for (size_t at = 0; at + sizeof(note) <= size;) {
+        memcpy(&note, notes + at, sizeof(note));
+        size_t name = at + sizeof(note), value = name + padded(note.n_namesz);
+        at = value + padded(note.n_descsz);
+        if (at > size || note.n_type != NT_GNU_BUILD_ID || note.n_namesz != sizeof(ELF_NOTE_GNU) ||
+            memcmp(notes + name, ELF_NOTE_GNU, sizeof(ELF_NOTE_GNU)) != 0)
+            continue;
+        char *hex = arena_alloc(arena, 2 * (size_t)note.n_descsz + 1);
+        for (size_t i = 0; i < note.n_descsz; i++)
+            snprintf(hex + 2 * i, 3, "%02x", (unsigned char)notes[value + i]);
+        return hex;
+    }
+    return NULL;
+}
+
+const char *elf_build_id(struct arena *arena, const char *path)
+{
+    CLEANUP(elf_file_close) struct elf_file file = {0};
+    error_free(elf_file_open(path, &file));
+    const char *id = NULL;
+    GElf_Shdr header;
+    for (Elf_Scn *section = NULL; !id && (section = elf_nextscn(file.elf, section));) {
+        bool has_notes = gelf_getshdr(section, &header) && header.sh_type == SHT_NOTE;
+        const Elf_Data *notes = has_notes ? elf_rawdata(section, NULL) : NULL;
+        if (notes && notes->d_buf)
+            id = notes_build_id(arena, notes->d_buf, notes->d_size);
+    }
+    return id;
+}
