@@ -1,4 +1,11 @@
 libpmtap_a_SOURCES += \
+	translator/build/command.c \
+	translator/build/command.h \
 	translator/build/kbuild.c \
 	translator/build/kbuild.h \
-	translator/build/module.h
+	translator/build/module.c \
+	translator/build/module.h \
+	translator/build/relink.c \
+	translator/build/relink.h \
+	translator/build/runtime.c \
+	translator/build/runtime.h

@@ -3,10 +3,13 @@ pmtap_LDADD = $(PMTAP_LIBS)
 AM_CPPFLAGS += -DPMTAP_BINDIR='"$(bindir)"' -DPMTAP_DATADIR='"$(pkgdatadir)"'
 
 pmtap_SOURCES = \
+	translator/cli/cmd_vm.c \
 	translator/cli/commands.h \
 	translator/cli/layout.c \
 	translator/cli/layout.h \
+	translator/cli/machine.c \
 	translator/cli/machine.h \
+	translator/cli/machine_run.c \
 	translator/cli/main.c \
 	translator/cli/options.c \
 	translator/cli/options.h \

@@ -22,7 +22,7 @@ static const struct command commands[] = {
 
     {"vm",
      COMMAND_VM,
-     NULL,
+     cmd_vm,
      {"vm fetch [--debuginfo] GUEST...", "vm list", "vm run [OPTION...] -c CMD"},
      "Fetch or list the guests, or run a command in one."},
 };

@@ -5,6 +5,8 @@ libpmtap_a_SOURCES += \
 	translator/target/config.c \
 	translator/target/elf.c \
 	translator/target/elf.h \
+	translator/target/loading.c \
+	translator/target/loading.h \
 	translator/target/modinfo.c \
 	translator/target/modinfo.h \
 	translator/target/modules.c \

@@ -1,0 +1,106 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "build/module.h"
+
+#include "base/cache.h"
+#include "base/module_image.h"
+#include "base/process.h"
+#include "build/relink.h"
+#include "build/runtime.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+struct module_job {
+    struct arena *arena;
+    const struct module_request *request;
+    struct runtime runtime;
+    const char *name;
+};
+
+static struct error *sign(const struct module_job *job, const char *module)
+{
+    struct target *target = job->runtime.target;
+    const char *hash = target_config(target, "CONFIG_MODULE_SIG_HASH");
+    const char *signer = arena_printf(job->arena, "%s/scripts/sign-file", target->build_tree);
+    struct error *error = process_run(
+        &(struct process_spec){.argv = ARGV(signer, hash ? hash : "sha256", job->request->sign_key,
+                                            job->request->sign_cert, module)});
+    return error ? error_wrap(error, "cannot sign the module with %s", job->request->sign_key) : NULL;
+}
+
+static struct error *link_image(struct module_job *job, const char *work, struct strbuf *image)
+{
+    const struct runtime *runtime = &job->runtime;
+    const char *c_text = job->request->c_text;
+    TRY(file_replace(arena_printf(job->arena, "%s/script.c", work), c_text, strlen(c_text)));
+    if (file_exists(arena_printf(job->arena, "%s/" RUNTIME_OBJECT, runtime->folder)))
+        TRY(relink_script(runtime->target, runtime->folder, work, job->request->verbosity, image));
+    return image->length ? NULL : runtime_kbuild_script(runtime, c_text, image);
+}
+
+/* Leaves NAME.ko in the folder, beside what it was made from. */
+static struct error *build_in(struct module_job *job, const char *work)
+{
+    TRY(runtime_build(job->arena, &job->runtime));
+    AUTO_STRBUF struct strbuf image = {0};
+    struct error *error = link_image(job, work, &image);
+    if (error)
+        return error_hint(error_wrap(error, "cannot build the script's module"), "-k keeps the generated C");
+    unlink(arena_printf(job->arena, "%s/script.ko", work));
+    TRY(module_image_rename(&image, job->name));
+    const char *module = arena_printf(job->arena, "%s/%s.ko", work, job->name);
+    TRY(file_replace(module, image.data, image.length));
+    return job->request->sign_key ? sign(job, module) : NULL;
+}
+
+static struct error *fill_module(void *context, const char *draft)
+{
+    return build_in(context, draft);
+}
+
+static struct error *build_kept(struct module_job *job, const char **folder)
+{
+    const char *temporary = getenv("TMPDIR");
+    char *work =
+        arena_printf(job->arena, "%s/pmtap-XXXXXX", temporary && *temporary == '/' ? temporary : "/tmp");
+    if (!mkdtemp(work))
+        return error_errno(errno, "cannot create the folder %s", work);
+    notice("keeping the temporary folder %s", work);
+    *folder = work;
+    return build_in(job, work);
+}
+
+static struct error *copy_out(const char *module, const char *destination)
+{
+    AUTO_STRBUF struct strbuf image = {0};
+    TRY(file_read(module, 1 << 30, &image));
+    return file_replace(destination, image.data, image.length);
+}
+
+struct error *module_build(struct arena *arena, struct target *target, const struct module_request *request,
+                           const char **path)
+{
+    struct module_job job = {.arena = arena, .request = request};
+    TRY(runtime_identify(arena, target, request->runtime, &job.runtime));
+    struct digest key = job.runtime.key;
+    digest_add_string(&key, request->c_text);
+    digest_add_string(&key, request->name ? request->name : "");
+    if (request->sign_key) {
+        TRY(file_digest(request->sign_cert, &key));
+        digest_add_string(&key, request->sign_key);
+        file_digest_identity(request->sign_key, &key);
+    }
+    struct digest_text text = digest_text(&key);
+    job.name = request->name ? request->name : arena_printf(arena, "pmtap_%.16s", text.hex);
+
+    const char *folder = NULL;
+    if (request->keep)
+        TRY(build_kept(&job, &folder));
+    else
+        TRY(cache_get(arena, &(struct cache_entry){"modules", text.hex, fill_module, &job, false}, &folder));
+    const char *module = arena_printf(arena, "%s/%s.ko", folder, job.name);
+    *path = request->name ? arena_printf(arena, "%s.ko", job.name) : module;
+    return request->name ? copy_out(module, *path) : NULL;
+}

@@ -1,0 +1,91 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "build/runtime.h"
+
+#include "base/cache.h"
+#include "base/module_image.h"
+#include "base/process.h"
+#include "build/kbuild.h"
+#include "build/relink.h"
+
+#include <string.h>
+
+_Static_assert(sizeof(RUNTIME_NAME) - 1 == MODULE_NAME_LIMIT, "the placeholder has room for any name");
+
+static const char *const variables[] = {"PMTAP_NAME=" RUNTIME_NAME, NULL};
+
+static bool is_runtime_source(const char *name)
+{
+    return kbuild_is_source(name) && !has_suffix(name, ".mk");
+}
+
+struct error *runtime_identify(struct arena *arena, struct target *target, const char *sources,
+                               struct runtime *runtime)
+{
+    *runtime = (struct runtime){.target = target, .key = digest_start()};
+    digest_add_string(&runtime->key, PACKAGE_VERSION);
+    TRY(kbuild_digest(target, &runtime->key));
+    TRY(tree_list(arena, sources, is_runtime_source, &runtime->sources));
+    return tree_digest(&runtime->sources, &runtime->key);
+}
+
+static size_t count_objects(const struct runtime *runtime)
+{
+    size_t count = 0;
+    VEC_EACH(file, &runtime->sources.files) {
+        bool is_foreign = strncmp(*file, "arch/", 5) == 0 && !strstr(*file, runtime->target->arch);
+        count +=
+            (has_suffix(*file, ".c") || has_suffix(*file, ".S")) && !is_foreign && !strstr(*file, "/tests/");
+    }
+    return count;
+}
+
+/* With LTO an object is bitcode, and kCFI checks calls across the whole module. */
+static bool can_relink(struct target *target)
+{
+    return !target_config(target, "CONFIG_LTO") && !target_config(target, "CONFIG_CFI_CLANG") &&
+           !target_config(target, "CONFIG_CFI");
+}
+
+static struct error *fill_runtime(void *context, const char *draft)
+{
+    const struct runtime *runtime = context;
+    TRY(tree_copy(&runtime->sources, draft));
+    if (!can_relink(runtime->target))
+        return NULL;
+    AUTO_FREE char *title = xasprintf("building the runtime for Linux %s, once", runtime->target->release);
+    TRY(kbuild_run(runtime->target,
+                   &(struct kbuild_request){draft, variables, title, count_objects(runtime)}));
+    return relink_prepare(runtime->target, draft);
+}
+
+struct error *runtime_build(struct arena *arena, struct runtime *runtime)
+{
+    struct error *error = cache_get(
+        arena,
+        &(struct cache_entry){"runtimes", digest_text(&runtime->key).hex, fill_runtime, runtime, false},
+        &runtime->folder);
+    return error ? error_wrap(error, "cannot build the runtime for Linux %s", runtime->target->release)
+                 : NULL;
+}
+
+static struct error *fill_sources(void *context, const char *draft)
+{
+    const struct runtime *runtime = context;
+    notice("this script needs the kernel's own build system, which is slow the first time");
+    return tree_copy(&runtime->sources, draft);
+}
+
+struct error *runtime_kbuild_script(const struct runtime *runtime, const char *c_text, struct strbuf *image)
+{
+    /* The folder is kept, so that make compiles only the next script. */
+    AUTO_ARENA struct arena arena = {0};
+    const char *folder = NULL;
+    const char *name = arena_printf(&arena, "%s-kbuild", digest_text(&runtime->key).hex);
+    TRY(cache_get(&arena, &(struct cache_entry){"runtimes", name, fill_sources, (void *)runtime, false},
+                  &folder));
+    AUTO_CLOSE int lock = -1;
+    TRY(cache_lock(folder, &lock));
+    TRY(file_replace(arena_printf(&arena, "%s/" RUNTIME_STUB ".c", folder), c_text, strlen(c_text)));
+    TRY(kbuild_run(runtime->target, &(struct kbuild_request){.folder = folder, .variables = variables}));
+    return file_read(arena_printf(&arena, "%s/" RUNTIME_NAME ".ko", folder), 1 << 30, image);
+}

@@ -1,0 +1,24 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Debian packages from this machine's apt sources, for any architecture, without root and without installing.
+ */
+#pragma once
+
+#include "base/error.h"
+#include "base/vec.h"
+
+struct apt {
+    struct arena arena;
+    string_vec options;
+    int lock;
+};
+
+#define AUTO_APT CLEANUP(apt_close)
+
+/* Brings private package lists up to date. A name without ":ARCH" is then one of `debian_arch`. */
+MUST_CHECK struct error *apt_open(const char *debian_arch, struct apt *apt);
+void apt_close(struct apt *apt);
+
+/* The first package that `package` depends on whose name starts with `prefix`, without ":ARCH". */
+MUST_CHECK struct error *apt_dependency(struct apt *apt, const char *package, const char *prefix,
+                                        const char **dependency);
+MUST_CHECK struct error *apt_unpack(struct apt *apt, const char *package, const char *folder);

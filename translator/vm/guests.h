@@ -1,0 +1,31 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The guests, and how QEMU runs each architecture. */
+#pragma once
+
+#include "base/error.h"
+
+#include <stdbool.h>
+
+struct platform {
+    const char *arch;
+    const char *qemu, *qemu_package;
+    const char *machine, *cpu;
+    const char *kernel_options;
+    /* Added while instructions are counted. */
+    const char *counting_machine, *counting_options;
+    bool counts_on_many_cpus;
+    const char *tree_image;      /* the kernel, in a build tree */
+    const char *const *required; /* configuration options, ended by NULL */
+};
+
+struct guest {
+    const char *name;
+    const char *arch;
+    const char *series; /* the part of Debian's package names that picks the version */
+};
+
+const struct platform *platform_of(const char *arch);
+
+/* Visits every guest, starting from NULL. */
+const struct guest *guest_next(const struct guest *previous);
+MUST_CHECK struct error *guest_find(const char *name, const struct guest **guest);

@@ -1,0 +1,26 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* One QEMU process. It dies with pmtap, and the terminal's signals do not reach it. */
+#pragma once
+
+#include "vm/boot_files.h"
+#include "vm/guests.h"
+
+#include <sys/types.h>
+
+struct qemu_config {
+    const struct platform *platform;
+    struct boot_files files;
+    unsigned cpus;
+    unsigned cpi;   /* 0 runs the CPUs in parallel, without counting instructions */
+    bool real_time; /* an idle guest waits for its next timer, and does not jump to it */
+    bool verbose;   /* the kernel prints all its messages */
+};
+
+struct qemu {
+    pid_t pid;
+    int port;    /* the agent's */
+    int console; /* the kernel's, and QEMU's own messages */
+};
+
+MUST_CHECK struct error *qemu_start(const struct qemu_config *config, struct qemu *qemu);
+void qemu_stop(struct qemu *qemu);
