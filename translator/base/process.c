@@ -34,6 +34,8 @@ static void become(const struct process_spec *spec, pid_t parent)
     prctl(PR_SET_PDEATHSIG, spec->death_signal ? spec->death_signal : SIGKILL);
     if (getppid() != parent)
         _exit(1);
+    if (spec->variable)
+        putenv((char *)spec->variable);
     if (spec->own_group)
         setpgid(0, 0);
     for (size_t i = 0; i < COUNT_OF(spec->shared) && spec->shared[i]; i++)

@@ -16,6 +16,7 @@
 struct process_spec {
     const char *const *argv; /* the program is looked for in PATH */
     const char *folder;      /* NULL for the working folder */
+    const char *variable;    /* one more for its environment, as "NAME=VALUE" */
     int input, output, errors;
     int shared[4];    /* more descriptors that stay open in the child, under the same numbers */
     bool own_group;   /* out of reach of the terminal's Ctrl-C */

@@ -5,6 +5,7 @@
 #include "base/table.h"
 #include "build/command.h"
 #include "build/runtime.h"
+#include "target/arch.h"
 #include "target/elf.h"
 
 #include <string.h>
@@ -14,6 +15,7 @@ struct relink {
     const char *runtime;
     const char *built_in; /* what the commands put before a file of the runtime: its draft's path, or "" */
     const char *folder;   /* where they run */
+    const char *variable; /* Debian's objtool picks its architecture by SRCARCH */
     unsigned verbosity;
     struct saved_command compile, combine, finish;
 };
@@ -27,6 +29,7 @@ static struct error *relink_open(struct relink *relink, const struct target *tar
 {
     struct arena *arena = &relink->arena;
     relink->runtime = runtime;
+    relink->variable = arena_printf(arena, "SRCARCH=%s", arch_named(target->arch)->sources);
     TRY(saved_command_read(arena, runtime, RUNTIME_STUB ".o", &relink->compile));
     TRY(saved_command_read(arena, runtime, RUNTIME_NAME ".o", &relink->combine));
     TRY(saved_command_read(arena, runtime, RUNTIME_NAME ".ko", &relink->finish));
@@ -50,8 +53,8 @@ static struct error *run(struct relink *relink, string_vec *argv)
             strbuf_printf(&line, " %s", *word);
         notice("running%s", strbuf_text(&line));
     }
-    return process_run(
-        &(struct process_spec){.argv = argv_finish(&relink->arena, argv), .folder = relink->folder});
+    return process_run(&(struct process_spec){
+        .argv = argv_finish(&relink->arena, argv), .folder = relink->folder, .variable = relink->variable});
 }
 
 /* Repeats a command for another product, and with `inputs` in place of the word `old_input`. */

@@ -6,6 +6,7 @@ struct arch {
     const char *name;    /* pmtap's, and kbuild's ARCH */
     const char *machine; /* as uname -m */
     const char *config;  /* the option that a kernel for it sets */
+    const char *sources; /* its folder in the kernel's arch/ */
     const char *cross;   /* the prefix of its cross tools */
     const char *debian;
     const char *cross_packages; /* in Debian: its cross compiler and C library */

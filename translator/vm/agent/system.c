@@ -79,6 +79,19 @@ static void raise_loopback(void)
         ioctl(fd, SIOCSIFFLAGS, &request);
 }
 
+/* A second after boot, x86 stops every CPU to change its clock source. That must not fall inside a run. */
+static void await_final_clock(void)
+{
+    AUTO_ARENA struct arena arena = {0};
+    for (int tries = 0; tries < 40; tries++) {
+        const char *clock =
+            file_read_value(&arena, "/sys/devices/system/clocksource/clocksource0/current_clocksource");
+        if (!clock || strcmp(clock, "tsc-early") != 0)
+            return;
+        usleep(50000);
+    }
+}
+
 struct error *system_prepare(void)
 {
     for (size_t i = 0; i < COUNT_OF(mounts); i++) {
@@ -89,6 +102,7 @@ struct error *system_prepare(void)
     TRY(create_files());
     TRY(load_drivers());
     raise_loopback();
+    await_final_clock();
     setenv("PATH", "/bin", 1);
     return chdir(AGENT_WORK_FOLDER) == 0 ? NULL : error_errno(errno, "cannot enter " AGENT_WORK_FOLDER);
 }
