@@ -4,8 +4,20 @@ check-local: all $(check_PROGRAMS)
 	@PMTAP_FULL='$(FULL)' PMTAP_UNIT_PROGRAMS='$(check_PROGRAMS)' $(srcdir)/testsuite/run $(ONLY)
 
 # Whole folders, so that a new test needs no line here.
-EXTRA_DIST += testsuite/run testsuite/lib testsuite/config $(wildcard $(srcdir)/testsuite/pmtap.*)
+EXTRA_DIST += .clang-format .clang-tidy testsuite/lint testsuite/run testsuite/lib testsuite/config $(wildcard $(srcdir)/testsuite/pmtap.*)
 CLEANFILES += pmtap.sum pmtap.log
 
 clean-local:
 	rm -rf testsuite/results
+
+check_PROGRAMS += testsuite/unit/test_target
+testsuite_unit_test_target_LDADD = $(PMTAP_LIBS) $(CMOCKA_LIBS)
+
+check_PROGRAMS += testsuite/pmtap.build/build-c
+testsuite_pmtap_build_build_c_LDADD = $(PMTAP_LIBS)
+testsuite_pmtap_build_build_c_SOURCES = \
+	testsuite/pmtap.build/build_c.c \
+	translator/cli/layout.c \
+	translator/cli/machine.c \
+	translator/cli/options.c \
+	translator/cli/values.c

@@ -88,7 +88,7 @@ static struct error *read_capture(int fd, struct strbuf *out)
 
 struct error *job_start(const struct process_spec *spec, struct job *job)
 {
-    job->name = spec->argv[0];
+    *job = (struct job){.name = spec->argv[0]};
     TRY(open_capture(&job->log));
     AUTO_CLOSE int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
     struct process_spec captured = *spec;

@@ -25,8 +25,11 @@ static char *unquote(char *value)
     if (*value != '"')
         return value;
     char *out = value;
-    for (const char *in = value + 1; *in && *in != '"'; in++)
-        *out++ = in[0] == '\\' && in[1] ? *++in : *in;
+    for (const char *in = value + 1; *in && *in != '"'; in++) {
+        if (in[0] == '\\' && in[1])
+            in++;
+        *out++ = *in;
+    }
     *out = '\0';
     return value;
 }
