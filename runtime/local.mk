@@ -5,6 +5,7 @@ portable_sources = \
 	runtime/portable/histogram.c \
 	runtime/portable/map.c \
 	runtime/portable/map_sort.c \
+	runtime/portable/regex.c \
 	runtime/portable/stat.c \
 	runtime/portable/string.c \
 	runtime/portable/wide.c

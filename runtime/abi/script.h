@@ -3,6 +3,8 @@
  * once. */
 #pragma once
 
+#include "abi/call.h"
+#include "abi/regex.h"
 #include "abi/tables.h"
 #include "abi/text.h"
 
@@ -47,6 +49,17 @@ enum pt_address_space {
 /* `size` is 1, 2, 4 or 8. The result is not sign-extended. */
 pt_s64 pt_read_number(struct pt_context *c, pt_u32 where, enum pt_address_space space, pt_s64 address,
                       pt_u32 size);
+
+/* The same, for a size that a script chose. */
+static inline pt_s64 pt_read_sized(struct pt_context *c, pt_u32 where, enum pt_address_space space,
+                                   pt_s64 address, pt_s64 size)
+{
+    if (size == 1 || size == 2 || size == 4 || size == 8)
+        return pt_read_number(c, where, space, address, (pt_u32)size);
+    pt_fail_number(c, where, "a number has 1, 2, 4 or 8 bytes, not %d", size);
+    return 0;
+}
+
 /* At most `limit` characters. */
 void pt_read_string(struct pt_context *c, pt_u32 where, char *out, enum pt_address_space space,
                     pt_s64 address, pt_s64 limit);

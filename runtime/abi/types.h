@@ -18,4 +18,6 @@ typedef _Bool bool;
 #define PT_S64_MAX 0x7fffffffffffffffLL
 #define PT_S64_MIN (-PT_S64_MAX - 1)
 
+#define PT_MAYBE_UNUSED __attribute__((unused))
+#define PT_NOINLINE __attribute__((__noinline__))
 #define pt_unlikely(condition) __builtin_expect(!!(condition), 0)

@@ -1,0 +1,14 @@
+libpmtap_a_SOURCES += \
+	translator/codegen/body.c \
+	translator/codegen/calls.c \
+	translator/codegen/codegen.c \
+	translator/codegen/codegen.h \
+	translator/codegen/emitter.h \
+	translator/codegen/expressions.c \
+	translator/codegen/manifest.c \
+	translator/codegen/places.c \
+	translator/codegen/printing.c \
+	translator/codegen/routines.c \
+	translator/codegen/sites.c \
+	translator/codegen/statements.c \
+	translator/codegen/tables.c

@@ -117,7 +117,7 @@ static void put_text(struct strbuf *out, const char *text)
         at += put_character(out, text + at, length - at);
 }
 
-static void put_excerpt(struct strbuf *out, struct span span)
+void diag_put_excerpt(struct strbuf *out, struct span span)
 {
     const char *text = span.source->text;
     struct span line = span_line(span);
@@ -143,21 +143,26 @@ static void put_excerpt(struct strbuf *out, struct span span)
                   strchr(strbuf_text(&caret), '^') ? "" : "^");
 }
 
-static void put_message(struct strbuf *out, struct span span, const char *kind, const char *message,
-                        const char *tag)
+void diag_put_position(struct strbuf *out, struct span span)
 {
     put_text(out, span.source ? span.source->name : "pmtap");
     if (span.source) {
         struct position position = span_position(span);
         strbuf_printf(out, ":%u:%u", position.line, position.column);
     }
+}
+
+static void put_message(struct strbuf *out, struct span span, const char *kind, const char *message,
+                        const char *tag)
+{
+    diag_put_position(out, span);
     strbuf_printf(out, ": %s: ", kind);
     put_text(out, message);
     if (tag)
         strbuf_printf(out, " [%s]", tag);
     strbuf_putc(out, '\n');
     if (span.source)
-        put_excerpt(out, span);
+        diag_put_excerpt(out, span);
 }
 
 void diag_flush(struct diagnostics *diags, struct strbuf *out)

@@ -43,3 +43,7 @@ bool diag_saturated(const struct diagnostics *diags);
 
 /* Renders and forgets what has been collected. The text holds no control codes but tabs and newlines. */
 void diag_flush(struct diagnostics *diags, struct strbuf *out);
+
+/* The parts of a diagnostic, for errors at run time: FILE:LINE:COLUMN, and the line with its caret. */
+void diag_put_position(struct strbuf *out, struct span span);
+void diag_put_excerpt(struct strbuf *out, struct span span);

@@ -16,6 +16,9 @@ struct source *source_new(struct arena *arena, const char *name, const char *tex
     source->name = arena_strdup(arena, name);
     source->text = memcpy(arena_alloc(arena, length + 1), text, length);
     source->length = length;
+    source->is_ascii = true;
+    for (size_t i = 0; i < length; i++)
+        source->is_ascii &= (unsigned char)text[i] < 0x80;
     VEC_PUSH_IN(arena, &source->line_starts, 0);
     for (const char *at = text; (at = memchr(at, '\n', (size_t)(text + length - at))); at++)
         VEC_PUSH_IN(arena, &source->line_starts, (uint32_t)(at + 1 - text));
@@ -46,6 +49,10 @@ struct position span_position(struct span span)
 {
     size_t index = line_index(span);
     struct position position = {.line = (unsigned)index + 1, .column = 1};
+    if (span.source->is_ascii) {
+        position.column += span.offset - span.source->line_starts.items[index];
+        return position;
+    }
     for (size_t at = span.source->line_starts.items[index]; at < span.offset; position.column++) {
         size_t length = utf8_sequence_length(span.source->text + at, span.source->length - at);
         at += length ? length : 1;

@@ -137,3 +137,21 @@ size_t node_count(const struct node *node)
         count += node_count(*child);
     return count;
 }
+
+bool node_contains(const struct node *node, bool (*test)(const struct node *node))
+{
+    if (!node || test(node))
+        return node != NULL;
+    VEC_EACH(child, &node->children)
+        if (node_contains(*child, test))
+            return true;
+    return false;
+}
+
+const struct node *node_access_root(const struct node *node)
+{
+    while (node->kind == NODE_MEMBER || node->kind == NODE_INDEX || node->kind == NODE_PRETTY ||
+           node->kind == NODE_ADDRESS)
+        node = node_child(node, 0);
+    return node;
+}

@@ -181,6 +181,18 @@ static inline struct node *node_child(const struct node *node, size_t index)
     return node->children.items[index];
 }
 
+static inline bool if_child_is_condition(const struct node *node, size_t index)
+{
+    return index % 2 == 0 && index + 1 < node->children.count;
+}
+
+/* Whether the expression assigns to its first child. */
+static inline bool node_changes_place(const struct node *node)
+{
+    return node->kind == NODE_ASSIGN || node->kind == NODE_AGGREGATE || node->kind == NODE_PRE_STEP ||
+           node->kind == NODE_POST_STEP;
+}
+
 #define NODE_NEW(arena, kind, span, ...)                                  \
     node_with_children(arena, kind, span, (struct node *[]){__VA_ARGS__}, \
                        sizeof((struct node *[]){__VA_ARGS__}) / sizeof(struct node *))
@@ -198,6 +210,10 @@ struct node *node_binary(struct arena *arena, struct node *left, enum operator_k
 /* A deep copy. NULL gives NULL. */
 struct node *node_clone(struct arena *arena, const struct node *node);
 size_t node_count(const struct node *node);
+/* Whether the node, or any below it, passes the test. */
+bool node_contains(const struct node *node, bool (*test)(const struct node *node));
+/* What a chain of "->", "[]", "$" and "&" starts from. */
+const struct node *node_access_root(const struct node *node);
 
 const char *operator_spelling(enum operator_kind op);
 bool operator_compares(enum operator_kind op);

@@ -1,0 +1,84 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The parts of the file in their order, and pt_script, which ties them together. */
+#include "abi/regex.h"
+#include "codegen/emitter.h"
+
+/* A union of the frames of functions, or of the other routines: its size is that of the largest. */
+static size_t write_frame_union(const struct emitter *e, struct strbuf *out, const char *name,
+                                bool of_functions)
+{
+    size_t count = 0;
+    strbuf_printf(out, "union %s {\n    pt_u64 none;\n", name);
+    VEC_EACH(routine, &e->framed) {
+        if (((*routine)->function != NULL) == of_functions) {
+            strbuf_printf(out, "    struct frame_%zu frame_%zu;\n", (*routine)->index, (*routine)->index);
+            count++;
+        }
+    }
+    strbuf_puts(out, "};\n");
+    return count;
+}
+
+static unsigned script_flags(unsigned effects)
+{
+    return (effects & EFFECT_MEASURES_BY_KEY ? PT_MEASURES_BY_KEY : 0) |
+           (effects & EFFECT_INTERVALS ? PT_PRINTS_INTERVALS : 0) |
+           (effects & EFFECT_TARGET_SET ? PT_USES_TARGET_SET : 0);
+}
+
+static void write_script(struct emitter *e, struct strbuf *out)
+{
+    const struct program *program = e->program;
+    const struct pt_limits *limits = &program->limits;
+    write_frame_union(e, out, "handler_frames", false);
+    size_t framed_functions = write_frame_union(e, out, "function_frames", true);
+    unsigned depth = e->has_call_loop ? limits->max_nesting : framed_functions != 0;
+    size_t scratch = 0;
+    if (e->regex_count || (program->effects & EFFECT_READS_MATCH))
+        scratch =
+            (PT_REGEX_SCRATCH_SIZE(limits->string_size, e->most_regex_steps, e->most_regex_groups) + 7) &
+            ~(size_t)7;
+
+    strbuf_printf(out, "\nconst struct pt_script pt_script = {\n    .initialise = initialise,\n");
+    strbuf_printf(out, "    .sites = %s, .site_count = %zu,\n", program->attachments.count ? "sites" : "0",
+                  program->attachments.count);
+    strbuf_printf(out, "    .globals = %s, .global_count = %zu,\n", program->globals.count ? "globals" : "0",
+                  program->globals.count);
+    strbuf_printf(out, "    .condition_count = %zu, .scratch_size = %zu, .flags = %u,\n",
+                  program->conditions.count, scratch, script_flags(program->effects));
+    strbuf_printf(out,
+                  "    .frames_size = PT_FRAMES_SIZE(sizeof(union handler_frames) + %u * sizeof(union "
+                  "function_frames)),\n",
+                  depth);
+    strbuf_printf(
+        out,
+        "    .limits = {.max_action = %lluULL, .max_action_interruptible = %lluULL, .max_nesting = %u,\n"
+        "               .string_size = %u, .max_active = %u, .profile_keys = %u, .profile_paths = %u},\n};\n",
+        limits->max_action, limits->max_action_interruptible, limits->max_nesting, limits->string_size,
+        limits->max_active, limits->profile_keys, limits->profile_paths);
+}
+
+void codegen_program(const struct program *program, const struct target *target, bool keeps_name,
+                     struct strbuf *out)
+{
+    struct emitter e = {
+        .program = program,
+        .manifest = {.release = target->release,
+                     .build_id = target->build_id ? target->build_id : "",
+                     .keeps_name = keeps_name},
+    };
+    e.sorts = ARENA_ARRAY(&e.arena, sort_vec, program->globals.count);
+    /* The routines come last in the file, but decide what the tables before them must hold. */
+    write_routines(&e);
+
+    strbuf_puts(out, "#include \"abi/script.h\"\n\n");
+    write_globals(&e, out);
+    strbuf_printf(out, "%s%s\n", strbuf_text(&e.declarations), strbuf_text(&e.routines));
+    write_sites(&e, out);
+    write_script(&e, out);
+    write_manifest(&e, out);
+
+    strbuf_free(&e.declarations);
+    strbuf_free(&e.routines);
+    arena_free(&e.arena);
+}

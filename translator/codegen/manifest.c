@@ -1,0 +1,101 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* What pmtap-run needs to know of the script, gathered while the code is written. */
+#include "codegen/emitter.h"
+
+#include <ctype.h>
+#include <string.h>
+
+enum {
+    BYTES_PER_LINE = 72
+};
+
+static uint32_t *remember(struct emitter *e, struct table *table, const char *key, size_t index)
+{
+    uint32_t *stored = ARENA_NEW(&e->arena, uint32_t);
+    *stored = (uint32_t)index;
+    table_set(&e->arena, table, key, stored);
+    return stored;
+}
+
+uint32_t location_of(struct emitter *e, struct span span)
+{
+    const char *key = TEXT(e, "%p %u", (const void *)span.source, span.offset);
+    const uint32_t *index = table_get(&e->locations, key);
+    if (index)
+        return *index;
+    AUTO_STRBUF struct strbuf position = {0}, excerpt = {0};
+    diag_put_position(&position, span);
+    diag_put_excerpt(&excerpt, span);
+    VEC_PUSH_IN(&e->arena, &e->manifest.locations,
+                (struct manifest_location){arena_strdup(&e->arena, position.data),
+                                           arena_strdup(&e->arena, excerpt.data)});
+    return *remember(e, &e->locations, key, e->manifest.locations.count - 1);
+}
+
+uint32_t format_index(struct emitter *e, const char *format)
+{
+    const uint32_t *index = table_get(&e->formats, format);
+    if (index)
+        return *index;
+    VEC_PUSH_IN(&e->arena, &e->manifest.formats, format);
+    return *remember(e, &e->formats, format, e->manifest.formats.count - 1);
+}
+
+static struct manifest_event describe_event(const struct program_event *event)
+{
+    const struct event_spec *spec = &event->spec;
+    return (struct manifest_event){
+        .name = spec->name,
+        .pmu = spec->pmu ? spec->pmu : "",
+        .kind = spec->kind,
+        .uses = event->uses,
+        .type = spec->type,
+        .exclude = spec->exclude,
+        .config = spec->config,
+        .config1 = spec->config1,
+        .config2 = spec->config2,
+    };
+}
+
+static struct manifest_site describe_site(struct emitter *e, const struct attachment *attachment)
+{
+    const struct site *site = attachment->site;
+    return (struct manifest_site){
+        .point = site->point,
+        .function = site->function ? site->function : "",
+        .module = site->module ? site->module : "kernel",
+        .location = location_of(e, attachment->span),
+    };
+}
+
+/* In assembly, because C cannot make a section that is not loaded. Each byte passes through both. */
+static void write_section(struct strbuf *out, const struct strbuf *bytes)
+{
+    strbuf_puts(out, "\n__asm__(\".pushsection " MANIFEST_SECTION ", \\\"\\\", %progbits\\n\"\n");
+    for (size_t start = 0; start < bytes->length; start += BYTES_PER_LINE) {
+        strbuf_puts(out, "        \".ascii \\\"");
+        for (size_t i = start; i < start + BYTES_PER_LINE && i < bytes->length; i++) {
+            unsigned char byte = (unsigned char)bytes->data[i];
+            if (isalnum(byte) || (byte && strchr(" ()[]<>.,:=+-_^~", byte)))
+                strbuf_putc(out, (char)byte);
+            else
+                strbuf_printf(out, "\\\\%03o", byte);
+        }
+        strbuf_puts(out, "\\\"\\n\"\n");
+    }
+    strbuf_puts(out, "        \".popsection\");\n");
+}
+
+void write_manifest(struct emitter *e, struct strbuf *out)
+{
+    struct manifest *manifest = &e->manifest;
+    VEC_EACH(attachment, &e->program->attachments)
+        VEC_PUSH_IN(&e->arena, &manifest->sites, describe_site(e, *attachment));
+    VEC_EACH(event, &e->program->events)
+        VEC_PUSH_IN(&e->arena, &manifest->script_events, describe_event(event));
+    VEC_EACH(event, &e->program->profile_events)
+        VEC_PUSH_IN(&e->arena, &manifest->profile_events, describe_event(event));
+    AUTO_STRBUF struct strbuf bytes = {0};
+    manifest_encode(manifest, &bytes);
+    write_section(out, &bytes);
+}

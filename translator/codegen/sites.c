@@ -1,0 +1,111 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The tables of handlers, steps and sites. */
+#include "codegen/emitter.h"
+
+#include <inttypes.h>
+
+static unsigned handler_flags(const struct handler *handler)
+{
+    return (handler->effects & EFFECT_WAITS ? PT_WAITS : 0) |
+           (handler->effects & EFFECT_MEASURES ? PT_MEASURES : 0) |
+           (handler->effects & EFFECT_USES_COST ? PT_USES_COST : 0) | (handler->probe ? 0 : PT_SAVES_ENTRY) |
+           (handler->saver ? PT_USES_ENTRY : 0);
+}
+
+/* Returns the name of the C function that the runtime is to call. */
+static const char *write_wrapper(struct emitter *e, struct strbuf *out, const struct handler *handler)
+{
+    size_t index = handler->routine->index;
+    bool reads_match = handler->effects & EFFECT_READS_MATCH;
+    if (!reads_match && !handler->refreshes.count)
+        return TEXT(e, "routine_%zu", index);
+    strbuf_printf(out, "static void wrapper_%zu(struct pt_context *c)\n{\n%s    routine_%zu(c);\n", index,
+                  reads_match ? "    pt_match_forget(c);\n" : "", index);
+    VEC_EACH(condition, &handler->refreshes)
+        strbuf_printf(out, "    pt_condition_refresh(c, routine_%zu);\n", (*condition)->routine->index);
+    strbuf_puts(out, "}\n");
+    return TEXT(e, "wrapper_%zu", index);
+}
+
+static void write_handler(struct emitter *e, struct strbuf *out, const struct handler *handler)
+{
+    size_t index = handler->routine->index;
+    const char *run = write_wrapper(e, out, handler);
+    if (handler->locks.count) {
+        strbuf_printf(out, "static const struct pt_lock_use locks_%zu[] = {", index);
+        VEC_EACH(lock, &handler->locks)
+            strbuf_printf(out, "{%u, %u}, ", lock->global, lock->writes);
+        strbuf_puts(out, "};\n");
+    }
+    strbuf_printf(out,
+                  "static const struct pt_handler handler_%zu = {.run = %s, .locks = %s, .lock_count = %zu, "
+                  ".flags = %u};\n",
+                  index, run, handler->locks.count ? TEXT(e, "locks_%zu", index) : "0", handler->locks.count,
+                  handler_flags(handler));
+}
+
+/* Returns the name of the array. Most sites of a wildcard have the same steps, and share one. */
+static const char *write_steps(struct emitter *e, struct strbuf *out, struct table *written,
+                               const step_vec *steps)
+{
+    if (!steps->count)
+        return "0";
+    AUTO_STRBUF struct strbuf rows = {0};
+    VEC_EACH(step, steps) {
+        strbuf_printf(&rows, "    {.handler = &handler_%zu, .condition = %u, .entry_offset = %u",
+                      step->handler->routine->index, step->condition ? step->condition->number : 0,
+                      step->entry_offset);
+        if (step->handler->effects & EFFECT_POINT_NAMES)
+            strbuf_printf(&rows, ", .pp = %s, .pn = %s", string_text(e, step->site->point),
+                          string_text(e, step->name));
+        strbuf_puts(&rows, "},\n");
+    }
+    char *name = table_get(written, rows.data);
+    if (!name) {
+        name = TEXT(e, "steps_%zu", written->count);
+        table_set(&e->arena, written, arena_strdup(&e->arena, rows.data), name);
+        strbuf_printf(out, "static const struct pt_step %s[] = {\n%s};\n", name, rows.data);
+    }
+    return name;
+}
+
+static void write_site_details(struct emitter *e, struct strbuf *row, const struct attachment *attachment)
+{
+    const struct site *site = attachment->site;
+    if (site->function)
+        strbuf_printf(row,
+                      ",\n     .function = %s, .module = %s, .symbol = %s, .offset = %u, .max_active = %u, "
+                      ".entry_data_size = %u",
+                      string_text(e, site->function), string_text(e, site->module),
+                      string_text(e, site->symbol), site->offset, attachment->max_active,
+                      attachment->entry_data_size);
+    if (site->interval)
+        strbuf_printf(row, ",\n     .interval = %" PRIu64 "ULL, .randomize = %" PRIu64 "ULL", site->interval,
+                      site->randomize);
+}
+
+void write_sites(struct emitter *e, struct strbuf *out)
+{
+    VEC_EACH(handler, &e->program->handlers)
+        if ((*handler)->places)
+            write_handler(e, out, *handler);
+
+    AUTO_STRBUF struct strbuf rows = {0};
+    struct table written = {0};
+    VEC_EACH(each, &e->program->attachments) {
+        const struct attachment *attachment = *each;
+        const char *steps = write_steps(e, out, &written, &attachment->steps);
+        const char *return_steps = write_steps(e, out, &written, &attachment->return_steps);
+        unsigned flags = (attachment->optional ? PT_SITE_OPTIONAL : 0) |
+                         (attachment->site->in_jiffies ? PT_SITE_JIFFIES : 0);
+        strbuf_printf(&rows,
+                      "    {.family = %u, .flags = %u, .steps = %s, .step_count = %zu, .return_steps = %s, "
+                      ".return_step_count = %zu",
+                      attachment->site->family, flags, steps, attachment->steps.count, return_steps,
+                      attachment->return_steps.count);
+        write_site_details(e, &rows, attachment);
+        strbuf_puts(&rows, "},\n");
+    }
+    if (rows.length)
+        strbuf_printf(out, "static const struct pt_site sites[] = {\n%s};\n", rows.data);
+}

@@ -1,0 +1,80 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* From a probe point to the sites where it fires. Aliases are expanded before a point comes here. */
+#pragma once
+
+#include "abi/tables.h"
+#include "diag/diag.h"
+#include "diag/spelling.h"
+#include "events/events.h"
+#include "syntax/tree.h"
+
+/* What a handler may do depends on where it runs. These are bits, as one handler may run in several. */
+enum place {
+    PLACE_NEVER = 0, /* the handler is checked and never runs */
+    PLACE_BEGIN = 1 << 0,
+    PLACE_END = 1 << 1,
+    PLACE_ERROR = 1 << 2,
+    PLACE_TIMER = 1 << 3,
+    PLACE_PROFILE = 1 << 4,
+    PLACE_ENTRY = 1 << 5,
+    PLACE_RETURN = 1 << 6,
+};
+
+struct site {
+    const char *point; /* as pp() and -l give it */
+    enum place place;
+    enum pt_family family;
+    /* Sites with the same identity are one attachment in the kernel, whether at entry or at return. */
+    const char *identity;
+    /* Sites of one probe share a compiled handler when they agree on this: where their $variables are. */
+    const char *variant;
+    bool from_wildcard;
+
+    int64_t sequence; /* begin, end and error */
+
+    uint64_t interval, randomize; /* timers */
+    bool in_jiffies;
+
+    const char *function, *module; /* functions; see struct pt_site */
+    const char *symbol;
+    uint32_t offset, max_active;
+
+    const char *counter_name; /* perf.*.counter("name") */
+    struct event_spec counter;
+};
+
+typedef VEC(struct site *) site_vec;
+
+/* Why a point gave no site. It becomes an error unless the point is optional. */
+struct probe_miss {
+    enum diag_tag tag;
+    struct span span;
+    const char *message, *fix;
+};
+
+struct probe_resolver {
+    struct arena *arena;
+    struct diagnostics *diags;
+    struct target *target;
+    bool verbose, listing;
+    struct error *failure; /* of the system, not of the script; the first one stands */
+    struct probe_miss miss;
+    struct table symbol_indexes;
+};
+
+/*
+ * Appends the point's sites. Returns false if it has the form of no built-in point; otherwise, where there
+ * are no sites, `resolver->miss` says why.
+ */
+bool probes_resolve(struct probe_resolver *resolver, const struct probe_point *point, site_vec *sites);
+/* Sets `resolver->miss` for a point that is neither built in nor an alias. `speller` has seen the aliases. */
+void probes_explain_unknown(struct probe_resolver *resolver, const struct probe_point *point,
+                            struct speller *speller);
+
+/* The names of the first `count` components, joined by dots, without their arguments. */
+const char *point_path(struct arena *arena, const struct probe_point *point, size_t count);
+/* The whole point as a script would write it. */
+const char *point_text(struct arena *arena, const struct probe_point *point);
+bool point_has_wildcard(const struct probe_point *point);
+/* In a pattern "*" stays within one component, and "**" does not. */
+bool point_path_matches(const char *pattern, const char *path);

@@ -1,0 +1,203 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Matches a point against the forms of every family. */
+#include "probes/family.h"
+
+#include <fnmatch.h>
+#include <inttypes.h>
+#include <string.h>
+
+static const struct probe_form *const families[] = {lifecycle_forms, timer_forms, function_forms, perf_forms};
+
+#define USER_SPACE "user-space probes are not supported"
+#define NEEDS_DWARF "probes on statements, labels, callees and inlined functions are not supported yet"
+
+/* Points that SystemTap has and pmtap lacks. The first pattern that matches a point's path decides. */
+static const struct {
+    const char *path, *message;
+} unsupported[] = {
+    {"process", USER_SPACE},
+    {"process.*", USER_SPACE},
+    {"perf.*.process*", USER_SPACE},
+    {"python[23].*", USER_SPACE},
+    {"java.*", USER_SPACE},
+    {"debuginfod.*", USER_SPACE},
+    {"procfs", "procfs probes are not supported yet"},
+    {"procfs.*", "procfs probes are not supported yet"},
+    {"kernel.trace", "tracepoint probes are not supported yet"},
+    {"*.statement*", NEEDS_DWARF},
+    {"*.function.inline", NEEDS_DWARF},
+    {"*.function.label", NEEDS_DWARF},
+    {"*.function.callee*", NEEDS_DWARF},
+    {"kernel.data.*", "hardware breakpoint probes are not supported"},
+    {"netfilter.*", "netfilter probes are not supported"},
+    {"perf.*", "of the perf probes, only those that end in .counter(\"name\") are supported yet"},
+};
+
+const struct point_component *request_component(const struct probe_request *request, const char *name)
+{
+    VEC_EACH(component, &request->point->components)
+        if (strcmp(component->name, name) == 0)
+            return component;
+    return NULL;
+}
+
+struct site *request_add_site(const struct probe_request *request, enum place place, enum pt_family family)
+{
+    struct arena *arena = request->resolver->arena;
+    struct site *site = ARENA_NEW(arena, struct site);
+    *site = (struct site){
+        .point = point_text(arena, request->point), .place = place, .family = family, .variant = ""};
+    site->identity = site->point;
+    VEC_PUSH_IN(arena, request->sites, site);
+    return site;
+}
+
+bool request_number(const struct probe_request *request, const struct point_component *component,
+                    int64_t least, int64_t most, int64_t *number)
+{
+    *number = component->argument->number;
+    if (*number >= least && *number <= most)
+        return true;
+    diag_error(request->resolver->diags, component->argument->span, D_POINT_ARGUMENT,
+               "%s() takes a number from %" PRId64 " to %" PRId64 " here", component->name, least, most);
+    return false;
+}
+
+void resolver_miss(struct probe_resolver *resolver, struct span span, enum diag_tag tag, const char *format,
+                   ...)
+{
+    va_list args;
+    va_start(args, format);
+    AUTO_FREE char *message = xvasprintf(format, args);
+    va_end(args);
+    resolver->miss = (struct probe_miss){tag, span, arena_strdup(resolver->arena, message), NULL};
+}
+
+void resolver_suggest(struct probe_resolver *resolver, const char *spelling)
+{
+    if (spelling)
+        resolver->miss.fix = arena_printf(resolver->arena, "did you mean '%s'?", spelling);
+}
+
+bool resolver_check(struct probe_resolver *resolver, struct error *error)
+{
+    if (resolver->failure)
+        error_free(error);
+    else
+        resolver->failure = error;
+    return !error;
+}
+
+struct form_part {
+    char name[16];
+    char argument; /* 'N', 'S' or 0 */
+};
+
+/* Returns where the next part starts. */
+static const char *read_part(const char *pattern, struct form_part *part)
+{
+    size_t length = strcspn(pattern, ".(");
+    *part = (struct form_part){0};
+    memcpy(part->name, pattern, length < sizeof(part->name) ? length : sizeof(part->name) - 1);
+    pattern += length;
+    if (*pattern == '(') {
+        part->argument = pattern[1];
+        pattern += strlen("(N)");
+    }
+    return pattern + (*pattern == '.');
+}
+
+static char argument_letter(const struct point_component *component)
+{
+    if (!component->argument)
+        return 0;
+    return component->argument->kind == NODE_NUMBER ? 'N' : 'S';
+}
+
+static bool is_any_name(const struct form_part *part)
+{
+    return strcmp(part->name, "_") == 0;
+}
+
+static bool has_form(const struct probe_point *point, const char *pattern, bool with_arguments)
+{
+    VEC_EACH(component, &point->components) {
+        struct form_part part;
+        pattern = read_part(pattern, &part);
+        if (!part.name[0] || (with_arguments && part.argument != argument_letter(component)))
+            return false;
+        if (is_any_name(&part) ? strchr(component->name, '*') != NULL
+                               : fnmatch(component->name, part.name, 0) != 0)
+            return false;
+    }
+    return !*pattern;
+}
+
+static struct probe_point without_wildcards(struct arena *arena, const struct probe_point *point,
+                                            const char *pattern)
+{
+    struct probe_point exact = *point;
+    exact.components.items =
+        arena_copy(arena, point->components.items, point->components.count * sizeof(struct point_component));
+    VEC_EACH(component, &exact.components) {
+        struct form_part part;
+        pattern = read_part(pattern, &part);
+        if (!is_any_name(&part))
+            component->name = arena_strdup(arena, part.name);
+    }
+    return exact;
+}
+
+bool probes_resolve(struct probe_resolver *resolver, const struct probe_point *point, site_vec *sites)
+{
+    bool known = false;
+    for (size_t i = 0; i < COUNT_OF(families); i++) {
+        for (const struct probe_form *form = families[i]; form->pattern; form++) {
+            if (!has_form(point, form->pattern, true))
+                continue;
+            struct probe_point exact = without_wildcards(resolver->arena, point, form->pattern);
+            form->resolve(&(struct probe_request){resolver, &exact, form->detail, sites});
+            known = true;
+        }
+    }
+    return known;
+}
+
+/* The form as a path, or as a user would write it. */
+static const char *spell_form(struct arena *arena, const char *pattern, bool with_arguments)
+{
+    AUTO_STRBUF struct strbuf text = {0};
+    while (*pattern) {
+        struct form_part part;
+        pattern = read_part(pattern, &part);
+        strbuf_printf(&text, "%s%s", text.length ? "." : "", is_any_name(&part) ? "NAME" : part.name);
+        if (with_arguments && part.argument)
+            strbuf_puts(&text, part.argument == 'N' ? "(NUMBER)" : "(\"NAME\")");
+    }
+    return arena_strdup(arena, strbuf_text(&text));
+}
+
+void probes_explain_unknown(struct probe_resolver *resolver, const struct probe_point *point,
+                            struct speller *speller)
+{
+    struct arena *arena = resolver->arena;
+    for (size_t i = 0; i < COUNT_OF(families); i++) {
+        for (const struct probe_form *form = families[i]; form->pattern; form++) {
+            if (!point_has_wildcard(point) && has_form(point, form->pattern, false)) {
+                resolver_miss(resolver, point->span, D_POINT_ARGUMENT, "this probe point is written %s",
+                              spell_form(arena, form->pattern, true));
+                return;
+            }
+            speller_consider(speller, spell_form(arena, form->pattern, false));
+        }
+    }
+    for (size_t i = 0; i < COUNT_OF(unsupported); i++) {
+        if (fnmatch(unsupported[i].path, speller->word, 0) == 0) {
+            resolver_miss(resolver, point->span, D_UNSUPPORTED, "%s", unsupported[i].message);
+            return;
+        }
+    }
+    resolver_miss(resolver, point->span, D_UNKNOWN_POINT, "there is no probe point %s",
+                  point_text(arena, point));
+    resolver_suggest(resolver, speller->best);
+}

@@ -1,0 +1,137 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "probes/symbols.h"
+
+#include "probes/family.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+/* Names in the text section that no call goes to, or that belong to code outside the kernel proper. */
+static const char *const labels[] = {
+    "__cfi_*",   "__SCT__*",  "__kvm_nvhe_*",  "__efistub_*",    "__pi_*",
+    "_text",     "_[se]text", "_[se]inittext", "__*_text_start", "__*_text_end",
+    "__start_*", "__stop_*",  "__end_*",       "__x86_*_thunk*", "__indirect_thunk_*",
+};
+
+bool symbol_is_label(const struct symbol *symbol)
+{
+    const char *name = symbol->kernel->name;
+    for (size_t i = 0; name[0] == '_' && i < COUNT_OF(labels); i++)
+        if (fnmatch(labels[i], name, 0) == 0)
+            return true;
+    return false;
+}
+
+static enum symbol_role role_of(const struct kernel_symbol *symbol, const char *suffix)
+{
+    bool is_code = symbol->type == 't' || symbol->type == 'T' || symbol->type == 'w' || symbol->type == 'W';
+    /* "$x" and "$d" mark code and data on Arm, and ".L" starts an assembler's label. */
+    if (!is_code || symbol->name[0] == '$' || symbol->name[0] == '.')
+        return SYMBOL_OTHER;
+    if (!suffix)
+        return SYMBOL_FUNCTION;
+    if (strstr(suffix, ".cold") || strstr(suffix, ".localalias"))
+        return SYMBOL_OTHER;
+    return strstr(suffix, ".part.") ? SYMBOL_PART : SYMBOL_FUNCTION;
+}
+
+/* vmlinux's symbols come sorted by address, even where the addresses are hidden. */
+static void mark_freed(struct symbol_index *index)
+{
+    const struct symbol *end_of_text = symbols_named(index, "_etext");
+    if (!end_of_text)
+        return;
+    for (size_t i = (size_t)(end_of_text - index->symbols.items); i < index->symbols.count; i++)
+        index->symbols.items[i].is_freed = !index->symbols.items[i].kernel->module;
+}
+
+static struct symbol_index *build_index(struct arena *arena, const kernel_symbol_vec *symbols)
+{
+    struct symbol_index *index = ARENA_NEW(arena, struct symbol_index);
+    index->symbols.items = ARENA_ARRAY(arena, struct symbol, symbols->count);
+    index->symbols.count = index->symbols.capacity = symbols->count;
+    /* Backwards, so that each list is in the table's order. */
+    for (size_t i = symbols->count; i--;) {
+        const struct kernel_symbol *kernel = &symbols->items[i];
+        const char *suffix = strchr(kernel->name, '.');
+        struct symbol *symbol = &index->symbols.items[i];
+        *symbol =
+            (struct symbol){.kernel = kernel, .source_name = kernel->name, .role = role_of(kernel, suffix)};
+        /* Half of an x86 kernel's symbols are this padding, and nothing looks them up. */
+        if (strncmp(kernel->name, "__pfx_", strlen("__pfx_")) == 0) {
+            symbol->role = SYMBOL_OTHER;
+            continue;
+        }
+        if (suffix)
+            symbol->source_name = arena_strndup(arena, kernel->name, (size_t)(suffix - kernel->name));
+        symbol->same_source_name = table_get(&index->by_source_name, symbol->source_name);
+        table_set(arena, &index->by_source_name, symbol->source_name, symbol);
+    }
+    return index;
+}
+
+const struct symbol_index *symbols_open(struct probe_resolver *resolver, const char *unloaded_module)
+{
+    const char *key = unloaded_module ? unloaded_module : "";
+    struct symbol_index *index = table_get(&resolver->symbol_indexes, key);
+    if (index || resolver->failure)
+        return index;
+
+    const kernel_symbol_vec *symbols;
+    if (!resolver_check(resolver, unloaded_module
+                                      ? target_module_symbols(resolver->target, unloaded_module, &symbols)
+                                      : target_symbols(resolver->target, &symbols)))
+        return NULL;
+    index = build_index(resolver->arena, symbols);
+    index->is_loaded = !unloaded_module;
+    mark_freed(index);
+    table_set(resolver->arena, &resolver->symbol_indexes, key, index);
+    return index;
+}
+
+const struct symbol *symbols_named(const struct symbol_index *index, const char *name)
+{
+    AUTO_FREE char *source_name = xstrndup(name, strcspn(name, "."));
+    return table_get(&index->by_source_name, source_name);
+}
+
+bool symbol_is_in(const struct symbol *symbol, const char *module)
+{
+    const char *own = symbol->kernel->module;
+    return own && module ? strcmp(own, module) == 0 : own == module;
+}
+
+static bool is_unique(const struct symbol_index *index, const struct symbol *symbol)
+{
+    const char *module = symbol->kernel->module;
+    for (const struct symbol *other = table_get(&index->by_source_name, symbol->source_name); other;
+         other = other->same_source_name)
+        if (other != symbol && strcmp(other->kernel->name, symbol->kernel->name) == 0 &&
+            (!module || symbol_is_in(other, module)))
+            return false;
+    return true;
+}
+
+const struct symbol *symbols_anchor(const struct symbol_index *index, const struct symbol *symbol)
+{
+    if (is_unique(index, symbol))
+        return symbol;
+    /* Before a module is loaded, nothing tells how far apart its sections will be. */
+    if (!index->is_loaded || !symbol->kernel->address)
+        return NULL;
+
+    const char *module = symbol->kernel->module;
+    const struct symbol *best = NULL;
+    /* A module's symbols are not sorted, so all of them are looked at. */
+    for (size_t i = module ? index->symbols.count : (size_t)(symbol - index->symbols.items); i--;) {
+        const struct symbol *other = &index->symbols.items[i];
+        uint64_t address = other->kernel->address;
+        if (!other->kernel->module && (module || best))
+            break;
+        if (other->role != SYMBOL_OTHER && address <= symbol->kernel->address &&
+            symbol_is_in(other, module) && (!best || address > best->kernel->address) &&
+            is_unique(index, other))
+            best = other;
+    }
+    return best;
+}

@@ -1,0 +1,35 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The functions in a symbol table, under the names that their source gave them. */
+#pragma once
+
+#include "probes/probes.h"
+
+enum symbol_role {
+    SYMBOL_OTHER,    /* data, padding, a label, or a function's cold tail */
+    SYMBOL_FUNCTION, /* f, or a copy such as f.isra.0 */
+    SYMBOL_PART,     /* f.part.0: what is left of f once its first tests are inlined */
+};
+
+struct symbol {
+    const struct kernel_symbol *kernel;
+    const char *source_name;
+    struct symbol *same_source_name;
+    enum symbol_role role;
+    bool is_freed; /* code for booting, which is gone */
+};
+
+struct symbol_index {
+    VEC(struct symbol) symbols;
+    struct table by_source_name; /* the head of each list */
+    bool is_loaded;
+};
+
+/* Of the running kernel and its modules for NULL, else of a module's file. NULL after a failure. */
+const struct symbol_index *symbols_open(struct probe_resolver *resolver, const char *unloaded_module);
+/* The list of the symbols whose source name is that of `name`. */
+const struct symbol *symbols_named(const struct symbol_index *index, const char *name);
+bool symbol_is_in(const struct symbol *symbol, const char *module);
+/* A symbol that the kernel can find by name, at or before this one. NULL if addresses are not known. */
+const struct symbol *symbols_anchor(const struct symbol_index *index, const struct symbol *symbol);
+/* Whether what looks like a function is only a mark in the code. Too slow to ask of every symbol. */
+bool symbol_is_label(const struct symbol *symbol);

@@ -1,0 +1,133 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "sema/builtins.h"
+
+#include "manifest/manifest.h"
+#include "probes/probes.h"
+
+#include <string.h>
+
+#define PRINTS(name, parameters, style)                                          \
+    {name, TYPE_VOID, parameters, .form = FORM_PRINT, .detail = (style)},        \
+    {                                                                            \
+        "s" name, TYPE_STRING, parameters, .form = FORM_PRINT, .detail = (style) \
+    }
+
+#define READS(name, space)                                                                               \
+    {"__" name "_number", TYPE_LONG, "nn", "pt_read_sized(c, $w, " space ", $1, $2)", .can_stop = true}, \
+    {                                                                                                    \
+        "__" name "_string", TYPE_STRING, "nn", "pt_read_string(c, $w, $o, " space ", $1, $2)",          \
+            .can_stop = true                                                                             \
+    }
+
+#define UNSUPPORTED(name)                               \
+    {                                                   \
+        name, TYPE_LONG, "|*", .form = FORM_UNSUPPORTED \
+    }
+
+#define PLACES_AT_REST (PLACE_TIMER | PLACE_END | PLACE_ERROR)
+
+static const struct builtin builtins[] = {
+    PRINTS("print", "?*", 0),
+    PRINTS("println", "|*", PRINT_LINE),
+    PRINTS("printd", "s?*", PRINT_DELIMITED),
+    PRINTS("printdln", "s?*", PRINT_DELIMITED | PRINT_LINE),
+    PRINTS("printf", "s*", PRINT_FORMATTED),
+    {"print_char", TYPE_VOID, "n", .form = FORM_PRINT, .code = "%c"},
+
+    {"@count", TYPE_LONG, "?", .form = FORM_EXTRACT, .detail = PT_COUNT},
+    {"@sum", TYPE_LONG, "?", .form = FORM_EXTRACT, .detail = PT_SUM},
+    {"@min", TYPE_LONG, "?", .form = FORM_EXTRACT, .detail = PT_MIN},
+    {"@max", TYPE_LONG, "?", .form = FORM_EXTRACT, .detail = PT_MAX},
+    {"@avg", TYPE_LONG, "?", .form = FORM_EXTRACT, .detail = PT_AVG},
+    {"@variance", TYPE_LONG, "?|n", .form = FORM_EXTRACT, .detail = PT_VARIANCE},
+    {"@hist_log", TYPE_HISTOGRAM, "?", .form = FORM_HISTOGRAM, .detail = PT_HISTOGRAM_LOG},
+    {"@hist_linear", TYPE_HISTOGRAM, "?nnn", .form = FORM_HISTOGRAM, .detail = PT_HISTOGRAM_LINEAR},
+
+    {"measure", TYPE_VOID, "|?", .form = FORM_MEASURE, .places = PLACE_ENTRY, .effects = EFFECT_MEASURES},
+    {"measure_print", TYPE_VOID, "", "pt_measure_print(c)", .can_stop = true, .places = PLACES_AT_REST,
+     .effects = EFFECT_WAITS | EFFECT_INTERVALS},
+    {"measure_reset", TYPE_VOID, "", "pt_measure_reset(c)", .can_stop = true, .places = PLACES_AT_REST,
+     .effects = EFFECT_WAITS | EFFECT_INTERVALS},
+    {"@delta", TYPE_LONG, "s", "pt_delta(c, $e)", true, FORM_EVENT, EVENT_PER_CALL, PLACE_RETURN,
+     EFFECT_USES_COST},
+    {"@self", TYPE_LONG, "s", "pt_self(c, $e)", true, FORM_EVENT, EVENT_PER_CALL, PLACE_RETURN,
+     EFFECT_USES_COST},
+    {"@counter", TYPE_LONG, "s", "pt_counter(c, $e)", true, FORM_EVENT, .detail = EVENT_RUNNING},
+    {"@perf", TYPE_LONG, "s", "pt_counter(c, $e)", true, FORM_COUNTER, .detail = EVENT_RUNNING},
+    {"@total", TYPE_LONG, "s", "pt_total(c, $e)", true, FORM_EVENT, EVENT_RUNNING,
+     PLACE_BEGIN | PLACES_AT_REST, EFFECT_WAITS | EFFECT_MACHINE_WIDE},
+
+    {"@entry", TYPE_UNKNOWN, "?", .form = FORM_ENTRY, .places = PLACE_RETURN},
+    {"@defined", TYPE_LONG, "?", .form = FORM_DEFINED},
+    {"@probewrite", TYPE_LONG, "?", .form = FORM_PROBEWRITE},
+    UNSUPPORTED("@cast"),
+    UNSUPPORTED("@var"),
+    UNSUPPORTED("@const"),
+    UNSUPPORTED("@kderef"),
+    UNSUPPORTED("@uderef"),
+    UNSUPPORTED("@kregister"),
+    UNSUPPORTED("@uregister"),
+
+    {"__exit", TYPE_VOID, "", .code = "pt_exit(c)"},
+    {"__error", TYPE_VOID, "s", "pt_fail(c, $w, $1)", .can_stop = true},
+    {"__warn", TYPE_VOID, "s", .code = "pt_warn(c, $1)"},
+
+    {"__execname", TYPE_STRING, "", .code = "pt_execname(c, $o)"},
+    {"__pid", TYPE_LONG, "", .code = "pt_pid()"},
+    {"__tid", TYPE_LONG, "", .code = "pt_tid()"},
+    {"__ppid", TYPE_LONG, "", .code = "pt_ppid()"},
+    {"__uid", TYPE_LONG, "", .code = "pt_uid()"},
+    {"__gid", TYPE_LONG, "", .code = "pt_gid()"},
+    {"__euid", TYPE_LONG, "", .code = "pt_euid()"},
+    {"__egid", TYPE_LONG, "", .code = "pt_egid()"},
+    {"__cpu", TYPE_LONG, "", .code = "pt_cpu()"},
+    {"__target", TYPE_LONG, "", .code = "pt_target()"},
+    {"__in_target_set", TYPE_LONG, "n", "pt_in_target_set($1)", .effects = EFFECT_TARGET_SET},
+    {"__selected", TYPE_LONG, "", "pt_selected(c)", .effects = EFFECT_TARGET_SET},
+    {"__function", TYPE_STRING, "", .code = "pt_string_copy(c, $w, $o, c->site->function ?: \"\")"},
+    {"__module", TYPE_STRING, "",
+     .code = "pt_string_copy(c, $w, $o, c->site->module ?: c->site->function ? \"kernel\" : \"\")"},
+    {"__pp", TYPE_STRING, "", "pt_string_copy(c, $w, $o, c->step->pp)", .effects = EFFECT_POINT_NAMES},
+    {"__pn", TYPE_STRING, "", "pt_string_copy(c, $w, $o, c->step->pn)", .effects = EFFECT_POINT_NAMES},
+
+    {"__monotonic_ns", TYPE_LONG, "", .code = "pt_monotonic_ns()"},
+    {"__realtime_ns", TYPE_LONG, "", .code = "pt_realtime_ns()"},
+    {"__jiffies", TYPE_LONG, "", .code = "pt_jiffies()"},
+    {"__hz", TYPE_LONG, "", .code = "pt_hz()"},
+    {"__get_cycles", TYPE_LONG, "", .code = "pt_get_cycles()"},
+
+    READS("kernel", "PT_KERNEL_SPACE"),
+    READS("user", "PT_USER_SPACE"),
+
+    {"__strlen", TYPE_LONG, "s", .code = "pt_string_length($1)"},
+    {"__substr", TYPE_STRING, "snn", .code = "pt_substr($o, $1, $2, $3)"},
+    {"__isinstr", TYPE_LONG, "ss", .code = "pt_isinstr($1, $2)"},
+    {"__stringat", TYPE_LONG, "sn", "pt_stringat(c, $w, $1, $2)", .can_stop = true},
+    {"__strtol", TYPE_LONG, "sn", .code = "pt_strtol($1, $2)"},
+    {"__ratio", TYPE_STRING, "nn", .code = "pt_ratio(c, $w, $o, $1, $2)"},
+    {"__matched", TYPE_STRING, "n", "pt_matched(c, $w, $o, $1)", .can_stop = true,
+     .effects = EFFECT_READS_MATCH},
+    {"__ngroups", TYPE_LONG, "", "pt_ngroups(c, $w)", .can_stop = true, .effects = EFFECT_READS_MATCH},
+};
+
+const struct builtin *builtin_find(const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(builtins); i++)
+        if (builtins[i].name[0] == name[0] && strcmp(builtins[i].name, name) == 0)
+            return &builtins[i];
+    return NULL;
+}
+
+void builtin_arity(const struct builtin *builtin, size_t *least, size_t *most)
+{
+    const char *parameters = builtin->parameters;
+    *least = strcspn(parameters, "|*");
+    *most = strchr(parameters, '*') ? SIZE_MAX : strlen(parameters) - (parameters[*least] == '|');
+}
+
+void builtins_offer(struct speller *speller)
+{
+    for (size_t i = 0; i < COUNT_OF(builtins); i++)
+        if (builtins[i].name[0] != '_')
+            speller_consider(speller, builtins[i].name);
+}

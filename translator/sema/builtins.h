@@ -1,0 +1,61 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * The functions and @operators that the translator knows itself. A name that starts with "__" is for the
+ * library, which gives it its public name and its documentation.
+ */
+#pragma once
+
+#include "diag/spelling.h"
+#include "syntax/tree.h"
+
+enum builtin_form {
+    FORM_PLAIN,      /* evaluates its arguments and runs `code` */
+    FORM_PRINT,      /* `detail` holds enum print_style */
+    FORM_EXTRACT,    /* of a statistic; `detail` is the enum pt_extractor */
+    FORM_HISTOGRAM,  /* `detail` is the enum pt_histogram_kind */
+    FORM_EVENT,      /* its argument names an event; `detail` is the enum manifest_event_use */
+    FORM_COUNTER,    /* its argument names a perf.*.counter probe */
+    FORM_MEASURE,    /* takes a key of either type, or none */
+    FORM_ENTRY,      /* its argument is evaluated when the function is entered */
+    FORM_DEFINED,    /* becomes a constant when a handler is specialised */
+    FORM_PROBEWRITE, /* likewise */
+    FORM_UNSUPPORTED,
+};
+
+enum print_style {
+    PRINT_FORMATTED = 1,
+    PRINT_DELIMITED = 2,
+    PRINT_LINE = 4,
+};
+
+/* What a handler, or the script, needs from the runtime because it makes the call. */
+enum effect {
+    EFFECT_WAITS = 1 << 0,
+    EFFECT_MEASURES = 1 << 1,
+    EFFECT_MEASURES_BY_KEY = 1 << 2,
+    EFFECT_USES_COST = 1 << 3,
+    EFFECT_INTERVALS = 1 << 4,
+    EFFECT_TARGET_SET = 1 << 5,
+    EFFECT_POINT_NAMES = 1 << 6,
+    EFFECT_READS_MATCH = 1 << 7,
+    EFFECT_MACHINE_WIDE = 1 << 8, /* may read an event that is counted once for a package */
+};
+
+struct builtin {
+    const char *name;
+    enum value_type result;
+    /* A letter for each: n is a number, s a string, ? anything. Those after | may be left out; * is more. */
+    const char *parameters;
+    /* C, in which $1... are the arguments, $o the room for a string result, $w the location, $e the event. */
+    const char *code;
+    bool can_stop; /* the handler */
+    enum builtin_form form;
+    unsigned detail;
+    unsigned places; /* enum place; 0 for anywhere */
+    unsigned effects;
+};
+
+const struct builtin *builtin_find(const char *name);
+/* `most` is SIZE_MAX where there is no limit. */
+void builtin_arity(const struct builtin *builtin, size_t *least, size_t *most);
+void builtins_offer(struct speller *speller);

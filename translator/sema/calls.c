@@ -1,0 +1,151 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Finds what a call calls. A function becomes part of the program when the first call to it is found. */
+#include "sema/passes.h"
+
+#include <string.h>
+
+static bool is_next(const struct node *node)
+{
+    return node->kind == NODE_NEXT;
+}
+
+static bool returns_value(const struct node *node)
+{
+    return node->kind == NODE_RETURN && node_child(node, 0);
+}
+
+static void add_parameter(struct sema *sema, struct routine *routine, const struct parameter *parameter)
+{
+    if (table_get(&routine->local_names, parameter->name))
+        diag_error(sema->diags, parameter->span, D_DUPLICATE, "two parameters are named '%s'",
+                   parameter->name);
+    struct variable *local = routine_add_local(sema, routine, parameter->name, parameter->span);
+    local->is_parameter = local->has_shape = true;
+    local->value = (struct type_slot){.type = parameter->type, .origin = parameter->span};
+}
+
+static struct routine *use_function(struct sema *sema, struct definition *definition)
+{
+    if (definition->routine)
+        return definition->routine;
+    const struct function_decl *function = definition->function;
+    struct routine *routine =
+        routine_new(sema, ROUTINE_FUNCTION, specialise(sema, function->body, NULL, NULL));
+    routine->function = function;
+    routine->can_pass = node_contains(routine->body, is_next);
+    routine->result = (struct type_slot){.type = function->type, .origin = function->span};
+    VEC_EACH(parameter, &function->parameters)
+        add_parameter(sema, routine, parameter);
+    routine->returns_value = function->type != TYPE_UNKNOWN || node_contains(routine->body, returns_value);
+    library_use(sema, definition->unit);
+    return definition->routine = routine;
+}
+
+/*
+ * The builtin that a library function only gives a name to, or NULL. Calling that in its place costs
+ * nothing at run time, and puts any error at the script's own call.
+ */
+static const struct builtin *wrapped_builtin(const struct definition *definition)
+{
+    const struct function_decl *function = definition->function;
+    if (!span_in_library(function->span) || function->body->children.count != 1)
+        return NULL;
+    const struct node *statement = node_child(function->body, 0);
+    if (statement->kind != NODE_EXPRESSION && !returns_value(statement))
+        return NULL;
+    const struct node *call = node_child(statement, 0);
+    if (call->kind != NODE_CALL || call->children.count != function->parameters.count || call->text[0] != '_')
+        return NULL;
+    for (size_t i = 0; i < call->children.count; i++)
+        if (node_child(call, i)->kind != NODE_NAME ||
+            strcmp(node_child(call, i)->text, function->parameters.items[i].name) != 0)
+            return NULL;
+    const struct builtin *builtin = builtin_find(call->text);
+    return builtin && (builtin->result != TYPE_VOID) == returns_value(statement) ? builtin : NULL;
+}
+
+static void bind_functions(struct sema *sema, struct routine *caller, struct node *node,
+                           const definition_vec *functions)
+{
+    struct call *call = node->call;
+    VEC_EACH(each, functions) {
+        struct definition *definition = *each;
+        if (definition->function->parameters.count != node->children.count)
+            continue;
+        if (!call->overloads.count && (call->builtin = wrapped_builtin(definition))) {
+            library_use(sema, definition->unit);
+            return;
+        }
+        struct routine *callee = use_function(sema, definition);
+        VEC_PUSH_IN(sema->arena, &call->overloads, callee);
+        VEC_PUSH_IN(sema->arena, &caller->callees, callee);
+        /* Those after it can never run. */
+        if (!callee->can_pass)
+            return;
+    }
+}
+
+static void report_count(struct sema *sema, const struct node *node, size_t least, size_t most)
+{
+    const char *range = least == most      ? ""
+                        : most == SIZE_MAX ? "at least "
+                                           : arena_printf(sema->arena, "%zu to ", least);
+    size_t last = most == SIZE_MAX ? least : most;
+    diag_error(sema->diags, node->span, D_ARG_COUNT, "%s takes %s%zu argument%s, not %zu", node->text, range,
+               last, last == 1 && (least == last) ? "" : "s", node->children.count);
+}
+
+static void report_no_overload(struct sema *sema, const struct node *node, const definition_vec *functions)
+{
+    const struct function_decl *first = functions->items[0]->function;
+    if (functions->count == 1)
+        report_count(sema, node, first->parameters.count, first->parameters.count);
+    else
+        diag_error(sema->diags, node->span, D_ARG_COUNT, "no function %s takes %zu argument%s", node->text,
+                   node->children.count, node->children.count == 1 ? "" : "s");
+    diag_note(sema->diags, first->span, "it is defined here");
+}
+
+static void report_unknown(struct sema *sema, const struct node *node)
+{
+    if (diag_saturated(sema->diags))
+        return;
+    struct speller speller = speller_start(node->text);
+    library_offer(&sema->library.functions, node->span, &speller);
+    builtins_offer(&speller);
+    diag_error(sema->diags, node->span, D_UNKNOWN_FUNCTION, "there is no %s '%s'",
+               node->text[0] == '@' ? "operator or macro" : "function", node->text);
+    const struct definition *hidden = table_get(&sema->library.functions, node->text);
+    if (hidden)
+        diag_note(sema->diags, hidden->function->span, "this one is private to its file");
+    else
+        diag_suggest(sema->diags, speller.best);
+}
+
+bool call_bind(struct sema *sema, struct routine *caller, struct node *node)
+{
+    struct call *call = node->call = ARENA_NEW(sema->arena, struct call);
+    AUTO_VEC definition_vec functions = {0};
+    library_functions(sema, node->text, node->span, &functions);
+    bind_functions(sema, caller, node, &functions);
+    if (call->overloads.count)
+        return true;
+    if (!call->builtin)
+        call->builtin = builtin_find(node->text);
+    if (!call->builtin) {
+        if (functions.count)
+            report_no_overload(sema, node, &functions);
+        else
+            report_unknown(sema, node);
+        return false;
+    }
+
+    size_t least, most;
+    builtin_arity(call->builtin, &least, &most);
+    if (node->children.count < least || node->children.count > most) {
+        report_count(sema, node, least, most);
+        return false;
+    }
+    VEC_PUSH_IN(sema->arena, &caller->builtin_calls, node);
+    return true;
+}

@@ -1,0 +1,68 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* A handler is a copy of a probe's body, inside the prologues and epilogues of the aliases that it used. */
+#include "sema/passes.h"
+
+#include <string.h>
+
+struct routine *routine_new(struct sema *sema, enum routine_kind kind, struct node *body)
+{
+    struct routine *routine = ARENA_NEW(sema->arena, struct routine);
+    *routine = (struct routine){.kind = kind, .index = sema->program->routines.count, .body = body};
+    VEC_PUSH_IN(sema->arena, &sema->program->routines, routine);
+    return routine;
+}
+
+bool expansion_spend(struct sema *sema, struct span span, size_t work)
+{
+    sema->expansion_work += work;
+    if (!sema->is_too_large && sema->expansion_work > MAX_EXPANSION_WORK) {
+        diag_error(sema->diags, span, D_TOO_LONG,
+                   "with its aliases expanded, the script is over the limit of %d parts", MAX_EXPANSION_WORK);
+        sema->is_too_large = true;
+    }
+    return !sema->is_too_large;
+}
+
+static void append_copy(struct sema *sema, struct node *body, const struct node *block)
+{
+    if (block && expansion_spend(sema, body->span, node_count(block)))
+        node_append_children(sema->arena, body, node_clone(sema->arena, block));
+}
+
+static void append_epilogues(struct sema *sema, struct node *body, const struct derivation *derivation)
+{
+    if (!derivation->alias)
+        return;
+    append_epilogues(sema, body, derivation->outer);
+    append_copy(sema, body, derivation->alias->epilogue);
+}
+
+static struct node *join_bodies(struct sema *sema, const struct probe_decl *probe,
+                                const struct derivation *derivation)
+{
+    struct node *body = node_leaf(sema->arena, NODE_BLOCK, probe->span, NULL);
+    for (const struct derivation *each = derivation; each->alias; each = each->outer)
+        append_copy(sema, body, each->alias->body);
+    append_copy(sema, body, probe->body);
+    append_epilogues(sema, body, derivation);
+    return body;
+}
+
+struct handler *handler_for(struct sema *sema, const struct probe_decl *probe, struct derivation *derivation,
+                            const struct site *site)
+{
+    if (sema->input->goal == GOAL_POINTS)
+        return NULL;
+    VEC_EACH(known, &derivation->handlers) {
+        if (strcmp(known->variant, site->variant) == 0) {
+            known->handler->places |= site->place;
+            return known->handler;
+        }
+    }
+    struct handler *handler = ARENA_NEW(sema->arena, struct handler);
+    struct node *body = specialise(sema, join_bodies(sema, probe, derivation), probe, site);
+    *handler = (struct handler){routine_new(sema, ROUTINE_HANDLER, body), probe, .places = site->place};
+    VEC_PUSH_IN(sema->arena, &sema->program->handlers, handler);
+    VEC_PUSH_IN(sema->arena, &derivation->handlers, (struct handler_variant){site->variant, handler});
+    return handler;
+}

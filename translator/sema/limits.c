@@ -1,0 +1,102 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The limits that -D sets. doc/language.md lists the same ones. */
+#include "sema/passes.h"
+#include "syntax/token.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum limit_id {
+    MAXACTION,
+    MAXACTION_INTERRUPTIBLE,
+    MAXNESTING,
+    MAXSTRINGLEN,
+    MAXMAPENTRIES,
+    KRETACTIVE,
+    MAXPROFILEKEYS,
+    MAXPROFILEPATHS,
+    LIMIT_COUNT,
+};
+
+#define LIMIT(id, usual, least, most) [id] = {#id, usual, least, most}
+
+static const struct limit {
+    const char *name;
+    int64_t usual, least, most;
+} limits[] = {
+    LIMIT(MAXACTION, 10000, 1, 1000000000),
+    LIMIT(MAXACTION_INTERRUPTIBLE, 2000000, 1, 10000000000),
+    LIMIT(MAXNESTING, 10, 1, 10000),
+    LIMIT(MAXSTRINGLEN, 512, 16, 16384),
+    LIMIT(MAXMAPENTRIES, 2048, 1, MAX_ARRAY_ROWS),
+    LIMIT(KRETACTIVE, 0, 0, 100000),
+    LIMIT(MAXPROFILEKEYS, 2048, 1, 1000000),
+    LIMIT(MAXPROFILEPATHS, 8192, 1, 1000000),
+};
+
+enum {
+    INTERRUPTIBLE_FACTOR = 10, /* as in SystemTap */
+    ACTIONS_PER_ROW = 50,
+};
+
+static void read_define(struct sema *sema, const char *define, int64_t values[LIMIT_COUNT],
+                        bool given[LIMIT_COUNT])
+{
+    const char *name = arena_strndup(sema->arena, define, strcspn(define, "="));
+    const char *value = define[strlen(name)] ? define + strlen(name) + 1 : "";
+    struct speller speller = speller_start(name);
+    for (size_t i = 0; i < LIMIT_COUNT; i++) {
+        const struct limit *limit = &limits[i];
+        speller_consider(&speller, limit->name);
+        if (strcmp(limit->name, name) != 0)
+            continue;
+        given[i] = true;
+        if (!literal_number(value, &values[i]) || values[i] < limit->least || values[i] > limit->most)
+            diag_error(sema->diags, (struct span){0}, D_RANGE,
+                       "-D %s takes a number from %" PRId64 " to %" PRId64 ", not '%s'", name, limit->least,
+                       limit->most, value);
+        return;
+    }
+    diag_warning(sema->diags, (struct span){0}, W_UNKNOWN_LIMIT,
+                 "-D %s has no effect: pmtap has no such limit", name);
+    diag_suggest(sema->diags, speller.best);
+}
+
+void limits_read(struct sema *sema)
+{
+    int64_t values[LIMIT_COUNT];
+    bool given[LIMIT_COUNT] = {false};
+    for (size_t i = 0; i < LIMIT_COUNT; i++)
+        values[i] = limits[i].usual;
+    VEC_EACH(define, &sema->input->defines)
+        read_define(sema, *define, values, given);
+    if (sema->diags->error_count)
+        return;
+
+    /* Lowering MAXACTION lowers both budgets, and raising it never lowers the other. */
+    int64_t scaled = INTERRUPTIBLE_FACTOR * values[MAXACTION];
+    bool lowered = values[MAXACTION] < limits[MAXACTION].usual;
+    if (!given[MAXACTION_INTERRUPTIBLE] && (lowered || scaled > values[MAXACTION_INTERRUPTIBLE]))
+        values[MAXACTION_INTERRUPTIBLE] = scaled;
+    sema->interruptible_is_default = !given[MAXACTION_INTERRUPTIBLE] && !lowered;
+
+    sema->map_entries = (uint32_t)values[MAXMAPENTRIES];
+    sema->program->limits = (struct pt_limits){
+        .max_action = (pt_u64)values[MAXACTION],
+        .max_action_interruptible = (pt_u64)values[MAXACTION_INTERRUPTIBLE],
+        .max_nesting = (pt_u32)values[MAXNESTING],
+        .string_size = ((pt_u32)values[MAXSTRINGLEN] + 7) & ~7U,
+        .max_active = (pt_u32)values[KRETACTIVE],
+        .profile_keys = (pt_u32)values[MAXPROFILEKEYS],
+        .profile_paths = (pt_u32)values[MAXPROFILEPATHS],
+    };
+}
+
+/* An end probe can print every array that the script declares, however large. */
+void limits_finish(struct sema *sema)
+{
+    if (!sema->interruptible_is_default)
+        return;
+    VEC_EACH(global, &sema->program->globals)
+        sema->program->limits.max_action_interruptible += (pt_u64)ACTIONS_PER_ROW * (*global)->capacity;
+}

@@ -1,0 +1,138 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* What the passes of sema share. sema.c has their order. */
+#pragma once
+
+#include "sema/sema.h"
+
+enum {
+    MAX_ARRAY_ROWS = 1 << 26,
+    MAX_EXPANSION_WORK = 4000000, /* nodes copied and sites found */
+    EXPANSION_WORK_PER_POINT = 20,
+};
+
+/* A file: the script, or one of the library. */
+struct unit {
+    struct script *script;
+    bool is_used;
+    bool is_ours; /* written by the translator, so no limit on the script applies */
+};
+
+/* A global or a function, in the list of those with its name. */
+struct definition {
+    struct unit *unit;
+    bool is_private;
+    struct variable *global;
+    struct function_decl *function;
+    struct routine *routine; /* once the function is used */
+    size_t order;
+    struct definition *next;
+};
+
+struct alias {
+    struct unit *unit;
+    struct probe_decl *decl;
+    const struct probe_point *name;
+    const char *path;
+    struct alias *same_path;
+    bool is_expanding;
+};
+
+struct library {
+    struct table globals, functions; /* of struct definition */
+    struct table alias_paths;
+    VEC(struct alias *) aliases;
+    VEC(struct unit *) used; /* in the order in which they came to be */
+    size_t definition_count;
+};
+
+/* The aliases that a probe went through to reach a point, innermost first. */
+struct derivation {
+    const struct probe_decl *alias; /* NULL at the probe itself */
+    struct derivation *outer;
+    VEC(struct handler_variant {
+        const char *variant;
+        struct handler *handler;
+    }) handlers;
+};
+
+struct sema {
+    struct arena *arena;
+    struct diagnostics *diags;
+    const struct sema_input *input;
+    struct program *program;
+    struct library library;
+    struct probe_resolver resolver;
+
+    size_t units_expanded, routines_named, routines_typed; /* how far each list has been worked through */
+    struct table identities;                               /* of the sites so far */
+    size_t expansion_work, visit;
+    bool is_too_large;
+    uint32_t map_entries;
+    bool interruptible_is_default;
+};
+
+/* limits.c: the -D values. */
+void limits_read(struct sema *sema);
+void limits_finish(struct sema *sema);
+
+/* library.c: what the script and the library define, and who can see it. */
+void library_index(struct sema *sema);
+void library_use(struct sema *sema, struct unit *unit);
+/* The global that code at `from` means by the name, or NULL. Finding it counts as using its file. */
+struct variable *library_global(struct sema *sema, const char *name, struct span from, bool in_function);
+typedef VEC(struct definition *) definition_vec;
+/* Appends the functions of that name which `from` can call, in order of priority, to a vector on the heap. */
+void library_functions(struct sema *sema, const char *name, struct span from, definition_vec *found);
+void library_offer(const struct table *definitions, struct span from, struct speller *speller);
+
+/* points.c: expands the probes of a file through aliases to steps. */
+void points_expand(struct sema *sema, const struct unit *unit);
+
+/* handlers.c: the code that a step runs. */
+struct routine *routine_new(struct sema *sema, enum routine_kind kind, struct node *body);
+struct handler *handler_for(struct sema *sema, const struct probe_decl *probe, struct derivation *derivation,
+                            const struct site *site);
+/* False, after an error, once wildcards and aliases have multiplied the script past its limit. */
+bool expansion_spend(struct sema *sema, struct span span, size_t work);
+
+/* specialise.c: settles, in a tree of its own, what depends on the site. Both are NULL in a function. */
+struct node *specialise(struct sema *sema, struct node *body, const struct probe_decl *probe,
+                        const struct site *site);
+
+/* names.c and calls.c: what each name means, and what each routine uses. */
+void names_resolve(struct sema *sema, struct routine *routine);
+struct variable *routine_add_local(struct sema *sema, struct routine *routine, const char *name,
+                                   struct span span);
+/* Sets `node->call`. False after an error. */
+bool call_bind(struct sema *sema, struct routine *caller, struct node *node);
+/* Gives a statistic the histogram that the call asks for. */
+void histogram_declare(struct sema *sema, struct variable *statistic, const struct node *call);
+
+/* types.c: of the routines that have none yet. */
+void types_infer(struct sema *sema);
+/* Gives the slot this type unless it has one. Returns the type that it ends up with. */
+enum value_type type_suggest(struct type_slot *slot, enum value_type type);
+
+/* formats.c: fills in the call's format and values. printf's come before types are known, the others after.
+ */
+void format_read(struct sema *sema, struct node *call);
+void format_make(struct sema *sema, struct node *call);
+
+/* globals.c */
+void globals_check_declarations(struct sema *sema);
+void globals_apply_settings(struct sema *sema);
+void globals_print_unread(struct sema *sema);
+void globals_size(struct sema *sema);
+
+/* usage.c: warnings of what is likely a slip. */
+void usage_warn(struct sema *sema);
+
+/* graph.c: appends `start` and all that it can call, each once, to a vector on the heap. */
+void graph_reach(struct sema *sema, struct routine *start, routine_vec *reached);
+
+/* One pass each. */
+void context_check(struct sema *sema);
+void loops_check(struct sema *sema);
+void events_gather(struct sema *sema);
+void sites_attach(struct sema *sema);
+void locks_assign(struct sema *sema);

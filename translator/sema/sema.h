@@ -1,0 +1,29 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* From a parsed script and the library to a checked program. */
+#pragma once
+
+#include "sema/program.h"
+
+enum sema_goal {
+    GOAL_PROGRAM,
+    GOAL_POINTS,    /* -l: only program.steps is complete */
+    GOAL_VARIABLES, /* -L: and the types of the handlers' locals */
+};
+
+typedef VEC(struct script *) script_vec;
+
+struct sema_input {
+    enum sema_goal goal;
+    struct script *script;
+    script_vec library;
+    struct target *target;
+    string_vec defines; /* -D */
+    string_vec globals; /* -G */
+    const char *events; /* for measure(), as --events lists them; NULL for the default */
+    unsigned max_probes;
+    bool verbose;
+};
+
+/* `*program` is NULL if the script has errors, which are in `diags`. */
+MUST_CHECK struct error *sema_check(struct arena *arena, struct diagnostics *diags,
+                                    const struct sema_input *input, struct program **program);

@@ -1,0 +1,160 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Turns @defined and @probewrite into constants, and drops the code that they rule out before any other pass
+ * can object to it. This is the one pass that sees a handler together with one of its sites.
+ */
+#include "sema/passes.h"
+
+#include <string.h>
+
+struct specialiser {
+    struct sema *sema;
+    const struct probe_decl *probe;
+    const struct site *site;
+};
+
+/* Marks the constants made here. A script's own `if (0)` is still checked in full. */
+static const char settled[] = "settled";
+
+static struct node *visit(const struct specialiser *specialiser, struct node *node);
+
+static struct node *settle(const struct specialiser *specialiser, const struct node *node, bool value)
+{
+    struct node *constant = node_number(specialiser->sema->arena, node->span, value);
+    constant->text = settled;
+    return constant;
+}
+
+static bool is_settled(const struct node *node)
+{
+    return node->kind == NODE_NUMBER && node->text == settled;
+}
+
+static bool is_call_of(const struct node *node, enum builtin_form form)
+{
+    if (node->kind != NODE_CALL || node->text[0] != '@')
+        return false;
+    const struct builtin *builtin = builtin_find(node->text);
+    return builtin && builtin->form == form;
+}
+
+/* Whether it reads the kernel's variables or types. */
+static bool reads_kernel(const struct node *node)
+{
+    return node->kind == NODE_CONTEXT || node->kind == NODE_MEMBER || is_call_of(node, FORM_UNSUPPORTED);
+}
+
+static struct node *visit_defined(const struct specialiser *specialiser, struct node *call)
+{
+    struct node *operand = node_child(call, 0);
+    if (!node_contains(operand, reads_kernel))
+        return settle(specialiser, call, true);
+    if (node_access_root(operand)->kind == NODE_CONTEXT && specialiser->site && !specialiser->site->function)
+        return settle(specialiser, call, false);
+    /* No answer could be trusted, so the operand is left for the next pass to refuse. */
+    return operand;
+}
+
+static bool writes(const struct node *node, const char *name)
+{
+    if (!node)
+        return false;
+    if (node_changes_place(node) || node->kind == NODE_DELETE) {
+        const struct node *place = node_child(node, 0);
+        if (place->kind == NODE_INDEX)
+            place = node_child(place, 0);
+        if ((place->kind == NODE_NAME || place->kind == NODE_CONTEXT) && strcmp(place->text, name) == 0)
+            return true;
+    }
+    VEC_EACH(child, &node->children)
+        if (writes(*child, name))
+            return true;
+    return false;
+}
+
+static struct node *visit_probewrite(const struct specialiser *specialiser, struct node *call)
+{
+    const struct node *variable = node_child(call, 0);
+    if (!specialiser->probe || (variable->kind != NODE_NAME && variable->kind != NODE_CONTEXT))
+        return call;
+    return settle(specialiser, call, writes(specialiser->probe->body, variable->text));
+}
+
+static struct node *visit_child(const struct specialiser *specialiser, struct node *node, size_t index)
+{
+    return node->children.items[index] = visit(specialiser, node_child(node, index));
+}
+
+static struct node *visit_logic(const struct specialiser *specialiser, struct node *chain)
+{
+    bool decisive = node_child(chain, 1)->op == OP_OR, all_settled = true;
+    for (size_t i = 0; i < chain->children.count; i++) {
+        const struct node *operand = visit_child(specialiser, i ? node_child(chain, i) : chain, 0);
+        all_settled &= is_settled(operand);
+        if (is_settled(operand) && (operand->number != 0) == decisive) {
+            chain->children.count = i + 1;
+            return all_settled ? settle(specialiser, chain, decisive) : chain;
+        }
+    }
+    return all_settled ? settle(specialiser, chain, !decisive) : chain;
+}
+
+static struct node *visit_conditional(const struct specialiser *specialiser, struct node *node)
+{
+    const struct node *condition = visit_child(specialiser, node, 0);
+    if (is_settled(condition))
+        return visit_child(specialiser, node, condition->number ? 1 : 2);
+    visit_child(specialiser, node, 1);
+    visit_child(specialiser, node, 2);
+    return node;
+}
+
+static struct node *visit_if(const struct specialiser *specialiser, struct node *node)
+{
+    struct node **arms = node->children.items;
+    size_t count = node->children.count, kept = 0, i = 0;
+    for (; i + 1 < count; i += 2) {
+        struct node *condition = visit(specialiser, arms[i]);
+        if (!is_settled(condition)) {
+            arms[kept++] = condition;
+            arms[kept++] = visit(specialiser, arms[i + 1]);
+        } else if (condition->number) {
+            i++;
+            break;
+        }
+    }
+    if (i < count)
+        arms[kept++] = visit(specialiser, arms[i]);
+    node->children.count = kept;
+    if (kept < 2)
+        node->kind = NODE_BLOCK;
+    return node;
+}
+
+static struct node *visit(const struct specialiser *specialiser, struct node *node)
+{
+    if (!node)
+        return NULL;
+    if (is_call_of(node, FORM_DEFINED) && node->children.count == 1)
+        return visit_defined(specialiser, node);
+    if (is_call_of(node, FORM_PROBEWRITE) && node->children.count == 1)
+        return visit_probewrite(specialiser, node);
+    if (node->kind == NODE_CHAIN && (node_child(node, 1)->op == OP_AND || node_child(node, 1)->op == OP_OR))
+        return visit_logic(specialiser, node);
+    if (node->kind == NODE_CONDITIONAL)
+        return visit_conditional(specialiser, node);
+    if (node->kind == NODE_IF)
+        return visit_if(specialiser, node);
+
+    for (size_t i = 0; i < node->children.count; i++)
+        visit_child(specialiser, node, i);
+    if (node->kind == NODE_UNARY && node->op == OP_NOT && is_settled(node_child(node, 0)))
+        return settle(specialiser, node, !node_child(node, 0)->number);
+    return node;
+}
+
+struct node *specialise(struct sema *sema, struct node *body, const struct probe_decl *probe,
+                        const struct site *site)
+{
+    return visit(&(struct specialiser){sema, probe, site}, body);
+}

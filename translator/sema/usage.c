@@ -1,0 +1,77 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Warnings about the script's own code. Nothing is declared in this language, so a slip is easily silent. */
+#include "sema/passes.h"
+
+enum {
+    MOST_SUGGESTIONS = 50 /* each one looks at every name */
+};
+
+static void warn_never_assigned(struct sema *sema, const struct routine *routine,
+                                const struct variable *variable)
+{
+    if (!variable->is_read || variable->is_written || variable->is_parameter || variable->initial ||
+        span_in_library(variable->span) || sema->diags->pending.count >= MOST_SUGGESTIONS)
+        return;
+    struct speller speller = speller_start(variable->name);
+    library_offer(&sema->library.globals, variable->span, &speller);
+    for (size_t i = 0; routine && i < routine->locals.count; i++)
+        speller_consider(&speller, routine->locals.items[i]->name);
+    diag_warning(sema->diags, variable->span, W_NEVER_ASSIGNED, "'%s' is read but never assigned",
+                 variable->name);
+    if (routine && routine->kind == ROUTINE_ENTRY)
+        diag_fix(sema->diags, "@entry is evaluated before the handler runs, and cannot see its locals");
+    else if (table_get(&sema->library.functions, variable->name))
+        diag_fix(sema->diags, "to call the function, write %s()", variable->name);
+    else
+        diag_suggest(sema->diags, speller.best);
+}
+
+static bool may_act(const struct node *node)
+{
+    return node_changes_place(node) || node->kind == NODE_CALL || node->kind == NODE_MATCH;
+}
+
+static void warn_no_effect(struct sema *sema, const struct node *node)
+{
+    if (!node)
+        return;
+    if (node->kind != NODE_EXPRESSION) {
+        VEC_EACH(child, &node->children)
+            warn_no_effect(sema, *child);
+    } else if (!span_in_library(node->span) && !node_contains(node, may_act)) {
+        diag_warning(sema->diags, node->span, W_NO_EFFECT, "this statement has no effect");
+    }
+}
+
+static void warn_unused(struct sema *sema)
+{
+    const struct script *script = sema->input->script;
+    VEC_EACH(decl, &script->globals) {
+        const struct definition *definition = table_get(&sema->library.globals, (*decl)->name);
+        if (!definition->global->is_used)
+            diag_warning(sema->diags, (*decl)->span, W_UNUSED, "the global '%s' is never used",
+                         (*decl)->name);
+    }
+    VEC_EACH(decl, &script->functions) {
+        const struct definition *definition = table_get(&sema->library.functions, (*decl)->name);
+        while (definition->function != *decl)
+            definition = definition->next;
+        if (!definition->routine)
+            diag_warning(sema->diags, (*decl)->span, W_UNUSED,
+                         "the function '%s' is never called, so it is not checked", (*decl)->name);
+    }
+}
+
+void usage_warn(struct sema *sema)
+{
+    if (sema->diags->hide_warnings)
+        return;
+    VEC_EACH(routine, &sema->program->routines) {
+        VEC_EACH(local, &(*routine)->locals)
+            warn_never_assigned(sema, *routine, *local);
+        warn_no_effect(sema, (*routine)->body);
+    }
+    VEC_EACH(global, &sema->program->globals)
+        warn_never_assigned(sema, NULL, *global);
+    warn_unused(sema);
+}
