@@ -14,7 +14,8 @@
 #include <unistd.h>
 
 enum {
-    UNUSED_SECONDS = 30 * 24 * 60 * 60
+    /* An entry that was used this recently may be in use now, and stays whatever the limit. */
+    IN_USE_SECONDS = 10 * 60
 };
 
 /* Root loads what the cache holds into the kernel. */
@@ -47,16 +48,10 @@ struct error *cache_folder(struct arena *arena, const char *kind, const char **p
 struct error *cache_lock(const char *path, int *fd)
 {
     AUTO_FREE char *lock = xasprintf("%s.lock", path);
-    *fd = open(lock, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+    *fd = open(lock, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
     if (*fd < 0 || TEMP_FAILURE_RETRY(flock(*fd, LOCK_EX)) != 0)
         return error_errno(errno, "cannot lock %s", lock);
     return NULL;
-}
-
-static bool is_unused(const char *path)
-{
-    struct stat status;
-    return lstat(path, &status) == 0 && time(NULL) - status.st_mtime > UNUSED_SECONDS;
 }
 
 /* It first becomes a draft, so that an interrupted removal leaves no half of an entry. */
@@ -65,6 +60,30 @@ static void discard(const char *path)
     AUTO_FREE char *draft = xasprintf("%s.draft-old", path);
     if (rename(path, draft) == 0)
         folder_remove(draft);
+    AUTO_FREE char *lock = xasprintf("%s.lock", path);
+    unlink(lock);
+}
+
+struct aged_entry {
+    const char *path;
+    time_t used;
+};
+
+static int compare_newest_first(const void *left, const void *right)
+{
+    const struct aged_entry *a = left, *b = right;
+    return (a->used < b->used) - (a->used > b->used);
+}
+
+static void enforce_limit(struct aged_entry entries[], size_t count, unsigned limit)
+{
+    if (!limit || count < limit)
+        return;
+    qsort(entries, count, sizeof(*entries), compare_newest_first);
+    for (size_t i = limit - 1; i < count; i++) {
+        if (time(NULL) - entries[i].used > IN_USE_SECONDS)
+            discard(entries[i].path);
+    }
 }
 
 /* The caller holds the entry's lock, so its drafts are those of runs that were killed. */
@@ -72,15 +91,18 @@ static struct error *sweep(const struct cache_entry *entry, const char *folder)
 {
     AUTO_ARENA struct arena arena = {0};
     string_vec names = {0};
+    VEC(struct aged_entry) others = {0};
     const char *drafts = arena_printf(&arena, "%s.draft-", entry->name);
     TRY(folder_list(&arena, folder, &names));
     VEC_EACH(name, &names) {
+        struct stat status;
         const char *path = arena_printf(&arena, "%s/%s", folder, *name);
         if (strncmp(*name, drafts, strlen(drafts)) == 0)
             folder_remove(path);
-        else if (!entry->permanent && is_unused(path))
-            discard(path);
+        else if (!has_suffix(path, ".lock") && lstat(path, &status) == 0)
+            VEC_PUSH_IN(&arena, &others, {path, status.st_mtime});
     }
+    enforce_limit(others.items, others.count, entry->limit);
     return NULL;
 }
 

@@ -8,13 +8,11 @@
 #include "base/arena.h"
 #include "base/error.h"
 
-#include <stdbool.h>
-
 struct cache_entry {
     const char *kind, *name;
     MUST_CHECK struct error *(*fill)(void *context, const char *draft);
     void *context;
-    bool permanent; /* otherwise, making an entry removes those of its kind that lay unused for a month */
+    unsigned limit; /* making an entry removes the least recently used of its kind beyond this; 0 for none */
 };
 
 /* The folder of the entry, which is filled first if it is missing. */

@@ -99,7 +99,8 @@ struct error *module_build(struct arena *arena, struct target *target, const str
     if (request->keep)
         TRY(build_kept(&job, &folder));
     else
-        TRY(cache_get(arena, &(struct cache_entry){"modules", text.hex, fill_module, &job, false}, &folder));
+        TRY(cache_get(arena, &(struct cache_entry){"modules", text.hex, fill_module, &job, .limit = 500},
+                      &folder));
     const char *module = arena_printf(arena, "%s/%s.ko", folder, job.name);
     *path = request->name ? arena_printf(arena, "%s.ko", job.name) : module;
     return request->name ? copy_out(module, *path) : NULL;

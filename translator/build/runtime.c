@@ -62,7 +62,7 @@ struct error *runtime_build(struct arena *arena, struct runtime *runtime)
 {
     struct error *error = cache_get(
         arena,
-        &(struct cache_entry){"runtimes", digest_text(&runtime->key).hex, fill_runtime, runtime, false},
+        &(struct cache_entry){"runtimes", digest_text(&runtime->key).hex, fill_runtime, runtime, .limit = 32},
         &runtime->folder);
     return error ? error_wrap(error, "cannot build the runtime for Linux %s", runtime->target->release)
                  : NULL;
@@ -81,7 +81,7 @@ struct error *runtime_kbuild_script(const struct runtime *runtime, const char *c
     AUTO_ARENA struct arena arena = {0};
     const char *folder = NULL;
     const char *name = arena_printf(&arena, "%s-kbuild", digest_text(&runtime->key).hex);
-    TRY(cache_get(&arena, &(struct cache_entry){"runtimes", name, fill_sources, (void *)runtime, false},
+    TRY(cache_get(&arena, &(struct cache_entry){"runtimes", name, fill_sources, (void *)runtime, .limit = 32},
                   &folder));
     AUTO_CLOSE int lock = -1;
     TRY(cache_lock(folder, &lock));

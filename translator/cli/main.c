@@ -2,7 +2,9 @@
 #include "cli/commands.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <string.h>
+#include <unistd.h>
 
 struct command {
     const char *name;
@@ -69,8 +71,18 @@ static int dispatch(struct options *options)
     return error ? usage_report(error) : command->run(options);
 }
 
+/* Otherwise the next file to be opened would take the place of a stream that is closed. */
+static void fill_standard_streams(void)
+{
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++) {
+        if (fcntl(fd, F_GETFD) < 0 && open("/dev/null", O_RDONLY) != fd)
+            return;
+    }
+}
+
 int main(int argc, char *argv[])
 {
+    fill_standard_streams();
     CLEANUP(options_free) struct options options = {0};
     struct error *error = options_parse(argc, argv, &options);
     int status = error ? usage_report(error) : dispatch(&options);

@@ -120,12 +120,14 @@ struct error *boot_files_get(struct arena *arena, struct target *target, const c
     files->kernel = image;
     /* QEMU enters an uncompressed x86 kernel through its PVH entry point. */
     if (target_config(target, "CONFIG_PVH")) {
-        TRY(cache_get(arena, &(struct cache_entry){"boot", digest_text(&key).hex, fill_kernel, &parts, false},
+        TRY(cache_get(arena,
+                      &(struct cache_entry){"boot", digest_text(&key).hex, fill_kernel, &parts, .limit = 24},
                       &folder));
         files->kernel = arena_printf(arena, "%s/kernel", folder);
     }
     digest_add_string(&key, parts.agent);
-    TRY(cache_get(arena, &(struct cache_entry){"boot", digest_text(&key).hex, fill_initramfs, &parts, false},
+    TRY(cache_get(arena,
+                  &(struct cache_entry){"boot", digest_text(&key).hex, fill_initramfs, &parts, .limit = 24},
                   &folder));
     files->initramfs = arena_printf(arena, "%s/initramfs", folder);
     return NULL;

@@ -68,7 +68,8 @@ struct error *fetch_look(struct arena *arena, const struct guest *guest, struct 
 struct error *fetch_guest(struct arena *arena, const struct guest *guest, struct guest_files *files)
 {
     const char *path = NULL;
-    TRY(cache_get(arena, &(struct cache_entry){kind, guest->name, fill_guest, (void *)guest, true}, &path));
+    TRY(cache_get(arena, &(struct cache_entry){kind, guest->name, fill_guest, (void *)guest, .limit = 0},
+                  &path));
     TRY(fetch_look(arena, guest, files));
     if (!files->release)
         return error_hint(error_new("the guest in %s is damaged", path), "delete that folder");
@@ -94,7 +95,8 @@ struct error *fetch_debuginfo(struct arena *arena, const struct guest *guest)
     struct single_package package = {guest->arch, arena_printf(arena, "linux-image-%s-dbg", files.release)};
     const char *path = NULL;
     struct error *error = cache_get(
-        arena, &(struct cache_entry){kind, debug_entry(arena, files.release), fill_package, &package, true},
+        arena,
+        &(struct cache_entry){kind, debug_entry(arena, files.release), fill_package, &package, .limit = 0},
         &path);
     return error ? error_hint(error, "if Debian has retired this kernel, delete %s to get the current one",
                               files.prefix)
@@ -105,7 +107,7 @@ struct error *fetch_busybox(struct arena *arena, const char *arch, const char **
 {
     struct single_package package = {arch, "busybox-static"};
     const char *name = arena_printf(arena, "busybox-%s", arch), *path = NULL;
-    TRY(cache_get(arena, &(struct cache_entry){kind, name, fill_package, &package, true}, &path));
+    TRY(cache_get(arena, &(struct cache_entry){kind, name, fill_package, &package, .limit = 0}, &path));
     *program = arena_printf(arena, "%s/bin/busybox", path);
     if (!file_exists(*program))
         *program = arena_printf(arena, "%s/usr/bin/busybox", path);

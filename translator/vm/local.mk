@@ -15,6 +15,8 @@ libpmtap_a_SOURCES += \
 	translator/vm/kernel.h \
 	translator/vm/modules.c \
 	translator/vm/modules.h \
+	translator/vm/monitor.c \
+	translator/vm/monitor.h \
 	translator/vm/programs.c \
 	translator/vm/programs.h \
 	translator/vm/qemu.c \
@@ -22,6 +24,8 @@ libpmtap_a_SOURCES += \
 	translator/vm/session.c \
 	translator/vm/session.h \
 	translator/vm/settings.h \
+	translator/vm/snapshot.c \
+	translator/vm/snapshot.h \
 	translator/vm/vm.c \
 	translator/vm/vm.h
 

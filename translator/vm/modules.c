@@ -76,7 +76,8 @@ static struct error *choose_folder(struct arena *arena, struct target *target, c
 
     const char *built = NULL;
     struct error *error = cache_get(
-        arena, &(struct cache_entry){"guest-modules", digest_text(&key).hex, fill_module, &build, false},
+        arena,
+        &(struct cache_entry){"guest-modules", digest_text(&key).hex, fill_module, &build, .limit = 64},
         &built);
     if (error)
         return error_wrap(error, "cannot build the module in %s", folder);

@@ -171,7 +171,7 @@ struct error *program_build(struct arena *arena, const char *data, const char *a
 
     const char *folder = NULL;
     struct error *error = cache_get(
-        arena, &(struct cache_entry){"programs", digest_text(&key).hex, fill_program, &build, false},
+        arena, &(struct cache_entry){"programs", digest_text(&key).hex, fill_program, &build, .limit = 32},
         &folder);
     if (error)
         return error_wrap(error, "cannot build %s for %s", build.recipe->name, arch);

@@ -2,6 +2,7 @@
 #include "vm/qemu.h"
 
 #include "base/process.h"
+#include "base/tree.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -12,6 +13,8 @@
 /* An oops ends the guest, and with it QEMU. The self-tests that are skipped take a fifth of a boot. */
 static const char kernel_options[] = "panic=-1 oops=panic printk.devkmsg=on audit=0 cryptomgr.notests "
                                      "initcall_blacklist=jent_mod_init,crypto_kdf108_init";
+
+static const struct qemu unconnected = {.port = -1, .console = -1, .monitor = -1};
 
 static void add_machine(struct arena *arena, string_vec *argv, const struct qemu_config *config)
 {
@@ -36,13 +39,31 @@ static void add_machine(struct arena *arena, string_vec *argv, const struct qemu
  * Without ioeventfd, QEMU takes what the guest writes before the guest's next instruction. Otherwise the
  * guest would idle meanwhile, and its clock would jump.
  */
-static void add_devices(struct arena *arena, string_vec *argv, int port, int console)
+static void add_devices(struct arena *arena, string_vec *argv, const struct qemu *ends)
 {
     argv_add(arena, argv,
-             ARGV("-chardev", arena_printf(arena, "socket,id=console,fd=%d", console), "-serial",
-                  "chardev:console", "-chardev", arena_printf(arena, "socket,id=agent,fd=%d", port),
-                  "-device", "virtio-serial-pci,max_ports=2,ioeventfd=off", "-device",
+             ARGV("-chardev", arena_printf(arena, "socket,id=console,fd=%d", ends->console), "-serial",
+                  "chardev:console"));
+    argv_add(arena, argv,
+             ARGV("-chardev", arena_printf(arena, "socket,id=monitor,fd=%d", ends->monitor), "-mon",
+                  "monitor,mode=control"));
+    argv_add(arena, argv,
+             ARGV("-chardev", arena_printf(arena, "socket,id=agent,fd=%d", ends->port), "-device",
+                  "virtio-serial-pci,max_ports=2,ioeventfd=off", "-device",
                   "virtserialport,chardev=agent,nr=1"));
+}
+
+struct digest qemu_digest(const struct qemu_config *config)
+{
+    AUTO_ARENA struct arena arena = {0};
+    string_vec argv = {0};
+    add_machine(&arena, &argv, config);
+    add_devices(&arena, &argv, &unconnected);
+    struct digest digest = digest_start();
+    VEC_EACH(word, &argv)
+        digest_add_string(&digest, *word);
+    file_digest_identity(program_find(&arena, config->platform->qemu), &digest);
+    return digest;
 }
 
 static struct error *connect_pair(int *ours, int *theirs)
@@ -57,24 +78,29 @@ static struct error *connect_pair(int *ours, int *theirs)
 
 struct error *qemu_start(const struct qemu_config *config, struct qemu *qemu)
 {
-    *qemu = (struct qemu){.port = -1, .console = -1};
+    *qemu = unconnected;
     TRY(program_require(config->platform->qemu, config->platform->qemu_package));
-    AUTO_CLOSE int port = -1;
-    AUTO_CLOSE int console = -1;
-    AUTO_CLOSE int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
-    TRY(connect_pair(&qemu->port, &port));
-    TRY(connect_pair(&qemu->console, &console));
+    CLEANUP(qemu_stop) struct qemu theirs = unconnected;
+    TRY(connect_pair(&qemu->port, &theirs.port));
+    TRY(connect_pair(&qemu->console, &theirs.console));
+    TRY(connect_pair(&qemu->monitor, &theirs.monitor));
+    const char *input_path = config->state ? config->state : "/dev/null";
+    AUTO_CLOSE int input = open(input_path, O_RDONLY | O_CLOEXEC);
+    if (input < 0)
+        return error_errno(errno, "cannot open %s", input_path);
 
     AUTO_ARENA struct arena arena = {0};
     string_vec argv = {0};
     add_machine(&arena, &argv, config);
-    add_devices(&arena, &argv, port, console);
+    add_devices(&arena, &argv, &theirs);
+    if (config->state)
+        argv_add(&arena, &argv, ARGV("-incoming", "fd:0"));
     pid_t pid = 0;
     TRY(process_start(&(struct process_spec){.argv = argv_finish(&arena, &argv),
-                                             .input = nothing,
-                                             .output = console,
-                                             .errors = console,
-                                             .shared = {port, console},
+                                             .input = input,
+                                             .output = theirs.console,
+                                             .errors = theirs.console,
+                                             .shared = {theirs.port, theirs.console, theirs.monitor},
                                              .own_group = true},
                       &pid));
     qemu->pid = pid;
@@ -89,5 +115,6 @@ void qemu_stop(struct qemu *qemu)
     }
     cleanup_close(&qemu->port);
     cleanup_close(&qemu->console);
-    *qemu = (struct qemu){.port = -1, .console = -1};
+    cleanup_close(&qemu->monitor);
+    *qemu = unconnected;
 }

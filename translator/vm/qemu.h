@@ -2,6 +2,7 @@
 /* One QEMU process. It dies with pmtap, and the terminal's signals do not reach it. */
 #pragma once
 
+#include "base/digest.h"
 #include "vm/boot_files.h"
 #include "vm/guests.h"
 
@@ -11,16 +12,21 @@ struct qemu_config {
     const struct platform *platform;
     struct boot_files files;
     unsigned cpus;
-    unsigned cpi;   /* 0 runs the CPUs in parallel, without counting instructions */
-    bool real_time; /* an idle guest waits for its next timer, and does not jump to it */
-    bool verbose;   /* the kernel prints all its messages */
+    unsigned cpi;      /* 0 runs the CPUs in parallel, without counting instructions */
+    bool real_time;    /* an idle guest waits for its next timer, and does not jump to it */
+    bool verbose;      /* the kernel prints all its messages */
+    const char *state; /* starts from this saved state; NULL boots */
 };
 
 struct qemu {
     pid_t pid;
     int port;    /* the agent's */
     int console; /* the kernel's, and QEMU's own messages */
+    int monitor;
 };
+
+/* All that a saved state depends on. */
+struct digest qemu_digest(const struct qemu_config *config);
 
 MUST_CHECK struct error *qemu_start(const struct qemu_config *config, struct qemu *qemu);
 void qemu_stop(struct qemu *qemu);

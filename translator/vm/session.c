@@ -108,7 +108,9 @@ struct error *session_boot(struct session *session, const struct qemu_config *co
     channel->pinged = true;
     int32_t result;
     TRY(qemu_start(config, &channel->qemu));
-    TRY(await_result(session, &(struct listener){0}, &result));
+    if (!config->state)
+        TRY(await_result(session, &(struct listener){0}, &result));
+    TRY(request(session, AGENT_SET_TIME, &(int64_t){time(NULL)}, sizeof(int64_t), &result));
     channel->timeout = timeout;
     return NULL;
 }
@@ -118,6 +120,7 @@ void session_close(struct session *session)
     if (session->channel.timeout)
         channel_close(&session->channel);
     strbuf_free(&session->text);
+    *session = (struct session){0};
 }
 
 struct error *session_put(struct session *session, const char *path, mode_t mode, const struct strbuf *bytes)

@@ -6,6 +6,7 @@
 #include "vm/kernel.h"
 #include "vm/modules.h"
 #include "vm/programs.h"
+#include "vm/snapshot.h"
 
 #include <errno.h>
 #include <libgen.h>
@@ -140,7 +141,7 @@ static struct error *boot(struct vm *vm, bool real_time, struct session *session
         .verbose = vm->request.verbosity > 0,
     };
     TRY(boot_files_get(&vm->arena, vm->target, vm->image, vm->request.data, &config.files));
-    TRY(session_boot(session, &config, vm->request.settings->timeout));
+    TRY(snapshot_boot(session, &config, vm->request.settings->timeout));
     return load_modules(vm, session);
 }
 
@@ -159,7 +160,7 @@ struct error *vm_view(struct vm *vm, struct target **target)
 {
     const char *root = NULL;
     TRY(cache_get(&vm->arena,
-                  &(struct cache_entry){"views", digest_text(&vm->view_key).hex, fill_view, vm, false},
+                  &(struct cache_entry){"views", digest_text(&vm->view_key).hex, fill_view, vm, .limit = 64},
                   &root));
     target_set_view(vm->target, root);
     *target = vm->target;

@@ -7,6 +7,7 @@
 #include <glob.h>
 #include <libgen.h>
 #include <string.h>
+#include <time.h>
 
 static int32_t result_of(struct error *error)
 {
@@ -31,6 +32,13 @@ static struct error *put_file(const struct frame *request)
     return file_write_fd(fd, path, request->payload + header, request->size - header);
 }
 
+static int32_t set_time(const struct frame *request)
+{
+    int64_t seconds;
+    memcpy(&seconds, request->payload, sizeof(seconds));
+    return clock_settime(CLOCK_REALTIME, &(struct timespec){.tv_sec = seconds}) == 0 ? 0 : -errno;
+}
+
 /* What cannot be read, such as a folder, is left out. */
 static void send_files(const struct port *port, const char *pattern)
 {
@@ -53,6 +61,9 @@ static void serve(struct port *port, const struct frame *request)
     switch (request->kind) {
     case AGENT_PUT:
         result = result_of(put_file(request));
+        break;
+    case AGENT_SET_TIME:
+        result = set_time(request);
         break;
     case AGENT_LOAD:
         result = system_load_module(request->payload);

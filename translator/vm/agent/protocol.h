@@ -12,11 +12,12 @@
 
 enum agent_frame {
     /* Requests */
-    AGENT_PUT = 1, /* struct agent_put, the path, a NUL, the bytes */
-    AGENT_LOAD,    /* the path of a module, a NUL */
-    AGENT_GET,     /* a glob, a NUL */
-    AGENT_RUN,     /* each argument and its NUL; the result is the wait status */
-    AGENT_FINISH,  /* the modules that may stay, between spaces; what is wrong comes back as AGENT_TEXT */
+    AGENT_PUT = 1,  /* struct agent_put, the path, a NUL, the bytes */
+    AGENT_SET_TIME, /* int64_t: seconds since 1970 */
+    AGENT_LOAD,     /* the path of a module, a NUL */
+    AGENT_GET,      /* a glob, a NUL */
+    AGENT_RUN,      /* each argument and its NUL; the result is the wait status */
+    AGENT_FINISH,   /* the modules that may stay, between spaces; what is wrong comes back as AGENT_TEXT */
 
     /* Allowed at any time, and never answered with AGENT_DONE */
     AGENT_STOP,       /* SIGTERM to the command */
