@@ -38,3 +38,16 @@ include translator/report/local.mk
 include translator/run/local.mk
 include runtime/local.mk
 include testsuite/unit/local.mk
+
+# pmtap builds the runtime for each kernel, and the agent and pmtap-run for each guest, from installed sources.
+installed_sources = runtime translator/vm/agent translator/base translator/run translator/manifest translator/report
+EXTRA_DIST += runtime
+
+install-data-local:
+	(cd $(srcdir) && find $(installed_sources) -name '*.[chS]' -o -name Kbuild) | while read -r file; do \
+	    $(MKDIR_P) "$(DESTDIR)$(pkgdatadir)/$${file%/*}" && \
+	    $(INSTALL_DATA) "$(srcdir)/$$file" "$(DESTDIR)$(pkgdatadir)/$$file" || exit; \
+	done
+
+uninstall-local:
+	rm -rf "$(DESTDIR)$(pkgdatadir)/runtime" "$(DESTDIR)$(pkgdatadir)/translator"

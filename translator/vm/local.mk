@@ -29,9 +29,6 @@ libpmtap_a_SOURCES += \
 	translator/vm/vm.c \
 	translator/vm/vm.h
 
-# pmtap builds the agent and pmtap-run for a guest's architecture, so their sources are installed.
-guest_source_folders = translator/vm/agent translator/base translator/run translator/manifest translator/report
-
 # Built here only so that the compiler's warnings see it.
 noinst_PROGRAMS = translator/vm/agent/pmtap-agent
 translator_vm_agent_pmtap_agent_LDADD = libbase.a
@@ -43,12 +40,3 @@ translator_vm_agent_pmtap_agent_SOURCES = \
 	translator/vm/agent/port.c \
 	translator/vm/agent/protocol.h \
 	translator/vm/agent/system.c
-
-install-data-local:
-	for folder in $(guest_source_folders); do \
-	    $(MKDIR_P) "$(DESTDIR)$(pkgdatadir)/$$folder" && \
-	    $(INSTALL_DATA) $(srcdir)/$$folder/*.[ch] "$(DESTDIR)$(pkgdatadir)/$$folder" || exit; \
-	done
-
-uninstall-local:
-	rm -rf "$(DESTDIR)$(pkgdatadir)/translator"
