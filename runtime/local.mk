@@ -1,11 +1,15 @@
 # The portable files build into the module, into both programs and, sanitised, into the unit tests.
 portable_sources = \
+	runtime/portable/account.c \
+	runtime/portable/book.c \
+	runtime/portable/catalog.c \
 	runtime/portable/context.c \
 	runtime/portable/format.c \
 	runtime/portable/histogram.c \
 	runtime/portable/map.c \
 	runtime/portable/map_sort.c \
 	runtime/portable/regex.c \
+	runtime/portable/ring.c \
 	runtime/portable/stat.c \
 	runtime/portable/string.c \
 	runtime/portable/wide.c

@@ -1,0 +1,190 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * What the module and pmtap-run say to each other through the module's device.
+ *
+ * pmtap-run sends CONFIGURE, maps the rings, and reads them on one thread while another sends START, SERVE
+ * and FINISH, which run the handlers that may wait for that reader. Closing the device undoes everything.
+ */
+#pragma once
+
+#include "abi/event.h"
+#include "abi/stat.h"
+
+enum pt_request {
+    PT_REQUEST_CONFIGURE = 0x706d01, /* struct pt_config */
+    PT_REQUEST_START,                /* attaches, calibrates, runs `begin`, then lets probes fire */
+    PT_REQUEST_SERVE,                /* returns when the run is over; repeat it after EINTR */
+    PT_REQUEST_STOP,
+    PT_REQUEST_FINISH, /* detaches, runs `end` or `error`, and sends the results */
+};
+
+#define PT_MAX_PACKAGES 32
+#define PT_MAX_OWN_PIDS 4
+#define PT_MAX_RING_SIZE (1U << 30)
+
+struct pt_counter_config {
+    pt_u32 kind, type, exclude;
+    pt_u32 package_count;
+    pt_u64 config, config1, config2;
+    pt_u16 package_cpus[PT_MAX_PACKAGES];
+};
+
+enum pt_config_flag {
+    PT_RAW = 1,
+    PT_WITH_INTERRUPTS = 2,
+    PT_TARGET_IS_COMMAND = 4, /* it is pmtap's own until it calls exec */
+};
+
+enum pt_refusal {
+    PT_REFUSED_NOTHING,
+    PT_REFUSED_COUNTER,     /* the request's errno is the kernel's answer */
+    PT_REFUSED_NO_SLOT,     /* the PMU has no free counter */
+    PT_REFUSED_IMPLAUSIBLE, /* it counted `seen` over a loop of `expected` instructions */
+};
+
+struct pt_config {
+    pt_u32 flags;
+    pt_u32 ring_size; /* a power of two, and whole pages */
+    pt_u32 target_pid;
+    pt_u32 own_pids[PT_MAX_OWN_PIDS];
+    pt_u32 calls_to_log;
+    /* The first profile_counters are the profile's columns, and the first call_counters follow calls. */
+    pt_u32 counter_count, call_counters, profile_counters;
+    pt_u8 script_events[PT_MAX_EVENTS]; /* the counter behind each event that the script names */
+    struct pt_counter_config counters[PT_MAX_EVENTS];
+
+    /* The answer. */
+    pt_u32 ring_count;
+    pt_u32 refusal, refused_counter;
+    pt_u64 seen, expected;
+};
+
+/*
+ * The mapping holds each ring in turn: a page that starts with this, then ring_size bytes. The positions only
+ * grow, and lie in separate cache lines.
+ */
+struct pt_ring_positions {
+    pt_u64 written;
+    pt_u64 gap[15];
+    pt_u64 read;
+};
+
+/* All that one handler wrote. Numbers count up from 0 over all rings, with no gaps. Nothing is aligned. */
+struct pt_batch {
+    pt_u64 number;
+    pt_u64 size; /* of the records that follow */
+};
+
+struct pt_record {
+    pt_u16 kind;
+    pt_u16 count; /* of the items, where the payload ends in a list */
+    pt_u32 id;
+    pt_u32 size; /* of the payload that follows */
+};
+
+enum pt_record_kind {
+    PT_RECORD_PRINT,       /* id: format. Each item: a pt_s32 length and bytes, or -1 and a pt_s64 */
+    PT_RECORD_HISTOGRAM,   /* struct pt_stat_shape, then its buckets, or none */
+    PT_RECORD_WARNING,     /* text */
+    PT_RECORD_ERROR,       /* id: location. Text */
+    PT_RECORD_SITE,        /* id: site. struct pt_site_report */
+    PT_RECORD_CALIBRATION, /* id: enum pt_mechanism. struct pt_calibration_report for each call counter */
+    PT_RECORD_KEY,         /* id: row. struct pt_key_report, then a string key's text */
+    PT_RECORD_ROW,         /* id: row. struct pt_row_report, then struct pt_tally for each column, or none */
+    PT_RECORD_BUCKETS,     /* id: row. struct pt_buckets_report */
+    PT_RECORD_PATH,        /* id: path. struct pt_path_report */
+    PT_RECORD_PATH_COST,   /* id: path. pt_u64 calls, then total and self for each column */
+    PT_RECORD_CALL,        /* id: row. struct pt_call_report, then a pt_u64 for each column */
+    PT_RECORD_STATUS,      /* struct pt_status */
+    PT_RECORD_PRINT_PROFILE,
+    PT_RECORD_RESET_PROFILE,
+    PT_RECORD_KIND_COUNT,
+};
+
+/* How a hit reaches its handler, which decides what it costs. */
+enum pt_mechanism {
+    PT_STEPPED,  /* a breakpoint, then the instruction runs out of line */
+    PT_EMULATED, /* a breakpoint, then the kernel emulates the instruction */
+    PT_FTRACE,
+    PT_JUMP, /* an optimised kprobe */
+    PT_MECHANISM_COUNT,
+    /* Not probes, but calibrated alike: what is left of each outside the hooks that bound it. */
+    PT_HARD_INTERRUPT_RESIDUE = PT_MECHANISM_COUNT,
+    PT_SOFT_INTERRUPT_RESIDUE,
+    PT_SWITCH_RESIDUE,
+    PT_CALIBRATION_COUNT,
+};
+
+struct pt_calibration_report {
+    pt_s64 inner, outer; /* taken from the probed call, and from each call around it */
+    pt_u64 spread;
+};
+
+struct pt_site_report {
+    pt_s32 refusal;  /* the kernel's errno, where it would not attach the site */
+    pt_u16 optional; /* the run goes on without it */
+    pt_u16 measures;
+    pt_u32 mechanisms; /* a bit for each that a hit may use */
+    pt_u32 shared;     /* another tracer has a probe at the same address */
+    pt_u64 missed;     /* calls that measure() never saw, since the run began */
+};
+
+/* Rows below the number of sites are the sites' own, without a key. */
+struct pt_key_report {
+    pt_u32 site, is_string;
+    pt_s64 number;
+};
+
+/* These and the tallies are what one CPU saw since it last reported. */
+struct pt_row_report {
+    pt_s64 opened;
+    pt_u64 missed, calls, unmeasured, interrupts, switches;
+};
+
+struct pt_tally {
+    pt_u64 measured; /* the calls during which this event counted */
+    pt_u64 total, self, raw_total;
+    pt_u64 sum, min, max, squares[3];
+};
+
+/* Octave 0 has the values 0 to 15. Octave n cuts [2^(n+3), 2^(n+4)) into 16 equal buckets. */
+#define PT_OCTAVES 61
+#define PT_OCTAVE_BUCKETS 16
+
+struct pt_buckets_report {
+    pt_u32 column, octave;
+    pt_u64 counts[PT_OCTAVE_BUCKETS];
+};
+
+/* A path is a row and the path of its measured caller. */
+#define PT_NO_PATH 0xffffffffU
+#define PT_LOST_PATH 0xfffffffeU /* the table of paths was full */
+
+struct pt_path_report {
+    pt_u32 caller, row;
+};
+
+struct pt_call_report {
+    pt_u64 start_ns, end_ns;
+    pt_u32 pid, tid, cpu;
+    pt_u32 missing; /* a bit for each column that did not count */
+};
+
+enum pt_loss {
+    PT_LOSS_MISSED_RETURNS,
+    PT_LOSS_REENTRY,
+    PT_LOSS_LOCK,
+    PT_LOSS_RING_FULL,
+    PT_LOSS_MAP_FULL,
+    PT_LOSS_THROTTLED,
+    PT_LOSS_UNCOUNTED,
+    PT_LOSS_COUNT,
+};
+
+struct pt_status {
+    pt_u64 losses[PT_LOSS_COUNT];
+    pt_u64 strings_cut, sums_wrapped;
+    pt_u32 first_cut, first_wrap;
+    pt_u32 silent_counters;  /* a bit for each that has stayed at zero */
+    pt_u32 partial_counters; /* a bit for each that some CPU lacks or lost */
+};

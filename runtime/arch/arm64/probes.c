@@ -1,0 +1,37 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "arch/arch.h"
+
+#include <linux/kprobes.h>
+
+PT_DECLARE_SPECIMENS(pt_stepped)
+PT_DECLARE_SPECIMENS(pt_emulated)
+
+const struct pt_specimen pt_specimens[PT_MECHANISM_COUNT][PT_SPECIMEN_COUNT] = {
+    [PT_STEPPED] = PT_SPECIMENS(pt_stepped),
+    [PT_EMULATED] = PT_SPECIMENS(pt_emulated),
+};
+
+enum pt_mechanism pt_arch_mechanism(struct kprobe *probe)
+{
+    return probe->ainsn.api.handler ? PT_EMULATED : PT_STEPPED;
+}
+
+u32 pt_arch_mechanisms(struct kprobe *probe)
+{
+    return BIT(pt_arch_mechanism(probe));
+}
+
+bool pt_arch_uses(struct kprobe *probe, enum pt_mechanism mechanism)
+{
+    return pt_arch_mechanism(probe) == mechanism;
+}
+
+int pt_arch_probed_preempt_count(enum pt_mechanism mechanism)
+{
+    return preempt_count();
+}
+
+unsigned long pt_arch_return_address(struct pt_regs *registers)
+{
+    return registers->regs[30];
+}

@@ -1,0 +1,61 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Code whose every instruction is known: see arch/arch.h. */
+#include <linux/linkage.h>
+
+	.text
+
+	/* A symbol within five bytes of a probe keeps the kernel from turning it into a jump. */
+	.macro first_stepped name
+	nop
+\name\()_rest:
+	.endm
+
+	.macro first_emulated name
+	jmp	\name\()_rest
+\name\()_rest:
+	.endm
+
+	.macro first_jump name
+	movl	$0, %eax
+	.endm
+
+	.macro first_ftrace name
+#ifdef CONFIG_KPROBES_ON_FTRACE
+1:	call	__fentry__
+#ifndef CONFIG_FTRACE_MCOUNT_USE_OBJTOOL
+	.pushsection __mcount_loc, "a"
+	.quad	1b
+	.popsection
+#endif
+#endif
+	.endm
+
+	.macro specimen name, mechanism, callee
+SYM_FUNC_START(\name)
+	first_\mechanism \name
+	.ifb \callee
+	RET
+	.else
+	jmp	\callee
+	.endif
+SYM_FUNC_END(\name)
+	.endm
+
+	.macro specimens mechanism
+	specimen pt_\mechanism\()_bare, \mechanism
+	specimen pt_\mechanism\()_bare_tail, \mechanism, pt_\mechanism\()_bare
+	specimen pt_\mechanism\()_single, \mechanism
+	specimen pt_\mechanism\()_pair, \mechanism
+	specimen pt_\mechanism\()_pair_tail, \mechanism, pt_\mechanism\()_pair
+	.endm
+
+	specimens stepped
+	specimens emulated
+	specimens ftrace
+	specimens jump
+
+SYM_FUNC_START(pt_arch_known_loop)
+1:	decq	%rdi
+	jnz	1b
+	RET
+SYM_FUNC_END(pt_arch_known_loop)

@@ -1,0 +1,310 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "kernel/counters.h"
+
+#include "arch/arch.h"
+
+#include <linux/cpu.h>
+#include <linux/cpuhotplug.h>
+#include <linux/ktime.h>
+#include <linux/perf_event.h>
+
+enum {
+    CHECK_LOOPS = 20000,
+    CHECK_TRIES = 5,
+};
+
+static struct perf_event *package_events[PT_MAX_EVENTS][PT_MAX_PACKAGES];
+static int hotplug_state;
+static bool reads_clock;
+static u32 clock_counters; /* those whose value is the time */
+static u64 start_ns;
+static u64 totals[PT_MAX_EVENTS];
+
+/* The CPUs' callbacks run one at a time, under the hotplug lock. */
+static u32 counted_somewhere, lacking_somewhere;
+static bool starting;
+static int first_error;
+
+/* What perf_event_read_local does; that is not exported. */
+static __always_inline bool read_event(const struct pt_cpu *cpu, u32 counter, u64 *value)
+{
+    struct perf_event *event = READ_ONCE(cpu->events[counter]);
+
+    if (unlikely(!event || READ_ONCE(event->oncpu) != (int)cpu->number ||
+                 (event->hw.state & PERF_HES_STOPPED)))
+        return false;
+    event->pmu->read(event);
+    *value = local64_read(&event->count) + cpu->bases[counter];
+    return true;
+}
+
+void pt_counters_read(struct pt_cpu *cpu, struct pt_reading *reading)
+{
+    u32 missing = 0;
+
+    if (reads_clock)
+        reading->ns = ktime_get_mono_fast_ns();
+    for (u32 i = 0, count = pt_config.call_counters; i < count; i++) {
+        if (pt_config.counters[i].kind != PT_EVENT_CORE)
+            reading->values[i] = clock_counters & BIT(i) ? reading->ns : 0;
+        else if (!read_event(cpu, i, &reading->values[i]))
+            missing |= BIT(i);
+    }
+    reading->missing = missing;
+}
+
+pt_s64 pt_counter(struct pt_context *c, pt_u32 event)
+{
+    u32 counter = pt_config.script_events[event];
+    unsigned long flags;
+    u64 value = 0;
+
+    if (pt_config.counters[counter].kind != PT_EVENT_CORE)
+        return clock_counters & BIT(counter) ? (s64)(ktime_get_mono_fast_ns() - start_ns) : 0;
+    raw_local_irq_save(flags);
+    if (!read_event(__this_cpu_read(pt_cpus), counter, &value))
+        c->state = PT_ABANDONED;
+    raw_local_irq_restore(flags);
+    return (s64)value;
+}
+
+static u64 read_from_anywhere(struct perf_event *event)
+{
+    u64 enabled, running;
+
+    return event ? perf_event_read_value(event, &enabled, &running) : 0;
+}
+
+static u64 machine_total(u32 counter)
+{
+    u64 total = 0;
+    u32 number;
+
+    if (clock_counters & BIT(counter)) {
+        bool each_cpu = pt_config.counters[counter].kind == PT_EVENT_CPU_NS;
+
+        return (ktime_get_mono_fast_ns() - start_ns) * (each_cpu ? num_online_cpus() : 1);
+    }
+    for (u32 i = 0; i < PT_MAX_PACKAGES; i++)
+        total += read_from_anywhere(package_events[counter][i]);
+    for_each_possible_cpu(number) {
+        struct pt_cpu *cpu = per_cpu(pt_cpus, number);
+
+        total += cpu->bases[counter] + read_from_anywhere(cpu->events[counter]);
+    }
+    return total;
+}
+
+void pt_counters_take_totals(void)
+{
+    cpus_read_lock();
+    for (u32 i = 0; i < pt_config.counter_count; i++)
+        totals[i] = machine_total(i);
+    cpus_read_unlock();
+}
+
+pt_s64 pt_total(struct pt_context *c, pt_u32 event)
+{
+    return (s64)totals[pt_config.script_events[event]];
+}
+
+void pt_counters_report(struct pt_status *status)
+{
+    u32 number;
+
+    status->partial_counters = lacking_somewhere;
+    cpus_read_lock();
+    for (u32 i = 0; i < pt_config.counter_count; i++) {
+        if (pt_config.counters[i].kind <= PT_EVENT_PACKAGE && !totals[i])
+            status->silent_counters |= BIT(i);
+        for_each_online_cpu(number) {
+            struct perf_event *event = per_cpu(pt_cpus, number)->events[i];
+
+            if (event && READ_ONCE(event->state) != PERF_EVENT_STATE_ACTIVE)
+                status->partial_counters |= BIT(i);
+        }
+    }
+    cpus_read_unlock();
+}
+
+static int refuse(u32 counter, enum pt_refusal refusal, int error)
+{
+    if (!first_error) {
+        first_error = error;
+        pt_config.refusal = refusal;
+        pt_config.refused_counter = counter;
+    }
+    return error;
+}
+
+static struct perf_event *create_event(u32 counter, u32 cpu)
+{
+    const struct pt_counter_config *config = &pt_config.counters[counter];
+    struct perf_event_attr attr = {
+        .size = sizeof(attr),
+        .type = config->type,
+        .config = config->config,
+        .config1 = config->config1,
+        .config2 = config->config2,
+        /* A multiplexed counter would stand still during some calls. */
+        .pinned = 1,
+        .exclude_user = !!(config->exclude & PT_EXCLUDE_USER),
+        .exclude_kernel = !!(config->exclude & PT_EXCLUDE_KERNEL),
+        .exclude_hv = !!(config->exclude & PT_EXCLUDE_HYPERVISOR),
+        .exclude_guest = 1,
+    };
+    struct perf_event *event = perf_event_create_kernel_counter(&attr, cpu, NULL, NULL, NULL);
+
+    /* Some PMUs demand exclude_guest, and others refuse every exclusion. */
+    if (event == ERR_PTR(-EINVAL) || event == ERR_PTR(-EOPNOTSUPP)) {
+        attr.exclude_guest = 0;
+        event = perf_event_create_kernel_counter(&attr, cpu, NULL, NULL, NULL);
+    }
+    /* A pinned event that finds no slot is created all the same. */
+    if (!IS_ERR(event) && READ_ONCE(event->state) != PERF_EVENT_STATE_ACTIVE) {
+        perf_event_release_kernel(event);
+        return ERR_PTR(-ENOSPC);
+    }
+    return event;
+}
+
+static int refuse_event(u32 counter, const struct perf_event *failure)
+{
+    int error = PTR_ERR(failure);
+
+    return refuse(counter, error == -ENOSPC ? PT_REFUSED_NO_SLOT : PT_REFUSED_COUNTER, error);
+}
+
+/* A hypervisor may offer cycles or instructions that count nothing, or nonsense. */
+static void check_on_known_loop(struct pt_cpu *cpu, u32 counter)
+{
+    const struct pt_counter_config *config = &pt_config.counters[counter];
+    const u64 length = 2 * CHECK_LOOPS, event = config->config & PERF_HW_EVENT_MASK;
+    const bool cycles = event == PERF_COUNT_HW_CPU_CYCLES;
+    u64 least = U64_MAX;
+
+    if (config->type != PERF_TYPE_HARDWARE || (config->exclude & PT_EXCLUDE_KERNEL) ||
+        (!cycles && event != PERF_COUNT_HW_INSTRUCTIONS))
+        return;
+    for (u32 attempt = 0; attempt < CHECK_TRIES; attempt++) {
+        unsigned long flags;
+        u64 before = 0, after = 0;
+
+        local_irq_save(flags);
+        read_event(cpu, counter, &before);
+        pt_arch_known_loop(CHECK_LOOPS);
+        read_event(cpu, counter, &after);
+        local_irq_restore(flags);
+        least = min(least, after - before);
+    }
+    if (cycles ? least >= length / 16 && least <= length * 256
+               : least >= length && least <= length + length / 4)
+        return;
+    if (!first_error) {
+        pt_config.seen = least;
+        pt_config.expected = length;
+    }
+    refuse(counter, PT_REFUSED_IMPLAUSIBLE, -EDOM);
+}
+
+/* These two run on the CPU in question. Neither fails: pmtap has no say in whether a CPU comes or goes. */
+static int cpu_arrives(unsigned int number)
+{
+    struct pt_cpu *cpu = per_cpu(pt_cpus, number);
+
+    for (u32 i = 0; i < pt_config.counter_count; i++) {
+        if (pt_config.counters[i].kind != PT_EVENT_CORE)
+            continue;
+        struct perf_event *event = create_event(i, number);
+
+        if (IS_ERR(event)) {
+            lacking_somewhere |= BIT(i);
+            /* ENOENT may only mean that this kind of core lacks the event. */
+            if (starting && PTR_ERR(event) != -ENOENT)
+                refuse_event(i, event);
+            continue;
+        }
+        WRITE_ONCE(cpu->events[i], event);
+        counted_somewhere |= BIT(i);
+        if (starting)
+            check_on_known_loop(cpu, i);
+    }
+    return 0;
+}
+
+static int cpu_leaves(unsigned int number)
+{
+    struct pt_cpu *cpu = per_cpu(pt_cpus, number);
+
+    for (u32 i = 0; i < pt_config.counter_count; i++) {
+        struct perf_event *event = cpu->events[i];
+
+        if (!event)
+            continue;
+        WRITE_ONCE(cpu->events[i], NULL);
+        cpu->bases[i] += read_from_anywhere(event);
+        perf_event_release_kernel(event);
+    }
+    return 0;
+}
+
+/* When a package's CPU goes offline, the PMU's driver moves these itself. */
+static int create_package_events(u32 counter)
+{
+    const struct pt_counter_config *config = &pt_config.counters[counter];
+
+    for (u32 i = 0; i < config->package_count; i++) {
+        struct perf_event *event = create_event(counter, config->package_cpus[i]);
+
+        if (IS_ERR(event))
+            return refuse_event(counter, event);
+        package_events[counter][i] = event;
+    }
+    return 0;
+}
+
+int pt_counters_create(void)
+{
+    int state;
+
+    counted_somewhere = lacking_somewhere = clock_counters = 0;
+    first_error = 0;
+    reads_clock = pt_config.calls_to_log;
+    start_ns = ktime_get_mono_fast_ns();
+    if (!pt_config.counter_count)
+        return 0;
+
+    starting = true;
+    state = cpuhp_setup_state(CPUHP_AP_ONLINE_DYN, "pmtap/counters:online", cpu_arrives, cpu_leaves);
+    starting = false;
+    if (state < 0)
+        return state;
+    hotplug_state = state;
+
+    for (u32 i = 0; i < pt_config.counter_count && !first_error; i++) {
+        enum pt_event_kind kind = pt_config.counters[i].kind;
+
+        if (kind == PT_EVENT_CORE && !(counted_somewhere & BIT(i)))
+            refuse(i, PT_REFUSED_COUNTER, -ENOENT);
+        if (kind == PT_EVENT_PACKAGE)
+            create_package_events(i);
+        if (kind == PT_EVENT_CPU_NS || kind == PT_EVENT_WALL_NS)
+            clock_counters |= BIT(i);
+        reads_clock |= kind > PT_EVENT_PACKAGE && i < pt_config.call_counters;
+    }
+    return first_error;
+}
+
+void pt_counters_destroy(void)
+{
+    if (hotplug_state)
+        cpuhp_remove_state(hotplug_state);
+    hotplug_state = 0;
+    for (u32 counter = 0; counter < PT_MAX_EVENTS; counter++) {
+        for (u32 i = 0; i < PT_MAX_PACKAGES; i++) {
+            if (package_events[counter][i])
+                perf_event_release_kernel(package_events[counter][i]);
+            package_events[counter][i] = NULL;
+        }
+    }
+}

@@ -1,0 +1,78 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "kernel/cpu.h"
+
+#include <linux/slab.h>
+
+DEFINE_PER_CPU(struct pt_cpu *, pt_cpus);
+struct pt_worker pt_process_worker;
+
+static int worker_init(struct pt_worker *worker, int node)
+{
+    size_t scratch_size = ALIGN(pt_script.scratch_size, 8);
+    char *memory = kvzalloc_node(scratch_size + pt_script.frames_size + 8, GFP_KERNEL | __GFP_NOWARN, node);
+
+    if (!memory)
+        return -ENOMEM;
+    worker->context.scratch = memory;
+    worker->context.string_size = pt_script.limits.string_size;
+    worker->frames = memory + scratch_size;
+    worker->site = PT_NO_ROW;
+    return 0;
+}
+
+static struct pt_rules accounting_rules(void)
+{
+    struct pt_rules rules = {
+        .counters = pt_config.call_counters,
+        .raw = pt_config.flags & PT_RAW,
+        .with_interrupts = pt_config.flags & PT_WITH_INTERRUPTS,
+    };
+
+    for (u32 i = 0; i < rules.counters; i++) {
+        rules.wall_counters |= (u32)(pt_config.counters[i].kind == PT_EVENT_WALL_NS) << i;
+        rules.offcpu_counters |= (u32)(pt_config.counters[i].kind == PT_EVENT_OFFCPU_NS) << i;
+    }
+    return rules;
+}
+
+static int create_cpu(u32 number)
+{
+    const struct pt_rules rules = accounting_rules();
+    int node = cpu_to_node(number);
+    struct pt_cpu *cpu = kvzalloc_node(sizeof(*cpu) + pt_call_size(rules.counters), GFP_KERNEL, node);
+
+    if (!cpu)
+        return -ENOMEM;
+    per_cpu(pt_cpus, number) = cpu;
+    cpu->number = number;
+    cpu->spare_call = (struct pt_call *)(cpu + 1);
+    pt_account_init(&cpu->account, &rules, number);
+    return worker_init(&cpu->worker, node);
+}
+
+int pt_cpus_create(void)
+{
+    int error = worker_init(&pt_process_worker, NUMA_NO_NODE);
+    u32 number;
+
+    pt_process_worker.may_wait = true;
+    for_each_possible_cpu(number)
+        error = error ?: create_cpu(number);
+    return error;
+}
+
+void pt_cpus_destroy(void)
+{
+    u32 number;
+
+    for_each_possible_cpu(number) {
+        struct pt_cpu *cpu = per_cpu(pt_cpus, number);
+
+        if (cpu)
+            kvfree(cpu->worker.context.scratch);
+        kvfree(cpu);
+        per_cpu(pt_cpus, number) = NULL;
+    }
+    kvfree(pt_process_worker.context.scratch);
+    pt_process_worker = (struct pt_worker){};
+}

@@ -1,0 +1,85 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* All that a handler needs, reserved before any probe is attached: one set for each CPU. */
+#pragma once
+
+#include "kernel/session.h"
+#include "portable/book.h"
+#include "portable/ring.h"
+
+#include <linux/irqflags.h>
+#include <linux/percpu.h>
+
+/* What runs handlers: each CPU has one, and process context shares one more. */
+struct pt_worker {
+    struct pt_context context;
+    char *frames;
+    struct pt_ring ring;
+    bool urgent;                /* the batch has something that a person is waiting to see */
+    bool may_wait, waiting;     /* for room in the ring */
+    u32 site;                   /* its index, at a function's entry; PT_NO_ROW elsewhere */
+    u32 row;                    /* what measure() chose, or PT_NO_ROW */
+    const struct pt_cost *cost; /* of the call that is returning, or null */
+    u64 losses[PT_LOSS_COUNT];
+};
+
+/* The ways in which a hit's trap differs in cost, for one mechanism. */
+enum pt_trap {
+    PT_TRAP_SINGLE,    /* a probe with no return */
+    PT_TRAP_CANCELLED, /* an entry whose return was not wanted */
+    PT_TRAP_PAIR,
+    PT_TRAP_TAIL, /* a pair that shares its return with its caller's */
+    PT_TRAP_COUNT,
+};
+
+struct pt_cpu {
+    bool busy; /* the re-entry guard */
+    u32 number;
+    struct pt_book *book;
+    struct perf_event *events[PT_MAX_EVENTS];
+    u64 bases[PT_MAX_EVENTS]; /* what earlier events counted, before the CPU went offline */
+    struct pt_reading begin, end;
+    struct pt_cost cost;
+    struct pt_call *spare_call;
+    struct pt_worker worker;
+    struct pt_account account;
+    struct pt_trap_cost traps[PT_MECHANISM_COUNT][PT_TRAP_COUNT];
+    struct pt_book books[2];
+};
+
+DECLARE_PER_CPU(struct pt_cpu *, pt_cpus);
+extern struct pt_worker pt_process_worker;
+
+/* Context: process. */
+int pt_cpus_create(void);
+void pt_cpus_destroy(void);
+
+static inline struct pt_worker *pt_worker_of(struct pt_context *c)
+{
+    return container_of(c, struct pt_worker, context);
+}
+
+/*
+ * Takes this CPU, with interrupts off, until pt_cpu_release. Null if it is taken: a probe has fired inside a
+ * handler, or in an NMI on top of one. Context: any.
+ */
+static __always_inline struct pt_cpu *pt_cpu_claim(unsigned long *flags)
+{
+    struct pt_cpu *cpu;
+
+    raw_local_irq_save(*flags);
+    cpu = __this_cpu_read(pt_cpus);
+    if (unlikely(cpu->busy)) {
+        raw_local_irq_restore(*flags);
+        return NULL;
+    }
+    cpu->busy = true;
+    barrier();
+    return cpu;
+}
+
+static __always_inline void pt_cpu_release(struct pt_cpu *cpu, unsigned long flags)
+{
+    barrier();
+    cpu->busy = false;
+    raw_local_irq_restore(flags);
+}

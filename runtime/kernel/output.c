@@ -1,0 +1,189 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "kernel/output.h"
+
+#include "kernel/globals.h"
+
+#include <linux/mm.h>
+#include <linux/sched/signal.h>
+#include <linux/vmalloc.h>
+
+static char *rings;
+static atomic64_t next_batch;
+/* Set while the reader sleeps for want of records, so that a busy run does not wake it for each. */
+static bool reader_idle;
+
+static struct pt_cpu *claimed_cpu;
+static unsigned long claimed_flags;
+
+static void place_ring(struct pt_ring *ring, u32 index)
+{
+    char *start = rings + (size_t)index * (PAGE_SIZE + pt_config.ring_size);
+
+    *ring =
+        (struct pt_ring){.positions = (void *)start, .bytes = start + PAGE_SIZE, .size = pt_config.ring_size};
+}
+
+int pt_output_create(void)
+{
+    size_t size = (size_t)(num_possible_cpus() + 1) * (PAGE_SIZE + pt_config.ring_size);
+    u32 number, index = 0;
+
+    rings = size / PAGE_SIZE <= (size_t)si_mem_available() / 2 ? vmalloc_user(size) : NULL;
+    if (!rings)
+        return -ENOMEM;
+    place_ring(&pt_process_worker.ring, index++);
+    for_each_possible_cpu(number)
+        place_ring(&per_cpu(pt_cpus, number)->worker.ring, index++);
+    pt_config.ring_count = index;
+    return 0;
+}
+
+void pt_output_destroy(void)
+{
+    vfree(rings);
+    rings = NULL;
+}
+
+int pt_output_map(struct vm_area_struct *area)
+{
+    return remap_vmalloc_range(area, rings, area->vm_pgoff);
+}
+
+static bool has_unread(const struct pt_ring *ring)
+{
+    return READ_ONCE(ring->published) != READ_ONCE(ring->positions->read);
+}
+
+bool pt_output_poll(void)
+{
+    bool unread;
+    u32 number;
+
+    /* The reader polls once it has made room. */
+    if (!has_unread(&pt_process_worker.ring) && READ_ONCE(pt_process_worker.waiting))
+        wake_up_all(&pt_news);
+    /* Pairs with the barrier in pt_output_publish: either we see the batch, or its writer sees us idle. */
+    smp_store_mb(reader_idle, true);
+    unread = has_unread(&pt_process_worker.ring);
+    for_each_possible_cpu(number)
+        unread |= has_unread(&per_cpu(pt_cpus, number)->worker.ring);
+    return unread;
+}
+
+void pt_output_publish(struct pt_worker *worker)
+{
+    unsigned long flags;
+    bool urgent = worker->urgent;
+
+    if (!pt_ring_has_batch(&worker->ring))
+        return;
+    /* The reader stalls at a number that is taken and not yet published, so nothing may come between. */
+    raw_local_irq_save(flags);
+    pt_ring_publish(&worker->ring, atomic64_fetch_inc(&next_batch));
+    raw_local_irq_restore(flags);
+    worker->urgent = false;
+    smp_mb();
+    if (READ_ONCE(reader_idle) && (urgent || pt_ring_used(&worker->ring) > worker->ring.size / 4)) {
+        WRITE_ONCE(reader_idle, false);
+        pt_session_announce();
+    }
+}
+
+void pt_process_worker_claim(void)
+{
+    unsigned long flags;
+
+    claimed_cpu = pt_cpu_claim(&flags);
+    claimed_flags = flags;
+}
+
+void pt_process_worker_release(void)
+{
+    struct pt_cpu *cpu = claimed_cpu;
+
+    claimed_cpu = NULL;
+    pt_cpu_release(cpu, claimed_flags);
+}
+
+static void wait_for_reader(struct pt_worker *worker)
+{
+    bool claimed = claimed_cpu;
+
+    worker->urgent = true;
+    pt_output_publish(worker);
+    if (claimed) {
+        pt_globals_mark_asleep(worker->context.step->handler, true);
+        pt_process_worker_release();
+    }
+    WRITE_ONCE(worker->waiting, true);
+    /* Idle, not killable: a pager may hold the reader up for hours, and that is no hung task. */
+    while (has_unread(&worker->ring) && !fatal_signal_pending(current))
+        wait_event_idle_timeout(pt_news, !has_unread(&worker->ring), HZ / 10);
+    WRITE_ONCE(worker->waiting, false);
+    if (claimed) {
+        pt_process_worker_claim();
+        pt_globals_mark_asleep(worker->context.step->handler, false);
+    }
+}
+
+bool pt_output_begin(struct pt_worker *worker, const struct pt_record *record)
+{
+    bool begun = pt_ring_begin(&worker->ring, record);
+
+    if (!begun && worker->may_wait) {
+        wait_for_reader(worker);
+        begun = pt_ring_begin(&worker->ring, record);
+    }
+    worker->losses[PT_LOSS_RING_FULL] += !begun;
+    worker->urgent = true;
+    return begun;
+}
+
+void pt_output_send(struct pt_worker *worker, enum pt_record_kind kind, u32 id, const void *head,
+                    size_t head_size, const void *tail, size_t tail_size)
+{
+    if (!pt_output_begin(worker, &(struct pt_record){.kind = kind, .id = id, .size = head_size + tail_size}))
+        return;
+    if (head_size)
+        pt_ring_write(&worker->ring, head, head_size);
+    if (tail_size)
+        pt_ring_write(&worker->ring, tail, tail_size);
+}
+
+static s32 length_of(const struct pt_argument *argument)
+{
+    if (!argument->bytes)
+        return -1;
+    return (s32)(argument->number < 0 ? pt_string_length(argument->bytes) : argument->number);
+}
+
+void pt_print(struct pt_context *c, pt_u32 format, const struct pt_argument *arguments, pt_u32 count)
+{
+    struct pt_worker *worker = pt_worker_of(c);
+    struct pt_record record = {.kind = PT_RECORD_PRINT, .count = count, .id = format};
+
+    for (u32 i = 0; i < count; i++)
+        record.size += sizeof(s32) + (arguments[i].bytes ? (size_t)length_of(&arguments[i]) : sizeof(s64));
+    if (!pt_output_begin(worker, &record))
+        return;
+    for (u32 i = 0; i < count; i++) {
+        s32 length = length_of(&arguments[i]);
+
+        pt_ring_write(&worker->ring, &length, sizeof(length));
+        if (length < 0)
+            pt_ring_write(&worker->ring, &arguments[i].number, sizeof(s64));
+        else
+            pt_ring_write(&worker->ring, arguments[i].bytes, length);
+    }
+}
+
+void pt_print_histogram(struct pt_context *c, const struct pt_stat *stat, const struct pt_stat_shape *shape)
+{
+    pt_output_send(pt_worker_of(c), PT_RECORD_HISTOGRAM, 0, shape, sizeof(*shape),
+                   stat ? stat->buckets : NULL, stat ? shape->buckets * sizeof(u64) : 0);
+}
+
+void pt_warn(struct pt_context *c, const char *text)
+{
+    pt_output_send(pt_worker_of(c), PT_RECORD_WARNING, 0, text, pt_string_length(text), NULL, 0);
+}

@@ -1,0 +1,75 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "kernel/session.h"
+
+#include <linux/atomic.h>
+#include <linux/irq_work.h>
+#include <linux/string.h>
+
+struct pt_config pt_config __read_mostly;
+bool pt_running __read_mostly;
+DECLARE_WAIT_QUEUE_HEAD(pt_news);
+
+static bool stopped;
+static atomic_t failed;
+static u32 error_where;
+static char error_text[PT_ERROR_TEXT_SIZE];
+
+static void wake_everyone(struct irq_work *work)
+{
+    wake_up_all(&pt_news);
+}
+
+/* A handler may be inside the scheduler, where it cannot wake anyone itself. */
+static DEFINE_IRQ_WORK(announcement, wake_everyone);
+
+void pt_session_announce(void)
+{
+    irq_work_queue(&announcement);
+}
+
+void pt_session_start(void)
+{
+    WRITE_ONCE(pt_running, true);
+    /* Pairs with the barrier in pt_session_stop: a stop that races with this still wins. */
+    smp_mb();
+    if (pt_session_stopped())
+        WRITE_ONCE(pt_running, false);
+}
+
+void pt_session_stop(void)
+{
+    WRITE_ONCE(stopped, true);
+    smp_mb();
+    WRITE_ONCE(pt_running, false);
+    pt_session_announce();
+}
+
+bool pt_session_stopped(void)
+{
+    return READ_ONCE(stopped);
+}
+
+void pt_exit(struct pt_context *c)
+{
+    pt_session_stop();
+}
+
+void pt_session_fail(const struct pt_context *c)
+{
+    if (atomic_xchg(&failed, 1) == 0) {
+        error_where = c->error_where;
+        memcpy(error_text, c->error_text, sizeof(error_text));
+    }
+    pt_session_stop();
+}
+
+const char *pt_session_take_error(u32 *where)
+{
+    *where = error_where;
+    return atomic_xchg(&failed, 0) ? error_text : NULL;
+}
+
+void pt_session_end(void)
+{
+    irq_work_sync(&announcement);
+}

@@ -1,0 +1,28 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The one run that a module makes: its settings, its switch and its first error. */
+#pragma once
+
+#include "abi/script.h"
+#include "abi/wire.h"
+
+#include <linux/types.h>
+#include <linux/wait.h>
+
+/* Fixed from CONFIGURE on, with its pids as the kernel numbers them. */
+extern struct pt_config pt_config;
+/* Everything is attached while this is off, and handlers run only while it is on. */
+extern bool pt_running;
+/* Woken when the run ends, a ring has news or room, or process context has work. */
+extern struct wait_queue_head pt_news;
+
+/* Context: any. */
+void pt_session_announce(void);
+void pt_session_stop(void);
+bool pt_session_stopped(void);
+void pt_session_fail(const struct pt_context *c);
+
+/* Context: process. */
+void pt_session_start(void);
+/* The error that ended the run, once; null if there is none. The next error is then kept in its turn. */
+const char *pt_session_take_error(u32 *where);
+void pt_session_end(void);

@@ -1,0 +1,89 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "kernel/site.h"
+
+#include <linux/slab.h>
+
+struct pt_live_site *pt_sites __read_mostly;
+
+static bool *conditions; /* from 1 */
+static int conditions_changed;
+
+static u32 flags_of(const struct pt_step *steps, u32 count)
+{
+    u32 flags = 0;
+
+    for (u32 i = 0; i < count; i++)
+        flags |= steps[i].handler->flags;
+    return flags;
+}
+
+int pt_sites_create(void)
+{
+    pt_sites = kvcalloc(pt_script.site_count + 1, sizeof(*pt_sites), GFP_KERNEL);
+    conditions = kvcalloc(pt_script.condition_count + 1, sizeof(*conditions), GFP_KERNEL);
+    if (!pt_sites || !conditions)
+        return -ENOMEM;
+    for (u32 i = 0; i < pt_script.site_count; i++) {
+        const struct pt_site *site = &pt_script.sites[i];
+        u32 flags = flags_of(site->steps, site->step_count);
+
+        pt_sites[i] = (struct pt_live_site){
+            .site = site,
+            .armed = &pt_running,
+            .index = i,
+            .measures = flags & PT_MEASURES,
+            .always_opens = flags_of(site->return_steps, site->return_step_count) & PT_USES_COST,
+            .waits = flags & PT_WAITS,
+            .report.optional = !!(site->flags & PT_SITE_OPTIONAL),
+            .report.measures = !!(flags & PT_MEASURES),
+        };
+    }
+    return 0;
+}
+
+void pt_sites_destroy(void)
+{
+    kvfree(pt_sites);
+    kvfree(conditions);
+    pt_sites = NULL;
+    conditions = NULL;
+}
+
+void pt_condition_set(struct pt_context *c, pt_u32 condition, bool holds)
+{
+    if (READ_ONCE(conditions[condition]) == holds)
+        return;
+    WRITE_ONCE(conditions[condition], holds);
+    /* A full barrier, which pairs with the one in pt_conditions_take_change. */
+    if (!xchg(&conditions_changed, true))
+        pt_session_announce();
+}
+
+bool pt_conditions_changed(void)
+{
+    return READ_ONCE(conditions_changed);
+}
+
+bool pt_conditions_take_change(void)
+{
+    return xchg(&conditions_changed, false);
+}
+
+bool pt_step_enabled(const struct pt_step *step)
+{
+    return !step->condition || READ_ONCE(conditions[step->condition]);
+}
+
+static bool any_enabled(const struct pt_step *steps, u32 count)
+{
+    for (u32 i = 0; i < count; i++)
+        if (pt_step_enabled(&steps[i]))
+            return true;
+    return false;
+}
+
+bool pt_site_enabled(const struct pt_site *site)
+{
+    return any_enabled(site->steps, site->step_count) ||
+           any_enabled(site->return_steps, site->return_step_count);
+}

@@ -1,0 +1,42 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* What the runtime knows of each site while the module is loaded. */
+#pragma once
+
+#include "kernel/session.h"
+
+#include <linux/atomic.h>
+
+struct pt_live_site {
+    const struct pt_site *site;
+    const bool *armed; /* its handlers run only while this holds */
+    u32 index;
+    bool measures;     /* an entry handler may call measure() */
+    bool always_opens; /* a return handler wants each call's cost */
+    bool waits;        /* a handler needs process context */
+
+    /* Hits that no handler saw. Providers add what the kernel counted for them. */
+    atomic64_t missed_returns, reentries;
+    atomic64_t skipped_measures; /* for want of a lock */
+    struct pt_site_report report;
+    void *provider;
+};
+
+extern struct pt_live_site *pt_sites;
+
+#define EACH_SITE(live) \
+    for (struct pt_live_site *live = pt_sites; live < pt_sites + pt_script.site_count; live++)
+#define EACH_SITE_OF(live, wanted) \
+    EACH_SITE(live)                \
+        if (live->site->family == (wanted))
+
+/* Context: process. */
+int pt_sites_create(void);
+void pt_sites_destroy(void);
+/* Whether a condition has changed since this was last asked. */
+bool pt_conditions_take_change(void);
+bool pt_conditions_changed(void);
+
+/* Context: any. */
+bool pt_step_enabled(const struct pt_step *step);
+/* False when the conditions of all its probes are, so that it can be disarmed. */
+bool pt_site_enabled(const struct pt_site *site);

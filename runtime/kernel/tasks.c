@@ -1,0 +1,166 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "kernel/tasks.h"
+
+#include "kernel/hooks.h"
+
+#include <linux/cred.h>
+#include <linux/sched/signal.h>
+#include <linux/uaccess.h>
+#include <linux/vmalloc.h>
+#include <trace/events/sched.h>
+
+/* A bit for each process of the target set. Every fork writes its child's, so a reused pid is never mistaken.
+ */
+static unsigned long *target_set;
+
+pt_s64 pt_in_target_set(pt_s64 pid)
+{
+    return target_set && pid >= 0 && pid < PID_MAX_LIMIT && test_bit(pid, target_set);
+}
+
+static void on_fork(void *data, struct task_struct *parent, struct task_struct *child)
+{
+    if (child->tgid != parent->tgid)
+        assign_bit(child->tgid, target_set, test_bit(parent->tgid, target_set));
+}
+
+static struct pt_hook fork_hook = {.name = "sched_process_fork", .callback = on_fork};
+
+static bool descends_from_target(const struct task_struct *task)
+{
+    for (; task->pid; task = rcu_dereference(task->real_parent))
+        if (task->tgid == (pid_t)pt_config.target_pid)
+            return true;
+    return false;
+}
+
+static int follow_target_set(void)
+{
+    struct task_struct *task;
+    int error;
+
+    check_trace_callback_type_sched_process_fork(on_fork);
+    target_set = vzalloc(BITS_TO_LONGS(PID_MAX_LIMIT) * sizeof(long));
+    error = target_set ? pt_hooks_attach(&fork_hook, 1) : -ENOMEM;
+    if (error)
+        return error;
+    rcu_read_lock();
+    for_each_process(task)
+        if (descends_from_target(task))
+            set_bit(task->tgid, target_set);
+    rcu_read_unlock();
+    return 0;
+}
+
+/* The process of a task that the caller knows by this number; 0 if there is none. */
+static u32 kernel_pid(u32 pid)
+{
+    struct task_struct *task;
+
+    rcu_read_lock();
+    task = pid ? pid_task(find_vpid(pid), PIDTYPE_PID) : NULL;
+    pid = task ? task->tgid : 0;
+    rcu_read_unlock();
+    return pid;
+}
+
+int pt_tasks_start(void)
+{
+    for (u32 i = 0; i < PT_MAX_OWN_PIDS; i++)
+        pt_config.own_pids[i] = kernel_pid(pt_config.own_pids[i]) ?: (u32)current->tgid;
+    if (!pt_config.target_pid)
+        return 0;
+    pt_config.target_pid = kernel_pid(pt_config.target_pid);
+    if (!pt_config.target_pid)
+        return -ESRCH;
+    return pt_script.flags & PT_USES_TARGET_SET ? follow_target_set() : 0;
+}
+
+void pt_tasks_stop(void)
+{
+    pt_hooks_detach(&fork_hook, 1);
+    vfree(target_set);
+    target_set = NULL;
+}
+
+u32 pt_tasks_count(void)
+{
+    struct task_struct *task;
+    u32 count = 0;
+
+    rcu_read_lock();
+    for_each_process(task)
+        count += get_nr_threads(task);
+    rcu_read_unlock();
+    return count;
+}
+
+bool pt_current_is_own(void)
+{
+    u32 pid = current->tgid;
+
+    for (u32 i = 0; i < PT_MAX_OWN_PIDS; i++)
+        if (pid == pt_config.own_pids[i])
+            return true;
+    return pid == pt_config.target_pid && (pt_config.flags & PT_TARGET_IS_COMMAND) &&
+           (current->flags & PF_FORKNOEXEC);
+}
+
+pt_s64 pt_selected(struct pt_context *c)
+{
+    return raw_cpu_read(pt_cpus)->account.top->kind == PT_TASK && pt_in_target_set(current->tgid);
+}
+
+pt_s64 pt_target(void)
+{
+    return pt_config.target_pid;
+}
+
+void pt_execname(struct pt_context *c, char *out)
+{
+    u32 size = min_t(u32, TASK_COMM_LEN, c->string_size);
+
+    memcpy(out, current->comm, size);
+    out[size - 1] = '\0';
+}
+
+pt_s64 pt_pid(void)
+{
+    return current->tgid;
+}
+
+pt_s64 pt_tid(void)
+{
+    return current->pid;
+}
+
+pt_s64 pt_ppid(void)
+{
+    pid_t pid = 0;
+
+    /* A task on its way out may point at a parent that has been freed. */
+    preempt_disable_notrace();
+    copy_from_kernel_nofault(&pid, &rcu_dereference_raw(current->real_parent)->tgid, sizeof(pid));
+    preempt_enable_notrace();
+    return pid;
+}
+
+pt_s64 pt_uid(void)
+{
+    return __kuid_val(current_uid());
+}
+
+pt_s64 pt_gid(void)
+{
+    return __kgid_val(current_gid());
+}
+
+pt_s64 pt_euid(void)
+{
+    return __kuid_val(current_euid());
+}
+
+pt_s64 pt_egid(void)
+{
+    return __kgid_val(current_egid());
+}

@@ -1,0 +1,13 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Which tasks are pmtap's own, and which are the target's. */
+#pragma once
+
+#include "kernel/cpu.h"
+
+/* Context: process. Renumbers pt_config's pids from the caller's namespace to the kernel's. */
+int pt_tasks_start(void);
+void pt_tasks_stop(void);
+u32 pt_tasks_count(void);
+
+/* Context: any. */
+bool pt_current_is_own(void);

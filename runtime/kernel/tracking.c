@@ -1,0 +1,203 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "kernel/tracking.h"
+
+#include "arch/arch.h"
+#include "kernel/counters.h"
+#include "kernel/hooks.h"
+#include "kernel/tasks.h"
+
+#include <linux/hash.h>
+#include <linux/interrupt.h>
+#include <linux/vmalloc.h>
+#include <trace/events/irq.h>
+#include <trace/events/sched.h>
+
+enum {
+    MIN_SHELVES = 8192,
+    SEARCH_LENGTH = 64,
+};
+
+/*
+ * A running task's ledger is in its CPU's account, so a call that never sleeps touches nothing shared. One
+ * that is switched out waits on a shelf, at most SEARCH_LENGTH places after the one that its task hashes to.
+ * The scheduler orders a task's switch out before its next switch in, so only the claim needs to be atomic.
+ */
+struct shelf {
+    struct task_struct *task;
+    atomic_t homed; /* how many shelved tasks hash to this place: mostly 0, which ends a search at once */
+};
+
+static struct shelf *shelves;
+static char *ledgers;
+static u32 shelf_bits, ledger_size;
+
+static u32 shelf_after(u32 home, u32 distance)
+{
+    return (home + distance) & (BIT(shelf_bits) - 1);
+}
+
+static struct pt_ledger *ledger_on(u32 shelf)
+{
+    return (struct pt_ledger *)(ledgers + (size_t)shelf * ledger_size);
+}
+
+static struct pt_ledger *claim_shelf(struct task_struct *task)
+{
+    u32 home = hash_ptr(task, shelf_bits);
+
+    for (u32 distance = 0; distance < SEARCH_LENGTH; distance++) {
+        u32 shelf = shelf_after(home, distance);
+
+        if (!READ_ONCE(shelves[shelf].task) && !cmpxchg(&shelves[shelf].task, NULL, task)) {
+            atomic_inc(&shelves[home].homed);
+            return ledger_on(shelf);
+        }
+    }
+    return NULL;
+}
+
+static bool restore_from_shelf(struct pt_account *account, const struct task_struct *task)
+{
+    u32 home = hash_ptr(task, shelf_bits);
+
+    if (likely(!atomic_read(&shelves[home].homed)))
+        return false;
+    for (u32 distance = 0; distance < SEARCH_LENGTH; distance++) {
+        u32 shelf = shelf_after(home, distance);
+
+        if (READ_ONCE(shelves[shelf].task) == task) {
+            pt_task_restore(account, ledger_on(shelf));
+            atomic_dec(&shelves[home].homed);
+            /* Pairs with the cmpxchg in claim_shelf. */
+            smp_store_release(&shelves[shelf].task, NULL);
+            return true;
+        }
+    }
+    return false;
+}
+
+static noinline void on_switch(void *data, bool preempt, struct task_struct *prev, struct task_struct *next,
+                               unsigned int prev_state)
+{
+    unsigned long flags;
+    struct pt_cpu *cpu = pt_cpu_claim(&flags);
+
+    if (!cpu)
+        return;
+    if (pt_task_has_calls(&cpu->account)) {
+        pt_counters_read(cpu, &cpu->begin);
+        pt_task_suspend(&cpu->account, &cpu->begin, prev_state == TASK_DEAD ? NULL : claim_shelf(prev));
+    }
+    if (restore_from_shelf(&cpu->account, next)) {
+        pt_counters_read(cpu, &cpu->end);
+        pt_task_resume(&cpu->account, &cpu->end);
+    }
+    pt_cpu_release(cpu, flags);
+}
+
+void pt_tracking_rehearse_switch(void)
+{
+    on_switch(NULL, false, current, current, TASK_RUNNING);
+}
+
+static noinline void enter_interrupt(enum pt_level_kind kind)
+{
+    unsigned long flags;
+    struct pt_cpu *cpu = pt_cpu_claim(&flags);
+
+    if (!cpu)
+        return;
+    if (pt_interrupt_enter_reads(&cpu->account))
+        pt_counters_read(cpu, &cpu->begin);
+    pt_interrupt_enter(&cpu->account, kind, &cpu->begin);
+    pt_cpu_release(cpu, flags);
+}
+
+static noinline void exit_interrupt(enum pt_level_kind kind)
+{
+    unsigned long flags;
+    struct pt_cpu *cpu = pt_cpu_claim(&flags);
+
+    if (!cpu)
+        return;
+    if (pt_interrupt_exit_reads(&cpu->account))
+        pt_counters_read(cpu, &cpu->end);
+    pt_interrupt_exit(&cpu->account, kind, &cpu->end);
+    pt_cpu_release(cpu, flags);
+}
+
+static void on_irq_entry(void *data, int irq, struct irqaction *action)
+{
+    enter_interrupt(PT_HARD_INTERRUPT);
+}
+
+static void on_irq_exit(void *data, int irq, struct irqaction *action, int result)
+{
+    exit_interrupt(PT_HARD_INTERRUPT);
+}
+
+static void on_vector_entry(void *data, int vector)
+{
+    enter_interrupt(PT_HARD_INTERRUPT);
+}
+
+static void on_vector_exit(void *data, int vector)
+{
+    exit_interrupt(PT_HARD_INTERRUPT);
+}
+
+static void on_softirq_entry(void *data, unsigned int vector)
+{
+    enter_interrupt(PT_SOFT_INTERRUPT);
+}
+
+static void on_softirq_exit(void *data, unsigned int vector)
+{
+    exit_interrupt(PT_SOFT_INTERRUPT);
+}
+
+#define VECTOR_HOOKS(vector)                                                 \
+    {.name = #vector "_exit", .callback = on_vector_exit, .optional = true}, \
+        {.name = #vector "_entry", .callback = on_vector_entry, .optional = true},
+
+/* Each exit comes before its entry, so that no level is entered and never left. */
+static struct pt_hook hooks[] = {
+    {.name = "sched_switch", .callback = on_switch},
+    {.name = "irq_handler_exit", .callback = on_irq_exit},
+    {.name = "irq_handler_entry", .callback = on_irq_entry},
+    PT_ARCH_INTERRUPT_VECTORS(VECTOR_HOOKS)
+    /* These two stay last. */
+    {.name = "softirq_exit", .callback = on_softirq_exit},
+    {.name = "softirq_entry", .callback = on_softirq_entry},
+};
+
+/* With PREEMPT_RT a softirq is a task's own work, and can be preempted like any other. */
+#define HOOK_COUNT (ARRAY_SIZE(hooks) - (IS_ENABLED(CONFIG_PREEMPT_RT) ? 2 : 0))
+
+int pt_tracking_start(void)
+{
+    /* Registration is untyped, so these check the callbacks against the kernel's declarations. */
+    check_trace_callback_type_sched_switch(on_switch);
+    check_trace_callback_type_irq_handler_entry(on_irq_entry);
+    check_trace_callback_type_irq_handler_exit(on_irq_exit);
+    check_trace_callback_type_softirq_entry(on_softirq_entry);
+    check_trace_callback_type_softirq_exit(on_softirq_exit);
+    (void)on_vector_entry, (void)on_vector_exit;
+
+    if (!pt_config.call_counters)
+        return 0;
+    shelf_bits = order_base_2(max_t(u32, MIN_SHELVES, 4 * pt_tasks_count()));
+    ledger_size = pt_ledger_size(pt_config.call_counters);
+    shelves = vzalloc(sizeof(*shelves) << shelf_bits);
+    ledgers = vmalloc((size_t)ledger_size << shelf_bits);
+    return shelves && ledgers ? pt_hooks_attach(hooks, HOOK_COUNT) : -ENOMEM;
+}
+
+void pt_tracking_stop(void)
+{
+    pt_hooks_detach(hooks, HOOK_COUNT);
+    vfree(shelves);
+    vfree(ledgers);
+    shelves = NULL;
+    ledgers = NULL;
+}

@@ -1,0 +1,139 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "module/run.h"
+
+#include "kernel/counters.h"
+#include "kernel/globals.h"
+#include "kernel/handlers.h"
+#include "kernel/output.h"
+#include "kernel/profile.h"
+#include "kernel/residues.h"
+#include "kernel/results.h"
+#include "kernel/tasks.h"
+#include "kernel/tracking.h"
+#include "providers/provider.h"
+
+#include <linux/sched/signal.h>
+
+/* Each `destroy` also undoes a `create` that failed half way. */
+static const struct {
+    int (*create)(void);
+    void (*destroy)(void);
+} parts[] = {
+    {pt_cpus_create, pt_cpus_destroy},       {pt_counters_create, pt_counters_destroy},
+    {pt_sites_create, pt_sites_destroy},     {pt_globals_create, pt_globals_destroy},
+    {pt_output_create, pt_output_destroy},   {pt_tasks_start, pt_tasks_stop},
+    {pt_profile_create, pt_profile_destroy}, {pt_tracking_start, pt_tracking_stop},
+};
+
+static const struct pt_provider *const providers[] = {
+    &pt_kprobe_provider,
+    &pt_timer_provider,
+    &pt_profile_provider,
+};
+
+static size_t parts_created, providers_attached;
+static bool began;
+
+#define EACH_PROVIDER(operation)                        \
+    do {                                                \
+        for (size_t i = 0; i < providers_attached; i++) \
+            if (providers[i]->operation)                \
+                providers[i]->operation();              \
+    } while (0)
+
+static void detach_providers(void)
+{
+    WRITE_ONCE(pt_running, false);
+    EACH_PROVIDER(collect);
+    while (providers_attached)
+        providers[--providers_attached]->detach();
+}
+
+void pt_run_destroy(void)
+{
+    detach_providers();
+    while (parts_created)
+        parts[--parts_created].destroy();
+    pt_session_end();
+}
+
+int pt_run_configure(void)
+{
+    int error = 0;
+
+    while (!error && parts_created < ARRAY_SIZE(parts))
+        error = parts[parts_created++].create();
+    if (error)
+        pt_run_destroy();
+    return error;
+}
+
+/* Returns false after an error. */
+static bool run_family(enum pt_family family)
+{
+    EACH_SITE_OF(live, family)
+        if (!pt_run_alone(live, family == PT_FAMILY_BEGIN))
+            return false;
+    return true;
+}
+
+int pt_run_start(void)
+{
+    int error = 0;
+
+    pt_residues_calibrate();
+    while (!error && providers_attached < ARRAY_SIZE(providers))
+        error = providers[providers_attached++]->attach();
+    EACH_SITE(live)
+        if (live->report.refusal)
+            pt_results_send_site(live);
+    if (error) {
+        detach_providers();
+        return error;
+    }
+
+    began = true;
+    pt_run_initialiser();
+    run_family(PT_FAMILY_BEGIN);
+    pt_conditions_take_change();
+    EACH_PROVIDER(refresh);
+    pt_session_start();
+    return pt_session_stopped();
+}
+
+static bool has_work(void)
+{
+    for (size_t i = 0; i < providers_attached; i++)
+        if (providers[i]->is_due && providers[i]->is_due())
+            return true;
+    return pt_session_stopped() || pt_conditions_changed();
+}
+
+int pt_run_serve(void)
+{
+    while (began && !pt_session_stopped()) {
+        if (pt_conditions_take_change())
+            EACH_PROVIDER(refresh);
+        EACH_PROVIDER(collect);
+        EACH_PROVIDER(serve);
+        if (wait_event_interruptible(pt_news, has_work()) || signal_pending(current))
+            return -EINTR;
+    }
+    return 0;
+}
+
+int pt_run_finish(void)
+{
+    pt_session_stop();
+    detach_providers();
+    if (!began)
+        return 0;
+    began = false;
+    if (pt_results_send_error() || (!run_family(PT_FAMILY_END) && pt_results_send_error())) {
+        run_family(PT_FAMILY_ERROR);
+        pt_results_send_error();
+    }
+    pt_counters_take_totals();
+    pt_results_send();
+    return 0;
+}

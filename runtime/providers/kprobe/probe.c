@@ -1,0 +1,114 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "providers/kprobe/probe.h"
+
+#include "arch/arch.h"
+#include "kernel/hit.h"
+
+unsigned long pt_return_trampoline __read_mostly;
+
+static int on_single(struct kprobe *kprobe, struct pt_regs *registers)
+{
+    struct pt_probe *probe = container_of(kprobe, struct pt_probe, kretprobe.kp);
+    enum pt_mechanism mechanism;
+    struct pt_hit hit;
+
+    if (!pt_hit_begin(&hit)) {
+        pt_hit_count_reentry(probe->live);
+        return 0;
+    }
+    mechanism = pt_arch_mechanism(kprobe);
+    pt_hit_single(&hit, probe->live, registers, pt_arch_probed_preempt_count(mechanism),
+                  &hit.cpu->traps[mechanism][PT_TRAP_SINGLE]);
+    pt_hit_end(&hit);
+    return 0;
+}
+
+/* Null while the probe is being removed. */
+static struct pt_probe *probe_of(struct kretprobe_instance *instance)
+{
+    BUILD_BUG_ON(offsetof(struct pt_probe, kretprobe) != 0);
+    return (struct pt_probe *)get_kretprobe(instance);
+}
+
+/* Returns nonzero to leave the return alone. */
+static int on_entry(struct kretprobe_instance *instance, struct pt_regs *registers)
+{
+    struct pt_probe *probe = probe_of(instance);
+    struct pt_pair *pair = (struct pt_pair *)instance->data;
+    struct pt_hit hit;
+    bool wanted;
+
+    if (unlikely(!probe))
+        return 1;
+    if (!pt_hit_begin(&hit)) {
+        pt_hit_count_reentry(probe->live);
+        return 1;
+    }
+    pair->mechanism = pt_arch_mechanism(&probe->kretprobe.kp);
+    pair->is_tail_call = pt_arch_return_address(registers) == pt_return_trampoline;
+    wanted = pt_hit_entry(&hit, probe->live, registers, pt_arch_probed_preempt_count(pair->mechanism), pair);
+    pt_hit_end(&hit);
+    return !wanted;
+}
+
+static int on_return(struct kretprobe_instance *instance, struct pt_regs *registers)
+{
+    struct pt_probe *probe = probe_of(instance);
+    struct pt_hit hit;
+
+    /* The CPU is never busy here: it was not at this call's entry, and handlers nest as calls do. */
+    if (likely(probe) && pt_hit_begin(&hit)) {
+        pt_hit_return(&hit, probe->live, registers, (struct pt_pair *)instance->data);
+        pt_hit_end(&hit);
+    }
+    return 0;
+}
+
+int pt_probe_register(struct pt_probe *probe, struct pt_live_site *live, const struct kprobe *place,
+                      int max_active)
+{
+    int error;
+
+    *probe = (struct pt_probe){.kretprobe.kp = *place, .live = live, .has_return = max_active > 0};
+    if (probe->has_return) {
+        probe->kretprobe.entry_handler = on_entry;
+        probe->kretprobe.handler = on_return;
+        probe->kretprobe.data_size = pt_pair_size(live);
+        probe->kretprobe.maxactive = max_active;
+        error = register_kretprobe(&probe->kretprobe);
+    } else {
+        probe->kretprobe.kp.pre_handler = on_single;
+        error = register_kprobe(&probe->kretprobe.kp);
+    }
+    probe->registered = !error;
+    return error;
+}
+
+void pt_probes_unregister(struct pt_probe *probes, size_t count,
+                          bool (*chosen)(const struct pt_probe *probe, const void *data), const void *data)
+{
+    /* Static, so that removal cannot fail. The callers' lock guards them. */
+    enum {
+        BATCH = 1024
+    };
+    static struct kretprobe *pairs[BATCH];
+    static struct kprobe *singles[BATCH];
+
+    for (size_t next = 0; next < count;) {
+        int pair_count = 0, single_count = 0;
+
+        for (; next < count && pair_count < BATCH && single_count < BATCH; next++) {
+            struct pt_probe *probe = &probes[next];
+
+            if (!probe->registered || (chosen && !chosen(probe, data)))
+                continue;
+            probe->registered = false;
+            if (probe->has_return)
+                pairs[pair_count++] = &probe->kretprobe;
+            else
+                singles[single_count++] = &probe->kretprobe.kp;
+        }
+        unregister_kretprobes(pairs, pair_count);
+        unregister_kprobes(singles, single_count);
+    }
+}

@@ -1,0 +1,237 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Probes on the kernel's and modules' code. A module's sites attach whenever it is loaded. */
+#include "providers/provider.h"
+
+#include "arch/arch.h"
+#include "kernel/hit.h"
+#include "kernel/tasks.h"
+#include "providers/kprobe/traps.h"
+
+#include <linux/module.h>
+#include <linux/sched/signal.h>
+#include <linux/sizes.h>
+#include <linux/slab.h>
+
+/* The kernel reserves each site's returns in advance. This much memory is shared out between the sites. */
+#define POOL_BUDGET SZ_64M
+#define POOL_MIN 256
+#define POOL_AMPLE 2048
+
+/* Guards everything here against the module notifier. */
+static DEFINE_MUTEX(lock);
+/* One for each site of any family, then the calibration's. */
+static struct pt_probe *probes;
+static size_t pool_budget_per_site;
+static u32 ample_pool;
+static bool started, notified;
+
+static size_t probe_count(void)
+{
+    return pt_script.site_count + PT_CALIBRATION_PROBES;
+}
+
+static bool needs_return(const struct pt_live_site *live)
+{
+    return live->measures || live->site->return_step_count;
+}
+
+static void plan_pools(void)
+{
+    u32 sites = 0;
+
+    EACH_SITE_OF(live, PT_FAMILY_KPROBE)
+        sites += needs_return(live);
+    pool_budget_per_site = POOL_BUDGET / max(sites, 1U);
+    /* Every task that there is may sleep in one function, and more may be started. */
+    ample_pool = POOL_AMPLE + 2 * pt_tasks_count();
+}
+
+static int pool_size(const struct pt_live_site *live)
+{
+    /* Newer kernels also give each CPU a ring that could hold them all, rounded up to a power of two. */
+    size_t each =
+        sizeof(struct kretprobe_instance) + pt_pair_size(live) + 2 * sizeof(void *) * num_possible_cpus();
+    u32 least = max_t(u32, POOL_MIN, 2 * num_possible_cpus());
+
+    if (!needs_return(live))
+        return 0;
+    return live->site->max_active ?: pt_script.limits.max_active ?: max_t(u32, least, min_t(size_t, pool_budget_per_site / each, ample_pool));
+}
+
+static int attach_site(struct pt_live_site *live)
+{
+    const struct pt_site *site = live->site;
+    struct pt_probe *probe = &probes[live->index];
+    /* The probe points at its name for as long as it is registered. */
+    char *name = live->provider;
+    int error;
+
+    if (!name)
+        name = live->provider =
+            kasprintf(GFP_KERNEL, "%s%s%s", site->module ?: "", site->module ? ":" : "", site->symbol);
+    if (!name)
+        return -ENOMEM;
+    error = pt_probe_register(probe, live, &(struct kprobe){.symbol_name = name, .offset = site->offset},
+                              pool_size(live));
+    if (!error)
+        live->report.mechanisms |= pt_arch_mechanisms(&probe->kretprobe.kp);
+    return error;
+}
+
+static int calibrate(void)
+{
+    u32 mechanisms = 0;
+
+    EACH_SITE_OF(live, PT_FAMILY_KPROBE)
+        mechanisms |= live->report.mechanisms;
+    return pt_traps_calibrate(mechanisms, probes + pt_script.site_count);
+}
+
+static void collect_probe(struct pt_probe *probe)
+{
+    const struct kprobe *kprobe = &probe->kretprobe.kp;
+    unsigned long reentries = READ_ONCE(kprobe->nmissed);
+    int misses = READ_ONCE(probe->kretprobe.nmissed);
+
+    if (started) {
+        atomic64_add(reentries - probe->collected_reentries, &probe->live->reentries);
+        atomic64_add((u32)misses - (u32)probe->collected_misses, &probe->live->missed_returns);
+    }
+    probe->collected_reentries = reentries;
+    probe->collected_misses = misses;
+    /* The list holds the probe and, at most, the kernel's wrapper around it. */
+    probe->live->report.shared |= READ_ONCE(kprobe->list.next) != READ_ONCE(kprobe->list.prev);
+}
+
+static void collect_all(void)
+{
+    EACH_SITE_OF(live, PT_FAMILY_KPROBE)
+        if (probes[live->index].registered)
+            collect_probe(&probes[live->index]);
+}
+
+static void refresh_all(void)
+{
+    EACH_SITE_OF(live, PT_FAMILY_KPROBE) {
+        struct kprobe *kprobe = &probes[live->index].kretprobe.kp;
+        bool wanted = pt_site_enabled(live->site);
+
+        if (!probes[live->index].registered || wanted == !kprobe_disabled(kprobe))
+            continue;
+        live->report.refusal = wanted ? -enable_kprobe(kprobe) : -disable_kprobe(kprobe);
+    }
+}
+
+static bool is_in_module(const struct pt_probe *probe, const void *name)
+{
+    return probe->live->site->module && strcmp(probe->live->site->module, name) == 0;
+}
+
+static void module_comes(const struct module *module)
+{
+    int error;
+
+    EACH_SITE_OF(live, PT_FAMILY_KPROBE) {
+        struct pt_probe *probe = &probes[live->index];
+
+        probe->live = live;
+        if (!probe->registered && is_in_module(probe, module->name))
+            live->report.refusal = -attach_site(live);
+    }
+    error = calibrate();
+    if (error) {
+        /* Better no figures than uncorrected ones. */
+        EACH_SITE_OF(live, PT_FAMILY_KPROBE)
+            if (is_in_module(&probes[live->index], module->name))
+                live->report.refusal = -error;
+        pt_probes_unregister(probes, pt_script.site_count, is_in_module, module->name);
+    }
+    if (started)
+        refresh_all();
+}
+
+static int on_module(struct notifier_block *block, unsigned long state, void *data)
+{
+    const struct module *module = data;
+
+    mutex_lock(&lock);
+    if (state == MODULE_STATE_COMING) {
+        module_comes(module);
+    } else if (state == MODULE_STATE_GOING) {
+        collect_all();
+        pt_probes_unregister(probes, pt_script.site_count, is_in_module, module->name);
+    }
+    mutex_unlock(&lock);
+    return NOTIFY_DONE;
+}
+
+/* After the kernel's own notifier, which loads the module's blacklist. */
+static struct notifier_block notifier = {.notifier_call = on_module, .priority = -1};
+
+static int attach_all(void)
+{
+    EACH_SITE_OF(live, PT_FAMILY_KPROBE) {
+        int error = probes[live->index].registered ? 0 : attach_site(live);
+
+        if (fatal_signal_pending(current))
+            return -EINTR;
+        /* The module is not loaded yet. */
+        if (error == -ENOENT && live->site->module)
+            continue;
+        live->report.refusal = -error;
+        if (error && (!live->report.optional || error == -ENOMEM))
+            return error;
+    }
+    return calibrate();
+}
+
+static int attach(void)
+{
+    int error;
+
+    probes = kvcalloc(probe_count(), sizeof(*probes), GFP_KERNEL);
+    if (!probes)
+        return -ENOMEM;
+    plan_pools();
+    error = register_module_notifier(&notifier);
+    notified = !error;
+    mutex_lock(&lock);
+    error = error ?: attach_all();
+    mutex_unlock(&lock);
+    return error;
+}
+
+static void detach(void)
+{
+    if (!probes)
+        return;
+    if (notified)
+        unregister_module_notifier(&notifier);
+    pt_probes_unregister(probes, probe_count(), NULL, NULL);
+    EACH_SITE_OF(live, PT_FAMILY_KPROBE)
+        kfree(live->provider);
+    kvfree(probes);
+    probes = NULL;
+}
+
+static void refresh(void)
+{
+    mutex_lock(&lock);
+    /* What was missed before the run began is no loss. */
+    if (!started)
+        collect_all();
+    started = true;
+    refresh_all();
+    mutex_unlock(&lock);
+}
+
+static void collect(void)
+{
+    mutex_lock(&lock);
+    if (probes)
+        collect_all();
+    mutex_unlock(&lock);
+}
+
+const struct pt_provider pt_kprobe_provider = {
+    .attach = attach, .detach = detach, .refresh = refresh, .collect = collect};

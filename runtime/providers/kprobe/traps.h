@@ -1,0 +1,14 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Calibrates what each mechanism's traps cost, by probing functions whose own cost is known. Context:
+ * process. */
+#pragma once
+
+#include "providers/kprobe/probe.h"
+
+#define PT_CALIBRATION_PROBES (3 * PT_MECHANISM_COUNT)
+
+/*
+ * Calibrates those of the mechanisms that are new. It registers some of the PT_CALIBRATION_PROBES at
+ * `probes`, and leaves them for the caller to remove with its own, which saves a grace period.
+ */
+int pt_traps_calibrate(u32 mechanisms, struct pt_probe *probes);

@@ -1,0 +1,22 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* A family of probes. Each operation covers all of the family's sites, and may be null. Context: process. */
+#pragma once
+
+#include "kernel/site.h"
+
+struct pt_provider {
+    /* Nothing fires yet. A site that is refused says so in its report. */
+    int (*attach)(void);
+    /* Undoes attach, even one that failed, and waits for handlers that are running. */
+    void (*detach)(void);
+    /* Arms or disarms each site as pt_site_enabled says: when the run starts, and when a condition changes.
+     */
+    void (*refresh)(void);
+    /* Moves the kernel's own counts of missed hits into the sites. */
+    void (*collect)(void);
+    /* Handlers that are due in process context. Context of `is_due`: any. */
+    bool (*is_due)(void);
+    void (*serve)(void);
+};
+
+extern const struct pt_provider pt_kprobe_provider, pt_timer_provider, pt_profile_provider;

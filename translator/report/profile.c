@@ -1,0 +1,145 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "report/profile.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#define FIELD(type, member, ...)                            \
+    {                                                       \
+#member, offsetof(struct type, member), __VA_ARGS__ \
+    }
+#define COUNT(type, member) FIELD(type, member, false, false)
+#define EXTRA_COUNT(type, member) FIELD(type, member, false, true)
+#define REAL(type, member) FIELD(type, member, true, false)
+
+const struct field loss_fields[] = {
+    COUNT(losses, missed_returns),
+    COUNT(losses, reentry),
+    COUNT(losses, lock),
+    COUNT(losses, ring_full),
+    COUNT(losses, map_full),
+    COUNT(losses, throttled),
+    EXTRA_COUNT(losses, uncounted),
+    {0},
+};
+
+const struct field row_fields[] = {
+    COUNT(profile_row, entries),
+    COUNT(profile_row, calls),
+    COUNT(profile_row, missed),
+    COUNT(profile_row, unfinished),
+    COUNT(profile_row, unmeasured),
+    COUNT(profile_row, interrupts),
+    COUNT(profile_row, switches),
+    EXTRA_COUNT(profile_row, instance),
+    EXTRA_COUNT(profile_row, unmeasured_inlines),
+    {0},
+};
+
+const struct field figure_fields[] = {
+    COUNT(figures, total),       COUNT(figures, self),
+    COUNT(figures, raw_total),   COUNT(figures, min),
+    COUNT(figures, max),         REAL(figures, mean),
+    REAL(figures, stddev),       COUNT(figures, p50),
+    COUNT(figures, p99),         EXTRA_COUNT(figures, measured),
+    EXTRA_COUNT(figures, noise), {0},
+};
+
+const struct field logged_call_fields[] = {
+    COUNT(logged_call, row),
+    COUNT(logged_call, pid),
+    COUNT(logged_call, tid),
+    COUNT(logged_call, cpu),
+    COUNT(logged_call, start_ns),
+    COUNT(logged_call, duration_ns),
+    {0},
+};
+
+void profile_free(struct profile *profile)
+{
+    arena_free(&profile->arena);
+    *profile = (struct profile){0};
+}
+
+uint64_t field_count(const void *object, const struct field *field)
+{
+    return *(const uint64_t *)((const char *)object + field->offset);
+}
+
+double field_real(const void *object, const struct field *field)
+{
+    return *(const double *)((const char *)object + field->offset);
+}
+
+static const char *usual_name(const char *event)
+{
+    static const char *const synonyms[][2] = {
+        {"cpu-cycles", "cycles"},
+        {"branch-instructions", "branches"},
+    };
+    for (size_t i = 0; i < COUNT_OF(synonyms); i++)
+        if (strcmp(event, synonyms[i][0]) == 0)
+            return synonyms[i][1];
+    return event;
+}
+
+int profile_event_index(const struct profile *profile, const char *name)
+{
+    for (size_t i = 0; i < profile->events.count; i++)
+        if (strcmp(usual_name(profile->events.items[i]), usual_name(name)) == 0)
+            return (int)i;
+    return -1;
+}
+
+bool profile_ratio(const struct profile *profile, const struct profile_row *row, const char *over,
+                   const char *under, double *ratio)
+{
+    int top = profile_event_index(profile, over), bottom = profile_event_index(profile, under);
+    if (top < 0 || bottom < 0 || !row->figures[bottom].total ||
+        row->figures[top].measured != row->figures[bottom].measured)
+        return false;
+    *ratio = (double)row->figures[top].total / (double)row->figures[bottom].total;
+    return true;
+}
+
+bool profile_ipc(const struct profile *profile, const struct profile_row *row, double *ipc)
+{
+    return profile_ratio(profile, row, "instructions", "cycles", ipc);
+}
+
+bool figures_within_noise(const struct figures *figures)
+{
+    return figures->measured && figures->noise && figures->mean <= (double)figures->noise;
+}
+
+const char *row_function(struct arena *arena, const struct profile_row *row)
+{
+    const char *name =
+        strcmp(row->module, "kernel") == 0 ? row->name : arena_printf(arena, "%s:%s", row->module, row->name);
+    return row->instance ? arena_printf(arena, "%s#%" PRIu64, name, row->instance + 1) : name;
+}
+
+const char *row_key_text(struct arena *arena, const struct profile_row *row)
+{
+    if (row->key.type == KEY_NUMBER)
+        return arena_printf(arena, "%" PRId64, row->key.number);
+    return row->key.type == KEY_STRING ? row->key.string : "";
+}
+
+const char *row_label(struct arena *arena, const struct profile_row *row)
+{
+    const char *function = row_function(arena, row);
+    return row->key.type == KEY_NONE ? function
+                                     : arena_printf(arena, "%s[%s]", function, row_key_text(arena, row));
+}
+
+#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
+
+int row_compare_identity(const struct profile_row *a, const struct profile_row *b)
+{
+    int order = strcmp(a->module, b->module) ?: strcmp(a->name, b->name) ?: ORDER(a->instance, b->instance) ?: ORDER(a->key.type, b->key.type);
+    if (order || a->key.type == KEY_NONE)
+        return order;
+    return a->key.type == KEY_NUMBER ? ORDER(a->key.number, b->key.number)
+                                     : strcmp(a->key.string, b->key.string);
+}

@@ -1,0 +1,135 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* A profile: the one model that every format renders, and that saved results are read back into. */
+#pragma once
+
+#include "abi/event.h"
+#include "base/vec.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#define PROFILE_FORMAT "pmtap-profile"
+#define PROFILE_VERSION 1
+
+struct machine_facts {
+    const char *kernel, *arch, *cpu;
+    bool emulated;
+};
+
+struct losses {
+    uint64_t missed_returns, reentry, lock, ring_full, map_full, throttled, uncounted;
+};
+
+struct bucket {
+    uint64_t low, high, count; /* both ends included */
+};
+
+/* One event's figures in one row. With no measured call they are all 0, and mean nothing. */
+struct figures {
+    uint64_t total, self, raw_total, min, max;
+    double mean, stddev;
+    uint64_t p50, p99;
+    uint64_t measured; /* the calls during which the event counted */
+    uint64_t noise;    /* the spread of the calibration that corrected them */
+    VEC(struct bucket) histogram;
+};
+
+enum key_type {
+    KEY_NONE,
+    KEY_NUMBER,
+    KEY_STRING,
+};
+
+struct row_key {
+    enum key_type type;
+    int64_t number;
+    const char *string;
+};
+
+struct profile_row {
+    const char *name, *module;
+    struct row_key key;
+    uint64_t instance; /* tells apart functions of one name in one module: 0, 1, ... by address */
+    uint64_t entries, calls, missed, unfinished, unmeasured, interrupts, switches;
+    uint64_t unmeasured_inlines; /* places where the function is inlined, and so has no call */
+    struct figures *figures;     /* for each event */
+};
+
+enum {
+    CALLER_NONE = -1,
+    CALLER_UNKNOWN = -2, /* there was no room to keep it */
+};
+
+/* The calls of one row that came through one chain of measured callers. A path comes after its caller. */
+struct call_path {
+    int64_t caller; /* an index into the paths, or CALLER_* */
+    uint64_t row;
+    uint64_t calls;
+    uint64_t *total, *self; /* for each event */
+};
+
+struct logged_call {
+    uint64_t row;
+    uint64_t pid, tid, cpu; /* pid and tid are 0 in an interrupt; the CPU is that of the return */
+    uint64_t start_ns, duration_ns;
+    uint64_t missing; /* a bit for each event that did not count */
+    uint64_t *values;
+};
+
+struct correction {
+    int64_t inner, outer; /* taken from the call itself, and from each call around it */
+    uint64_t spread;
+};
+
+/* What was subtracted for one probe mechanism, or for each interrupt or context switch. */
+struct calibration {
+    const char *subject;
+    struct correction *corrections; /* for each event */
+};
+
+struct profile {
+    struct arena arena;
+    struct machine_facts machine;
+    struct losses losses;
+    bool raw, with_interrupts;
+    string_vec events;
+    string_vec notes;             /* what a reader must know to trust the figures */
+    VEC(struct profile_row) rows; /* the most costly first */
+    VEC(struct call_path) paths;  /* each followed by its callees, the most costly first */
+    VEC(struct logged_call) log;  /* the first calls, where they were asked for */
+    VEC(struct calibration) calibrations;
+};
+
+#define AUTO_PROFILE CLEANUP(profile_free)
+void profile_free(struct profile *profile);
+
+/* The plain numbers of those structs by name, so that no writer or reader can disagree with another. */
+struct field {
+    const char *name; /* NULL ends a table */
+    size_t offset;
+    bool is_real;  /* a double, not a uint64_t */
+    bool optional; /* a saved result may lack it */
+};
+
+extern const struct field loss_fields[], row_fields[], figure_fields[], logged_call_fields[];
+
+uint64_t field_count(const void *object, const struct field *field);
+double field_real(const void *object, const struct field *field);
+
+/* -1 if the profile lacks the event. Knows that cpu-cycles is cycles. */
+int profile_event_index(const struct profile *profile, const char *name);
+/* One event's total over another's. False unless both counted over the same calls, and the second is not 0.
+ */
+bool profile_ratio(const struct profile *profile, const struct profile_row *row, const char *over,
+                   const char *under, double *ratio);
+bool profile_ipc(const struct profile *profile, const struct profile_row *row, double *ipc);
+bool figures_within_noise(const struct figures *figures);
+
+/* The function as people know it: `module:name` outside vmlinux, and `#2` on the second of one name. */
+const char *row_function(struct arena *arena, const struct profile_row *row);
+/* "" without a key. */
+const char *row_key_text(struct arena *arena, const struct profile_row *row);
+/* `function[key]`. */
+const char *row_label(struct arena *arena, const struct profile_row *row);
+/* Orders by module, name, instance and key: 0 for the same row of two profiles. */
+int row_compare_identity(const struct profile_row *a, const struct profile_row *b);

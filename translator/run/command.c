@@ -1,0 +1,128 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "run/command.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum {
+    GRACE_MS = 1000,
+    PAUSE_MS = 5,
+    RELAY_CHUNKS = 16, /* at a time: more than a pipe holds, and too few for a flood to keep us here */
+};
+
+/* It waits for a signal, since reading a pipe would be a call that probes on vfs_read could see. */
+static _Noreturn void become_command(const struct run_settings *settings, const int outputs[2],
+                                     const sigset_t *mask, const sigset_t *go)
+{
+    pid_t parent = getppid();
+    dup2(outputs[0], STDOUT_FILENO);
+    dup2(outputs[1], STDERR_FILENO);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (getppid() != parent)
+        _exit(1);
+    while (sigwaitinfo(go, NULL) < 0)
+        continue;
+    prctl(PR_SET_PDEATHSIG, 0);
+    signal(SIGPIPE, SIG_DFL);
+    sigprocmask(SIG_SETMASK, mask, NULL);
+
+    if (settings->command)
+        execvp(settings->command[0], settings->command);
+    else
+        execl("/bin/sh", "sh", "-c", settings->shell_command, (char *)NULL);
+    notice("error: cannot run %s: %s", settings->command ? settings->command[0] : "/bin/sh", strerror(errno));
+    _exit(127);
+}
+
+struct error *command_fork(struct command *command, const struct run_settings *settings, int output_fd,
+                           const sigset_t *mask)
+{
+    *command = (struct command){.relays = {-1, -1}};
+    if (!settings->command && !settings->shell_command)
+        return NULL;
+
+    int outputs[2] = {output_fd, STDERR_FILENO};
+    for (int i = 0; i < 2 && settings->relay_command; i++) {
+        int ends[2];
+        if (pipe2(ends, O_CLOEXEC) != 0)
+            return error_errno(errno, "cannot make a pipe for the command");
+        fcntl(ends[0], F_SETFL, O_NONBLOCK);
+        command->relays[i] = ends[0];
+        outputs[i] = ends[1];
+    }
+    sigset_t go;
+    sigemptyset(&go);
+    sigaddset(&go, SIGUSR1);
+    sigprocmask(SIG_BLOCK, &go, NULL);
+    pid_t pid = fork();
+    if (pid == 0)
+        become_command(settings, outputs, mask, &go);
+    if (pid < 0)
+        return error_errno(errno, "cannot start the command");
+    command->pid = pid;
+    for (int i = 0; i < 2 && settings->relay_command; i++)
+        close(outputs[i]);
+    return NULL;
+}
+
+void command_release(struct command *command)
+{
+    command->released = command->pid && kill(command->pid, SIGUSR1) == 0;
+}
+
+void command_relay(struct command *command, struct outlet *outlet)
+{
+    char chunk[16384];
+    for (int i = 0; i < 2; i++) {
+        for (int chunks = 0; command->relays[i] >= 0 && chunks < RELAY_CHUNKS; chunks++) {
+            ssize_t got = read(command->relays[i], chunk, sizeof(chunk));
+            if (got < 0)
+                break;
+            if (got == 0) {
+                close(command->relays[i]);
+                command->relays[i] = -1;
+            } else {
+                outlet_frame(outlet, i == 0 ? RUN_FRAME_COMMAND_OUTPUT : RUN_FRAME_ERRORS, chunk,
+                             (size_t)got);
+            }
+        }
+    }
+}
+
+bool command_reap(struct command *command)
+{
+    if (!command->pid || waitpid(command->pid, &command->status, WNOHANG) <= 0)
+        return false;
+    command->pid = 0;
+    return true;
+}
+
+void command_end(struct command *command)
+{
+    if (!command->pid || command_reap(command))
+        return;
+    kill(command->pid, command->released ? SIGTERM : SIGKILL);
+    for (int waited = 0; command->pid && !command_reap(command); waited += PAUSE_MS) {
+        if (waited == GRACE_MS)
+            kill(command->pid, SIGKILL);
+        /* It is stuck in the kernel, and init will see to it. */
+        if (waited == 2 * GRACE_MS)
+            command->pid = 0;
+        usleep(PAUSE_MS * 1000);
+    }
+    command->status = 0;
+}
+
+struct error *command_failure(const struct command *command)
+{
+    if (WIFSIGNALED(command->status))
+        return error_new("the command was killed by signal %d (%s)", WTERMSIG(command->status),
+                         strsignal(WTERMSIG(command->status)));
+    return command->status ? error_new("the command exited with status %d", WEXITSTATUS(command->status))
+                           : NULL;
+}

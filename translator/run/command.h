@@ -1,0 +1,28 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The traced command. It is forked early, so that its pid is known, and held until the probes are live. */
+#pragma once
+
+#include "run/outlet.h"
+
+#include <signal.h>
+#include <sys/types.h>
+
+struct command {
+    pid_t pid;     /* 0 when there is none, or no more */
+    int relays[2]; /* its standard output and error, with --relay-command; otherwise -1 */
+    bool released;
+    int status; /* as from wait, once it has ended by itself */
+};
+
+/* `mask` is the signal mask that it should run with. */
+MUST_CHECK struct error *command_fork(struct command *command, const struct run_settings *settings,
+                                      int output_fd, const sigset_t *mask);
+void command_release(struct command *command);
+/* Passes on what it has written, without waiting for more. */
+void command_relay(struct command *command, struct outlet *outlet);
+/* True once, when it has ended. */
+bool command_reap(struct command *command);
+/* Ends it if it is still there, which is then no failure of its own. */
+void command_end(struct command *command);
+/* How it failed, or NULL. */
+MUST_CHECK struct error *command_failure(const struct command *command);

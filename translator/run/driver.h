@@ -1,0 +1,25 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The thread that asks the module to start, serve and finish. Handlers on it may wait for the rings' reader.
+ */
+#pragma once
+
+#include "base/error.h"
+
+#include <pthread.h>
+#include <stdbool.h>
+
+enum driver_news {
+    DRIVER_LIVE, /* `begin` has run, and probes are firing */
+    DRIVER_DONE,
+};
+
+struct driver {
+    pthread_t thread;
+    int device;
+    int news[2];       /* a pipe: read a byte of enum driver_news from the first */
+    int start_failure; /* errno, once it is done */
+};
+
+MUST_CHECK struct error *driver_start(struct driver *driver, int device);
+/* After DRIVER_DONE. */
+void driver_join(struct driver *driver);

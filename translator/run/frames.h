@@ -1,0 +1,11 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* What pmtap-run tells the pmtap that started it, with --frames-fd. One stream keeps it all in order. */
+#pragma once
+
+enum run_frame {
+    RUN_FRAME_SCRIPT_OUTPUT,
+    RUN_FRAME_COMMAND_OUTPUT, /* with --relay-command */
+    RUN_FRAME_ERRORS,         /* for standard error */
+    RUN_FRAME_INTERVAL,       /* these two hold a profile as JSON */
+    RUN_FRAME_RESULT,
+};

@@ -1,0 +1,108 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "run/notes.h"
+
+#include "base/file.h"
+
+#include <inttypes.h>
+#include <string.h>
+#include <sys/utsname.h>
+
+static const char *cpuinfo_value(struct arena *arena, const char *cpuinfo, const char *name)
+{
+    const char *line = strstr(cpuinfo, name), *value = line ? strstr(line, ": ") : NULL;
+    return value ? arena_strndup(arena, value + 2, strcspn(value + 2, "\n")) : NULL;
+}
+
+static const char *cpu_model(struct arena *arena)
+{
+    const char *cpuinfo = file_read_value(arena, "/proc/cpuinfo") ?: "";
+    const char *implementer = cpuinfo_value(arena, cpuinfo, "CPU implementer"),
+               *part = cpuinfo_value(arena, cpuinfo, "CPU part");
+    if (implementer && part)
+        return arena_printf(arena, "implementer %s part %s", implementer, part);
+    return cpuinfo_value(arena, cpuinfo, "model name") ?: "unknown";
+}
+
+void notes_at_start(struct record_reader *reader, const struct run_settings *settings,
+                    const struct counter_plan *plan)
+{
+    struct profile *blank = &reader->blank;
+    struct utsname system;
+    uname(&system);
+    blank->machine = (struct machine_facts){
+        .kernel = arena_strdup(&blank->arena, system.release),
+        .arch =
+            strcmp(system.machine, "aarch64") == 0 ? "arm64" : arena_strdup(&blank->arena, system.machine),
+        .cpu = cpu_model(&blank->arena),
+        .emulated = settings->emulated,
+    };
+    blank->raw = settings->raw;
+    blank->with_interrupts = settings->with_interrupts;
+    for (uint32_t i = 0; i < plan->columns; i++)
+        VEC_PUSH_IN(&blank->arena, &blank->events, plan->names[i]);
+    if (plan->fallback)
+        records_note(reader, "%s", plan->fallback);
+}
+
+static void note_counters(struct record_reader *reader, const struct counter_plan *plan)
+{
+    const struct pt_status *status = &reader->tallies.status;
+    for (uint32_t i = 0; i < plan->count; i++) {
+        if (status->silent_counters >> i & 1)
+            records_note(
+                reader,
+                "'%s' stayed at zero on every CPU for the whole run: this machine may not really count it",
+                plan->names[i]);
+        if (status->partial_counters >> i & 1)
+            records_note(reader,
+                         "'%s' did not count on every CPU: calls that ran where it did not are unmeasured, "
+                         "and left out of its figures",
+                         plan->names[i]);
+    }
+}
+
+static void note_sites(struct record_reader *reader)
+{
+    const struct manifest *manifest = reader->tallies.manifest;
+    if (reader->sites_skipped)
+        records_note(reader, "the kernel refused %zu of the sites that a pattern matched%s",
+                     reader->sites_skipped, reader->verbose ? "" : " (-v lists them)");
+
+    size_t shared = 0, first = 0;
+    for (size_t i = 0; i < manifest->sites.count; i++)
+        if (reader->tallies.sites[i].report.shared && !shared++)
+            first = i;
+    bool has_costs = reader->tallies.calibrations[PT_SWITCH_RESIDUE] != NULL;
+    if (shared && has_costs)
+        records_note(reader, "another tracer also probes %s%s, and its cost is in these figures",
+                     manifest->sites.items[first].point, shared > 1 ? " and other sites" : "");
+}
+
+static void note_log(struct record_reader *reader, const struct run_settings *settings)
+{
+    uint64_t calls = 0;
+    VEC_EACH(row, &reader->tallies.rows)
+        calls += *row ? (*row)->counts.calls : 0;
+    if (format_find(settings->presentation.format)->shows_calls && calls > reader->tallies.log.count)
+        records_note(reader, "the trace has %zu of %" PRIu64 " calls (raise --log-calls or -s)",
+                     reader->tallies.log.count, calls);
+}
+
+void notes_at_end(struct record_reader *reader, const struct run_settings *settings,
+                  const struct counter_plan *plan)
+{
+    const struct pt_status *status = &reader->tallies.status;
+    if (status->strings_cut) {
+        AUTO_FREE char *message =
+            xasprintf("%llu string%s cut to fit MAXSTRINGLEN, first here, so keys that differ only after the "
+                      "cut are one (raise it with -D)",
+                      status->strings_cut, status->strings_cut == 1 ? " was" : "s were");
+        records_diagnose(reader, status->first_cut, "warning", message);
+    }
+    if (status->sums_wrapped)
+        records_diagnose(reader, status->first_wrap, "warning",
+                         "this sum needs more than 64 bits, and has wrapped");
+    note_counters(reader, plan);
+    note_sites(reader);
+    note_log(reader, settings);
+}

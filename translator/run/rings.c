@@ -1,0 +1,58 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "run/rings.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+struct error *rings_map(struct rings *rings, int device, const struct pt_config *config)
+{
+    const size_t page = (size_t)sysconf(_SC_PAGESIZE), stride = page + config->ring_size;
+    char *mapping = mmap(NULL, stride * config->ring_count, PROT_READ | PROT_WRITE, MAP_SHARED, device, 0);
+    if (mapping == MAP_FAILED)
+        return error_errno(errno, "cannot map the module's buffers");
+    *rings = (struct rings){
+        .mapping = mapping, .mapped = stride * config->ring_count, .count = config->ring_count};
+    rings->rings = xcalloc(rings->count, sizeof(*rings->rings));
+    for (uint32_t i = 0; i < rings->count; i++)
+        rings->rings[i] = (struct pt_ring){.positions = (void *)(mapping + i * stride),
+                                           .bytes = mapping + i * stride + page,
+                                           .size = config->ring_size};
+    return NULL;
+}
+
+void rings_unmap(struct rings *rings)
+{
+    if (rings->mapping)
+        munmap(rings->mapping, rings->mapped);
+    free(rings->rings);
+    free(rings->records);
+    *rings = (struct rings){0};
+}
+
+struct error *rings_take(struct rings *rings, size_t *size)
+{
+    *size = 0;
+    /* A CPU that has just written is the likeliest to be next. */
+    for (uint32_t tried = 0; tried < rings->count; tried++) {
+        uint32_t index = (rings->last_used + tried) % rings->count;
+        struct pt_batch batch;
+        enum pt_ring_state state = pt_ring_peek(&rings->rings[index], &batch);
+        if (state == PT_RING_DAMAGED ||
+            (state == PT_RING_READY && (batch.number < rings->next_batch || !batch.size)))
+            return error_new("the module's output buffer is damaged");
+        if (state == PT_RING_EMPTY || batch.number != rings->next_batch)
+            continue;
+        if (batch.size > rings->capacity) {
+            rings->capacity = batch.size * 2;
+            rings->records = xreallocarray(rings->records, rings->capacity, 1);
+        }
+        pt_ring_take(&rings->rings[index], &batch, rings->records);
+        rings->last_used = index;
+        rings->next_batch++;
+        *size = batch.size;
+        break;
+    }
+    return NULL;
+}

@@ -1,0 +1,29 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* pmtap-run's command line. */
+#pragma once
+
+#include "abi/wire.h"
+#include "base/error.h"
+#include "report/presenter.h"
+
+struct run_settings {
+    const char *module;
+    const char *shell_command; /* -c */
+    char **command;            /* after "--"; NULL if there is none */
+    unsigned pid;              /* -x */
+    double seconds;            /* -T; 0 for no limit */
+    unsigned buffer_mb;        /* -s */
+    unsigned calls_to_log;
+    bool raw, with_interrupts, verbose, help;
+    struct presentation presentation;
+
+    /* For pmtap. */
+    int frames_fd; /* -1 without it */
+    bool relay_command, emulated;
+    unsigned own_pids[PT_MAX_OWN_PIDS];
+    unsigned own_pid_count;
+};
+
+/* Fails only for a mistake in the command line. */
+MUST_CHECK struct error *run_settings_parse(int argc, char **argv, struct run_settings *settings);
+void run_settings_print_help(void);
