@@ -35,6 +35,7 @@ include testsuite/local.mk
 include translator/events/local.mk
 include translator/manifest/local.mk
 include translator/report/local.mk
+include translator/saved/local.mk
 include translator/run/local.mk
 include runtime/local.mk
 include testsuite/unit/local.mk

@@ -3,6 +3,8 @@ libbase_a_SOURCES += \
 	translator/base/alloc.h \
 	translator/base/arena.c \
 	translator/base/arena.h \
+	translator/base/build_id.c \
+	translator/base/build_id.h \
 	translator/base/cache.c \
 	translator/base/cache.h \
 	translator/base/digest.c \

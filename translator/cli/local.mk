@@ -5,6 +5,8 @@ AM_CPPFLAGS += -DPMTAP_BINDIR='"$(bindir)"' -DPMTAP_DATADIR='"$(pkgdatadir)"'
 pmtap_SOURCES = \
 	translator/cli/cmd_vm.c \
 	translator/cli/commands.h \
+	translator/cli/launch.c \
+	translator/cli/launch.h \
 	translator/cli/layout.c \
 	translator/cli/layout.h \
 	translator/cli/machine.c \

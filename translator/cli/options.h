@@ -49,12 +49,13 @@ struct options {
     const char *seconds; /* -T, as written: a positive decimal number */
     unsigned buffer_mb;  /* -s */
     const char *events;  /* the list as written */
-    unsigned slowest;
+    unsigned log_calls;
     bool raw, with_interrupts;
 
     const char *output; /* -o */
     const char *format; /* the name of a format */
     const char *save;
+    bool tree;
     string_vec fail_above; /* each EVENT=N% */
     bool encode;
     const char *pmu;

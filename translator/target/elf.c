@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "target/elf.h"
 
+#include "base/build_id.h"
 #include "base/unpack.h"
 
 #include <ctype.h>
@@ -88,29 +89,6 @@ struct error *elf_read_symbols(struct arena *arena, const char *path, kernel_sym
     return error_new("%s has no symbol table", path);
 }
 
-static size_t padded(size_t size)
-{
-    return (size + 3) & ~(size_t)3;
-}
-
-const char *notes_build_id(struct arena *arena, const char *notes, size_t size)
-{
-    Elf64_Nhdr note;
-    for (size_t at = 0; at + sizeof(note) <= size;) {
-        memcpy(&note, notes + at, sizeof(note));
-        size_t name = at + sizeof(note), value = name + padded(note.n_namesz);
-        at = value + padded(note.n_descsz);
-        if (at > size || note.n_type != NT_GNU_BUILD_ID || note.n_namesz != sizeof(ELF_NOTE_GNU) ||
-            memcmp(notes + name, ELF_NOTE_GNU, sizeof(ELF_NOTE_GNU)) != 0)
-            continue;
-        char *hex = arena_alloc(arena, 2 * (size_t)note.n_descsz + 1);
-        for (size_t i = 0; i < note.n_descsz; i++)
-            snprintf(hex + 2 * i, 3, "%02x", (unsigned char)notes[value + i]);
-        return hex;
-    }
-    return NULL;
-}
-
 const char *elf_build_id(struct arena *arena, const char *path)
 {
     CLEANUP(elf_file_close) struct elf_file file = {0};
@@ -121,7 +99,7 @@ const char *elf_build_id(struct arena *arena, const char *path)
         bool has_notes = gelf_getshdr(section, &header) && header.sh_type == SHT_NOTE;
         const Elf_Data *notes = has_notes ? elf_rawdata(section, NULL) : NULL;
         if (notes && notes->d_buf)
-            id = notes_build_id(arena, notes->d_buf, notes->d_size);
+            id = build_id_from_notes(arena, notes->d_buf, notes->d_size);
     }
     return id;
 }

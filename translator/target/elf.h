@@ -6,6 +6,5 @@
 
 /* Appends the named symbols, the undefined ('U') too. The file may be compressed. */
 MUST_CHECK struct error *elf_read_symbols(struct arena *arena, const char *path, kernel_symbol_vec *symbols);
-/* Each gives the id in hex, or NULL. */
+/* The id in hex, or NULL. */
 const char *elf_build_id(struct arena *arena, const char *path);
-const char *notes_build_id(struct arena *arena, const char *notes, size_t size);

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include "base/build_id.h"
 #include "base/tree.h"
 #include "target/arch.h"
 #include "target/elf.h"
@@ -54,9 +55,8 @@ void target_set_view(struct target *target, const char *root)
 {
     target->root = arena_strdup(&target->arena, root);
     target->state->has_view = true;
-    AUTO_STRBUF struct strbuf notes = {0};
-    error_free(file_read(arena_printf(&target->arena, "%s/sys/kernel/notes", root), 1 << 20, &notes));
-    target->build_id = notes_build_id(&target->arena, notes.data, notes.length);
+    target->build_id =
+        build_id_from_notes_file(&target->arena, arena_printf(&target->arena, "%s/sys/kernel/notes", root));
 }
 
 struct error *target_open_running(struct target **target)

@@ -1,0 +1,115 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "saved/document.h"
+
+#include "base/strbuf.h"
+
+#include <math.h>
+
+void document_reject(struct document *document, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    AUTO_FREE char *mistake = xvasprintf(format, args);
+    va_end(args);
+    if (!document->mistake)
+        document->mistake = arena_strdup(document->arena, mistake);
+}
+
+static bool find(struct document *document, json_object *object, const char *name, bool optional,
+                 json_object **value)
+{
+    bool found = !document->mistake && json_object_object_get_ex(object, name, value);
+    if (!found && !optional)
+        document_reject(document, "\"%s\" is missing", name);
+    return found;
+}
+
+json_object *document_member(struct document *document, json_object *object, const char *name, json_type type,
+                             bool optional)
+{
+    json_object *value;
+    if (!find(document, object, name, optional, &value))
+        return NULL;
+    if (json_object_is_type(value, type))
+        return value;
+    document_reject(document, "\"%s\" should be of type %s", name, json_type_to_name(type));
+    return NULL;
+}
+
+size_t document_length(json_object *array)
+{
+    return json_object_is_type(array, json_type_array) ? json_object_array_length(array) : 0;
+}
+
+uint64_t document_count(struct document *document, json_object *value, const char *what)
+{
+    if (json_object_is_type(value, json_type_int) && json_object_get_int64(value) >= 0)
+        return json_object_get_uint64(value);
+    document_reject(document, "\"%s\" should be a whole number that is not negative", what);
+    return 0;
+}
+
+static double document_real(struct document *document, json_object *value, const char *what)
+{
+    bool is_number =
+        json_object_is_type(value, json_type_int) || json_object_is_type(value, json_type_double);
+    double real = is_number ? json_object_get_double(value) : -1;
+    if (real >= 0 && isfinite(real))
+        return real;
+    document_reject(document, "\"%s\" should be a number that is not negative", what);
+    return 0;
+}
+
+const char *document_string(struct document *document, json_object *value, const char *what)
+{
+    if (!json_object_is_type(value, json_type_string)) {
+        document_reject(document, "\"%s\" should be a string", what);
+        return "";
+    }
+    /* A NUL would end the text early, and so could merge two rows. */
+    AUTO_STRBUF struct strbuf text = {0};
+    const char *bytes = json_object_get_string(value);
+    for (int i = 0; i < json_object_get_string_len(value); i++)
+        strbuf_append(&text, bytes[i] ? &bytes[i] : "\\x00", bytes[i] ? 1 : 4);
+    return arena_strdup(document->arena, strbuf_text(&text));
+}
+
+bool document_flag(struct document *document, json_object *object, const char *name, bool optional)
+{
+    return json_object_get_boolean(document_member(document, object, name, json_type_boolean, optional));
+}
+
+const char *document_text(struct document *document, json_object *object, const char *name)
+{
+    return document_string(document, document_member(document, object, name, json_type_string, false), name);
+}
+
+void document_fields(struct document *document, json_object *object, const struct field *fields, void *out)
+{
+    for (const struct field *field = fields; field->name; field++) {
+        json_object *value;
+        void *place = (char *)out + field->offset;
+        if (!find(document, object, field->name, field->optional, &value))
+            continue;
+        if (field->is_real)
+            *(double *)place = document_real(document, value, field->name);
+        else
+            *(uint64_t *)place = document_count(document, value, field->name);
+    }
+}
+
+uint64_t *document_counts(struct document *document, json_object *array, const char *what, size_t length,
+                          uint64_t *missing)
+{
+    uint64_t *counts = ARENA_ARRAY(document->arena, uint64_t, length);
+    if (document_length(array) != length)
+        document_reject(document, "\"%s\" should be a list of %zu numbers", what, length);
+    for (size_t i = 0; i < length && !document->mistake; i++) {
+        json_object *value = json_object_array_get_idx(array, i);
+        if (!value && missing)
+            *missing |= 1U << i;
+        else
+            counts[i] = document_count(document, value, what);
+    }
+    return counts;
+}
