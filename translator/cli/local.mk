@@ -3,6 +3,7 @@ pmtap_LDADD = $(PMTAP_LIBS)
 AM_CPPFLAGS += -DPMTAP_BINDIR='"$(bindir)"' -DPMTAP_DATADIR='"$(pkgdatadir)"'
 
 pmtap_SOURCES = \
+	translator/cli/cmd_script.c \
 	translator/cli/cmd_vm.c \
 	translator/cli/commands.h \
 	translator/cli/launch.c \
@@ -15,6 +16,8 @@ pmtap_SOURCES = \
 	translator/cli/main.c \
 	translator/cli/options.c \
 	translator/cli/options.h \
+	translator/cli/passes.c \
+	translator/cli/passes.h \
 	translator/cli/values.c \
 	translator/cli/values.h
 

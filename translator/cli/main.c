@@ -18,7 +18,7 @@ struct command {
 static const struct command commands[] = {
     {"",
      COMMAND_SCRIPT,
-     NULL,
+     cmd_script,
      {"[OPTION...] FILE | - | -e SCRIPT [ARG...]"},
      "Run a script that probes the kernel and reads its counters."},
 

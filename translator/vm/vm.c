@@ -179,13 +179,11 @@ static struct error *copy_file(struct session *session, const char *source, cons
 struct error *vm_run(struct vm *vm, const struct vm_job *job, int *status)
 {
     const char *runner = NULL;
-    if (file_exists(arena_printf(&vm->arena, "%s/translator/run/main.c", vm->request.data))) // TEMPORARY
-        TRY(program_build(&vm->arena, vm->request.data, vm->target->arch, PROGRAM_RUNNER, &runner));
+    TRY(program_build(&vm->arena, vm->request.data, vm->target->arch, PROGRAM_RUNNER, &runner));
 
     AUTO_SESSION struct session session = {0};
     TRY(boot(vm, job->real_time, &session));
-    if (runner) // TEMPORARY
-        TRY(copy_file(&session, runner, "/bin/pmtap-run"));
+    TRY(copy_file(&session, runner, "/bin/pmtap-run"));
     VEC_EACH(file, &vm->files)
         TRY(copy_file(&session, file->source, file->destination));
     if (job->file)
