@@ -1,0 +1,19 @@
+# The portable runtime, built again with the sanitisers.
+SANITISE = -fsanitize=address,undefined -fno-sanitize-recover=all
+UNIT_CFLAGS = $(AM_CFLAGS) $(SANITISE) -Wno-unused-parameter -I$(srcdir)/testsuite
+
+check_LIBRARIES = libsanitised.a
+libsanitised_a_SOURCES = $(portable_sources) testsuite/unit/unit.h
+libsanitised_a_CFLAGS = $(UNIT_CFLAGS)
+
+check_PROGRAMS += testsuite/unit/test_account
+testsuite_unit_test_account_CFLAGS = $(UNIT_CFLAGS)
+testsuite_unit_test_account_LDADD = libsanitised.a $(CMOCKA_LIBS)
+
+check_PROGRAMS += testsuite/unit/test_values
+testsuite_unit_test_values_CFLAGS = $(UNIT_CFLAGS)
+testsuite_unit_test_values_LDADD = libsanitised.a $(CMOCKA_LIBS)
+
+check_PROGRAMS += testsuite/unit/test_stores
+testsuite_unit_test_stores_CFLAGS = $(UNIT_CFLAGS)
+testsuite_unit_test_stores_LDADD = libsanitised.a $(CMOCKA_LIBS)
