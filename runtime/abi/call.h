@@ -11,8 +11,8 @@
 #define PT_FRAMES_SIZE(size) ((pt_u32)((size) < 0xfffffff8U ? (size) : 0xfffffff8U))
 
 /* Lives in the caller's frame. */
-struct pt_call {
-    struct pt_call *caller; /* null when a handler made the call */
+struct pt_invocation {
+    struct pt_invocation *caller; /* null when a handler made the call */
     pt_u32 function;
     pt_u32 resume; /* 0 to start; else the callee's own number for where it goes on */
     void *frame;   /* the callee's */
@@ -22,8 +22,8 @@ struct pt_call {
     bool passed; /* the function ran `next`, so the call falls to the following overload */
 };
 
-static inline void pt_call_prepare(struct pt_call *call, struct pt_call *caller, pt_u32 function,
-                                   const union pt_key *arguments, char *string)
+static inline void pt_invocation_prepare(struct pt_invocation *call, struct pt_invocation *caller,
+                                         pt_u32 function, const union pt_key *arguments, char *string)
 {
     call->caller = caller;
     call->function = function;

@@ -25,10 +25,21 @@ static bool follows_task(const struct pt_account *account, pt_u32 counter)
     return !((account->rules.wall_counters | account->rules.offcpu_counters) >> counter & 1);
 }
 
+static void note_gaps(const struct pt_account *account, struct pt_ledger *ledger,
+                      const struct pt_reading *reading)
+{
+    if (!pt_unlikely(reading->missing))
+        return;
+    ledger->gaps++;
+    EACH_COUNTER(i, account)
+        if (reading->missing >> i & 1)
+            ledger->columns[i].last_gap = ledger->gaps;
+}
+
 /* While a ledger is frozen, its raw count is minus its offset. */
 static void freeze(const struct pt_account *account, struct pt_ledger *ledger, const struct pt_reading *now)
 {
-    ledger->missing |= now->missing;
+    note_gaps(account, ledger, now);
     EACH_COUNTER(i, account)
         if (follows_task(account, i))
             ledger->columns[i].offset -= now->values[i];
@@ -36,7 +47,7 @@ static void freeze(const struct pt_account *account, struct pt_ledger *ledger, c
 
 static void thaw(const struct pt_account *account, struct pt_ledger *ledger, const struct pt_reading *now)
 {
-    ledger->missing |= now->missing;
+    note_gaps(account, ledger, now);
     EACH_COUNTER(i, account)
         if (follows_task(account, i))
             ledger->columns[i].offset += now->values[i];
@@ -167,11 +178,10 @@ bool pt_call_open(struct pt_account *account, struct pt_call *call, pt_u32 row, 
     call->depth = ledger->depth++;
     call->interrupts = ledger->interrupts;
     call->switches = ledger->switches;
-    call->missing_before = ledger->missing;
+    call->gaps = ledger->gaps;
     call->row = row;
     call->path = path;
     call->caller_path = ledger->path;
-    ledger->missing = 0;
     if (row != PT_NO_ROW)
         ledger->path = path;
     account->watching = true;
@@ -182,7 +192,7 @@ void pt_account_exclude(struct pt_account *account, const struct pt_reading *beg
                         const struct pt_reading *end, struct pt_call *call)
 {
     struct pt_ledger *ledger = &account->top->ledger;
-    ledger->missing |= end->missing;
+    note_gaps(account, ledger, end);
     call->start_ns = end->ns;
     EACH_COUNTER(i, account) {
         struct pt_ledger_column *column = &ledger->columns[i];
@@ -199,7 +209,8 @@ bool pt_call_close(struct pt_account *account, const struct pt_call *call, const
     if (ledger->epoch != call->epoch || ledger->depth <= call->depth)
         return false;
 
-    cost->missing = ledger->missing | begin->missing;
+    note_gaps(account, ledger, begin);
+    cost->missing = 0;
     cost->interrupts = ledger->interrupts - call->interrupts;
     cost->switches = ledger->switches - call->switches;
     EACH_COUNTER(i, account) {
@@ -218,6 +229,7 @@ bool pt_call_close(struct pt_account *account, const struct pt_call *call, const
             .all = (pt_u64)all,
             .self = (pt_u64)all - (pt_u64)callees,
         };
+        cost->missing |= (pt_u32)(column->last_gap > call->gaps) << i;
         column->attributed = start->attributed + (pt_u64)all;
     }
 
@@ -225,7 +237,6 @@ bool pt_call_close(struct pt_account *account, const struct pt_call *call, const
     ledger->depth = call->depth;
     ledger->open_row_count = call->open_rows_before;
     ledger->path = call->caller_path;
-    ledger->missing = cost->missing | call->missing_before;
     cost->outermost = !row_is_open(ledger, call->row);
     update_watching(account);
     return true;

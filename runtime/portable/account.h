@@ -52,15 +52,16 @@ struct pt_rules {
 
 struct pt_ledger {
     pt_u32 depth; /* open calls */
-    pt_u32 missing;
-    pt_u32 path; /* of the innermost call that is in the profile */
+    pt_u32 path;  /* of the innermost call that is in the profile */
     pt_u32 open_row_count;
     pt_u64 epoch; /* names the outermost open call */
     pt_u64 interrupts, switches;
+    pt_u64 gaps; /* readings that lacked a counter */
     pt_u64 suspended_ns;
     pt_u32 open_rows[PT_MAX_OPEN_ROWS]; /* each once, to tell recursion */
     struct pt_ledger_column {
         pt_u64 offset, overhead, attributed;
+        pt_u64 last_gap;
         pt_u64 last_interrupt[2]; /* `raw` after the last soft and hard one */
     } columns[PT_MAX_EVENTS];     /* last, so that a stored ledger can be cut short */
 };
@@ -92,8 +93,8 @@ struct pt_account {
 };
 
 struct pt_call {
-    pt_u64 epoch, start_ns, interrupts, switches;
-    pt_u32 depth, missing_before, open_rows_before;
+    pt_u64 epoch, start_ns, interrupts, switches, gaps;
+    pt_u32 depth, open_rows_before;
     pt_u32 row, path, caller_path;
     struct pt_call_column {
         pt_u64 raw, overhead, attributed;

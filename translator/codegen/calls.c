@@ -16,7 +16,7 @@ static void emit_transfer(struct emitter *e, const struct routine *callee, const
 {
     struct body *body = e->body;
     bool suspends = body->suspends && routine_suspends(callee);
-    emit(e, "pt_call_prepare(&f->call, %s, %zu, %s, %s);", suspends ? "call" : "0", callee->index,
+    emit(e, "pt_invocation_prepare(&f->call, %s, %zu, %s, %s);", suspends ? "call" : "0", callee->index,
          callee->function->parameters.count ? "f->k" : "0", string_result ? string_result : "0");
     if (suspends) {
         emit(e, "call->resume = %zu;", ++body->resume_count);

@@ -66,7 +66,7 @@ static bool write_frame(struct emitter *e, const struct body *body)
     if (body->most_arguments)
         strbuf_printf(&members, "    struct pt_argument a[%zu];\n", body->most_arguments);
     if (body->calls)
-        strbuf_puts(&members, "    struct pt_call call;\n");
+        strbuf_puts(&members, "    struct pt_invocation call;\n");
     if (body->most.strings)
         strbuf_printf(&members, "    char s[%zu][%u];\n", body->most.strings, e->program->limits.string_size);
     if (members.length)
@@ -78,12 +78,13 @@ static void write_opening(struct emitter *e, const struct body *body, bool has_f
 {
     struct strbuf *out = &e->routines;
     size_t index = body->routine->index;
-    const char *head = body->routine->function
-                           ? TEXT(e,
-                                  "static PT_NOINLINE struct pt_call *routine_%zu(struct pt_context *c, "
-                                  "struct pt_call *call)",
-                                  index)
-                           : TEXT(e, "static void routine_%zu(struct pt_context *c)", index);
+    const char *head =
+        body->routine->function
+            ? TEXT(e,
+                   "static PT_NOINLINE struct pt_invocation *routine_%zu(struct pt_context *c, "
+                   "struct pt_invocation *call)",
+                   index)
+            : TEXT(e, "static void routine_%zu(struct pt_context *c)", index);
     strbuf_printf(&e->declarations, "%s;\n", head);
     strbuf_printf(out, "\n%s\n{\n    PT_MAYBE_UNUSED void *p;\n    PT_MAYBE_UNUSED pt_s64 q", head);
     for (size_t i = 0; i < body->most.words && i < body->c_variables; i++)
@@ -128,7 +129,7 @@ static void write_routine(struct emitter *e, struct routine *routine, uint32_t c
 static void write_call_loop(struct emitter *e)
 {
     static const char head[] =
-        "static PT_NOINLINE void run_calls(struct pt_context *c, struct pt_call *call)";
+        "static PT_NOINLINE void run_calls(struct pt_context *c, struct pt_invocation *call)";
     strbuf_printf(&e->declarations, "%s;\n", head);
     strbuf_printf(&e->routines, "\n%s\n{\n    while (call) {\n        switch (call->function) {\n", head);
     VEC_EACH(routine, &e->program->routines)
