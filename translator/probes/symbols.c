@@ -35,6 +35,20 @@ static enum symbol_role role_of(const struct kernel_symbol *symbol, const char *
     return strstr(suffix, ".part.") ? SYMBOL_PART : SYMBOL_FUNCTION;
 }
 
+/* Where the head of the name's list is, or would be. The general table is too slow to fill at every start. */
+static struct symbol **slot_of(const struct symbol_index *index, const char *source_name, size_t length)
+{
+    size_t hash = length;
+    for (size_t i = 0; i < length; i++)
+        hash = hash * 31 + (unsigned char)source_name[i];
+    for (hash = hash * 0x9e3779b97f4a7c15U >> 32;; hash++) {
+        struct symbol **slot = &index->slots[hash & index->slot_mask];
+        if (!*slot ||
+            (strncmp((*slot)->source_name, source_name, length) == 0 && !(*slot)->source_name[length]))
+            return slot;
+    }
+}
+
 /* vmlinux's symbols come sorted by address, even where the addresses are hidden. */
 static void mark_freed(struct symbol_index *index)
 {
@@ -50,6 +64,9 @@ static struct symbol_index *build_index(struct arena *arena, const kernel_symbol
     struct symbol_index *index = ARENA_NEW(arena, struct symbol_index);
     index->symbols.items = ARENA_ARRAY(arena, struct symbol, symbols->count);
     index->symbols.count = index->symbols.capacity = symbols->count;
+    while (index->slot_mask < symbols->count + symbols->count / 2 + 1)
+        index->slot_mask = 2 * index->slot_mask + 1;
+    index->slots = ARENA_ARRAY(arena, struct symbol *, index->slot_mask + 1);
     /* Backwards, so that each list is in the table's order. */
     for (size_t i = symbols->count; i--;) {
         const struct kernel_symbol *kernel = &symbols->items[i];
@@ -64,8 +81,9 @@ static struct symbol_index *build_index(struct arena *arena, const kernel_symbol
         }
         if (suffix)
             symbol->source_name = arena_strndup(arena, kernel->name, (size_t)(suffix - kernel->name));
-        symbol->same_source_name = table_get(&index->by_source_name, symbol->source_name);
-        table_set(arena, &index->by_source_name, symbol->source_name, symbol);
+        struct symbol **slot = slot_of(index, symbol->source_name, strlen(symbol->source_name));
+        symbol->same_source_name = *slot;
+        *slot = symbol;
     }
     return index;
 }
@@ -91,8 +109,7 @@ const struct symbol_index *symbols_open(struct probe_resolver *resolver, const c
 
 const struct symbol *symbols_named(const struct symbol_index *index, const char *name)
 {
-    AUTO_FREE char *source_name = xstrndup(name, strcspn(name, "."));
-    return table_get(&index->by_source_name, source_name);
+    return *slot_of(index, name, strcspn(name, "."));
 }
 
 bool symbol_is_in(const struct symbol *symbol, const char *module)
@@ -104,7 +121,7 @@ bool symbol_is_in(const struct symbol *symbol, const char *module)
 static bool is_unique(const struct symbol_index *index, const struct symbol *symbol)
 {
     const char *module = symbol->kernel->module;
-    for (const struct symbol *other = table_get(&index->by_source_name, symbol->source_name); other;
+    for (const struct symbol *other = symbols_named(index, symbol->source_name); other;
          other = other->same_source_name)
         if (other != symbol && strcmp(other->kernel->name, symbol->kernel->name) == 0 &&
             (!module || symbol_is_in(other, module)))

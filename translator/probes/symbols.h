@@ -20,7 +20,8 @@ struct symbol {
 
 struct symbol_index {
     VEC(struct symbol) symbols;
-    struct table by_source_name; /* the head of each list */
+    struct symbol **slots; /* a hash table by source name, of the head of each list */
+    size_t slot_mask;
     bool is_loaded;
 };
 

@@ -62,13 +62,34 @@ static void warn_unused(struct sema *sema)
     }
 }
 
+static const char *local_key(struct sema *sema, const struct handler *handler, const struct variable *local)
+{
+    return arena_printf(sema->arena, "%p %s", (const void *)handler->probe, local->name);
+}
+
+/* A probe on many aliases may well read a local that only some of them assign. */
+static void warn_handler_locals(struct sema *sema)
+{
+    struct table assigned = {0};
+    VEC_EACH(handler, &sema->program->handlers)
+        VEC_EACH(local, &(*handler)->routine->locals)
+            if ((*local)->is_written)
+                table_set(sema->arena, &assigned, local_key(sema, *handler, *local), *local);
+    VEC_EACH(handler, &sema->program->handlers)
+        VEC_EACH(local, &(*handler)->routine->locals)
+            if (!(*local)->is_written && !table_get(&assigned, local_key(sema, *handler, *local)))
+                warn_never_assigned(sema, (*handler)->routine, *local);
+}
+
 void usage_warn(struct sema *sema)
 {
     if (sema->diags->hide_warnings)
         return;
+    warn_handler_locals(sema);
     VEC_EACH(routine, &sema->program->routines) {
         VEC_EACH(local, &(*routine)->locals)
-            warn_never_assigned(sema, *routine, *local);
+            if ((*routine)->kind != ROUTINE_HANDLER)
+                warn_never_assigned(sema, *routine, *local);
         warn_no_effect(sema, (*routine)->body);
     }
     VEC_EACH(global, &sema->program->globals)
