@@ -112,6 +112,7 @@ enum pt_mechanism {
     PT_HARD_INTERRUPT_RESIDUE = PT_MECHANISM_COUNT,
     PT_SOFT_INTERRUPT_RESIDUE,
     PT_SWITCH_RESIDUE,
+    PT_LOOKUP_STEP, /* passing one other kprobe on the way to ours */
     PT_CALIBRATION_COUNT,
 };
 

@@ -33,7 +33,7 @@ void pt_hit_single(struct pt_hit *hit, struct pt_live_site *live, struct pt_regs
     find_level(cpu, preempt);
     pt_run_steps(&cpu->worker, live, live->site->steps, live->site->step_count, registers, NULL);
     if (trap && cpu->account.watching)
-        pt_account_charge(&cpu->account, trap, false);
+        pt_account_charge(&cpu->account, trap, live->lookup_steps, false);
 }
 
 void pt_fire(struct pt_live_site *live, struct pt_regs *registers)
@@ -90,7 +90,8 @@ bool pt_hit_entry(struct pt_hit *hit, struct pt_live_site *live, struct pt_regs 
             return true;
     }
     if (cpu->account.watching)
-        pt_account_charge(&cpu->account, &cpu->traps[pair->mechanism][PT_TRAP_CANCELLED], false);
+        pt_account_charge(&cpu->account, &cpu->traps[pair->mechanism][PT_TRAP_CANCELLED], live->lookup_steps,
+                          false);
     return false;
 }
 
@@ -121,7 +122,7 @@ void pt_hit_return(struct pt_hit *hit, struct pt_live_site *live, struct pt_regs
                      entry_data_of(pair));
     cpu->worker.cost = NULL;
     if (cpu->account.watching)
-        pt_account_charge(&cpu->account, trap, pair->is_tail_call);
+        pt_account_charge(&cpu->account, trap, live->lookup_steps, pair->is_tail_call);
 }
 
 static const struct pt_cost_column *cost_of(struct pt_context *c, u32 event)

@@ -10,6 +10,7 @@ struct pt_live_site {
     const struct pt_site *site;
     const bool *armed; /* its handlers run only while this holds */
     u32 index;
+    u32 lookup_steps;  /* probes before its own in the kernel's hash chain */
     bool measures;     /* an entry handler may call measure() */
     bool always_opens; /* a return handler wants each call's cost */
     bool waits;        /* a handler needs process context */

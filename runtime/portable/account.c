@@ -242,11 +242,12 @@ bool pt_call_close(struct pt_account *account, const struct pt_call *call, const
     return true;
 }
 
-void pt_account_charge(struct pt_account *account, const struct pt_trap_cost *trap, bool is_tail_call)
+void pt_account_charge(struct pt_account *account, const struct pt_trap_cost *trap, pt_u32 lookup_steps,
+                       bool is_tail_call)
 {
     struct pt_ledger *ledger = &account->top->ledger;
     EACH_COUNTER(i, account) {
-        ledger->columns[i].overhead += (pt_u64)trap->outer[i];
+        ledger->columns[i].overhead += (pt_u64)(trap->outer[i] + lookup_steps * account->lookup_step[i]);
         account->after_tails[i] += trap->after[i];
         if (!is_tail_call) {
             ledger->columns[i].overhead += (pt_u64)account->after_tails[i];

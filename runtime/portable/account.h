@@ -89,6 +89,7 @@ struct pt_account {
     pt_s64 after_tails[PT_MAX_EVENTS];
     pt_s64 interrupt_residue[2][PT_MAX_EVENTS]; /* soft, hard */
     pt_s64 switch_residue[PT_MAX_EVENTS];
+    pt_s64 lookup_step[PT_MAX_EVENTS];
     struct pt_level levels[PT_MAX_LEVELS];
 };
 
@@ -130,8 +131,10 @@ bool pt_call_open(struct pt_account *account, struct pt_call *call, pt_u32 row, 
 /* False when the call's ledger was lost. */
 bool pt_call_close(struct pt_account *account, const struct pt_call *call, const struct pt_reading *begin,
                    const struct pt_trap_cost *trap, struct pt_cost *cost);
-/* Once for each hit, or at the return for a pair. */
-void pt_account_charge(struct pt_account *account, const struct pt_trap_cost *trap, bool is_tail_call);
+/* Once for each hit, or at the return for a pair. The kernel passed `lookup_steps` other probes to find this
+ * one. */
+void pt_account_charge(struct pt_account *account, const struct pt_trap_cost *trap, pt_u32 lookup_steps,
+                       bool is_tail_call);
 /* Ends every hit that took `end`. `call` is the one just opened, or else somewhere harmless to write. */
 void pt_account_exclude(struct pt_account *account, const struct pt_reading *begin,
                         const struct pt_reading *end, struct pt_call *call);

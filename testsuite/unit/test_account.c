@@ -179,7 +179,7 @@ static void leave_function(struct machine *machine, struct cpu *cpu)
         check_cost(machine, thread, truth, &cost);
     free(truth->call);
     if (cpu->account.watching)
-        pt_account_charge(&cpu->account, &machine->trap, false);
+        pt_account_charge(&cpu->account, &machine->trap, 0, false);
     end_hit(machine, cpu, machine->spare);
     execute(machine, cpu, PROBE, RETURN_AFTER);
 }
@@ -437,9 +437,9 @@ static void a_tail_call_charges_its_caller_and_theirs_apart(void **state)
     open_at(bench, 1, 100);
     open_at(bench, 2, 200);
     assert_int_equal(close_at(bench, 2, 300, &tail), 100);
-    pt_account_charge(&bench->account, &tail, true);
+    pt_account_charge(&bench->account, &tail, 0, true);
     assert_int_equal(close_at(bench, 1, 400, &free_trap), 300 - 50);
-    pt_account_charge(&bench->account, &free_trap, false);
+    pt_account_charge(&bench->account, &free_trap, 0, false);
     assert_int_equal(close_at(bench, 0, 500, &free_trap), 500 - 50 - 7);
 }
 

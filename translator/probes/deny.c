@@ -60,11 +60,13 @@ static const struct {
 
     {"__switch_to*", SWITCHES_STACKS},
     {"cpu_switch_to", SWITCHES_STACKS},
+    {"__traceiter_sched_switch", "returns after the counters have passed to the next task"},
 };
 
 const char *deny_reason(const char *module, const char *function)
 {
-    if (module && fnmatch("pmtap_[0-9a-f][0-9a-f][0-9a-f][0-9a-f]*", module, 0) == 0)
+    if (module && (fnmatch("pmtap_[0-9a-f][0-9a-f][0-9a-f][0-9a-f]*", module, 0) == 0 ||
+                   fnmatch("pmtap_run_*", module, 0) == 0))
         return "belongs to pmtap";
     for (size_t i = 0; i < COUNT_OF(denied); i++)
         if (fnmatch(denied[i].function, function, 0) == 0)

@@ -186,6 +186,7 @@ static void add_calibrations(const struct tallies *tallies, struct profile *prof
         [PT_HARD_INTERRUPT_RESIDUE] = "interrupt",
         [PT_SOFT_INTERRUPT_RESIDUE] = "softirq",
         [PT_SWITCH_RESIDUE] = "context-switch",
+        [PT_LOOKUP_STEP] = "probe-lookup-step",
     };
     for (size_t subject = 0; subject < PT_CALIBRATION_COUNT; subject++) {
         const struct pt_calibration_report *reports = tallies->calibrations[subject];

@@ -5,6 +5,7 @@
 #include "arch/arch.h"
 #include "kernel/hit.h"
 #include "kernel/tasks.h"
+#include "providers/kprobe/lookup.h"
 #include "providers/kprobe/traps.h"
 
 #include <linux/module.h>
@@ -81,10 +82,13 @@ static int attach_site(struct pt_live_site *live)
 static int calibrate(void)
 {
     u32 mechanisms = 0;
+    int error;
 
     EACH_SITE_OF(live, PT_FAMILY_KPROBE)
         mechanisms |= live->report.mechanisms;
-    return pt_traps_calibrate(mechanisms, probes + pt_script.site_count);
+    error = pt_traps_calibrate(mechanisms, probes + pt_script.site_count);
+    pt_lookup_count_steps(probes, probe_count());
+    return error;
 }
 
 static void collect_probe(struct pt_probe *probe)
@@ -160,6 +164,7 @@ static int on_module(struct notifier_block *block, unsigned long state, void *da
     } else if (state == MODULE_STATE_GOING) {
         collect_all();
         pt_probes_unregister(probes, pt_script.site_count, is_in_module, module->name);
+        pt_lookup_count_steps(probes, probe_count());
     }
     mutex_unlock(&lock);
     return NOTIFY_DONE;

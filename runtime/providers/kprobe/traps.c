@@ -3,6 +3,7 @@
 
 #include "arch/arch.h"
 #include "kernel/calibrate.h"
+#include "providers/kprobe/lookup.h"
 
 #include <linux/delay.h>
 
@@ -148,6 +149,8 @@ int pt_traps_calibrate(u32 mechanisms, struct pt_probe *probes)
 
         if (!(mechanisms & ~calibrated & BIT(mechanism)) || !pt_config.call_counters)
             continue;
+        if (!calibrated)
+            pt_lookup_calibrate();
         error = probe_specimen(&probes[0], &single_live, &specimens[PT_SINGLE], 0)
                     ?: probe_specimen(&probes[1], &pair_live, &specimens[PT_PAIR], POOL_SIZE)
                     ?: probe_specimen(&probes[2], &tail_live, &specimens[PT_PAIR_TAIL], POOL_SIZE);
@@ -155,6 +158,7 @@ int pt_traps_calibrate(u32 mechanisms, struct pt_probe *probes)
             pt_probes_unregister(probes, 3, NULL, NULL);
             return error;
         }
+        pt_lookup_count_steps(probes, 3);
         if (wait_for_mechanism(probes, mechanism))
             pt_calibrate(&calibrator, mechanism);
         calibrated |= BIT(mechanism);
