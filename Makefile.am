@@ -45,7 +45,8 @@ installed_sources = runtime translator/vm/agent translator/base translator/run t
 EXTRA_DIST += runtime
 
 install-data-local:
-	(cd $(srcdir) && find $(installed_sources) -name '*.[chS]' -o -name Kbuild) | while read -r file; do \
+	(cd $(srcdir) && find $(installed_sources) -name '*.[chS]' -o -name Kbuild -o -name 'page.*') | \
+	while read -r file; do \
 	    $(MKDIR_P) "$(DESTDIR)$(pkgdatadir)/$${file%/*}" && \
 	    $(INSTALL_DATA) "$(srcdir)/$$file" "$(DESTDIR)$(pkgdatadir)/$$file" || exit; \
 	done

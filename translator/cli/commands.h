@@ -5,5 +5,7 @@
 #include "cli/options.h"
 
 int cmd_script(const struct options *options);
-
+int cmd_stat(const struct options *options);
+int cmd_report(const struct options *options);
+int cmd_diff(const struct options *options);
 int cmd_vm(const struct options *options);

@@ -3,7 +3,10 @@ pmtap_LDADD = $(PMTAP_LIBS)
 AM_CPPFLAGS += -DPMTAP_BINDIR='"$(bindir)"' -DPMTAP_DATADIR='"$(pkgdatadir)"'
 
 pmtap_SOURCES = \
+	translator/cli/cmd_diff.c \
+	translator/cli/cmd_report.c \
 	translator/cli/cmd_script.c \
+	translator/cli/cmd_stat.c \
 	translator/cli/cmd_vm.c \
 	translator/cli/commands.h \
 	translator/cli/launch.c \

@@ -67,7 +67,7 @@ static const struct option_row rows[] = {
     {"-o", "FILE", PRINTING, "write the output to this file", TEXT(output), .check = check_not_empty},
     {"--format", "FORMAT", PRINTING, "table, json, csv, folded, html or trace", TEXT(format),
      .check = check_format},
-    {"--tree", NULL, PRINTING, "show the table as a call tree", FLAG(tree)},
+    {"--tree", NULL, TRACING | COMMAND_REPORT, "show the table as a call tree", FLAG(tree)},
     {"--log-calls", "N", TRACING, "keep the first N calls one by one, for a trace",
      NUMBER(log_calls, INT_MAX)},
     {"--save", "FILE", TRACING, "also write the result as JSON", TEXT(save), .check = check_not_empty},

@@ -6,6 +6,10 @@
 static const struct format formats[] = {
     {"table", write_table, .shares_output = true, .repeats = true},
     {"json", write_json, .repeats = true},
+    {"csv", .write = write_csv},
+    {"folded", .write = write_folded},
+    {"html", .write = write_html},
+    {"trace", write_trace, .shows_calls = true},
 };
 
 const struct format *format_find(const char *name)

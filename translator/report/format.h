@@ -3,8 +3,8 @@
 #pragma once
 
 #include "base/strbuf.h"
+#include "report/grid.h"
 #include "report/profile.h"
-#include "report/view.h"
 
 struct format {
     const char *name;
@@ -19,3 +19,12 @@ const struct format *format_find(const char *name);
 
 void write_table(const struct profile *profile, const struct view *view, struct strbuf *out);
 void write_json(const struct profile *profile, const struct view *view, struct strbuf *out);
+void write_csv(const struct profile *profile, const struct view *view, struct strbuf *out);
+void write_folded(const struct profile *profile, const struct view *view, struct strbuf *out);
+void write_html(const struct profile *profile, const struct view *view, struct strbuf *out);
+void write_trace(const struct profile *profile, const struct view *view, struct strbuf *out);
+
+/* The members "name", "module" and "key". */
+void json_row_identity(struct strbuf *out, const struct profile_row *row);
+/* The columns and notes of the table, which the page shows too. */
+void table_fill(struct grid *grid, const struct profile *profile);

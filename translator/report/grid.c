@@ -153,15 +153,7 @@ static void put_line(const struct grid *grid, size_t line, struct strbuf *out)
         strbuf_putc(out, '\n');
 }
 
-size_t grid_print(struct grid *grid, struct strbuf *out)
-{
-    size_t hidden = lay_out(grid);
-    for (size_t line = 0; line < 2 + grid->columns.items[0].cells.count; line++)
-        put_line(grid, line, out);
-    return hidden;
-}
-
-void grid_note(const struct grid *grid, enum ink ink, const char *text, struct strbuf *out)
+static void put_note(const struct grid *grid, enum ink ink, const char *text, struct strbuf *out)
 {
     const size_t width = grid->view->width;
     for (text = text_printable(grid->arena, text); *text;) {
@@ -173,4 +165,18 @@ void grid_note(const struct grid *grid, enum ink ink, const char *text, struct s
         strbuf_putc(out, '\n');
         text += length + (space != NULL);
     }
+}
+
+void grid_print(struct grid *grid, struct strbuf *out)
+{
+    size_t hidden = grid->columns.count ? lay_out(grid) : 0;
+    for (size_t line = 0; grid->columns.count && line < 2 + grid->columns.items[0].cells.count; line++)
+        put_line(grid, line, out);
+    VEC_EACH(note, &grid->notes)
+        put_note(grid, note->ink, note->text, out);
+    if (hidden)
+        put_note(grid, INK_FAINT,
+                 arena_printf(grid->arena, "A wider terminal or a pipe shows %zu more column%s.", hidden,
+                              hidden == 1 ? "" : "s"),
+                 out);
 }

@@ -35,6 +35,7 @@ struct grid {
     struct arena *arena;
     const struct view *view;
     VEC(struct grid_column) columns;
+    VEC(struct grid_cell) notes; /* paragraphs below it */
 };
 
 /* Starts a column. The cells that are added after it fill it from the top. */
@@ -49,7 +50,4 @@ const char *grid_mean(const struct grid *grid, double mean);
 /* With two decimals, and never as a false 0.00. */
 const char *grid_ratio(const struct grid *grid, double ratio);
 
-/* Returns how many columns found no room. */
-size_t grid_print(struct grid *grid, struct strbuf *out);
-/* A paragraph, wrapped to the view. */
-void grid_note(const struct grid *grid, enum ink ink, const char *text, struct strbuf *out);
+void grid_print(struct grid *grid, struct strbuf *out);

@@ -3,6 +3,8 @@
 #include "report/format.h"
 #include "report/json_writer.h"
 
+#include <math.h>
+
 static void put_fields(struct strbuf *out, const void *object, const struct field *fields)
 {
     for (const struct field *field = fields; field->name; field++) {
@@ -45,9 +47,8 @@ static void put_figures(struct strbuf *out, const char *event, const struct figu
     json_close(out, '}');
 }
 
-static void put_row(struct strbuf *out, const struct profile *profile, const struct profile_row *row)
+void json_row_identity(struct strbuf *out, const struct profile_row *row)
 {
-    json_open(out, NULL, '{');
     json_string(out, "name", row->name);
     json_string(out, "module", row->module);
     if (row->key.type == KEY_NUMBER)
@@ -56,12 +57,15 @@ static void put_row(struct strbuf *out, const struct profile *profile, const str
         json_string(out, "key", row->key.string);
     else
         json_null(out, "key");
+}
+
+static void put_row(struct strbuf *out, const struct profile *profile, const struct profile_row *row)
+{
+    json_open(out, NULL, '{');
+    json_row_identity(out, row);
     put_fields(out, row, row_fields);
     double ipc;
-    if (profile_ipc(profile, row, &ipc))
-        json_real(out, "ipc", ipc);
-    else
-        json_null(out, "ipc");
+    json_real(out, "ipc", profile_ipc(profile, row, &ipc) ? ipc : NAN);
     json_open(out, "counters", '{');
     for (size_t i = 0; i < profile->events.count; i++)
         put_figures(out, profile->events.items[i], &row->figures[i]);

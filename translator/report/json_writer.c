@@ -5,6 +5,7 @@
 
 #include <float.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -70,6 +71,10 @@ void json_integer(struct strbuf *out, const char *name, int64_t integer)
 void json_real(struct strbuf *out, const char *name, double real)
 {
     char text[32];
+    if (!isfinite(real)) {
+        json_null(out, name);
+        return;
+    }
     for (int digits = DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
         snprintf(text, sizeof(text), "%.*g", digits, real);
         if (strtod(text, NULL) == real)

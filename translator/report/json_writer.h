@@ -15,7 +15,7 @@ void json_close(struct strbuf *out, char bracket);
 void json_string(struct strbuf *out, const char *name, const char *text);
 void json_count(struct strbuf *out, const char *name, uint64_t count);
 void json_integer(struct strbuf *out, const char *name, int64_t integer);
-/* In the fewest digits that read back as the same double. */
+/* In the fewest digits that read back as the same double. What is not finite is null. */
 void json_real(struct strbuf *out, const char *name, double real);
 void json_bool(struct strbuf *out, const char *name, bool truth);
 void json_null(struct strbuf *out, const char *name);

@@ -1,10 +1,16 @@
 libbase_a_SOURCES += \
+	translator/report/csv.c \
 	translator/report/derived.c \
 	translator/report/derived.h \
+	translator/report/diff.c \
+	translator/report/diff.h \
+	translator/report/diff_output.c \
+	translator/report/folded.c \
 	translator/report/format.c \
 	translator/report/format.h \
 	translator/report/grid.c \
 	translator/report/grid.h \
+	translator/report/html.c \
 	translator/report/json.c \
 	translator/report/json_writer.c \
 	translator/report/json_writer.h \
@@ -15,5 +21,11 @@ libbase_a_SOURCES += \
 	translator/report/table.c \
 	translator/report/text.c \
 	translator/report/text.h \
+	translator/report/trace.c \
 	translator/report/view.c \
 	translator/report/view.h
+
+# html.c embeds these, which the compiler's own dependency lists do not tell.
+page_files = translator/report/page.css translator/report/page.js
+EXTRA_DIST += $(page_files)
+translator/report/html.$(OBJEXT): $(page_files)

@@ -24,6 +24,11 @@ enum {
     DEEPEST_INDENT = 16
 };
 
+static void add_note(struct grid *grid, enum ink ink, const char *text)
+{
+    VEC_PUSH_IN(grid->arena, &grid->notes, (struct grid_cell){text, ink});
+}
+
 static void add_names(struct grid *grid, const struct profile *profile)
 {
     bool keyed = false;
@@ -102,18 +107,17 @@ static bool row_within_noise(const struct profile *profile, const struct profile
     return false;
 }
 
-/* Returns whether any row is marked. */
-static bool add_noise_marks(struct grid *grid, const struct profile *profile)
+static void add_noise_marks(struct grid *grid, const struct profile *profile)
 {
     bool any = false;
     VEC_EACH(row, &profile->rows)
         any |= row_within_noise(profile, row);
     if (!any)
-        return false;
+        return;
     grid_column(grid, "", "", ALWAYS);
     VEC_EACH(row, &profile->rows)
         grid_cell(grid, INK_WARNING, row_within_noise(profile, row) ? "~" : "");
-    return true;
+    add_note(grid, INK_WARNING, "~ The mean is within the noise of the probes' calibration.");
 }
 
 static void add_flat_columns(struct grid *grid, const struct profile *profile)
@@ -139,6 +143,7 @@ static void add_flat_columns(struct grid *grid, const struct profile *profile)
     add_counts_if_any(grid, profile, ROW_FIELD(missed), INK_WARNING, ALWAYS);
     add_counts_if_any(grid, profile, ROW_FIELD(unmeasured), INK_WARNING, ALWAYS);
     add_counts_if_any(grid, profile, ROW_FIELD(unfinished), INK_WARNING, ALWAYS);
+    add_noise_marks(grid, profile);
 }
 
 static void add_path_names(struct grid *grid, const struct profile *profile)
@@ -195,28 +200,36 @@ static void add_tree_columns(struct grid *grid, const struct profile *profile)
         add_path_figure(grid, profile, i, true, i == 0 ? SPARE_SELF : SPARE_DETAIL);
 }
 
-static void put_footer(const struct grid *grid, const struct profile *profile, struct strbuf *out)
+static void add_notes(struct grid *grid, const struct profile *profile)
 {
-    VEC_EACH(row, &profile->rows)
+    VEC_EACH(row, &profile->rows) {
+        bool one = row->unmeasured_inlines == 1;
         if (row->unmeasured_inlines && row->key.type == KEY_NONE)
-            grid_note(grid, INK_WARNING,
-                      arena_printf(grid->arena,
-                                   "%s is also inlined at %" PRIu64 " site%s, which %s not measured.",
-                                   row_function(grid->arena, row), row->unmeasured_inlines,
-                                   row->unmeasured_inlines == 1 ? "" : "s",
-                                   row->unmeasured_inlines == 1 ? "was" : "were"),
-                      out);
+            add_note(grid, INK_WARNING,
+                     arena_printf(grid->arena, "%s is also inlined at %" PRIu64 " %s not measured.",
+                                  row_function(grid->arena, row), row->unmeasured_inlines,
+                                  one ? "site, which was" : "sites, which were"));
+    }
     if (profile->raw)
-        grid_note(grid, INK_FAINT, "Raw: the probes' own cost is left in.", out);
+        add_note(grid, INK_FAINT, "Raw: the probes' own cost is left in.");
     if (profile->with_interrupts)
-        grid_note(grid, INK_FAINT, "The work of interrupts is left in.", out);
+        add_note(grid, INK_FAINT, "The work of interrupts is left in.");
     if (profile->machine.emulated)
-        grid_note(grid, INK_FAINT,
-                  arena_printf(grid->arena,
-                               "Measured on an emulated CPU (%s, Linux %s): cycles and times are not those "
-                               "of real hardware.",
-                               profile->machine.arch, profile->machine.kernel),
-                  out);
+        add_note(grid, INK_FAINT,
+                 arena_printf(grid->arena,
+                              "Measured on an emulated %s CPU: cycles and times are not real hardware's.",
+                              profile->machine.arch));
+}
+
+void table_fill(struct grid *grid, const struct profile *profile)
+{
+    if (!profile->rows.count)
+        add_note(grid, INK_PLAIN, "No call was measured.");
+    else if (grid->view->tree && profile->paths.count)
+        add_tree_columns(grid, profile);
+    else
+        add_flat_columns(grid, profile);
+    add_notes(grid, profile);
 }
 
 void write_table(const struct profile *profile, const struct view *view, struct strbuf *out)
@@ -226,25 +239,6 @@ void write_table(const struct profile *profile, const struct view *view, struct 
     /* The script measures nothing. */
     if (!profile->events.count)
         return;
-    if (!profile->rows.count) {
-        grid_note(&grid, INK_PLAIN, "No call was measured.", out);
-        return;
-    }
-
-    bool marked = false;
-    if (view->tree && profile->paths.count) {
-        add_tree_columns(&grid, profile);
-    } else {
-        add_flat_columns(&grid, profile);
-        marked = add_noise_marks(&grid, profile);
-    }
-    size_t hidden = grid_print(&grid, out);
-    if (marked)
-        grid_note(&grid, INK_WARNING, "~ The mean is within the noise of the probes' calibration.", out);
-    if (hidden)
-        grid_note(&grid, INK_FAINT,
-                  arena_printf(&arena, "A wider terminal or a pipe shows %zu more column%s.", hidden,
-                               hidden == 1 ? "" : "s"),
-                  out);
-    put_footer(&grid, profile, out);
+    table_fill(&grid, profile);
+    grid_print(&grid, out);
 }

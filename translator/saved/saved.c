@@ -132,6 +132,21 @@ static void read_preamble(struct document *document, json_object *root, struct p
         document_reject(document, "it has more than %d events", PT_MAX_EVENTS);
 }
 
+/* A result need not have a call tree. Then nothing is known of callers, and each row stands alone. */
+static void add_flat_paths(struct profile *profile)
+{
+    for (size_t index = 0; index < profile->rows.count; index++) {
+        const struct profile_row *row = &profile->rows.items[index];
+        uint64_t *figures = ARENA_ARRAY(&profile->arena, uint64_t, 2 * profile->events.count);
+        struct call_path path = {CALLER_NONE, index, row->calls, figures, figures + profile->events.count};
+        for (size_t i = 0; i < profile->events.count; i++) {
+            path.total[i] = row->figures[i].total;
+            path.self[i] = row->figures[i].self;
+        }
+        VEC_PUSH_IN(&profile->arena, &profile->paths, path);
+    }
+}
+
 static struct error *read_profile(const char *name, json_object *root, struct profile *profile)
 {
     static const struct {
@@ -157,6 +172,8 @@ static struct error *read_profile(const char *name, json_object *root, struct pr
                     arena_printf(document->arena, "in %s[%zu], %s", lists[i].name, at, document->mistake);
         }
     }
+    if (!json_object_object_get(root, "paths"))
+        add_flat_paths(profile);
     return document->mistake
                ? error_new("%s is damaged: %s", name, text_printable(document->arena, document->mistake))
                : NULL;

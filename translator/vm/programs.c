@@ -47,7 +47,7 @@ static const struct digest *digest_source(struct build *build, const char *path)
 
 static void digest_include(struct build *build, const char *name, struct digest *digest)
 {
-    int length = (int)strcspn(name, "\"\n");
+    int length = (int)strcspn(name, "\\\"\n");
     for (size_t i = 0; i < COUNT_OF(include_folders); i++) {
         const char *path = arena_printf(build->arena, "%s/%.*s", include_folders[i], length, name);
         digest_add(digest, digest_source(build, path), sizeof(*digest));
@@ -57,7 +57,7 @@ static void digest_include(struct build *build, const char *name, struct digest 
 /* Every include here is written from the top of an include folder. A missing file counts as empty. */
 static const struct digest *digest_source(struct build *build, const char *path)
 {
-    static const char directive[] = "#include \"";
+    static const char *const directives[] = {"#include \"", ".incbin \\\""};
     struct digest *known = table_get(&build->digests, path);
     if (known)
         return known;
@@ -68,9 +68,11 @@ static const struct digest *digest_source(struct build *build, const char *path)
     error_free(file_read(arena_printf(build->arena, "%s/%s", build->data, path), 1 << 24, &text));
     struct digest digest = digest_start();
     digest_add(&digest, text.data, text.length);
-    for (const char *at = strbuf_text(&text); (at = strstr(at, directive));) {
-        at += strlen(directive);
-        digest_include(build, at, &digest);
+    for (size_t i = 0; i < COUNT_OF(directives); i++) {
+        for (const char *at = strbuf_text(&text); (at = strstr(at, directives[i]));) {
+            at += strlen(directives[i]);
+            digest_include(build, at, &digest);
+        }
     }
     *known = digest;
     return known;

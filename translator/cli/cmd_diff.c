@@ -1,0 +1,99 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* pmtap diff: compares two saved results, and may act as a gate. */
+#include "base/file.h"
+#include "cli/commands.h"
+#include "report/diff.h"
+#include "report/presenter.h"
+#include "report/text.h"
+#include "saved/saved.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void warn_if_unlike(struct profile *before, struct profile *after)
+{
+    if (before->raw != after->raw)
+        notice("warning: only one of the two was measured with --raw");
+    if (before->with_interrupts != after->with_interrupts)
+        notice("warning: only one of the two was measured with --with-interrupts");
+    if (before->machine.emulated != after->machine.emulated)
+        notice("warning: only one of the two was measured on an emulated CPU");
+    else if (strcmp(before->machine.arch, after->machine.arch) != 0 ||
+             strcmp(before->machine.cpu, after->machine.cpu) != 0)
+        notice("warning: the two were measured on different CPUs (%s, and %s)",
+               text_printable(&before->arena, before->machine.cpu),
+               text_printable(&after->arena, after->machine.cpu));
+}
+
+/* The option's form has been checked. An event's name may itself hold '='. */
+static struct error *apply_limit(const struct options *options, struct diff *diff, const char *limit)
+{
+    const char *equals = strrchr(limit, '=');
+    const char *event = arena_strndup(&diff->arena, limit, (size_t)(equals - limit));
+    for (size_t side = 0; side < 2; side++)
+        if (profile_event_index(diff->profiles[side], event) < 0)
+            return error_new("%s has no event '%s'", options->operands.items[side], event);
+    if (!diff_apply_limit(diff, event, strtold(equals + 1, NULL)))
+        return error_new("the two files have no row in common with '%s' measured", event);
+    return NULL;
+}
+
+static struct error *print_diff(const struct options *options, const struct diff *diff)
+{
+    struct presenter presenter;
+    AUTO_STRBUF struct strbuf text = {0};
+    TRY(presenter_open(&presenter, &(struct presentation){.output = options->output}));
+    if (options->format && strcmp(options->format, "json") == 0)
+        write_diff_json(diff, &text);
+    else
+        write_diff_table(diff, &presenter.view, &text);
+    presenter_script_output(&presenter, text.data, text.length);
+    return presenter_close(&presenter);
+}
+
+static struct error *check_limits(struct diff *diff)
+{
+    size_t over = 0;
+    VEC_EACH(row, &diff->rows) {
+        for (size_t i = 0; i < diff->events.count; i++) {
+            const struct change *change = &row->changes[i];
+            if (!change->over_limit)
+                continue;
+            notice("over the limit: the mean %s of %s went from %.6g to %.6g",
+                   text_printable(&diff->arena, diff->events.items[i]),
+                   text_printable(&diff->arena, row_label(&diff->arena, diff_row_identity(row))),
+                   change->figures[0]->mean, change->figures[1]->mean);
+            over++;
+        }
+    }
+    return over ? error_new("%zu mean%s up by more than --fail-above allows", over,
+                            over == 1 ? " is" : "s are")
+                : NULL;
+}
+
+static struct error *compare(const struct options *options)
+{
+    const char *const *paths = options->operands.items;
+    AUTO_PROFILE struct profile before = {0};
+    AUTO_PROFILE struct profile after = {0};
+    TRY(saved_read(paths[0], &before));
+    TRY(saved_read(paths[1], &after));
+    CLEANUP(diff_free) struct diff diff = diff_profiles(&before, &after);
+    VEC_EACH(limit, &options->fail_above)
+        TRY(apply_limit(options, &diff, *limit));
+    if (!diff.events.count)
+        return error_new("%s and %s have no event in common", paths[0], paths[1]);
+    warn_if_unlike(&before, &after);
+    TRY(print_diff(options, &diff));
+    return diff.rows_in_common ? check_limits(&diff)
+                               : error_new("%s and %s have no row in common", paths[0], paths[1]);
+}
+
+int cmd_diff(const struct options *options)
+{
+    if (options->operands.count != 2 || options->trailing.count)
+        return usage_report(error_new("name two saved results, as in: pmtap diff old.json new.json"));
+    if (options->format && strcmp(options->format, "table") != 0 && strcmp(options->format, "json") != 0)
+        return usage_report(error_new("a diff is printed as a table or as json, not as %s", options->format));
+    return error_report(compare(options));
+}

@@ -1,0 +1,119 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* CSV, by RFC 4180 but for its line ends. A figure that was not measured is an empty cell, never a 0. */
+#include "report/format.h"
+#include "report/json_writer.h"
+#include "report/text.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+/* The header fixes these first, and then the rest of the JSON fields follow in its order. */
+static const char *const first_row_fields[] = {"calls", "missed", "unfinished", NULL};
+static const char *const first_figure_fields[] = {"total", "self", "mean", NULL};
+
+typedef VEC(const struct field *) field_vec;
+
+static field_vec order_fields(struct arena *arena, const struct field *fields, const char *const *first)
+{
+    field_vec ordered = {0};
+    uint64_t taken = 0;
+    for (; *first; first++) {
+        size_t i = 0;
+        while (strcmp(fields[i].name, *first) != 0)
+            i++;
+        VEC_PUSH_IN(arena, &ordered, &fields[i]);
+        taken |= 1ULL << i;
+    }
+    for (size_t i = 0; fields[i].name; i++)
+        if (!(taken >> i & 1))
+            VEC_PUSH_IN(arena, &ordered, &fields[i]);
+    return ordered;
+}
+
+struct sheet {
+    struct arena arena;
+    const struct profile *profile;
+    field_vec of_row, of_figures;
+    struct strbuf *out;
+};
+
+static void put_text(struct sheet *sheet, const char *bytes)
+{
+    const char *text = text_printable(&sheet->arena, bytes);
+    /* A spreadsheet would run such a cell, even in quotes, unless an apostrophe comes first. */
+    const char start = text[strspn(text, " ")];
+    bool is_formula = start && strchr("=+-@", start);
+    bool quoted = is_formula || !*text || strpbrk(text, "\",; ");
+    strbuf_printf(sheet->out, "%s%s", quoted ? "\"" : "", is_formula ? "'" : "");
+    for (; *text; text++)
+        strbuf_repeat(sheet->out, *text, *text == '"' ? 2 : 1);
+    strbuf_puts(sheet->out, quoted ? "\"," : ",");
+}
+
+static void put_real(struct sheet *sheet, double real)
+{
+    AUTO_STRBUF struct strbuf digits = {0};
+    json_real(&digits, NULL, real);
+    strbuf_printf(sheet->out, "%s,", digits.data);
+}
+
+/* With no row, each of these writes its part of the header. */
+
+static void put_row_fields(struct sheet *sheet, const struct profile_row *row, size_t first, size_t end)
+{
+    for (size_t i = first; i < end; i++) {
+        if (row)
+            strbuf_printf(sheet->out, "%" PRIu64 ",", field_count(row, sheet->of_row.items[i]));
+        else
+            put_text(sheet, sheet->of_row.items[i]->name);
+    }
+}
+
+static void put_figures(struct sheet *sheet, const struct profile_row *row, size_t event)
+{
+    const struct figures *figures = row ? &row->figures[event] : NULL;
+    VEC_EACH(field, &sheet->of_figures) {
+        if (!figures)
+            put_text(sheet, arena_printf(&sheet->arena, "%s_%s", sheet->profile->events.items[event],
+                                         (*field)->name));
+        else if (!figures->measured && (*field)->offset != offsetof(struct figures, measured))
+            strbuf_putc(sheet->out, ',');
+        else if ((*field)->is_real)
+            put_real(sheet, field_real(figures, *field));
+        else
+            strbuf_printf(sheet->out, "%" PRIu64 ",", field_count(figures, *field));
+    }
+}
+
+static void put_line(struct sheet *sheet, const struct profile_row *row)
+{
+    const size_t leading = COUNT_OF(first_row_fields) - 1;
+    put_text(sheet, row ? row->name : "name");
+    put_text(sheet, row ? row->module : "module");
+    if (!row || row->key.type == KEY_STRING)
+        put_text(sheet, row ? row->key.string : "key");
+    else
+        strbuf_printf(sheet->out, "%s,", row_key_text(&sheet->arena, row));
+    put_row_fields(sheet, row, 0, leading);
+    double ipc;
+    if (row && profile_ipc(sheet->profile, row, &ipc))
+        put_real(sheet, ipc);
+    else
+        strbuf_puts(sheet->out, row ? "," : "ipc,");
+    for (size_t event = 0; event < sheet->profile->events.count; event++)
+        put_figures(sheet, row, event);
+    put_row_fields(sheet, row, leading, sheet->of_row.count);
+    sheet->out->data[sheet->out->length - 1] = '\n';
+}
+
+void write_csv(const struct profile *profile, const struct view *view, struct strbuf *out)
+{
+    (void)view;
+    struct sheet sheet = {.profile = profile, .out = out};
+    sheet.of_row = order_fields(&sheet.arena, row_fields, first_row_fields);
+    sheet.of_figures = order_fields(&sheet.arena, figure_fields, first_figure_fields);
+    put_line(&sheet, NULL);
+    VEC_EACH(row, &profile->rows)
+        put_line(&sheet, row);
+    arena_free(&sheet.arena);
+}
