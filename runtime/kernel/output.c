@@ -12,6 +12,8 @@ static atomic64_t next_batch;
 /* Set while the reader sleeps for want of records, so that a busy run does not wake it for each. */
 static bool reader_idle;
 
+/* Not pt_news: a poll that wakes its own queue never sleeps, and starves the writer that it woke. */
+static DECLARE_WAIT_QUEUE_HEAD(room_made);
 static struct pt_cpu *claimed_cpu;
 static unsigned long claimed_flags;
 
@@ -61,7 +63,7 @@ bool pt_output_poll(void)
 
     /* The reader polls once it has made room. */
     if (!has_unread(&pt_process_worker.ring) && READ_ONCE(pt_process_worker.waiting))
-        wake_up_all(&pt_news);
+        wake_up_all(&room_made);
     /* Pairs with the barrier in pt_output_publish: either we see the batch, or its writer sees us idle. */
     smp_store_mb(reader_idle, true);
     unread = has_unread(&pt_process_worker.ring);
@@ -118,7 +120,7 @@ static void wait_for_reader(struct pt_worker *worker)
     WRITE_ONCE(worker->waiting, true);
     /* Idle, not killable: a pager may hold the reader up for hours, and that is no hung task. */
     while (has_unread(&worker->ring) && !fatal_signal_pending(current))
-        wait_event_idle_timeout(pt_news, !has_unread(&worker->ring), HZ / 10);
+        wait_event_idle_timeout(room_made, !has_unread(&worker->ring), HZ / 10);
     WRITE_ONCE(worker->waiting, false);
     if (claimed) {
         pt_process_worker_claim();
