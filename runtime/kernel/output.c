@@ -14,6 +14,7 @@ static bool reader_idle;
 
 /* Not pt_news: a poll that wakes its own queue never sleeps, and starves the writer that it woke. */
 static DECLARE_WAIT_QUEUE_HEAD(room_made);
+
 static struct pt_cpu *claimed_cpu;
 static unsigned long claimed_flags;
 

@@ -86,11 +86,6 @@ static void emit_plain(struct emitter *e, const char *result, const struct node 
     emit_template(e, result, node, emit_arguments(e, node));
 }
 
-static void emit_event(struct emitter *e, const char *result, const struct node *node)
-{
-    emit_template(e, result, node, NULL);
-}
-
 static void emit_extract(struct emitter *e, const char *result, const struct node *node)
 {
     struct keys keys = emit_statistic_keys(e, node);
@@ -125,7 +120,7 @@ static void emit_entry(struct emitter *e, const char *result, const struct node 
 /* No other form gets this far. */
 static void (*const forms[])(struct emitter *e, const char *result, const struct node *node) = {
     [FORM_PLAIN] = emit_plain, [FORM_PRINT] = emit_print,   [FORM_EXTRACT] = emit_extract,
-    [FORM_EVENT] = emit_event, [FORM_COUNTER] = emit_event, [FORM_MEASURE] = emit_measure,
+    [FORM_EVENT] = emit_plain, [FORM_COUNTER] = emit_plain, [FORM_MEASURE] = emit_measure,
     [FORM_ENTRY] = emit_entry,
 };
 

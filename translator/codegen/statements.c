@@ -107,13 +107,13 @@ struct walk {
 static struct walk emit_walk_start(struct emitter *e, const struct node *node)
 {
     const struct node *array = node_child(node, FOREACH_ARRAY), *slice = node_child(node, FOREACH_SLICE);
-    struct walk walk = {.keys.array = array->kind == NODE_NAME ? array->variable : NULL};
+    struct walk walk = {0};
     /* The loop's body may change any variable. */
     e->body->copies_locals = e->body->copies_globals = true;
     if (array->kind == NODE_CALL)
         walk.keys = emit_statistic_keys(e, array);
-    else if (slice)
-        walk.keys = emit_keys(e, array->variable, slice, 0);
+    else
+        walk.keys = slice ? emit_keys(e, array->variable, slice, 0) : (struct keys){.array = array->variable};
     if (node_child(node, FOREACH_LIMIT)) {
         walk.turns_left = take_word(e);
         emit_copy(e, node->span, TYPE_LONG, walk.turns_left,

@@ -8,6 +8,7 @@
 static const struct {
     const char *ours, *perf;
 } renamed[] = {
+    {"cpu_cycles", "cycles"},
     {"page_faults_min", "minor-faults"},
     {"page_faults_maj", "major-faults"},
     {"l1d", "L1-dcache"},

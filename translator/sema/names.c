@@ -242,9 +242,8 @@ static void resolve_value(struct namer *namer, struct node *node)
 {
     if (node_changes_place(node)) {
         resolve_change(namer, node, true);
-    } else if (node->kind == NODE_INDEX && node_child(node, 0)->kind == NODE_CALL) {
-        resolve_keys(namer, node, 0, 0);
-    } else if (node->kind == NODE_NAME || node->kind == NODE_INDEX) {
+    } else if (node->kind == NODE_NAME ||
+               (node->kind == NODE_INDEX && node_child(node, 0)->kind != NODE_CALL)) {
         resolve_place(namer, node, ACCESS_READ);
     } else if (node->kind == NODE_IN) {
         resolve_place(namer, node, ACCESS_READ | ACCESS_SLICE);

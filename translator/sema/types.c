@@ -175,7 +175,7 @@ static struct type_slot *infer_change(struct typer *typer, struct node *node)
     }
     struct type_slot *slot = infer(typer, place);
     if (node->op == OP_NONE) {
-        infer_as(typer, value, slot);
+        infer_as(typer, node_child(node, 1), slot);
     } else {
         require_slot(typer, slot, operand_type(node->op), place->span);
         require(typer, value, operand_type(node->op));

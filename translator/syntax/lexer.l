@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 %option reentrant prefix="script_yy" extra-type="struct lexer *"
 %option noyywrap nounput noinput nodefault never-interactive 8bit warn
+/* Every run reads the whole library, so the tables are built for speed. */
+%option full ecs
 
 %{
 #include "syntax/limits.h"

@@ -68,7 +68,7 @@ static void print_infix(struct strbuf *out, const struct node *node, const char 
 void print_expression(struct strbuf *out, const struct node *node)
 {
     const char *op = operator_spelling(node->op);
-    const struct node *first = node->children.count ? node_child(node, 0) : NULL;
+    const struct node *first = node->children.count ? node_child(node, 0) : node;
     switch (node->kind) {
     case NODE_NUMBER:
         strbuf_printf(out, "%" PRId64, node->number);
