@@ -109,8 +109,9 @@ enum pt_mechanism {
     PT_JUMP, /* an optimised kprobe */
     PT_MECHANISM_COUNT,
     /* Not probes, but calibrated alike: what is left of each outside the hooks that bound it. */
-    PT_HARD_INTERRUPT_RESIDUE = PT_MECHANISM_COUNT,
-    PT_SOFT_INTERRUPT_RESIDUE,
+    PT_SOFT_INTERRUPT_RESIDUE = PT_MECHANISM_COUNT, /* these three in the order of enum pt_source */
+    PT_HARD_INTERRUPT_RESIDUE,
+    PT_TIMER_INTERRUPT_RESIDUE,
     PT_SWITCH_RESIDUE,
     PT_LOOKUP_STEP, /* passing one other kprobe on the way to ours */
     PT_CALIBRATION_COUNT,

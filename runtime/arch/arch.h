@@ -6,16 +6,20 @@
 
 #include <linux/types.h>
 
-/* PT_ARCH_INTERRUPT_VECTORS(X) names the interrupts that have tracepoints of their own, X_entry and X_exit.
+/* PT_ARCH_INTERRUPT_VECTORS(X) names the interrupts that have tracepoints of their own, NAME_entry and
+ * NAME_exit, as X(NAME, its enum pt_source).
  */
 #if defined(CONFIG_X86_64)
-#define PT_ARCH_INTERRUPT_VECTORS(X)                                                                        \
-    X(local_timer)                                                                                          \
-    X(reschedule)                                                                                           \
-    X(call_function)                                                                                        \
-    X(call_function_single)                                                                                 \
-    X(irq_work) X(x86_platform_ipi) X(spurious_apic) X(error_apic) X(threshold_apic) X(deferred_error_apic) \
-        X(thermal_apic)
+#define PT_ARCH_INTERRUPT_VECTORS(X)                                                        \
+    X(local_timer, PT_TIMER)                                                                \
+    X(reschedule, PT_DEVICE)                                                                \
+    X(call_function, PT_DEVICE)                                                             \
+    X(call_function_single, PT_DEVICE)                                                      \
+    X(irq_work, PT_DEVICE)                                                                  \
+    X(x86_platform_ipi, PT_DEVICE)                                                          \
+    X(spurious_apic, PT_DEVICE)                                                             \
+    X(error_apic, PT_DEVICE) X(threshold_apic, PT_DEVICE) X(deferred_error_apic, PT_DEVICE) \
+        X(thermal_apic, PT_DEVICE)
 #elif defined(CONFIG_ARM64)
 #define PT_ARCH_INTERRUPT_VECTORS(X)
 #else

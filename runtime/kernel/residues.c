@@ -58,63 +58,49 @@ static void do_nothing(void)
 {
 }
 
-/* Keeps what the trial cost beyond `quiet`, where that is the first figure or a smaller one. */
-static void keep_least(const struct pt_trial *trial, bool *known, struct pt_calibration_report *reports)
-{
-    if (!pt_estimate(trial, &disturbed))
-        return;
-    for (u32 i = 0; i < pt_config.call_counters; i++) {
-        s64 residue = max(disturbed.values[i] - quiet.values[i], 0LL);
-
-        if (!*known || residue < reports[i].outer)
-            reports[i] = (struct pt_calibration_report){.outer = residue, .spread = disturbed.spreads[i]};
-    }
-    *known = true;
-}
-
 static s64 *residues_of(struct pt_cpu *cpu, u32 subject)
 {
     if (subject == PT_SWITCH_RESIDUE)
         return cpu->account.switch_residue;
-    return cpu->account.interrupt_residue[subject == PT_HARD_INTERRUPT_RESIDUE];
+    return cpu->account.interrupt_residue[subject - PT_SOFT_INTERRUPT_RESIDUE];
 }
 
-/* Sources of interrupts differ a little. The least is taken, so that no call comes out cheaper than it is. */
-static const struct {
-    u32 subject;
-    void (*quiet_body)(void);
-    struct pt_trial trial;
-} trials[] = {
-    {PT_HARD_INTERRUPT_RESIDUE,
-     let_interrupts_in,
-     {.prepare = raise_work_interrupt, .body = let_interrupts_in, .interrupts = 1}},
-    {PT_HARD_INTERRUPT_RESIDUE,
-     let_interrupts_in,
-     {.prepare = raise_timer_interrupt, .body = let_interrupts_in, .interrupts = 1}},
-    {PT_SOFT_INTERRUPT_RESIDUE,
-     let_interrupts_in,
-     {.prepare = raise_soft_interrupt, .body = let_interrupts_in, .interrupts = 2}},
-    {PT_SWITCH_RESIDUE, do_nothing, {.body = pt_tracking_rehearse_switch}},
+static const struct pt_trial trials[PT_CALIBRATION_COUNT] = {
+    [PT_TIMER_INTERRUPT_RESIDUE] = {.prepare = raise_timer_interrupt,
+                                    .body = let_interrupts_in,
+                                    .interrupts = 1},
+    [PT_HARD_INTERRUPT_RESIDUE] = {.prepare = raise_work_interrupt,
+                                   .body = let_interrupts_in,
+                                   .interrupts = 1},
+    [PT_SOFT_INTERRUPT_RESIDUE] = {.prepare = raise_soft_interrupt,
+                                   .body = let_interrupts_in,
+                                   .interrupts = 2},
+    [PT_SWITCH_RESIDUE] = {.body = pt_tracking_rehearse_switch},
 };
 
 static void measure(struct pt_cpu *cpu, u32 subject, struct pt_calibration_report *reports)
 {
     const struct pt_rules *rules = &cpu->account.rules;
-    bool known = false;
+    const struct pt_trial *trial = &trials[subject];
+    const struct pt_trial baseline = {.body = trial->prepare ? trial->body : do_nothing};
+    bool known = pt_estimate(&baseline, &quiet) && pt_estimate(trial, &disturbed);
 
-    for (u32 i = 0; i < ARRAY_SIZE(trials); i++)
-        if (trials[i].subject == subject &&
-            pt_estimate(&(struct pt_trial){.body = trials[i].quiet_body}, &quiet))
-            keep_least(&trials[i].trial, &known, reports);
     hrtimer_cancel(&hard_timer);
     hrtimer_cancel(&soft_timer);
     irq_work_sync(&work);
+    for (u32 i = 0; known && i < rules->counters; i++) {
+        s64 residue = max(disturbed.values[i] - quiet.values[i], 0LL),
+            timer = cpu->account.interrupt_residue[PT_TIMER][i];
 
-    for (u32 i = 0; i < rules->counters; i++) {
         /* Elapsed time goes on through interrupts and switches. */
         if ((rules->wall_counters | rules->offcpu_counters) & BIT(i))
-            reports[i] = (struct pt_calibration_report){};
-        residues_of(cpu, subject)[i] = reports[i].outer;
+            continue;
+        /* The least of the sources that can be tried stands for the rest, so that no call comes out too
+         * cheap. */
+        if (subject == PT_HARD_INTERRUPT_RESIDUE && timer)
+            residue = min(residue, timer);
+        reports[i] = (struct pt_calibration_report){.outer = residue, .spread = disturbed.spreads[i]};
+        residues_of(cpu, subject)[i] = residue;
     }
 }
 
@@ -134,7 +120,8 @@ void pt_residues_calibrate(void)
     pt_calibrate(&calibrator, PT_SWITCH_RESIDUE);
     if (pt_config.flags & PT_WITH_INTERRUPTS)
         return;
-    /* In this order: a softirq's trial holds a hard interrupt, whose residue must be known. */
+    /* In this order: a softirq's trial holds a timer's interrupt, whose residue must be known. */
+    pt_calibrate(&calibrator, PT_TIMER_INTERRUPT_RESIDUE);
     pt_calibrate(&calibrator, PT_HARD_INTERRUPT_RESIDUE);
     if (!IS_ENABLED(CONFIG_PREEMPT_RT))
         pt_calibrate(&calibrator, PT_SOFT_INTERRUPT_RESIDUE);

@@ -100,7 +100,7 @@ void pt_tracking_rehearse_switch(void)
     on_switch(NULL, false, current, current, TASK_RUNNING);
 }
 
-static noinline void enter_interrupt(enum pt_level_kind kind)
+static noinline void enter_interrupt(enum pt_source source)
 {
     unsigned long flags;
     struct pt_cpu *cpu = pt_cpu_claim(&flags);
@@ -109,7 +109,7 @@ static noinline void enter_interrupt(enum pt_level_kind kind)
         return;
     if (pt_interrupt_enter_reads(&cpu->account))
         pt_counters_read(cpu, &cpu->begin);
-    pt_interrupt_enter(&cpu->account, kind, &cpu->begin);
+    pt_interrupt_enter(&cpu->account, source, in_serving_softirq(), &cpu->begin);
     pt_cpu_release(cpu, flags);
 }
 
@@ -128,7 +128,7 @@ static noinline void exit_interrupt(enum pt_level_kind kind)
 
 static void on_irq_entry(void *data, int irq, struct irqaction *action)
 {
-    enter_interrupt(PT_HARD_INTERRUPT);
+    enter_interrupt(PT_DEVICE);
 }
 
 static void on_irq_exit(void *data, int irq, struct irqaction *action, int result)
@@ -138,7 +138,7 @@ static void on_irq_exit(void *data, int irq, struct irqaction *action, int resul
 
 static void on_vector_entry(void *data, int vector)
 {
-    enter_interrupt(PT_HARD_INTERRUPT);
+    enter_interrupt((uintptr_t)data);
 }
 
 static void on_vector_exit(void *data, int vector)
@@ -148,7 +148,7 @@ static void on_vector_exit(void *data, int vector)
 
 static void on_softirq_entry(void *data, unsigned int vector)
 {
-    enter_interrupt(PT_SOFT_INTERRUPT);
+    enter_interrupt(PT_SOFTIRQ);
 }
 
 static void on_softirq_exit(void *data, unsigned int vector)
@@ -156,9 +156,9 @@ static void on_softirq_exit(void *data, unsigned int vector)
     exit_interrupt(PT_SOFT_INTERRUPT);
 }
 
-#define VECTOR_HOOKS(vector)                                                 \
+#define VECTOR_HOOKS(vector, source)                                         \
     {.name = #vector "_exit", .callback = on_vector_exit, .optional = true}, \
-        {.name = #vector "_entry", .callback = on_vector_entry, .optional = true},
+        {.name = #vector "_entry", .callback = on_vector_entry, .data = (void *)(source), .optional = true},
 
 /* Each exit comes before its entry, so that no level is entered and never left. */
 static struct pt_hook hooks[] = {

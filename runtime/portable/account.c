@@ -104,23 +104,26 @@ void pt_account_lower(struct pt_account *account, const struct pt_reading *end)
  * The kernel's way into and out of an interrupt lies outside its hooks. Several handlers can share one way in
  * and out, and then less than a whole residue passes between them: so never take more than passed.
  */
-static void remove_residue(const struct pt_account *account, struct pt_ledger *frozen,
-                           enum pt_level_kind kind)
+static void remove_residue(const struct pt_account *account, struct pt_ledger *frozen, enum pt_source source,
+                           bool is_shorter)
 {
-    const pt_u32 which = kind - PT_SOFT_INTERRUPT;
+    const pt_u32 which = source != PT_SOFTIRQ;
     EACH_COUNTER(i, account) {
         struct pt_ledger_column *column = &frozen->columns[i];
         if (!follows_task(account, i))
             continue;
         pt_u64 passed = 0 - column->offset - column->last_interrupt[which];
-        pt_u64 residue = (pt_u64)account->interrupt_residue[which][i];
-        column->offset += passed < residue ? passed : residue;
+        pt_u64 residue = (pt_u64)account->interrupt_residue[source][i];
+        pt_u64 taken = passed < residue ? passed : residue;
+        column->offset += is_shorter ? taken - taken / 8 : taken;
         column->last_interrupt[which] = 0 - column->offset;
     }
 }
 
-void pt_interrupt_enter(struct pt_account *account, enum pt_level_kind kind, const struct pt_reading *now)
+void pt_interrupt_enter(struct pt_account *account, enum pt_source source, bool in_softirq,
+                        const struct pt_reading *now)
 {
+    const enum pt_level_kind kind = source == PT_SOFTIRQ ? PT_SOFT_INTERRUPT : PT_HARD_INTERRUPT;
     if (account->top->kind == kind && !account->top->announced) {
         account->top->announced = true;
     } else if (!push_level(account, kind, true, now)) {
@@ -128,8 +131,11 @@ void pt_interrupt_enter(struct pt_account *account, enum pt_level_kind kind, con
         return;
     }
     account->top[-1].ledger.interrupts++;
+    /* Between a pass's softirqs an interrupt has a shorter way out, which is not calibrated: err on the side
+     * of taking too little. */
     if (pt_interrupt_exit_reads(account))
-        remove_residue(account, &account->top[-1].ledger, kind);
+        remove_residue(account, &account->top[-1].ledger, source,
+                       in_softirq && kind == PT_HARD_INTERRUPT && account->top[-1].kind == PT_TASK);
 }
 
 void pt_interrupt_exit(struct pt_account *account, enum pt_level_kind kind, const struct pt_reading *now)

@@ -38,6 +38,14 @@ enum pt_level_kind {
     PT_NMI,
 };
 
+/* Interrupts whose ways in and out differ in cost. */
+enum pt_source {
+    PT_SOFTIRQ,
+    PT_DEVICE, /* every hard interrupt that its hook does not tell apart */
+    PT_TIMER,
+    PT_SOURCE_COUNT,
+};
+
 struct pt_reading {
     pt_u32 missing; /* a bit for each counter that is not counting on this CPU */
     pt_u64 ns;
@@ -87,7 +95,7 @@ struct pt_account {
     struct pt_rules rules;
     pt_u64 next_epoch;
     pt_s64 after_tails[PT_MAX_EVENTS];
-    pt_s64 interrupt_residue[2][PT_MAX_EVENTS]; /* soft, hard */
+    pt_s64 interrupt_residue[PT_SOURCE_COUNT][PT_MAX_EVENTS];
     pt_s64 switch_residue[PT_MAX_EVENTS];
     pt_s64 lookup_step[PT_MAX_EVENTS];
     struct pt_level levels[PT_MAX_LEVELS];
@@ -152,7 +160,9 @@ static inline bool pt_interrupt_enter_reads(const struct pt_account *account)
 {
     return account->top->ledger.depth && !account->rules.with_interrupts;
 }
-void pt_interrupt_enter(struct pt_account *account, enum pt_level_kind kind, const struct pt_reading *now);
+/* `in_softirq` is by the kernel's own count, which starts before its hook does. */
+void pt_interrupt_enter(struct pt_account *account, enum pt_source source, bool in_softirq,
+                        const struct pt_reading *now);
 
 static inline bool pt_interrupt_exit_reads(const struct pt_account *account)
 {

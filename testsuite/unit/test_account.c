@@ -213,7 +213,7 @@ static void enter_interrupt(struct machine *machine, struct cpu *cpu)
     execute(machine, cpu, machine->rules.with_interrupts ? CALL : GLUE, INTERRUPT_BEFORE);
     if (pt_interrupt_enter_reads(&cpu->account))
         take_reading(machine, cpu, &cpu->begin);
-    pt_interrupt_enter(&cpu->account, kind, &cpu->begin);
+    pt_interrupt_enter(&cpu->account, kind == PT_SOFT_INTERRUPT ? PT_SOFTIRQ : PT_DEVICE, false, &cpu->begin);
     cpu->level++;
     cpu->threads[cpu->level] = &cpu->interrupts[cpu->level];
     cpu->threads[cpu->level]->kind = kind;
@@ -290,8 +290,8 @@ static struct machine *build_machine(uint64_t seed, struct pt_rules rules, bool 
     for (unsigned i = 0; i < CPUS; i++) {
         struct cpu *cpu = &machine->cpus[i];
         pt_account_init(&cpu->account, &rules, i);
-        cpu->account.interrupt_residue[0][INSTRUCTIONS] = cpu->account.interrupt_residue[1][INSTRUCTIONS] =
-            INTERRUPT_BEFORE + INTERRUPT_AFTER;
+        cpu->account.interrupt_residue[PT_SOFTIRQ][INSTRUCTIONS] =
+            cpu->account.interrupt_residue[PT_DEVICE][INSTRUCTIONS] = INTERRUPT_BEFORE + INTERRUPT_AFTER;
         cpu->account.switch_residue[INSTRUCTIONS] = cpu->account.switch_residue[WALL] = SWITCH_HOOK;
         /* Each wraps during the run, at a different time. */
         cpu->counter = 0 - pick(machine, 1ULL << 35);
@@ -404,12 +404,12 @@ static void noise_never_makes_a_cost_negative(void **state)
 static void softirqs_of_one_pass_share_one_residue(void **state)
 {
     struct bench *bench = *state;
-    bench->account.interrupt_residue[0][0] = 100;
+    bench->account.interrupt_residue[PT_SOFTIRQ][0] = 100;
     open_at(bench, 0, 0);
     /* 500 of work and 60 to get in; two softirqs, 15 apart; 40 to get out and 300 of work. */
-    pt_interrupt_enter(&bench->account, PT_SOFT_INTERRUPT, AT(560));
+    pt_interrupt_enter(&bench->account, PT_SOFTIRQ, false, AT(560));
     pt_interrupt_exit(&bench->account, PT_SOFT_INTERRUPT, AT(2000));
-    pt_interrupt_enter(&bench->account, PT_SOFT_INTERRUPT, AT(2015));
+    pt_interrupt_enter(&bench->account, PT_SOFTIRQ, false, AT(2015));
     pt_interrupt_exit(&bench->account, PT_SOFT_INTERRUPT, AT(3000));
     assert_int_equal(close_at(bench, 0, 3340, &free_trap), 800);
 }
@@ -420,7 +420,7 @@ static void a_function_around_the_hooks_holds_the_interrupt(void **state)
     open_at(bench, 0, 0);
     pt_account_raise(&bench->account, PT_HARD_INTERRUPT, AT(100));
     open_at(bench, 1, 100);
-    pt_interrupt_enter(&bench->account, PT_HARD_INTERRUPT, AT(110));
+    pt_interrupt_enter(&bench->account, PT_DEVICE, false, AT(110));
     pt_interrupt_exit(&bench->account, PT_HARD_INTERRUPT, AT(900));
     assert_int_equal(close_at(bench, 1, 920, &free_trap), 820);
     assert_true(bench->account.watching && pt_account_must_lower(&bench->account));

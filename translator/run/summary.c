@@ -184,6 +184,7 @@ static void add_calibrations(const struct tallies *tallies, struct profile *prof
         [PT_FTRACE] = "ftrace",
         [PT_JUMP] = "jump",
         [PT_HARD_INTERRUPT_RESIDUE] = "interrupt",
+        [PT_TIMER_INTERRUPT_RESIDUE] = "timer-interrupt",
         [PT_SOFT_INTERRUPT_RESIDUE] = "softirq",
         [PT_SWITCH_RESIDUE] = "context-switch",
         [PT_LOOKUP_STEP] = "probe-lookup-step",
