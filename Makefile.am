@@ -15,7 +15,7 @@ noinst_LIBRARIES = libbase.a libpmtap.a
 libbase_a_SOURCES =
 libpmtap_a_SOURCES =
 nodist_libpmtap_a_SOURCES =
-PMTAP_LIBS = libpmtap.a libbase.a $(JSONC_LIBS) $(LIBELF_LIBS) -lm
+PMTAP_LIBS = libpmtap.a libbase.a $(JSONC_LIBS) $(LIBELF_LIBS) $(PFM_LIBS) -lm
 
 include translator/base/local.mk
 

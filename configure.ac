@@ -24,6 +24,7 @@ AC_CHECK_PROG([BISON], [bison], [bison])
 AS_IF([test -z "$BISON"], [PMTAP_MISSING([bison], [bison])])
 PMTAP_LIBRARY([LIBELF], [libelf], [libelf-dev])
 PMTAP_LIBRARY([JSONC], [json-c], [libjson-c-dev])
+AC_CHECK_HEADER([perfmon/pfmlib_perf_event.h], [AC_SUBST([PFM_LIBS], [-lpfm])], [PMTAP_MISSING([libpfm4], [libpfm4-dev])])
 
 AS_IF([test -n "$missing"], [AC_MSG_ERROR([these are needed and were not found:$missing])])
 

@@ -10,16 +10,13 @@
  * NAME_exit, as X(NAME, its enum pt_source).
  */
 #if defined(CONFIG_X86_64)
-#define PT_ARCH_INTERRUPT_VECTORS(X)                                                        \
-    X(local_timer, PT_TIMER)                                                                \
-    X(reschedule, PT_DEVICE)                                                                \
-    X(call_function, PT_DEVICE)                                                             \
-    X(call_function_single, PT_DEVICE)                                                      \
-    X(irq_work, PT_DEVICE)                                                                  \
-    X(x86_platform_ipi, PT_DEVICE)                                                          \
-    X(spurious_apic, PT_DEVICE)                                                             \
-    X(error_apic, PT_DEVICE) X(threshold_apic, PT_DEVICE) X(deferred_error_apic, PT_DEVICE) \
-        X(thermal_apic, PT_DEVICE)
+// clang-format off
+#define PT_ARCH_INTERRUPT_VECTORS(X)                                                                     \
+    X(local_timer, PT_TIMER) X(reschedule, PT_DEVICE) X(call_function, PT_DEVICE)                        \
+    X(call_function_single, PT_DEVICE) X(irq_work, PT_DEVICE) X(x86_platform_ipi, PT_DEVICE)             \
+    X(spurious_apic, PT_DEVICE) X(error_apic, PT_DEVICE) X(threshold_apic, PT_DEVICE)                    \
+    X(deferred_error_apic, PT_DEVICE) X(thermal_apic, PT_DEVICE)
+// clang-format on
 #elif defined(CONFIG_ARM64)
 #define PT_ARCH_INTERRUPT_VECTORS(X)
 #else

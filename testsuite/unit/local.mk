@@ -17,3 +17,7 @@ testsuite_unit_test_values_LDADD = libsanitised.a $(CMOCKA_LIBS)
 check_PROGRAMS += testsuite/unit/test_stores
 testsuite_unit_test_stores_CFLAGS = $(UNIT_CFLAGS)
 testsuite_unit_test_stores_LDADD = libsanitised.a $(CMOCKA_LIBS)
+
+check_PROGRAMS += testsuite/unit/test_events
+testsuite_unit_test_events_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/testsuite
+testsuite_unit_test_events_LDADD = $(PMTAP_LIBS) $(CMOCKA_LIBS)

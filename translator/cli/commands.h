@@ -8,4 +8,5 @@ int cmd_script(const struct options *options);
 int cmd_stat(const struct options *options);
 int cmd_report(const struct options *options);
 int cmd_diff(const struct options *options);
+int cmd_events(const struct options *options);
 int cmd_vm(const struct options *options);

@@ -4,6 +4,7 @@ AM_CPPFLAGS += -DPMTAP_BINDIR='"$(bindir)"' -DPMTAP_DATADIR='"$(pkgdatadir)"'
 
 pmtap_SOURCES = \
 	translator/cli/cmd_diff.c \
+	translator/cli/cmd_events.c \
 	translator/cli/cmd_report.c \
 	translator/cli/cmd_script.c \
 	translator/cli/cmd_stat.c \

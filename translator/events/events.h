@@ -20,3 +20,18 @@ MUST_CHECK struct error *events_split(struct arena *arena, const char *list, str
 /* The error says why the name is no event of this target, and its hint gives a near one. */
 MUST_CHECK struct error *events_resolve(struct arena *arena, struct target *target, const char *name,
                                         struct event_spec *spec);
+
+/* The same for a libpfm4 model that may not be the target's, whose encodings must never be loaded. */
+MUST_CHECK struct error *events_resolve_for_model(struct arena *arena, struct target *target,
+                                                  const char *model, const char *name,
+                                                  struct event_spec *spec);
+
+struct event_listing {
+    const char *name, *source, *description;
+};
+
+typedef VEC(struct event_listing) event_listing_vec;
+
+/* What the target can count; with a model, what that has. */
+MUST_CHECK struct error *events_list(struct arena *arena, struct target *target, const char *model,
+                                     event_listing_vec *events);
