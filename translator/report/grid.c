@@ -8,7 +8,7 @@
 
 enum {
     GAP = 2,
-    ROOMY_TEXT = 32, /* text is cut to this before any column goes */
+    ROOMY_TEXT = 22, /* text is cut to this before any column goes */
     NARROWEST_TEXT = 8,
 };
 
@@ -20,10 +20,12 @@ void grid_column(struct grid *grid, const char *group, const char *title, unsign
                                      .spare = spare});
 }
 
-void grid_text_column(struct grid *grid, const char *title, unsigned spare)
+struct grid_column *grid_text_column(struct grid *grid, const char *title, unsigned spare)
 {
     grid_column(grid, "", title, spare);
-    grid->columns.items[grid->columns.count - 1].is_text = true;
+    struct grid_column *column = &grid->columns.items[grid->columns.count - 1];
+    column->is_text = true;
+    return column;
 }
 
 void grid_cell(struct grid *grid, enum ink ink, const char *text)
@@ -80,7 +82,8 @@ static void narrow_text(struct grid *grid, size_t floor)
     while (total_width(grid) > grid->view->width) {
         struct grid_column *widest = NULL;
         VEC_EACH(column, &grid->columns)
-            if (column->is_text && !column->hidden && column->width > (widest ? widest->width : floor))
+            if (column->is_text && !column->is_whole && !column->hidden &&
+                column->width > (widest ? widest->width : floor))
                 widest = column;
         if (!widest)
             return;
@@ -103,17 +106,24 @@ static size_t hide_spare_columns(struct grid *grid)
     return hidden;
 }
 
-static size_t lay_out(struct grid *grid)
+static void measure_columns(struct grid *grid)
 {
     VEC_EACH(column, &grid->columns) {
         column->width = larger(text_width(column->group), text_width(column->title));
         VEC_EACH(cell, &column->cells)
             column->width = larger(column->width, text_width(cell->text));
     }
+}
+
+static size_t lay_out(struct grid *grid)
+{
+    measure_columns(grid);
     if (!grid->view->width)
         return 0;
     narrow_text(grid, ROOMY_TEXT);
     size_t hidden = hide_spare_columns(grid);
+    /* Text gets back whatever room the last column to go has left. */
+    measure_columns(grid);
     narrow_text(grid, NARROWEST_TEXT);
     return hidden;
 }

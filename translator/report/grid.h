@@ -25,6 +25,7 @@ struct grid_cell {
 struct grid_column {
     const char *group, *title; /* the two lines of its heading; `group` may be "" */
     bool is_text;              /* aligned left, and cut if it must be. Numbers are never cut */
+    bool is_whole;             /* text that is never cut */
     unsigned spare;            /* 0 always shows. The higher, the sooner it goes for want of room */
     VEC(struct grid_cell) cells;
     size_t width;
@@ -40,7 +41,7 @@ struct grid {
 
 /* Starts a column. The cells that are added after it fill it from the top. */
 void grid_column(struct grid *grid, const char *group, const char *title, unsigned spare);
-void grid_text_column(struct grid *grid, const char *title, unsigned spare);
+struct grid_column *grid_text_column(struct grid *grid, const char *title, unsigned spare);
 /* `text` may hold any bytes. */
 void grid_cell(struct grid *grid, enum ink ink, const char *text);
 
