@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # Each folder lists its own files in its local.mk.
 
-AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/translator -I$(srcdir)/runtime -Itranslator $(JSONC_CFLAGS) $(LIBELF_CFLAGS)
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/translator -I$(srcdir)/runtime -Itranslator $(JSONC_CFLAGS) $(LIBELF_CFLAGS) \
+	$(LIBDW_CFLAGS) $(LIBBPF_CFLAGS)
 AM_CFLAGS = -std=gnu11 -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla $(WERROR)
 
 bin_PROGRAMS =
@@ -15,12 +16,13 @@ noinst_LIBRARIES = libbase.a libpmtap.a
 libbase_a_SOURCES =
 libpmtap_a_SOURCES =
 nodist_libpmtap_a_SOURCES =
-PMTAP_LIBS = libpmtap.a libbase.a $(JSONC_LIBS) $(LIBELF_LIBS) $(PFM_LIBS) -lm
+PMTAP_LIBS = libpmtap.a libbase.a $(JSONC_LIBS) $(LIBDW_LIBS) $(LIBBPF_LIBS) $(LIBELF_LIBS) $(PFM_LIBS) -lm
 
 include translator/base/local.mk
 
 include translator/diag/local.mk
 include translator/syntax/local.mk
+include translator/debuginfo/local.mk
 include translator/probes/local.mk
 include translator/sema/local.mk
 include translator/codegen/local.mk

@@ -23,6 +23,8 @@ AS_IF([test -z "$FLEX"], [PMTAP_MISSING([flex], [flex])])
 AC_CHECK_PROG([BISON], [bison], [bison])
 AS_IF([test -z "$BISON"], [PMTAP_MISSING([bison], [bison])])
 PMTAP_LIBRARY([LIBELF], [libelf], [libelf-dev])
+PMTAP_LIBRARY([LIBDW], [libdw], [libdw-dev])
+PMTAP_LIBRARY([LIBBPF], [libbpf >= 1.0], [libbpf-dev])
 PMTAP_LIBRARY([JSONC], [json-c], [libjson-c-dev])
 AC_CHECK_HEADER([perfmon/pfmlib_perf_event.h], [AC_SUBST([PFM_LIBS], [-lpfm])], [PMTAP_MISSING([libpfm4], [libpfm4-dev])])
 

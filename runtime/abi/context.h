@@ -23,10 +23,11 @@ struct pt_context {
     pt_u32 string_size; /* MAXSTRINGLEN: the bytes of every string variable, its NUL included */
     pt_s64 actions_left;
     pt_u32 calls_left;
-    char *frames;     /* free space for locals and temporaries: see pt_frame_push */
-    void *scratch;    /* pt_script.scratch_size bytes for generated code, kept between handlers */
-    void *entry_data; /* this step's values from function entry: see PT_SAVES_ENTRY */
-    void *registers;  /* struct pt_regs, or null where the probe has none */
+    char *frames;            /* free space for locals and temporaries: see pt_frame_push */
+    void *scratch;           /* pt_script.scratch_size bytes for generated code, kept between handlers */
+    void *entry_data;        /* this step's values from function entry: see PT_SAVES_ENTRY */
+    void *registers;         /* struct pt_regs, or null where the probe has none */
+    const pt_s64 *arguments; /* of a tracepoint */
     const struct pt_site *site;
     const struct pt_step *step;
 

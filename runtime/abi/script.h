@@ -7,6 +7,7 @@
 #include "abi/regex.h"
 #include "abi/tables.h"
 #include "abi/text.h"
+#include "abi/variables.h"
 
 /* Output. `format` is an index into the manifest's formats: the text is made in user space. */
 void pt_print(struct pt_context *c, pt_u32 format, const struct pt_argument *arguments, pt_u32 count);
@@ -46,7 +47,13 @@ enum pt_address_space {
     PT_USER_SPACE,
 };
 
-/* `size` is 1, 2, 4 or 8. The result is not sign-extended. */
+/* gcc records no __user, but the two spaces share no address. A small one is a member of a null pointer. */
+static inline enum pt_address_space pt_space_of(pt_s64 address)
+{
+    return address >= 0x10000 ? PT_USER_SPACE : PT_KERNEL_SPACE;
+}
+
+/* `size` is from 1 to 8. The result is not sign-extended. */
 pt_s64 pt_read_number(struct pt_context *c, pt_u32 where, enum pt_address_space space, pt_s64 address,
                       pt_u32 size);
 

@@ -11,6 +11,8 @@ enum pt_family {
     PT_FAMILY_TIMER,
     PT_FAMILY_PROFILE, /* timer.profile: every CPU, at each tick */
     PT_FAMILY_KPROBE,
+    PT_FAMILY_TRACEPOINT,
+    PT_FAMILY_PROCFS,
     PT_FAMILY_COUNT,
 };
 
@@ -45,10 +47,13 @@ struct pt_step {
 };
 
 #define PT_MAX_ENTRY_DATA 3072
+#define PT_MAX_TRACEPOINT_ARGUMENTS 12
 
 enum pt_site_flag {
     PT_SITE_OPTIONAL = 1, /* came from a wildcard or `?`: if the kernel refuses it, the run goes on */
     PT_SITE_JIFFIES = 2,  /* the timer's figures are in jiffies, not nanoseconds */
+    PT_SITE_INSIDE = 4,   /* the kprobe is not at the entry of a call */
+    PT_SITE_WRITES = 8,   /* the procfs file is written, not read */
 };
 
 /*
@@ -71,6 +76,9 @@ struct pt_site {
     pt_u32 entry_data_size; /* a multiple of 8, at most PT_MAX_ENTRY_DATA */
 
     pt_u64 interval, randomize;
+
+    const char *name;         /* of a tracepoint, or the path of a procfs file */
+    pt_u32 mode, buffer_size; /* of that file; a size of 0 is MAXSTRINGLEN */
 };
 
 /* Numbers, strings and scalar statistics are plain static variables: their rows only stand for their locks.
@@ -78,6 +86,15 @@ struct pt_site {
 struct pt_global {
     struct pt_map *map;
     const struct pt_map_shape *shape;
+};
+
+/* vmlinux moves as a whole, so its addresses count from one function that every kernel lists and exports. */
+#define PT_ANCHOR schedule
+#define PT_ANCHOR_SYMBOL "schedule"
+
+/* A symbol whose name is unique in its module. */
+struct pt_symbol {
+    const char *module, *name;
 };
 
 /* The -D limits. */
@@ -102,7 +119,8 @@ struct pt_script {
     void (*initialise)(struct pt_context *c);
     const struct pt_site *sites;
     const struct pt_global *globals;
-    pt_u32 site_count, global_count, condition_count;
+    const struct pt_symbol *symbols;
+    pt_u32 site_count, global_count, symbol_count, condition_count;
     pt_u32 frames_size, scratch_size;
     pt_u32 flags;
     struct pt_limits limits;

@@ -19,6 +19,7 @@ struct pt_live_site {
     atomic64_t missed_returns, reentries;
     atomic64_t skipped_measures; /* for want of a lock */
     struct pt_site_report report;
+    unsigned long address; /* of a kprobe */
     void *provider;
 };
 

@@ -8,6 +8,7 @@
 #include "kernel/profile.h"
 #include "kernel/residues.h"
 #include "kernel/results.h"
+#include "kernel/symbols.h"
 #include "kernel/tasks.h"
 #include "kernel/tracking.h"
 #include "providers/provider.h"
@@ -23,12 +24,12 @@ static const struct {
     {pt_sites_create, pt_sites_destroy},     {pt_globals_create, pt_globals_destroy},
     {pt_output_create, pt_output_destroy},   {pt_tasks_start, pt_tasks_stop},
     {pt_profile_create, pt_profile_destroy}, {pt_tracking_start, pt_tracking_stop},
+    {pt_symbols_create, pt_symbols_destroy},
 };
 
 static const struct pt_provider *const providers[] = {
-    &pt_kprobe_provider,
-    &pt_timer_provider,
-    &pt_profile_provider,
+    &pt_kprobe_provider,     &pt_timer_provider,  &pt_profile_provider,
+    &pt_tracepoint_provider, &pt_procfs_provider,
 };
 
 static size_t parts_created, providers_attached;

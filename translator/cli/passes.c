@@ -142,6 +142,7 @@ static struct error *check(struct translation *t)
         .events = options->events,
         .max_probes = options->max_probes,
         .verbose = options->verbosity > 0,
+        .no_dwarf = options->no_dwarf,
     };
     source_vec sources = {0};
     TRY(read_library(t, ".stp", &sources));

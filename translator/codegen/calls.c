@@ -117,11 +117,24 @@ static void emit_entry(struct emitter *e, const char *result, const struct node 
     emit_copy(e, node->span, node->type, result, entry_value_text(e, node));
 }
 
+static void emit_or_else(struct emitter *e, const char *result, const struct node *node)
+{
+    label outer = e->body->on_stop, failed = label_new(e), end = label_new(e);
+    e->body->on_stop = failed;
+    emit_copy(e, node->span, node->type, result, emit_value(e, node_child(node, 0)));
+    e->body->on_stop = outer;
+    emit(e, "%s", jump_to(e, end));
+    label_place(e, failed);
+    emit(e, "if (!pt_catch(c)) %s", jump_to(e, outer));
+    emit_copy(e, node->span, node->type, result, emit_value(e, node_child(node, 1)));
+    label_place(e, end);
+}
+
 /* No other form gets this far. */
 static void (*const forms[])(struct emitter *e, const char *result, const struct node *node) = {
-    [FORM_PLAIN] = emit_plain, [FORM_PRINT] = emit_print,   [FORM_EXTRACT] = emit_extract,
-    [FORM_EVENT] = emit_plain, [FORM_COUNTER] = emit_plain, [FORM_MEASURE] = emit_measure,
-    [FORM_ENTRY] = emit_entry,
+    [FORM_PLAIN] = emit_plain, [FORM_PRINT] = emit_print,     [FORM_EXTRACT] = emit_extract,
+    [FORM_EVENT] = emit_plain, [FORM_COUNTER] = emit_plain,   [FORM_MEASURE] = emit_measure,
+    [FORM_ENTRY] = emit_entry, [FORM_OR_ELSE] = emit_or_else,
 };
 
 void emit_call(struct emitter *e, const char *result, const struct node *node)

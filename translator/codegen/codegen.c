@@ -26,6 +26,14 @@ static unsigned script_flags(unsigned effects)
            (effects & EFFECT_TARGET_SET ? PT_USES_TARGET_SET : 0);
 }
 
+static void write_symbols(struct emitter *e, struct strbuf *out)
+{
+    strbuf_puts(out, "static const struct pt_symbol symbols[] = {\n");
+    VEC_EACH(symbol, &e->program->module_symbols)
+        strbuf_printf(out, "    {%s, %s},\n", string_text(e, symbol->module), string_text(e, symbol->name));
+    strbuf_puts(out, "    {0, 0},\n};\n");
+}
+
 static void write_script(struct emitter *e, struct strbuf *out)
 {
     const struct program *program = e->program;
@@ -44,6 +52,7 @@ static void write_script(struct emitter *e, struct strbuf *out)
                   program->attachments.count);
     strbuf_printf(out, "    .globals = %s, .global_count = %zu,\n", program->globals.count ? "globals" : "0",
                   program->globals.count);
+    strbuf_printf(out, "    .symbols = symbols, .symbol_count = %zu,\n", program->module_symbols.count);
     strbuf_printf(out, "    .condition_count = %zu, .scratch_size = %zu, .flags = %u,\n",
                   program->conditions.count, scratch, script_flags(program->effects));
     strbuf_printf(out,
@@ -75,6 +84,7 @@ void codegen_program(const struct program *program, const struct target *target,
     write_globals(&e, out);
     strbuf_printf(out, "%s%s\n", strbuf_text(&e.declarations), strbuf_text(&e.routines));
     write_sites(&e, out);
+    write_symbols(&e, out);
     write_script(&e, out);
     write_manifest(&e, out);
 

@@ -79,6 +79,10 @@ static void write_site_details(struct emitter *e, struct strbuf *row, const stru
                       string_text(e, site->function), string_text(e, site->module),
                       string_text(e, site->symbol), site->offset, attachment->max_active,
                       attachment->entry_data_size);
+    if (site->name)
+        strbuf_printf(row, ",\n     .name = %s, .module = %s, .mode = %#o, .buffer_size = %u",
+                      string_text(e, site->name), string_text(e, site->module), site->mode,
+                      site->buffer_size);
     if (site->interval)
         strbuf_printf(row, ",\n     .interval = %" PRIu64 "ULL, .randomize = %" PRIu64 "ULL", site->interval,
                       site->randomize);
@@ -97,7 +101,9 @@ void write_sites(struct emitter *e, struct strbuf *out)
         const char *steps = write_steps(e, out, &written, &attachment->steps);
         const char *return_steps = write_steps(e, out, &written, &attachment->return_steps);
         unsigned flags = (attachment->optional ? PT_SITE_OPTIONAL : 0) |
-                         (attachment->site->in_jiffies ? PT_SITE_JIFFIES : 0);
+                         (attachment->site->in_jiffies ? PT_SITE_JIFFIES : 0) |
+                         (attachment->site->place == PLACE_INSIDE ? PT_SITE_INSIDE : 0) |
+                         (attachment->site->is_write ? PT_SITE_WRITES : 0);
         strbuf_printf(&rows,
                       "    {.family = %u, .flags = %u, .steps = %s, .step_count = %zu, .return_steps = %s, "
                       ".return_step_count = %zu",

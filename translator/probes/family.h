@@ -19,7 +19,11 @@ struct probe_form {
     int64_t detail;
 };
 
-extern const struct probe_form lifecycle_forms[], timer_forms[], function_forms[], perf_forms[];
+extern const struct probe_form lifecycle_forms[], timer_forms[], function_forms[], perf_forms[],
+    tracepoint_forms[], procfs_forms[];
+
+/* The kernel has a function of this name, followed by the tracepoint's, for each tracepoint. */
+#define TRACEPOINT_CALLER "__traceiter_"
 
 /* The component of that name, or NULL. */
 const struct point_component *request_component(const struct probe_request *request, const char *name);
@@ -28,6 +32,11 @@ struct site *request_add_site(const struct probe_request *request, enum place pl
 /* False, after an error, unless the component's number is in the range. */
 bool request_number(const struct probe_request *request, const struct point_component *component,
                     int64_t least, int64_t most, int64_t *number);
+
+bool is_glob(const char *pattern);
+/* "some-module" and "/a/path/some-module.ko" are both some_module. */
+const char *module_name(struct arena *arena, const char *written);
+void warn_module_not_loaded(struct probe_resolver *resolver, struct span span, const char *module);
 
 void resolver_miss(struct probe_resolver *resolver, struct span span, enum diag_tag tag, const char *format,
                    ...) PRINTF_LIKE(4, 5);

@@ -35,11 +35,6 @@ struct search {
     const char *first_unsafe, *unsafe_reason;
 };
 
-static bool is_glob(const char *pattern)
-{
-    return strpbrk(pattern, "*?[") != NULL;
-}
-
 static bool name_matches(const struct search *search, const char *name)
 {
     return search->name_is_glob ? fnmatch(search->name->text, name, 0) == 0
@@ -105,6 +100,7 @@ static void add_function(struct search *search, const struct symbol *symbol, con
     site->symbol = anchor->kernel->name;
     site->offset = (uint32_t)(kernel->address - anchor->kernel->address);
     site->max_active = search->max_active;
+    site->has_namesake = symbol_has_namesake(search->index, symbol);
     /* One function may have several names, and must still count once. */
     if (search->index->is_loaded && kernel->address)
         site->identity = arena_printf(search->resolver->arena, "function %" PRIx64, kernel->address);
@@ -167,19 +163,6 @@ static void search_loaded_modules(struct search *search, const char *pattern)
             search_module(search, *module, true);
 }
 
-/* "some-module" and "/a/path/some-module.ko" are both some_module. */
-static const char *module_name(struct arena *arena, const char *written)
-{
-    const char *slash = strrchr(written, '/');
-    char *name = arena_strdup(arena, slash ? slash + 1 : written);
-    char *extension = strstr(name, ".ko");
-    if (extension)
-        *extension = '\0';
-    for (char *at = name; !strchr(name, '[') && (at = strchr(at, '-'));)
-        *at = '_';
-    return name;
-}
-
 static void miss_module(struct search *search, const struct node *argument, const char *name)
 {
     struct speller speller = speller_start(name);
@@ -203,9 +186,8 @@ static bool search_named_module(struct search *search, const struct node *argume
         enum module_presence presence = target_module_presence(search->resolver->target, name);
         if (presence != MODULE_UNKNOWN)
             search_module(search, name, presence == MODULE_LOADED);
-        if (presence == MODULE_INSTALLED && search->found && !search->resolver->listing)
-            diag_warning(search->resolver->diags, argument->span, W_MODULE_NOT_LOADED,
-                         "the module %s is not loaded; its probes attach when it is", name);
+        if (presence == MODULE_INSTALLED && search->found)
+            warn_module_not_loaded(search->resolver, argument->span, name);
     }
     if (!search->index)
         miss_module(search, argument, name);

@@ -18,6 +18,9 @@ enum place {
     PLACE_PROFILE = 1 << 4,
     PLACE_ENTRY = 1 << 5,
     PLACE_RETURN = 1 << 6,
+    PLACE_INSIDE = 1 << 7, /* a statement, or an inlined copy of a function */
+    PLACE_TRACEPOINT = 1 << 8,
+    PLACE_PROCFS = 1 << 9,
 };
 
 struct site {
@@ -26,7 +29,8 @@ struct site {
     enum pt_family family;
     /* Sites with the same identity are one attachment in the kernel, whether at entry or at return. */
     const char *identity;
-    /* Sites of one probe share a compiled handler when they agree on this: where their $variables are. */
+    /* Sites of one probe share a compiled handler when they agree on this, and on the $variables that it
+     * uses. */
     const char *variant;
     bool from_wildcard;
 
@@ -38,6 +42,14 @@ struct site {
     const char *function, *module; /* functions; see struct pt_site */
     const char *symbol;
     uint32_t offset, max_active;
+    bool has_namesake;           /* another function of its module has the same symbol */
+    const struct formula *guard; /* the handler runs only where this is not 0 */
+    const struct frame *frame;   /* see probes/variables.h */
+    const char *variable_list;   /* for -L */
+
+    const char *name, *system; /* of a tracepoint; or the path of a procfs file */
+    uint32_t mode, buffer_size;
+    bool is_write;
 
     const char *counter_name; /* perf.*.counter("name") */
     struct event_spec counter;
@@ -59,7 +71,9 @@ struct probe_resolver {
     bool verbose, listing;
     struct error *failure; /* of the system, not of the script; the first one stands */
     struct probe_miss miss;
-    struct table symbol_indexes;
+    struct debuginfo *debuginfo;
+    struct table symbol_indexes, tracepoint_lists;
+    string_vec procfs_paths;
 };
 
 /*

@@ -6,7 +6,8 @@
 #include <inttypes.h>
 #include <string.h>
 
-static const struct probe_form *const families[] = {lifecycle_forms, timer_forms, function_forms, perf_forms};
+static const struct probe_form *const families[] = {lifecycle_forms, timer_forms,      function_forms,
+                                                    perf_forms,      tracepoint_forms, procfs_forms};
 
 #define USER_SPACE "user-space probes are not supported"
 #define NEEDS_DWARF "probes on statements, labels, callees and inlined functions are not supported yet"
@@ -21,9 +22,6 @@ static const struct {
     {"python[23].*", USER_SPACE},
     {"java.*", USER_SPACE},
     {"debuginfod.*", USER_SPACE},
-    {"procfs", "procfs probes are not supported yet"},
-    {"procfs.*", "procfs probes are not supported yet"},
-    {"kernel.trace", "tracepoint probes are not supported yet"},
     {"*.statement*", NEEDS_DWARF},
     {"*.function.inline", NEEDS_DWARF},
     {"*.function.label", NEEDS_DWARF},
@@ -61,6 +59,30 @@ bool request_number(const struct probe_request *request, const struct point_comp
     diag_error(request->resolver->diags, component->argument->span, D_POINT_ARGUMENT,
                "%s() takes a number from %" PRId64 " to %" PRId64 " here", component->name, least, most);
     return false;
+}
+
+bool is_glob(const char *pattern)
+{
+    return strpbrk(pattern, "*?[") != NULL;
+}
+
+const char *module_name(struct arena *arena, const char *written)
+{
+    const char *slash = strrchr(written, '/');
+    char *name = arena_strdup(arena, slash ? slash + 1 : written);
+    char *extension = strstr(name, ".ko");
+    if (extension)
+        *extension = '\0';
+    for (char *at = name; !strchr(name, '[') && (at = strchr(at, '-'));)
+        *at = '_';
+    return name;
+}
+
+void warn_module_not_loaded(struct probe_resolver *resolver, struct span span, const char *module)
+{
+    if (!resolver->listing)
+        diag_warning(resolver->diags, span, W_MODULE_NOT_LOADED,
+                     "the module %s is not loaded; its probes attach when it is", module);
 }
 
 void resolver_miss(struct probe_resolver *resolver, struct span span, enum diag_tag tag, const char *format,

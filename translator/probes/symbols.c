@@ -118,6 +118,16 @@ bool symbol_is_in(const struct symbol *symbol, const char *module)
     return own && module ? strcmp(own, module) == 0 : own == module;
 }
 
+bool symbol_has_namesake(const struct symbol_index *index, const struct symbol *symbol)
+{
+    for (const struct symbol *other = symbols_named(index, symbol->source_name); other;
+         other = other->same_source_name)
+        if (other != symbol && strcmp(other->kernel->name, symbol->kernel->name) == 0 &&
+            symbol_is_in(other, symbol->kernel->module))
+            return true;
+    return false;
+}
+
 static bool is_unique(const struct symbol_index *index, const struct symbol *symbol)
 {
     const char *module = symbol->kernel->module;

@@ -19,11 +19,6 @@
             .can_stop = true                                                                             \
     }
 
-#define UNSUPPORTED(name)                               \
-    {                                                   \
-        name, TYPE_LONG, "|*", .form = FORM_UNSUPPORTED \
-    }
-
 #define PLACES_AT_REST (PLACE_TIMER | PLACE_END | PLACE_ERROR)
 
 static const struct builtin builtins[] = {
@@ -60,13 +55,39 @@ static const struct builtin builtins[] = {
     {"@entry", TYPE_UNKNOWN, "?", .form = FORM_ENTRY, .places = PLACE_RETURN},
     {"@defined", TYPE_LONG, "?", .form = FORM_DEFINED},
     {"@probewrite", TYPE_LONG, "?", .form = FORM_PROBEWRITE},
-    UNSUPPORTED("@cast"),
-    UNSUPPORTED("@var"),
-    UNSUPPORTED("@const"),
-    UNSUPPORTED("@kderef"),
-    UNSUPPORTED("@uderef"),
-    UNSUPPORTED("@kregister"),
-    UNSUPPORTED("@uregister"),
+    {"@cast", TYPE_LONG, "ns|s", .form = FORM_TYPED},
+    {"@var", TYPE_LONG, "s|s", .form = FORM_TYPED},
+    {"@enum", TYPE_LONG, "s|s", .form = FORM_TYPED},
+    {"@const", TYPE_LONG, "s|s", .form = FORM_TYPED},
+    {"@kderef", TYPE_LONG, "nn", "pt_read_sized(c, $w, PT_KERNEL_SPACE, $2, $1)", .can_stop = true},
+    {"@uderef", TYPE_LONG, "nn", "pt_read_sized(c, $w, PT_USER_SPACE, $2, $1)", .can_stop = true},
+    {"@kregister", TYPE_LONG, "n", "pt_dwarf_register(c, $w, $1)", .can_stop = true},
+
+    {"__register", TYPE_LONG, "s", "pt_named_register(c, $w, $1)", .can_stop = true},
+    {"__has_registers", TYPE_LONG, "", .code = "c->registers != 0"},
+    {"__argument", TYPE_LONG, "n", "pt_argument(c, $w, $1)", .can_stop = true},
+    {"__return_value", TYPE_LONG, "", "pt_return_value(c, $w)", .can_stop = true},
+    {"__probe_address", TYPE_LONG, "", .code = "pt_probe_address(c)"},
+    {"__task_current", TYPE_LONG, "", .code = "pt_task_current()"},
+
+    /* What the kernel's variables are lowered to. */
+    {"__dwarf_register", TYPE_LONG, "n", "pt_dwarf_register(c, $w, $1)", .can_stop = true},
+    {"__tracepoint_argument", TYPE_LONG, "n", "pt_tracepoint_argument(c, $w, $1)", .can_stop = true},
+    {"__kernel_address", TYPE_LONG, "n", .code = "pt_kernel_address($1)"},
+    {"__module_address", TYPE_LONG, "nn", "pt_module_address(c, $w, $1, $2)", .can_stop = true},
+    {"__cpu_offset", TYPE_LONG, "", .code = "pt_cpu_offset()"},
+    {"__read", TYPE_LONG, "nn", "pt_read_number(c, $w, pt_space_of($1), $1, (pt_u32)$2)", .can_stop = true},
+    {"__read_user", TYPE_LONG, "nn", "pt_read_number(c, $w, PT_USER_SPACE, $1, (pt_u32)$2)",
+     .can_stop = true},
+    {"__read_text", TYPE_STRING, "nn", "pt_read_string(c, $w, $o, pt_space_of($1), $1, $2)",
+     .can_stop = true},
+    {"__or_else", TYPE_UNKNOWN, "??", .form = FORM_OR_ELSE},
+    {"__entry_fault", TYPE_LONG, "", "(pt_fail(c, $w, \"read fault at the function's entry\"), 0)",
+     .can_stop = true},
+    {"__site_name", TYPE_STRING, "", .code = "pt_string_copy(c, $w, $o, c->site->name ?: \"\")"},
+    {"__procfs_value", TYPE_STRING, "", "pt_procfs_value(c, $w, $o)", .can_stop = true},
+    {"__procfs_set", TYPE_VOID, "s", "pt_procfs_put(c, $w, $1, 0)", .can_stop = true},
+    {"__procfs_append", TYPE_VOID, "s", "pt_procfs_put(c, $w, $1, 1)", .can_stop = true},
 
     {"__exit", TYPE_VOID, "", .code = "pt_exit(c)"},
     {"__error", TYPE_VOID, "s", "pt_fail(c, $w, $1)", .can_stop = true},

@@ -19,7 +19,8 @@ enum builtin_form {
     FORM_ENTRY,      /* its argument is evaluated when the function is entered */
     FORM_DEFINED,    /* becomes a constant when a handler is specialised */
     FORM_PROBEWRITE, /* likewise */
-    FORM_UNSUPPORTED,
+    FORM_TYPED,      /* becomes plain code then; see lowering.h */
+    FORM_OR_ELSE,    /* its first argument or, if that fails, its second */
 };
 
 enum print_style {

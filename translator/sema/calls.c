@@ -24,7 +24,7 @@ static void add_parameter(struct sema *sema, struct routine *routine, const stru
     local->value = (struct type_slot){.type = parameter->type, .origin = parameter->span};
 }
 
-static struct routine *use_function(struct sema *sema, struct definition *definition)
+struct routine *function_use(struct sema *sema, struct definition *definition)
 {
     if (definition->routine)
         return definition->routine;
@@ -76,7 +76,7 @@ static void bind_functions(struct sema *sema, struct routine *caller, struct nod
             library_use(sema, definition->unit);
             return;
         }
-        struct routine *callee = use_function(sema, definition);
+        struct routine *callee = function_use(sema, definition);
         VEC_PUSH_IN(sema->arena, &call->overloads, callee);
         VEC_PUSH_IN(sema->arena, &caller->callees, callee);
         /* Those after it can never run. */

@@ -53,8 +53,9 @@ struct handler *handler_for(struct sema *sema, const struct probe_decl *probe, s
 {
     if (sema->input->goal == GOAL_POINTS)
         return NULL;
+    const char *variant = variant_of(sema, probe, derivation, site);
     VEC_EACH(known, &derivation->handlers) {
-        if (strcmp(known->variant, site->variant) == 0) {
+        if (strcmp(known->variant, variant) == 0) {
             known->handler->places |= site->place;
             return known->handler;
         }
@@ -63,6 +64,6 @@ struct handler *handler_for(struct sema *sema, const struct probe_decl *probe, s
     struct node *body = specialise(sema, join_bodies(sema, probe, derivation), probe, site);
     *handler = (struct handler){routine_new(sema, ROUTINE_HANDLER, body), probe, .places = site->place};
     VEC_PUSH_IN(sema->arena, &sema->program->handlers, handler);
-    VEC_PUSH_IN(sema->arena, &derivation->handlers, (struct handler_variant){site->variant, handler});
+    VEC_PUSH_IN(sema->arena, &derivation->handlers, (struct handler_variant){variant, handler});
     return handler;
 }

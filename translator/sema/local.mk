@@ -1,4 +1,7 @@
 libpmtap_a_SOURCES += \
+	translator/sema/access.c \
+	translator/sema/autocast.c \
+	translator/sema/building.c \
 	translator/sema/builtins.c \
 	translator/sema/builtins.h \
 	translator/sema/calls.c \
@@ -13,16 +16,21 @@ libpmtap_a_SOURCES += \
 	translator/sema/limits.c \
 	translator/sema/locks.c \
 	translator/sema/loops.c \
+	translator/sema/lowering.h \
 	translator/sema/names.c \
+	translator/sema/objects.c \
 	translator/sema/passes.h \
 	translator/sema/points.c \
+	translator/sema/pretty.c \
 	translator/sema/program.c \
 	translator/sema/program.h \
 	translator/sema/regex.c \
 	translator/sema/regex.h \
+	translator/sema/roots.c \
 	translator/sema/sema.c \
 	translator/sema/sema.h \
 	translator/sema/sites.c \
 	translator/sema/specialise.c \
 	translator/sema/types.c \
-	translator/sema/usage.c
+	translator/sema/usage.c \
+	translator/sema/variants.c

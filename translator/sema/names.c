@@ -100,19 +100,17 @@ static void resolve_keys(struct namer *namer, const struct node *node, size_t fi
             resolve_value(namer, node_child(node, i));
 }
 
-/* Whether the node is a value from the kernel, which is refused for what it is wherever it stands. */
+/* Whether the node is a value from the kernel that was not lowered to plain code, as none is in a condition.
+ */
 static bool refuse_kernel_value(struct namer *namer, const struct node *node)
 {
     const struct node *root = node_access_root(node);
     const struct builtin *builtin = root->kind == NODE_CALL ? builtin_find(root->text) : NULL;
-    if (root->kind == NODE_CONTEXT)
-        diag_error(namer->diags, root->span, D_UNSUPPORTED,
-                   "context variables such as %s are not supported yet", root->text);
-    else if (builtin && builtin->form == FORM_UNSUPPORTED)
-        diag_error(namer->diags, root->span, D_UNSUPPORTED, "%s is not supported yet", root->text);
-    else if (node->kind == NODE_MEMBER || node->kind == NODE_PRETTY || node->kind == NODE_ADDRESS)
-        diag_error(namer->diags, node->span, D_UNSUPPORTED,
-                   "reading through the kernel's types is not supported yet");
+    if (root->kind == NODE_CONTEXT && root->refusal)
+        refusal_report(namer->sema, root);
+    else if (root->kind == NODE_CONTEXT || (builtin && builtin->form == FORM_TYPED) ||
+             node->kind == NODE_MEMBER || node->kind == NODE_PRETTY || node->kind == NODE_ADDRESS)
+        diag_error(namer->diags, node->span, D_MISPLACED, "the kernel's variables cannot be read here");
     else
         return false;
     return true;

@@ -66,6 +66,8 @@ struct sema {
     size_t units_expanded, routines_named, routines_typed; /* how far each list has been worked through */
     struct table identities;                               /* of the sites so far */
     size_t expansion_work, visit;
+    VEC(struct assignments *) assignments; /* see autocast.c */
+    unsigned inquiry_depth;
     bool is_too_large;
     uint32_t map_entries;
     bool interruptible_is_default;
@@ -99,10 +101,18 @@ bool expansion_spend(struct sema *sema, struct span span, size_t work);
 struct node *specialise(struct sema *sema, struct node *body, const struct probe_decl *probe,
                         const struct site *site);
 
+/* variants.c: text that is the same for the sites that can share the handler. */
+const char *variant_of(struct sema *sema, const struct probe_decl *probe, const struct derivation *derivation,
+                       const struct site *site);
+/* objects.c: says why a value from the kernel cannot be read. */
+void refusal_report(struct sema *sema, const struct node *refused);
+
 /* names.c and calls.c: what each name means, and what each routine uses. */
 void names_resolve(struct sema *sema, struct routine *routine);
 struct variable *routine_add_local(struct sema *sema, struct routine *routine, const char *name,
                                    struct span span);
+/* Makes the function part of the program, once. */
+struct routine *function_use(struct sema *sema, struct definition *definition);
 /* Sets `node->call`. False after an error. */
 bool call_bind(struct sema *sema, struct routine *caller, struct node *node);
 /* Gives a statistic the histogram that the call asks for. */

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Follows each probe point through wildcards and aliases to its sites, and makes a step for each. */
+#include "probes/variables.h"
 #include "sema/passes.h"
 
 #include <fnmatch.h>
@@ -42,6 +43,8 @@ static void add_steps(struct sema *sema, const struct route *route, const site_v
         struct site *site = *each;
         if (site->place != PLACE_NEVER)
             table_set(sema->arena, &sema->identities, site->identity, site);
+        if (sema->input->goal == GOAL_VARIABLES)
+            site->variable_list = site_list_variables(&sema->resolver, site);
         struct step step = {
             .site = site,
             .handler = handler_for(sema, route->probe, route->derivation, site),

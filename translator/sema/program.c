@@ -105,6 +105,8 @@ static char *describe_point(const struct step *step, bool with_variables)
             print_variable(&line, local);
         }
     }
+    if (with_variables)
+        strbuf_puts(&line, step->site->variable_list);
     return strbuf_take(&line);
 }
 

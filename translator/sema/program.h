@@ -145,6 +145,7 @@ struct program {
     step_vec steps; /* as the points were resolved, those that never run included */
     VEC(struct attachment *) attachments;
     program_event_vec events, profile_events;
+    VEC(struct pt_symbol) module_symbols;
     struct pt_limits limits;
     unsigned effects; /* of every handler that can run */
 };

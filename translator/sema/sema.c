@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include "debuginfo/debuginfo.h"
 #include "sema/passes.h"
 
 static bool failed(const struct sema *sema)
@@ -74,8 +75,10 @@ struct error *sema_check(struct arena *arena, struct diagnostics *diags, const s
         .program = ARENA_NEW(arena, struct program),
         .resolver = {arena, diags, input->target, input->verbose, .listing = input->goal != GOAL_PROGRAM},
     };
+    sema.resolver.debuginfo = debuginfo_create(arena, input->target, !input->no_dwarf);
     for (sema_pass *const *pass = passes_for_goal[input->goal]; *pass && !failed(&sema); pass++)
         (*pass)(&sema);
+    debuginfo_destroy(sema.resolver.debuginfo);
     *program = failed(&sema) ? NULL : sema.program;
     return sema.resolver.failure;
 }

@@ -21,7 +21,7 @@ struct sema_input {
     string_vec globals; /* -G */
     const char *events; /* for measure(), as --events lists them; NULL for the default */
     unsigned max_probes;
-    bool verbose;
+    bool verbose, no_dwarf;
 };
 
 /* `*program` is NULL if the script has errors, which are in `diags`. */

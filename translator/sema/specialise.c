@@ -1,17 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * Turns @defined and @probewrite into constants, and drops the code that they rule out before any other pass
- * can object to it. This is the one pass that sees a handler together with one of its sites.
+ * can object to it. This is the one pass that sees a handler together with one of its sites, so it also has
+ * the kernel's variables lowered: see lowering.h.
  */
-#include "sema/passes.h"
+#include "sema/lowering.h"
 
 #include <string.h>
-
-struct specialiser {
-    struct sema *sema;
-    const struct probe_decl *probe;
-    const struct site *site;
-};
 
 /* Marks the constants made here. A script's own `if (0)` is still checked in full. */
 static const char settled[] = "settled";
@@ -38,21 +33,10 @@ static bool is_call_of(const struct node *node, enum builtin_form form)
     return builtin && builtin->form == form;
 }
 
-/* Whether it reads the kernel's variables or types. */
-static bool reads_kernel(const struct node *node)
-{
-    return node->kind == NODE_CONTEXT || node->kind == NODE_MEMBER || is_call_of(node, FORM_UNSUPPORTED);
-}
-
 static struct node *visit_defined(const struct specialiser *specialiser, struct node *call)
 {
-    struct node *operand = node_child(call, 0);
-    if (!node_contains(operand, reads_kernel))
-        return settle(specialiser, call, true);
-    if (node_access_root(operand)->kind == NODE_CONTEXT && specialiser->site && !specialiser->site->function)
-        return settle(specialiser, call, false);
-    /* No answer could be trusted, so the operand is left for the next pass to refuse. */
-    return operand;
+    return settle(specialiser, call,
+                  !node_contains(visit(specialiser, node_child(call, 0)), node_is_refused));
 }
 
 static bool writes(const struct node *node, const char *name)
@@ -145,16 +129,28 @@ static struct node *visit(const struct specialiser *specialiser, struct node *no
         return visit_conditional(specialiser, node);
     if (node->kind == NODE_IF)
         return visit_if(specialiser, node);
+    struct node *lowered = access_lower(specialiser, node);
+    if (lowered)
+        return lowered;
 
     for (size_t i = 0; i < node->children.count; i++)
         visit_child(specialiser, node, i);
+    assignments_note(specialiser, node);
     if (node->kind == NODE_UNARY && node->op == OP_NOT && is_settled(node_child(node, 0)))
         return settle(specialiser, node, !node_child(node, 0)->number);
     return node;
 }
 
+struct node *specialise_node(const struct specialiser *specialiser, struct node *node)
+{
+    return visit(specialiser, node);
+}
+
 struct node *specialise(struct sema *sema, struct node *body, const struct probe_decl *probe,
                         const struct site *site)
 {
-    return visit(&(struct specialiser){sema, probe, site}, body);
+    const struct specialiser specialiser = {sema, probe, site, .assignments = assignments_start(sema, body)};
+    body = visit(&specialiser, body);
+    assignments_check(&specialiser);
+    return access_guard(&specialiser, body);
 }

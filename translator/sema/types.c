@@ -238,6 +238,11 @@ static struct type_slot *infer_builtin_call(struct typer *typer, struct node *no
     const struct builtin *builtin = node->call->builtin;
     if (builtin->form == FORM_ENTRY)
         return infer_value(typer, node_child(node, 0));
+    if (builtin->form == FORM_OR_ELSE) {
+        struct type_slot *slot = infer_value(typer, node_child(node, 1));
+        infer_as(typer, node_child(node, 0), slot);
+        return slot;
+    }
     if (builtin->form == FORM_PRINT)
         infer_printed(typer, node);
     else if (builtin->form == FORM_EXTRACT || builtin->form == FORM_HISTOGRAM)

@@ -116,7 +116,9 @@ struct node {
         struct variable *variable;    /* NODE_NAME */
         struct call *call;            /* NODE_CALL */
         struct compiled_regex *regex; /* NODE_MATCH */
+        struct probe_miss *refusal;   /* NODE_CONTEXT */
     };
+    const struct ctype *ctype; /* of a value that came from the kernel */
 };
 
 struct point_component {

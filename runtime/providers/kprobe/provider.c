@@ -74,6 +74,7 @@ static int attach_site(struct pt_live_site *live)
         return -ENOMEM;
     error = pt_probe_register(probe, live, &(struct kprobe){.symbol_name = name, .offset = site->offset},
                               pool_size(live));
+    live->address = (unsigned long)probe->kretprobe.kp.addr;
     if (!error)
         live->report.mechanisms |= pt_arch_mechanisms(&probe->kretprobe.kp);
     return error;

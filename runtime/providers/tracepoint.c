@@ -1,0 +1,153 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* kernel.trace. A site's callback is registered only while its module is loaded and a condition holds. */
+#include "providers/provider.h"
+
+#include "kernel/hit.h"
+
+#include <linux/module.h>
+#include <linux/slab.h>
+#include <linux/stdarg.h>
+#include <linux/tracepoint.h>
+
+struct hook {
+    struct tracepoint *tracepoint;
+    bool registered;
+};
+
+/* Guards everything here against the module notifier. */
+static DEFINE_MUTEX(lock);
+static struct hook *hooks; /* one for each site of any family */
+static bool started;
+
+/*
+ * One callback serves every prototype, since both conventions pass a word to a variadic function as to any
+ * other. Words past the last argument are read from the caller's frame, and never used.
+ */
+static __no_sanitize_address void on_event(void *data, ...)
+{
+    struct pt_live_site *live = data;
+    s64 arguments[PT_MAX_TRACEPOINT_ARGUMENTS];
+    int preempt = preempt_count();
+    struct pt_hit hit;
+    va_list list;
+
+    if (!pt_hit_begin(&hit)) {
+        pt_hit_count_reentry(live);
+        return;
+    }
+    va_start(list, data);
+    for (u32 i = 0; i < ARRAY_SIZE(arguments); i++)
+        arguments[i] = va_arg(list, s64);
+    va_end(list);
+    hit.cpu->worker.context.arguments = arguments;
+    pt_hit_single(&hit, live, NULL, preempt, NULL);
+    pt_hit_end(&hit);
+}
+
+static int set_registered(struct pt_live_site *live, bool wanted)
+{
+    struct hook *hook = &hooks[live->index];
+    int error;
+
+    if (!hook->tracepoint || hook->registered == wanted)
+        return 0;
+    error = wanted ? tracepoint_probe_register(hook->tracepoint, on_event, live)
+                   : tracepoint_probe_unregister(hook->tracepoint, on_event, live);
+    hook->registered = wanted && !error;
+    live->report.refusal = -error;
+    return error;
+}
+
+static bool is_in(const struct pt_site *site, const struct module *module)
+{
+    return site->module && module ? strcmp(site->module, module->name) == 0 : !site->module && !module;
+}
+
+static void offer(struct tracepoint *tracepoint, void *module)
+{
+    EACH_SITE_OF(live, PT_FAMILY_TRACEPOINT) {
+        if (!is_in(live->site, module) || strcmp(live->site->name, tracepoint->name) != 0)
+            continue;
+        hooks[live->index].tracepoint = tracepoint;
+        if (module)
+            set_registered(live, !started || pt_site_enabled(live->site));
+    }
+}
+
+static void module_goes(const struct module *module)
+{
+    EACH_SITE_OF(live, PT_FAMILY_TRACEPOINT) {
+        if (is_in(live->site, module)) {
+            set_registered(live, false);
+            hooks[live->index].tracepoint = NULL;
+        }
+    }
+}
+
+/* It is also told of the modules that are loaded already, and at the end, that each is going. */
+static int on_module(struct notifier_block *block, unsigned long state, void *data)
+{
+    struct module *module = ((struct tp_module *)data)->mod;
+
+    mutex_lock(&lock);
+    for (unsigned int i = 0; state == MODULE_STATE_COMING && i < module->num_tracepoints; i++)
+        offer(tracepoint_ptr_deref(&module->tracepoints_ptrs[i]), module);
+    if (state == MODULE_STATE_GOING)
+        module_goes(module);
+    mutex_unlock(&lock);
+    return NOTIFY_DONE;
+}
+
+static struct notifier_block notifier = {.notifier_call = on_module};
+
+static int attach_site(struct pt_live_site *live)
+{
+    /* With kCFI, a call through a pointer of another prototype is fatal. */
+    int error = IS_ENABLED(CONFIG_CFI_CLANG) || IS_ENABLED(CONFIG_CFI)  ? -EOPNOTSUPP
+                : !live->site->module && !hooks[live->index].tracepoint ? -ENOENT
+                                                                        : set_registered(live, true);
+
+    live->report.refusal = -error;
+    return live->report.optional && error != -EOPNOTSUPP ? 0 : error;
+}
+
+static int attach(void)
+{
+    bool any = false;
+    int error = 0;
+
+    EACH_SITE_OF(live, PT_FAMILY_TRACEPOINT)
+        any = true;
+    if (!any)
+        return 0;
+    hooks = kvcalloc(pt_script.site_count, sizeof(*hooks), GFP_KERNEL);
+    if (!hooks)
+        return -ENOMEM;
+    for_each_kernel_tracepoint(offer, NULL);
+    EACH_SITE_OF(live, PT_FAMILY_TRACEPOINT)
+        error = error ?: attach_site(live);
+    return error ?: register_tracepoint_module_notifier(&notifier);
+}
+
+static void detach(void)
+{
+    if (!hooks)
+        return;
+    unregister_tracepoint_module_notifier(&notifier);
+    module_goes(NULL);
+    tracepoint_synchronize_unregister();
+    kvfree(hooks);
+    hooks = NULL;
+}
+
+static void refresh(void)
+{
+    mutex_lock(&lock);
+    started = true;
+    EACH_SITE_OF(live, PT_FAMILY_TRACEPOINT)
+        if (hooks[live->index].tracepoint)
+            set_registered(live, pt_site_enabled(live->site));
+    mutex_unlock(&lock);
+}
+
+const struct pt_provider pt_tracepoint_provider = {.attach = attach, .detach = detach, .refresh = refresh};

@@ -1,0 +1,117 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "probes/variables.h"
+
+#include "debuginfo/convention.h"
+#include "probes/family.h"
+#include "probes/symbols.h"
+
+#include <string.h>
+
+static void lack_frame(struct probe_resolver *resolver, const struct site *site, struct frame *frame,
+                       const char *reason)
+{
+    frame->miss = (struct probe_miss){
+        D_NEEDS_DWARF,
+        .message = arena_printf(resolver->arena, "the variables of %s need DWARF: %s",
+                                site->function ? site->function : site->name, reason),
+        .fix = debuginfo_dwarf_advice(resolver->debuginfo, site->module),
+    };
+}
+
+static const struct ctype *find_prototype(struct probe_resolver *resolver, const struct site *site,
+                                          struct frame *frame, const char *function)
+{
+    struct lookup found = debuginfo_find(resolver->debuginfo, site->module, NAMES_OF_FUNCTIONS, function);
+    if (found.type && found.type->kind == CTYPE_FUNCTION)
+        return found.type;
+    lack_frame(resolver, site, frame,
+               found.is_ambiguous                                       ? "BTF describes it in several ways"
+               : debuginfo_describes(resolver->debuginfo, site->module) ? "BTF does not describe it"
+               : site->module                                           ? "its module has no BTF"
+                                                                        : "the kernel has no BTF");
+    return NULL;
+}
+
+static void read_from_prototype(struct probe_resolver *resolver, const struct site *site, struct frame *frame)
+{
+    if (strchr(site->function, '.')) {
+        lack_frame(resolver, site, frame, "the compiler made this copy, and may have changed its arguments");
+        return;
+    }
+    if (site->has_namesake) {
+        lack_frame(resolver, site, frame, "BTF cannot tell apart the functions of this name");
+        return;
+    }
+    const struct ctype *prototype = find_prototype(resolver, site, frame, site->function);
+    if (!prototype)
+        return;
+    const struct convention *convention = convention_of(resolver->target->arch);
+    convention_parameters(resolver->arena, convention, prototype, &frame->variables);
+    if (site->place == PLACE_RETURN && ctype_plain(prototype->target)->kind != CTYPE_VOID)
+        frame->result =
+            (struct cvariable){"return", prototype->target,
+                               .location = convention_result(resolver->arena, convention, prototype->target)};
+}
+
+/* The function that calls a tracepoint's probes takes their private data, and then its arguments. */
+static void read_tracepoint(struct probe_resolver *resolver, const struct site *site, struct frame *frame)
+{
+    struct arena *arena = resolver->arena;
+    const struct ctype *prototype =
+        find_prototype(resolver, site, frame, arena_printf(arena, TRACEPOINT_CALLER "%s", site->name));
+    bool is_word_each = true;
+    for (size_t i = 1; prototype && i < ctype_members(prototype)->count; i++) {
+        const struct cmember *argument = &ctype_members(prototype)->items[i];
+        struct cvariable variable = {argument->name ? argument->name : arena_printf(arena, "arg%zu", i),
+                                     argument->type, .is_parameter = true};
+        uint64_t size = ctype_size(argument->type);
+        is_word_each &= size && size <= sizeof(uint64_t) && i <= PT_MAX_TRACEPOINT_ARGUMENTS;
+        if (is_word_each)
+            variable.location = location_whole(
+                arena, PIECE_VALUE,
+                formula_new(arena, (struct formula){FORMULA_ARGUMENT, .number = (int64_t)i - 1}));
+        else
+            variable.location.lack = "is not among the arguments that the tracepoint passes in single words";
+        VEC_PUSH_IN(arena, &frame->variables, variable);
+    }
+    frame->has_locals = true;
+}
+
+const struct frame *site_frame(struct probe_resolver *resolver, const struct site *site)
+{
+    if (site->frame)
+        return site->frame;
+    struct frame *frame = ARENA_NEW(resolver->arena, struct frame);
+    if (site->family == PT_FAMILY_TRACEPOINT)
+        read_tracepoint(resolver, site, frame);
+    else if (site->function)
+        read_from_prototype(resolver, site, frame);
+    else
+        frame->has_locals = true;
+    /* Sites live in the arena, and this is a cache. */
+    return ((struct site *)site)->frame = frame;
+}
+
+static void list_variable(struct arena *arena, struct strbuf *out, const struct cvariable *variable)
+{
+    if (variable->type && variable->location.pieces.count)
+        strbuf_printf(out, " $%s:%s", variable->name, ctype_spelling(arena, variable->type));
+}
+
+const char *site_list_variables(struct probe_resolver *resolver, const struct site *site)
+{
+    if (site->family == PT_FAMILY_PROCFS)
+        return " $value:string";
+    const struct frame *frame = site_frame(resolver, site);
+    AUTO_STRBUF struct strbuf text = {0};
+    list_variable(resolver->arena, &text, &frame->result);
+    VEC_EACH(variable, &frame->variables)
+        list_variable(resolver->arena, &text, variable);
+    return arena_strdup(resolver->arena, strbuf_text(&text));
+}
+
+bool module_find(struct probe_resolver *resolver, const char *written, const char **module)
+{
+    *module = *written && strcmp(written, "kernel") != 0 ? module_name(resolver->arena, written) : NULL;
+    return !*module || target_module_presence(resolver->target, *module) != MODULE_UNKNOWN;
+}

@@ -1,0 +1,35 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The kernel's variables that a handler can read at a site. */
+#pragma once
+
+#include "debuginfo/debuginfo.h"
+#include "debuginfo/location.h"
+#include "probes/probes.h"
+
+struct frame {
+    /* Parameters first, then locals from the innermost block out. At a return, as they were at entry. */
+    cvariable_vec variables;
+    struct cvariable result; /* with no type unless the site is the return of a function that gives one */
+    bool has_locals;         /* so that the list is whole */
+    const char *unit;        /* the file that was compiled, where DWARF tells */
+    struct probe_miss miss;  /* with a message, why not even the parameters are known */
+};
+
+/* Read when it is first asked for. */
+const struct frame *site_frame(struct probe_resolver *resolver, const struct site *site);
+/* As -L lists them, each after a space. */
+const char *site_list_variables(struct probe_resolver *resolver, const struct site *site);
+
+struct global_request {
+    const char *name;
+    const char *file;        /* a pattern, or NULL */
+    const char *module;      /* NULL for vmlinux */
+    const struct site *site; /* whose own file is looked in first; may be NULL */
+    bool is_implied;         /* as $name, which may have meant a local */
+};
+
+/* False if there is none; `miss` has a message where there is more to say than that. */
+bool globals_find(struct probe_resolver *resolver, const struct global_request *request,
+                  struct cvariable *variable, struct probe_miss *miss);
+/* Whether the word names vmlinux or a module that is loaded or installed. */
+bool module_find(struct probe_resolver *resolver, const char *written, const char **module);

@@ -1,0 +1,82 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Sites share a compiled handler when they agree on all that its code asks of them. */
+#include "sema/lowering.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+struct describer {
+    struct sema *sema;
+    const struct site *site;
+    struct strbuf text;
+};
+
+static void describe_variable(struct describer *describer, const struct cvariable *variable)
+{
+    if (!variable->type)
+        return;
+    const struct ctype *type = ctype_plain(variable->type);
+    strbuf_printf(&describer->text, " %s %d", variable->name, variable->is_parameter);
+    if (type->kind == CTYPE_INTEGER && type->size > 1)
+        strbuf_printf(&describer->text, " %" PRIu64 " %d", type->size, type->is_signed);
+    else
+        strbuf_printf(&describer->text, " %p", (const void *)variable->type);
+    location_describe(&describer->text, &variable->location);
+}
+
+static void describe_name(struct describer *describer, const char *name)
+{
+    const struct site *site = describer->site;
+    if (strcmp(name, "$name") == 0 || strcmp(name, "$system") == 0) {
+        strbuf_printf(&describer->text, " %s", name[1] == 's' && site->system ? site->system : "");
+        return;
+    }
+    const struct frame *frame = site_frame(&describer->sema->resolver, site);
+    const struct cvariable *variable = frame_variable(describer->sema, site, name);
+    strbuf_printf(&describer->text, " %d %d %d", site->place, frame->has_locals, frame->miss.message != NULL);
+    if (strcmp(name, "return") == 0 || strcmp(name, "$return") == 0) {
+        describe_variable(describer, &frame->result);
+    } else if (name[0] == '$') {
+        VEC_EACH(each, &frame->variables)
+            describe_variable(describer, each);
+    } else if (variable) {
+        describe_variable(describer, variable);
+    } else {
+        /* It may be a global, which the site's module and source file decide. */
+        strbuf_printf(&describer->text, " %s %s", site->module ? site->module : "",
+                      frame->unit ? frame->unit : "");
+    }
+}
+
+static void describe_code(struct describer *describer, const struct node *node)
+{
+    if (!node)
+        return;
+    if (node->kind == NODE_CONTEXT) {
+        describe_name(describer, node->text + 1);
+    } else if (is_typed_operator(node)) {
+        strbuf_printf(&describer->text, " %s", describer->site->module ? describer->site->module : "");
+        if (strcmp(node->text, "@var") == 0 && node->children.count &&
+            node_child(node, 0)->kind == NODE_STRING)
+            describe_name(describer, node_child(node, 0)->text);
+    }
+    VEC_EACH(child, &node->children)
+        describe_code(describer, *child);
+}
+
+const char *variant_of(struct sema *sema, const struct probe_decl *probe, const struct derivation *derivation,
+                       const struct site *site)
+{
+    struct describer describer = {sema, .site = site};
+    describe_code(&describer, probe->body);
+    for (; derivation->alias; derivation = derivation->outer) {
+        describe_code(&describer, derivation->alias->body);
+        describe_code(&describer, derivation->alias->epilogue);
+    }
+    if (site->guard) {
+        strbuf_printf(&describer.text, " %d", site->place);
+        formula_describe(&describer.text, site->guard);
+    }
+    AUTO_FREE char *text = strbuf_take(&describer.text);
+    return text && *text ? arena_printf(sema->arena, "%s%s", site->variant, text) : site->variant;
+}
