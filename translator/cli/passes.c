@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "cli/launch.h"
 #include "codegen/codegen.h"
+#include "debuginfo/debuginfo.h"
 #include "sema/sema.h"
 #include "syntax/limits.h"
 #include "syntax/printer.h"
@@ -28,6 +29,7 @@ struct translation {
 
     struct syntax_context syntax;
     struct script *script;
+    struct debuginfo *debuginfo;
     struct program *program;
     struct strbuf c_text;
     const char *module;
@@ -133,6 +135,7 @@ static struct error *check(struct translation *t)
 {
     TRY(need_machine(t));
     const struct options *options = t->options;
+    t->debuginfo = debuginfo_create(&t->arena, t->machine->target, !options->no_dwarf);
     struct sema_input input = {
         .goal = goal_of(t),
         .script = t->script,
@@ -142,7 +145,7 @@ static struct error *check(struct translation *t)
         .events = options->events,
         .max_probes = options->max_probes,
         .verbose = options->verbosity > 0,
-        .no_dwarf = options->no_dwarf,
+        .debuginfo = t->debuginfo,
     };
     source_vec sources = {0};
     TRY(read_library(t, ".stp", &sources));
@@ -261,6 +264,7 @@ int passes_run(const struct options *options, const struct script_text *script, 
     t.syntax =
         (struct syntax_context){&t.arena, &t.diags, script->arguments, kernel_fact, .kernel_fact_data = &t};
     struct error *error = run_all(&t);
+    debuginfo_destroy(t.debuginfo);
     machine_cleanup(&t.own_machine);
     strbuf_free(&t.c_text);
     arena_free(&t.arena);

@@ -65,6 +65,7 @@ static struct manifest_site describe_site(struct emitter *e, const struct attach
         .function = site->function ? site->function : "",
         .module = site->module ? site->module : "kernel",
         .location = location_of(e, attachment->span),
+        .unmeasured_inlines = site->inlined_copies,
     };
 }
 

@@ -3,12 +3,17 @@
 
 #include "base/file.h"
 #include "base/table.h"
+#include "debuginfo/code.h"
+#include "debuginfo/dwarf_open.h"
+#include "debuginfo/files.h"
 
 #include <string.h>
 
 struct described_module {
     bool tried_btf;
     struct catalogue *btf;
+    bool tried_dwarf[DWARF_NEEDED + 1];
+    struct dwarf_file *dwarf[DWARF_NEEDED + 1];
 };
 
 struct debuginfo {
@@ -17,6 +22,7 @@ struct debuginfo {
     bool uses_dwarf;
     struct table modules; /* "" is vmlinux */
     VEC(struct catalogue *) opened;
+    struct error *failure;
 };
 
 struct debuginfo *debuginfo_create(struct arena *arena, struct target *target, bool uses_dwarf)
@@ -28,10 +34,15 @@ struct debuginfo *debuginfo_create(struct arena *arena, struct target *target, b
 
 void debuginfo_destroy(struct debuginfo *info)
 {
-    while (info->opened.count) {
+    while (info && info->opened.count) {
         struct catalogue *catalogue = info->opened.items[--info->opened.count];
         catalogue->close(catalogue);
     }
+}
+
+struct error *debuginfo_take_failure(struct debuginfo *info)
+{
+    return TAKE(info->failure);
 }
 
 static struct described_module *module_named(struct debuginfo *info, const char *name)
@@ -72,8 +83,36 @@ static struct catalogue *btf_of(struct debuginfo *info, const char *name)
     return module->btf;
 }
 
-/* In the order in which they are asked. */
-static struct catalogue *(*const catalogues[])(struct debuginfo *info, const char *module) = {btf_of};
+static struct dwarf_file *open_dwarf(struct debuginfo *info, const char *module, const char *path)
+{
+    struct dwarf_file *file = NULL;
+    if (path && !info->failure)
+        info->failure = dwarf_file_open(info->arena, path, module ? arena_strdup(info->arena, module) : NULL,
+                                        info->target->arch, &file);
+    if (file)
+        VEC_PUSH_IN(info->arena, &info->opened, dwarf_file_catalogue(file));
+    return file;
+}
+
+/* A file that was downloaded is never used unasked, so what one probe covers does not depend on another. */
+struct dwarf_file *debuginfo_dwarf(struct debuginfo *info, const char *name, enum dwarf_need need)
+{
+    struct described_module *module = module_named(info, name);
+    if (!info->uses_dwarf || module->tried_dwarf[need])
+        return module->dwarf[need];
+    module->tried_dwarf[need] = true;
+    if (need == DWARF_IF_INSTALLED)
+        return module->dwarf[need] =
+                   open_dwarf(info, name, debug_file_installed(info->arena, info->target, name));
+    return module->dwarf[need] =
+               debuginfo_dwarf(info, name, DWARF_IF_INSTALLED)
+                   ?: open_dwarf(info, name, debug_file_downloaded(info->arena, info->target, name));
+}
+
+static struct catalogue *dwarf_of(struct debuginfo *info, const char *module)
+{
+    return dwarf_file_catalogue(debuginfo_dwarf(info, module, DWARF_NEEDED));
+}
 
 static bool same_prototype(const struct ctype *a, const struct ctype *b)
 {
@@ -143,13 +182,22 @@ static struct lookup find_in(struct catalogue *catalogue, enum name_space space,
 static struct lookup find(struct debuginfo *info, const char *module, enum name_space space, const char *name,
                           enum ctype_kind kind)
 {
-    /* A module's BTF leaves out the types that vmlinux has. */
-    bool may_be_shared = module && (space == NAMES_OF_TYPES || space == NAMES_OF_ENUMERATORS);
+    /* A module's BTF leaves out the types that vmlinux's has. */
+    bool is_shared = module && (space == NAMES_OF_TYPES || space == NAMES_OF_ENUMERATORS);
+    const struct {
+        struct catalogue *(*open)(struct debuginfo *info, const char *module);
+        const char *module;
+        bool applies;
+    } order[] = {{btf_of, module, true},
+                 {btf_of, NULL, is_shared && btf_of(info, module)},
+                 {dwarf_of, module, true},
+                 {btf_of, NULL, is_shared},
+                 {dwarf_of, NULL, is_shared}};
     struct lookup chosen = {0};
-    for (size_t i = 0; i < COUNT_OF(catalogues) && !chosen.type && !chosen.is_ambiguous; i++)
-        chosen = find_in(catalogues[i](info, module), space, name, kind);
-    return may_be_shared && !chosen.type && !chosen.is_ambiguous ? find(info, NULL, space, name, kind)
-                                                                 : chosen;
+    for (size_t i = 0; i < COUNT_OF(order) && !chosen.type && !chosen.is_ambiguous; i++)
+        if (order[i].applies)
+            chosen = find_in(order[i].open(info, order[i].module), space, name, kind);
+    return chosen;
 }
 
 /* Compilers spell an integer type one way, and people several. */
@@ -213,9 +261,7 @@ static void offer(void *speller, const char *name)
 
 void debuginfo_offer_types(struct debuginfo *info, const char *module, struct speller *speller)
 {
-    struct catalogue *catalogue = NULL;
-    for (size_t i = 0; i < COUNT_OF(catalogues) && !catalogue; i++)
-        catalogue = catalogues[i](info, module);
+    struct catalogue *catalogue = btf_of(info, module) ?: dwarf_of(info, module);
     if (catalogue)
         catalogue->each_type_name(catalogue, offer, speller);
 }
@@ -231,10 +277,7 @@ const struct ctype *debuginfo_complete(struct debuginfo *info, const struct ctyp
 
 bool debuginfo_describes(struct debuginfo *info, const char *module)
 {
-    for (size_t i = 0; i < COUNT_OF(catalogues); i++)
-        if (catalogues[i](info, module))
-            return true;
-    return false;
+    return btf_of(info, module) || dwarf_of(info, module);
 }
 
 const char *debuginfo_dwarf_advice(struct debuginfo *info, const char *module)

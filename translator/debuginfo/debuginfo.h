@@ -11,9 +11,11 @@
 
 struct debuginfo;
 
-/* Everything that it returns lives in the arena, and may be used until it is destroyed. */
+/* What it returns may be used until it is destroyed. */
 struct debuginfo *debuginfo_create(struct arena *arena, struct target *target, bool uses_dwarf);
 void debuginfo_destroy(struct debuginfo *info);
+/* Hands over the first failure of the system, after which a question may have gone unanswered. */
+MUST_CHECK struct error *debuginfo_take_failure(struct debuginfo *info);
 
 /* With no type, nothing has the name, or several things that differ have. */
 struct lookup {

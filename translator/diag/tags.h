@@ -19,6 +19,7 @@
     X(D_UNKNOWN_POINT)           \
     X(D_POINT_ARGUMENT)          \
     X(D_NO_FUNCTION)             \
+    X(D_NO_STATEMENT)            \
     X(D_NO_TRACEPOINT)           \
     X(D_NO_MODULE)               \
     X(D_UNSAFE_FUNCTION)         \

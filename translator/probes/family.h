@@ -19,8 +19,8 @@ struct probe_form {
     int64_t detail;
 };
 
-extern const struct probe_form lifecycle_forms[], timer_forms[], function_forms[], perf_forms[],
-    tracepoint_forms[], procfs_forms[];
+extern const struct probe_form lifecycle_forms[], timer_forms[], function_forms[], source_forms[],
+    perf_forms[], tracepoint_forms[], procfs_forms[];
 
 /* The kernel has a function of this name, followed by the tracepoint's, for each tracepoint. */
 #define TRACEPOINT_CALLER "__traceiter_"

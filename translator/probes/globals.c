@@ -83,8 +83,21 @@ static bool find_by_symbol(struct probe_resolver *resolver, const struct global_
 bool globals_find(struct probe_resolver *resolver, const struct global_request *request,
                   struct cvariable *variable, struct probe_miss *miss)
 {
+    struct dwarf_file *file = debuginfo_dwarf(resolver->debuginfo, request->module, DWARF_NEEDED);
+    const struct site *site = request->site;
+    const struct global_query query = {request->name, request->file,
+                                       site ? site_frame(resolver, site)->unit : NULL, request->is_implied};
+    size_t count = file ? code_find_global(file, &query, variable) : 0;
+    if (count > 1)
+        *miss = (struct probe_miss){
+            D_NO_VARIABLE,
+            .message = arena_printf(resolver->arena, "%zu files have a variable '%s'", count, request->name),
+            .fix = arena_printf(resolver->arena, "name one: @var(\"%s@FILE\")", request->name)};
+    if (count)
+        return count == 1;
     if (!request->file)
         return find_by_symbol(resolver, request, variable, miss);
-    need_dwarf(resolver, request, miss, "nothing else tells which file it is in");
+    if (!file)
+        need_dwarf(resolver, request, miss, "nothing else tells which file it is in");
     return false;
 }

@@ -42,10 +42,12 @@ struct site {
     const char *function, *module; /* functions; see struct pt_site */
     const char *symbol;
     uint32_t offset, max_active;
-    bool has_namesake;           /* another function of its module has the same symbol */
-    const struct formula *guard; /* the handler runs only where this is not 0 */
-    const struct frame *frame;   /* see probes/variables.h */
-    const char *variable_list;   /* for -L */
+    uint32_t rank, namesakes;     /* see symbol_rank */
+    uint32_t inlined_copies;      /* of the function, which this site does not see */
+    const struct site_code *code; /* inside a function; see probes/variables.h */
+    const struct formula *guard;  /* the handler runs only where this is not 0 */
+    const struct frame *frame;    /* see probes/variables.h */
+    const char *variable_list;    /* for -L */
 
     const char *name, *system; /* of a tracepoint; or the path of a procfs file */
     uint32_t mode, buffer_size;
@@ -69,6 +71,7 @@ struct probe_resolver {
     struct diagnostics *diags;
     struct target *target;
     bool verbose, listing;
+    bool needs_calls;      /* the handler of the point that is being resolved cannot run in an inlined copy */
     struct error *failure; /* of the system, not of the script; the first one stands */
     struct probe_miss miss;
     struct debuginfo *debuginfo;

@@ -6,11 +6,10 @@
 #include <inttypes.h>
 #include <string.h>
 
-static const struct probe_form *const families[] = {lifecycle_forms, timer_forms,      function_forms,
-                                                    perf_forms,      tracepoint_forms, procfs_forms};
+static const struct probe_form *const families[] = {
+    lifecycle_forms, timer_forms, function_forms, source_forms, perf_forms, tracepoint_forms, procfs_forms};
 
 #define USER_SPACE "user-space probes are not supported"
-#define NEEDS_DWARF "probes on statements, labels, callees and inlined functions are not supported yet"
 
 /* Points that SystemTap has and pmtap lacks. The first pattern that matches a point's path decides. */
 static const struct {
@@ -22,10 +21,7 @@ static const struct {
     {"python[23].*", USER_SPACE},
     {"java.*", USER_SPACE},
     {"debuginfod.*", USER_SPACE},
-    {"*.statement*", NEEDS_DWARF},
-    {"*.function.inline", NEEDS_DWARF},
-    {"*.function.label", NEEDS_DWARF},
-    {"*.function.callee*", NEEDS_DWARF},
+    {"*.statement.absolute", "a probe on an address needs guru mode, which is not supported"},
     {"kernel.data.*", "hardware breakpoint probes are not supported"},
     {"netfilter.*", "netfilter probes are not supported"},
     {"perf.*", "of the perf probes, only those that end in .counter(\"name\") are supported yet"},

@@ -118,14 +118,43 @@ bool symbol_is_in(const struct symbol *symbol, const char *module)
     return own && module ? strcmp(own, module) == 0 : own == module;
 }
 
-bool symbol_has_namesake(const struct symbol_index *index, const struct symbol *symbol)
+bool symbols_have_whole(const struct symbol_index *index, const struct symbol *part)
 {
-    for (const struct symbol *other = symbols_named(index, symbol->source_name); other;
+    for (const struct symbol *other = symbols_named(index, part->source_name); other;
          other = other->same_source_name)
-        if (other != symbol && strcmp(other->kernel->name, symbol->kernel->name) == 0 &&
-            symbol_is_in(other, symbol->kernel->module))
+        if (other->role == SYMBOL_FUNCTION && symbol_is_in(other, part->kernel->module))
             return true;
     return false;
+}
+
+static bool is_code_named(const struct symbol *symbol, const char *module, const char *name)
+{
+    return strchr("tTwW", symbol->kernel->type) && strcmp(symbol->kernel->name, name) == 0 &&
+           symbol_is_in(symbol, module);
+}
+
+uint32_t symbol_rank(const struct symbol_index *index, const struct symbol *symbol, uint32_t *namesakes)
+{
+    uint32_t rank = 0;
+    *namesakes = 0;
+    for (const struct symbol *other = symbols_named(index, symbol->source_name); other;
+         other = other->same_source_name) {
+        if (other == symbol)
+            rank = *namesakes;
+        *namesakes += is_code_named(other, symbol->kernel->module, symbol->kernel->name);
+    }
+    return rank;
+}
+
+const struct symbol *symbols_ranked(const struct symbol_index *index, const char *module, const char *name,
+                                    uint32_t rank, uint32_t namesakes)
+{
+    const struct symbol *found = NULL;
+    uint32_t count = 0;
+    for (const struct symbol *each = symbols_named(index, name); each; each = each->same_source_name)
+        if (is_code_named(each, module, name) && count++ == rank)
+            found = each;
+    return count == namesakes ? found : NULL;
 }
 
 static bool is_unique(const struct symbol_index *index, const struct symbol *symbol)

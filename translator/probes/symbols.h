@@ -30,8 +30,13 @@ const struct symbol_index *symbols_open(struct probe_resolver *resolver, const c
 /* The list of the symbols whose source name is that of `name`. */
 const struct symbol *symbols_named(const struct symbol_index *index, const char *name);
 bool symbol_is_in(const struct symbol *symbol, const char *module);
-/* Whether its module, or vmlinux, has another symbol of the same full name. */
-bool symbol_has_namesake(const struct symbol_index *index, const struct symbol *symbol);
+/* Whether the function that a part was split off has a symbol too. */
+bool symbols_have_whole(const struct symbol_index *index, const struct symbol *part);
+/* Its place, from 0, among the `namesakes` symbols of code that have its full name in its module. */
+uint32_t symbol_rank(const struct symbol_index *index, const struct symbol *symbol, uint32_t *namesakes);
+/* The reverse. NULL unless there are just so many. */
+const struct symbol *symbols_ranked(const struct symbol_index *index, const char *module, const char *name,
+                                    uint32_t rank, uint32_t namesakes);
 /* A symbol that the kernel can find by name, at or before this one. NULL if addresses are not known. */
 const struct symbol *symbols_anchor(const struct symbol_index *index, const struct symbol *symbol);
 /* Whether what looks like a function is only a mark in the code. Too slow to ask of every symbol. */

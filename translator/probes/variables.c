@@ -32,25 +32,101 @@ static const struct ctype *find_prototype(struct probe_resolver *resolver, const
     return NULL;
 }
 
+static void set_result(struct probe_resolver *resolver, const struct site *site, struct frame *frame,
+                       const struct ctype *function, bool is_conventional)
+{
+    const struct ctype *type = function->target;
+    if (site->place != PLACE_RETURN || ctype_plain(type)->kind == CTYPE_VOID)
+        return;
+    frame->result = (struct cvariable){
+        "return", type, .location.lack = "may have been dropped from this copy of the function"};
+    if (is_conventional)
+        frame->result.location =
+            convention_result(resolver->arena, convention_of(resolver->target->arch), type);
+}
+
 static void read_from_prototype(struct probe_resolver *resolver, const struct site *site, struct frame *frame)
 {
     if (strchr(site->function, '.')) {
         lack_frame(resolver, site, frame, "the compiler made this copy, and may have changed its arguments");
         return;
     }
-    if (site->has_namesake) {
+    if (site->namesakes > 1) {
         lack_frame(resolver, site, frame, "BTF cannot tell apart the functions of this name");
         return;
     }
     const struct ctype *prototype = find_prototype(resolver, site, frame, site->function);
     if (!prototype)
         return;
-    const struct convention *convention = convention_of(resolver->target->arch);
-    convention_parameters(resolver->arena, convention, prototype, &frame->variables);
-    if (site->place == PLACE_RETURN && ctype_plain(prototype->target)->kind != CTYPE_VOID)
-        frame->result =
-            (struct cvariable){"return", prototype->target,
-                               .location = convention_result(resolver->arena, convention, prototype->target)};
+    convention_parameters(resolver->arena, convention_of(resolver->target->arch), prototype,
+                          &frame->variables);
+    set_result(resolver, site, frame, prototype, true);
+}
+
+/* Of a site at a symbol. */
+static bool find_code(struct probe_resolver *resolver, const struct site *site, enum dwarf_need need,
+                      struct site_code *code)
+{
+    struct dwarf_file *file = debuginfo_dwarf(resolver->debuginfo, site->module, need);
+    const char *name = arena_strndup(resolver->arena, site->function, strcspn(site->function, "."));
+    AUTO_VEC instance_vec instances = {0};
+    if (file)
+        code_find_instances(file, name, &instances);
+    VEC_EACH(instance, &instances) {
+        struct code_position at;
+        if (instance->is_inlined || !code_position_of(file, instance->address, name, &at) ||
+            strcmp(at.symbol, site->function) != 0 || at.rank != site->rank ||
+            at.namesakes != site->namesakes)
+            continue;
+        *code = (struct site_code){file, *instance, instance->address, true, .host = site->function};
+        return true;
+    }
+    return false;
+}
+
+/* Only the arguments change in a copy that was made for constant ones. */
+static bool keeps_result(const char *symbol)
+{
+    return strstr(symbol, ".constprop.") && !strstr(symbol, ".isra.") && !strstr(symbol, ".part.");
+}
+
+static bool read_from_dwarf(struct probe_resolver *resolver, const struct site *site, struct frame *frame,
+                            enum dwarf_need need)
+{
+    struct site_code code;
+    if (site->code)
+        code = *site->code;
+    else if (!find_code(resolver, site, need, &code))
+        return false;
+    bool is_called = !code.instance.is_inlined && code.address == code.instance.address;
+    struct code_scope scope = code_scope_at(code.file, &code.instance, code.address, code.is_entry,
+                                            is_called && !strchr(code.host, '.'));
+    if (!scope.function)
+        return false;
+    *frame = (struct frame){.has_locals = true, .unit = scope.unit};
+    VEC_EACH(variable, &scope.variables) {
+        if (!variable->location.pieces.count)
+            variable->location.lack = arena_printf(resolver->arena, "%s at %s+%#x", variable->location.lack,
+                                                   code.host, code.offset);
+        /* By the time of the return, a local is gone. */
+        if (variable->is_parameter || site->place != PLACE_RETURN)
+            VEC_PUSH_IN(resolver->arena, &frame->variables, *variable);
+    }
+    set_result(resolver, site, frame, scope.function, scope.is_conventional || keeps_result(code.host));
+    return true;
+}
+
+static void read_function(struct probe_resolver *resolver, const struct site *site, struct frame *frame)
+{
+    if (read_from_dwarf(resolver, site, frame, DWARF_IF_INSTALLED))
+        return;
+    if (site->code) {
+        lack_frame(resolver, site, frame, "its description cannot be read");
+        return;
+    }
+    read_from_prototype(resolver, site, frame);
+    if (frame->miss.message)
+        read_from_dwarf(resolver, site, frame, DWARF_NEEDED);
 }
 
 /* The function that calls a tracepoint's probes takes their private data, and then its arguments. */
@@ -85,7 +161,7 @@ const struct frame *site_frame(struct probe_resolver *resolver, const struct sit
     if (site->family == PT_FAMILY_TRACEPOINT)
         read_tracepoint(resolver, site, frame);
     else if (site->function)
-        read_from_prototype(resolver, site, frame);
+        read_function(resolver, site, frame);
     else
         frame->has_locals = true;
     /* Sites live in the arena, and this is a cache. */

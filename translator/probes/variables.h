@@ -2,9 +2,18 @@
 /* The kernel's variables that a handler can read at a site. */
 #pragma once
 
-#include "debuginfo/debuginfo.h"
-#include "debuginfo/location.h"
+#include "debuginfo/code.h"
 #include "probes/probes.h"
+
+/* A place in a copy of a function. */
+struct site_code {
+    struct dwarf_file *file;
+    struct instance instance;
+    uint64_t address;
+    bool is_entry;
+    const char *host; /* the symbol that holds it */
+    uint32_t offset;
+};
 
 struct frame {
     /* Parameters first, then locals from the innermost block out. At a return, as they were at entry. */

@@ -193,6 +193,14 @@ static void explain_unknown(struct sema *sema, const struct probe_point *point)
     probes_explain_unknown(&sema->resolver, point, &speller);
 }
 
+static bool names_function(const struct probe_point *point)
+{
+    VEC_EACH(component, &point->components)
+        if (component->argument && fnmatch(component->name, "function", 0) == 0)
+            return true;
+    return false;
+}
+
 /* False if the point is not optional and lacks something that it names. */
 static bool expand_point(struct sema *sema, struct route route, const struct probe_point *point,
                          size_t *found)
@@ -208,6 +216,8 @@ static bool expand_point(struct sema *sema, struct route route, const struct pro
         route.condition = point->condition;
 
     site_vec sites = {0};
+    sema->resolver.needs_calls =
+        names_function(point) && handler_needs_calls(sema, route.probe, route.derivation);
     bool is_built_in = probes_resolve(&sema->resolver, point, &sites);
     if (expansion_spend(sema, route.span, sites.count))
         add_steps(sema, &route, &sites);

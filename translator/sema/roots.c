@@ -127,8 +127,14 @@ struct object root_context(const struct specialiser *specialiser, const struct n
     if (strcmp(name, "return") == 0)
         return root_return(specialiser, node->span);
     const struct cvariable *variable = frame_variable(sema, site, name);
-    if (variable)
-        return object_of_variable(sema, node->span, variable);
+    if (variable) {
+        struct object object = object_of_variable(sema, node->span, variable);
+        bool is_copy = site->code && site->code->is_entry;
+        return object.refused && is_copy
+                   ? object_advise(object,
+                                   "test it with @defined, or leave out the inlined copies with .call")
+                   : object;
+    }
     /* An unknown parameter could be hiding any global. */
     const struct frame *frame = site_frame(&sema->resolver, site);
     if (frame->miss.message)

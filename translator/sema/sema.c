@@ -75,10 +75,14 @@ struct error *sema_check(struct arena *arena, struct diagnostics *diags, const s
         .program = ARENA_NEW(arena, struct program),
         .resolver = {arena, diags, input->target, input->verbose, .listing = input->goal != GOAL_PROGRAM},
     };
-    sema.resolver.debuginfo = debuginfo_create(arena, input->target, !input->no_dwarf);
+    sema.resolver.debuginfo = input->debuginfo;
     for (sema_pass *const *pass = passes_for_goal[input->goal]; *pass && !failed(&sema); pass++)
         (*pass)(&sema);
-    debuginfo_destroy(sema.resolver.debuginfo);
+    struct error *unreadable = debuginfo_take_failure(input->debuginfo);
+    if (sema.resolver.failure)
+        error_free(unreadable);
+    else
+        sema.resolver.failure = unreadable;
     *program = failed(&sema) ? NULL : sema.program;
     return sema.resolver.failure;
 }

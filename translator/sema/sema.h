@@ -17,11 +17,12 @@ struct sema_input {
     struct script *script;
     script_vec library;
     struct target *target;
-    string_vec defines; /* -D */
-    string_vec globals; /* -G */
-    const char *events; /* for measure(), as --events lists them; NULL for the default */
+    struct debuginfo *debuginfo; /* the program refers to it */
+    string_vec defines;          /* -D */
+    string_vec globals;          /* -G */
+    const char *events;          /* for measure(), as --events lists them; NULL for the default */
     unsigned max_probes;
-    bool verbose, no_dwarf;
+    bool verbose;
 };
 
 /* `*program` is NULL if the script has errors, which are in `diags`. */

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Sites share a compiled handler when they agree on all that its code asks of them. */
+/* What a probe's code asks of its sites. Those that agree on it all share a compiled handler. */
 #include "sema/lowering.h"
 
 #include <inttypes.h>
@@ -79,4 +79,44 @@ const char *variant_of(struct sema *sema, const struct probe_decl *probe, const 
     }
     AUTO_FREE char *text = strbuf_take(&describer.text);
     return text && *text ? arena_printf(sema->arena, "%s%s", site->variant, text) : site->variant;
+}
+
+typedef VEC(const struct node *) node_stack;
+
+/* Pushes the bodies of the functions that the code calls, each once. */
+static bool needs_calls(struct sema *sema, const struct node *node, node_stack *pending)
+{
+    if (!node)
+        return false;
+    if (node->kind == NODE_CALL &&
+        (strcmp(node->text, "measure") == 0 || strcmp(node->text, "__argument") == 0))
+        return true;
+    AUTO_VEC definition_vec functions = {0};
+    if (node->kind == NODE_CALL)
+        library_functions(sema, node->text, node->span, &functions);
+    VEC_EACH(each, &functions) {
+        if ((*each)->visit != sema->visit)
+            VEC_PUSH(pending, (*each)->function->body);
+        (*each)->visit = sema->visit;
+    }
+    VEC_EACH(child, &node->children)
+        if (needs_calls(sema, *child, pending))
+            return true;
+    return false;
+}
+
+bool handler_needs_calls(struct sema *sema, const struct probe_decl *probe,
+                         const struct derivation *derivation)
+{
+    AUTO_VEC node_stack pending = {0};
+    VEC_PUSH(&pending, probe->body);
+    for (; derivation->alias; derivation = derivation->outer) {
+        VEC_PUSH(&pending, derivation->alias->body);
+        VEC_PUSH(&pending, derivation->alias->epilogue);
+    }
+    sema->visit++;
+    while (pending.count)
+        if (needs_calls(sema, pending.items[--pending.count], &pending))
+            return true;
+    return false;
 }

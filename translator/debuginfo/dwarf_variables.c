@@ -1,0 +1,185 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The variables that can be seen from a place in the code, and those of file scope. */
+#include "debuginfo/dwarf_file.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct gatherer {
+    struct dwarf_file *file;
+    struct viewpoint view;
+    cvariable_vec variables;
+};
+
+static struct cvariable *variable_named(const cvariable_vec *variables, const char *name)
+{
+    VEC_EACH(variable, variables)
+        if (strcmp(variable->name, name) == 0)
+            return variable;
+    return NULL;
+}
+
+/* Those that are there already hide these. A copy of a scope leaves out what is static, or wholly gone. */
+static void gather_own(struct gatherer *gatherer, Dwarf_Die *scope)
+{
+    EACH_CHILD(die, scope) {
+        int tag = dwarf_tag(&die);
+        const char *name =
+            tag == DW_TAG_variable || tag == DW_TAG_formal_parameter ? dwarf_diename(&die) : NULL;
+        if (!name || dwarf_hasattr(&die, DW_AT_declaration) || die_flag(&die, DW_AT_artificial) ||
+            variable_named(&gatherer->variables, name))
+            continue;
+        struct viewpoint view = gatherer->view;
+        view.wants_first_view &= tag == DW_TAG_formal_parameter;
+        VEC_PUSH_IN(gatherer->file->arena, &gatherer->variables,
+                    (struct cvariable){name, die_type(gatherer->file, &die),
+                                       die_location(gatherer->file, &die, &view),
+                                       tag == DW_TAG_formal_parameter});
+    }
+}
+
+static void gather(struct gatherer *gatherer, Dwarf_Die *scope, unsigned depth)
+{
+    /* At its entry, a function has opened none of its blocks. */
+    EACH_CHILD(block, scope)
+        if (dwarf_tag(&block) == DW_TAG_lexical_block && depth < MOST_SCOPE_DEPTH &&
+            !gatherer->view.wants_first_view && dwarf_haspc(&block, gatherer->view.address) == 1)
+            gather(gatherer, &block, depth + 1);
+    Dwarf_Die origin = die_origin(scope);
+    gather_own(gatherer, scope);
+    if (origin.addr != scope->addr)
+        gather_own(gatherer, &origin);
+}
+
+/* The function that is not inlined, and whose frame this copy runs in. */
+static bool find_host(Dwarf_Die *die, Dwarf_Die *host)
+{
+    Dwarf_Die unit;
+    bool found = false;
+    if (!dwarf_diecu(die, &unit, NULL, NULL))
+        return false;
+    EACH_CHILD(top, &unit) {
+        if (dwarf_dieoffset(&top) > dwarf_dieoffset(die))
+            break;
+        *host = top;
+        found = true;
+    }
+    return found;
+}
+
+static const char *unit_name(Dwarf_Die *die)
+{
+    Dwarf_Die unit;
+    return die_source_path(die, dwarf_diecu(die, &unit, NULL, NULL) ? dwarf_diename(&unit) : NULL);
+}
+
+/* A copy may list its parameters in any order. */
+static void put_in_order(struct arena *arena, const cvariable_vec *found, struct code_scope *scope)
+{
+    VEC_EACH(parameter, ctype_members(scope->function)) {
+        const struct cvariable *variable = parameter->name ? variable_named(found, parameter->name) : NULL;
+        if (variable && variable->is_parameter)
+            VEC_PUSH_IN(arena, &scope->variables, *variable);
+    }
+    VEC_EACH(variable, found)
+        if (!variable->is_parameter)
+            VEC_PUSH_IN(arena, &scope->variables, *variable);
+}
+
+/* DWARF often gives only where the function will put an argument, so the convention is the better guide. */
+static void apply_convention(struct dwarf_file *file, struct code_scope *scope)
+{
+    cvariable_vec passed = {0};
+    convention_parameters(file->arena, file->convention, scope->function, &passed);
+    VEC_EACH(parameter, &passed) {
+        struct cvariable *variable = variable_named(&scope->variables, parameter->name);
+        if (variable && parameter->location.pieces.count)
+            variable->location = parameter->location;
+    }
+}
+
+struct code_scope code_scope_at(struct dwarf_file *file, const struct instance *instance, uint64_t address,
+                                bool is_entry, bool is_conventional)
+{
+    Dwarf_Die die, host;
+    if (!die_at(file, instance->entry_offset, &die))
+        return (struct code_scope){0};
+    host = die;
+    uint64_t host_entry = 0;
+    if ((instance->is_inlined && !find_host(&die, &host)) || !die_entry_address(&host, &host_entry))
+        return (struct code_scope){0};
+    struct gatherer gatherer = {file, .view = {address, &host, address == host_entry, is_entry}};
+    gather(&gatherer, &die, 0);
+
+    struct code_scope scope = {.function = die_as_type(file, &die), .unit = unit_name(&die)};
+    /* clang changes a function's arguments without renaming it, and says so this way. */
+    scope.is_conventional =
+        is_conventional && die_number(&die, DW_AT_calling_convention, DW_CC_normal) == DW_CC_normal;
+    put_in_order(file->arena, &gatherer.variables, &scope);
+    if (scope.is_conventional)
+        apply_convention(file, &scope);
+    return scope;
+}
+
+enum fit {
+    FIT_NONE,
+    FIT_DECLARATION,
+    FIT_OTHER_STATIC,
+    FIT_EXTERNAL,
+    FIT_OWN_UNIT,
+};
+
+static enum fit fit_of(Dwarf_Die *die, const struct global_query *query)
+{
+    if (dwarf_hasattr(die, DW_AT_declaration))
+        return FIT_DECLARATION;
+    if (query->file)
+        return code_file_matches(query->file, unit_name(die)) ? FIT_OWN_UNIT
+               : die_flag(die, DW_AT_external)                ? FIT_EXTERNAL
+                                                              : FIT_NONE;
+    if (die_flag(die, DW_AT_external))
+        return FIT_EXTERNAL;
+    if (query->unit && strcmp(query->unit, unit_name(die)) == 0)
+        return FIT_OWN_UNIT;
+    return query->hides_other_statics ? FIT_NONE : FIT_OTHER_STATIC;
+}
+
+/* By symbol for what is external: a weak definition may have lost to another, and a declaration has no place.
+ */
+static struct location locate_global(struct dwarf_file *file, Dwarf_Die *die, const char *name)
+{
+    uint64_t address;
+    if (!die_flag(die, DW_AT_external))
+        return die_location(file, die, &(struct viewpoint){0});
+    const struct formula *formula =
+        address_of_symbol(file, name, &address) ? code_address_formula(file, address) : NULL;
+    if (!formula)
+        return die_location(file, die, &(struct viewpoint){0});
+    struct location location = location_whole(file->arena, PIECE_MEMORY, formula);
+    location.is_per_cpu = address_is_per_cpu(file, address);
+    return location;
+}
+
+size_t code_find_global(struct dwarf_file *file, const struct global_query *query, struct cvariable *variable)
+{
+    enum fit best = FIT_NONE;
+    Dwarf_Die die, chosen;
+    size_t count = 0;
+    for (const struct index_name *row = NULL;
+         (row = index_next_name(&file->index, NAMES_OF_VARIABLES, query->name, row));) {
+        enum fit fit = die_at(file, row->entry_offset, &die) ? fit_of(&die, query) : FIT_NONE;
+        if (fit > best) {
+            best = fit;
+            chosen = die;
+            count = 1;
+        } else if (fit == best && (fit == FIT_OTHER_STATIC || fit == FIT_OWN_UNIT)) {
+            count++;
+        }
+    }
+    if (!count)
+        return 0;
+    *variable = (struct cvariable){dwarf_diename(&chosen), die_type(file, &chosen),
+                                   .location = locate_global(file, &chosen, query->name)};
+    /* A module declares what it takes from vmlinux. */
+    return best == FIT_DECLARATION && !variable->location.pieces.count ? 0 : count;
+}

@@ -1,0 +1,95 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* From a symbol, or an address in DWARF, to a site that the kernel can find and may safely probe. */
+#include "probes/deny.h"
+#include "probes/search.h"
+#include "probes/variables.h"
+
+#include <inttypes.h>
+
+/* Worded to follow the function's name; NULL if it can be probed. */
+static const char *unsafe_reason(const struct search *search, const struct symbol *symbol)
+{
+    if (symbol->is_freed)
+        return "runs only while the kernel boots, and its code is gone";
+    if (search->index->is_loaded && target_forbids_kprobe(search->resolver->target, symbol->kernel))
+        return "is on the kernel's kprobe blacklist";
+    return deny_reason(symbol->kernel->module, symbol->source_name);
+}
+
+static void skip(struct search *search, const struct symbol *symbol, const char *reason)
+{
+    if (!search->first_unsafe) {
+        search->first_unsafe = symbol->kernel->name;
+        search->unsafe_reason = reason;
+    }
+    if (search->resolver->verbose)
+        notice("not probing %s: it %s", symbol->kernel->name, reason);
+}
+
+static struct site *place(struct search *search, const struct symbol *symbol, uint32_t offset,
+                          enum place place)
+{
+    const struct kernel_symbol *kernel = symbol->kernel;
+    const char *reason = unsafe_reason(search, symbol);
+    const struct symbol *anchor =
+        reason || search->resolver->listing ? symbol : symbols_anchor(search->index, symbol);
+    if (!anchor)
+        reason = search->index->is_loaded
+                     ? "shares its name, and the addresses that tell them apart are not known"
+                     : "shares its name, and can be told apart only once its module is loaded";
+    if (reason) {
+        skip(search, symbol, reason);
+        return NULL;
+    }
+    struct site *site = request_add_site(search->request, place, PT_FAMILY_KPROBE);
+    site->variant = "function";
+    site->from_wildcard = search->is_wide || search->module_is_glob;
+    site->function = kernel->name;
+    site->module = kernel->module;
+    site->symbol = anchor->kernel->name;
+    site->offset = (uint32_t)(kernel->address - anchor->kernel->address) + offset;
+    site->max_active = search->max_active;
+    site->rank = symbol_rank(search->index, symbol, &site->namesakes);
+    /* One function may have several names, and must still count once. */
+    if (search->index->is_loaded && kernel->address)
+        site->identity = arena_printf(search->resolver->arena, "function %" PRIx64, kernel->address);
+    else
+        site->identity = arena_printf(search->resolver->arena, "function %s:%s",
+                                      kernel->module ? kernel->module : "", kernel->name);
+    search->found++;
+    return site;
+}
+
+struct site *place_at_function(struct search *search, const struct symbol *symbol)
+{
+    return place(search, symbol, 0, search->request->detail & AT_RETURN ? PLACE_RETURN : PLACE_ENTRY);
+}
+
+const struct symbol *symbol_holding(const struct search *search, const struct instance *instance,
+                                    uint64_t address, uint32_t *offset)
+{
+    struct code_position position;
+    if (!code_position_of(search->dwarf, address, instance->name, &position))
+        return NULL;
+    *offset = position.offset;
+    const struct symbol *symbol =
+        symbols_ranked(search->index, search->module, position.symbol, position.rank, position.namesakes);
+    return symbol && !symbol_is_label(symbol) ? symbol : NULL;
+}
+
+struct site *place_inside(struct search *search, const struct instance *instance, uint64_t address,
+                          bool is_entry)
+{
+    struct arena *arena = search->resolver->arena;
+    uint32_t offset = 0;
+    const struct symbol *host = symbol_holding(search, instance, address, &offset);
+    struct site *site = host ? place(search, host, offset, PLACE_INSIDE) : NULL;
+    if (!site)
+        return NULL;
+    struct site_code code = {search->dwarf, *instance, address, is_entry, host->kernel->name, offset};
+    site->code = arena_copy(arena, &code, sizeof(code));
+    site->function = instance->name;
+    /* Places that share an address are still apart: each has its own function and variables. */
+    site->identity = arena_printf(arena, "%s+%u in %" PRIx64, site->identity, offset, instance->entry_offset);
+    return site;
+}
