@@ -11,8 +11,9 @@ static pt_u64 room(const struct pt_sink *sink, pt_u64 wanted)
 
 void pt_sink_write(struct pt_sink *sink, const char *bytes, pt_u64 count)
 {
-    if (room(sink, count))
-        memcpy(sink->bytes + sink->length, bytes, room(sink, count));
+    pt_u64 fitting = room(sink, count);
+    if (fitting && sink->bytes)
+        memcpy(sink->bytes + sink->length, bytes, fitting);
     sink->length += count;
 }
 
@@ -20,8 +21,9 @@ void pt_sink_fill(struct pt_sink *sink, char byte, pt_s64 count)
 {
     if (count <= 0)
         return;
-    if (room(sink, (pt_u64)count))
-        memset(sink->bytes + sink->length, byte, room(sink, (pt_u64)count));
+    pt_u64 fitting = room(sink, (pt_u64)count);
+    if (fitting && sink->bytes)
+        memset(sink->bytes + sink->length, byte, fitting);
     sink->length += (pt_u64)count;
 }
 

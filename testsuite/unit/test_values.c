@@ -111,7 +111,7 @@ static void ratios_round_to_two_decimals(void **state)
 
 static struct pt_stat *stat_of(const struct pt_stat_shape *shape, const long long *values, size_t count)
 {
-    struct pt_stat *stat = calloc(PT_STAT_WORDS(shape->buckets), sizeof(pt_u64));
+    struct pt_stat *stat = calloc(1, sizeof(*stat) + shape->buckets * sizeof(*stat->buckets));
     for (size_t i = 0; i < count; i++)
         pt_stat_add(stat, shape, values[i]);
     return stat;

@@ -91,7 +91,8 @@ static struct error *show_events(const struct options *options)
     if (options->encode)
         return NULL;
     print_listing(&machine->arena, &matches);
-    if (!options->operands.count && !options->pmu && strcmp(matches.items[0].source, "hardware") != 0)
+    if (!options->operands.count && !options->pmu && matches.count &&
+        strcmp(matches.items[0].source, "hardware") != 0)
         notice("notice: this machine has no hardware PMU (a virtual machine often hides it), so it cannot "
                "count cycles");
     return NULL;

@@ -9,7 +9,8 @@ static double critical_t(double freedom)
 {
     static const double few[] = {63.657, 9.925, 5.841, 4.604, 4.032, 3.707, 3.499, 3.355, 3.250, 3.169};
     const double z = 2.5758;
-    if (freedom < 1 + (double)COUNT_OF(few))
+    const size_t tabled = COUNT_OF(few);
+    if (freedom < 1 + (double)tabled)
         return few[freedom < 1 ? 0 : (size_t)freedom - 1];
     return z + (pow(z, 3) + z) / (4 * freedom) +
            (5 * pow(z, 5) + 16 * pow(z, 3) + 3 * z) / (96 * freedom * freedom);
