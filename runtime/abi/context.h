@@ -16,6 +16,7 @@ enum pt_handler_state {
     PT_FAILED,    /* an error, which `try` may catch */
     PT_EXHAUSTED, /* a budget ran out: an error that nothing catches */
     PT_ABANDONED, /* the runtime ends this run of the handler, and counts it as a loss */
+    PT_ABORTED,   /* the script ended it, and the run */
 };
 
 struct pt_context {
@@ -27,7 +28,7 @@ struct pt_context {
     void *scratch;           /* pt_script.scratch_size bytes for generated code, kept between handlers */
     void *entry_data;        /* this step's values from function entry: see PT_SAVES_ENTRY */
     void *registers;         /* struct pt_regs, or null where the probe has none */
-    const pt_s64 *arguments; /* of a tracepoint */
+    const pt_s64 *arguments; /* of a tracepoint or a system call */
     const struct pt_site *site;
     const struct pt_step *step;
 

@@ -4,7 +4,9 @@
 #pragma once
 
 #include "abi/call.h"
+#include "abi/library.h"
 #include "abi/regex.h"
+#include "abi/syscalls.h"
 #include "abi/tables.h"
 #include "abi/text.h"
 #include "abi/variables.h"

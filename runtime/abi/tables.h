@@ -10,6 +10,7 @@ enum pt_family {
     PT_FAMILY_ERROR,
     PT_FAMILY_TIMER,
     PT_FAMILY_PROFILE, /* timer.profile: every CPU, at each tick */
+    PT_FAMILY_SYSCALL,
     PT_FAMILY_KPROBE,
     PT_FAMILY_TRACEPOINT,
     PT_FAMILY_PROCFS,
@@ -76,10 +77,16 @@ struct pt_site {
     pt_u32 entry_data_size; /* a multiple of 8, at most PT_MAX_ENTRY_DATA */
 
     pt_u64 interval, randomize;
+    pt_u32 syscall; /* its row in abi/syscall_table.h */
 
     const char *name;         /* of a tracepoint, or the path of a procfs file */
     pt_u32 mode, buffer_size; /* of that file; a size of 0 is MAXSTRINGLEN */
 };
+
+static inline bool pt_is_at_return(const struct pt_context *c)
+{
+    return c->step >= c->site->return_steps && c->step < c->site->return_steps + c->site->return_step_count;
+}
 
 /* Numbers, strings and scalar statistics are plain static variables: their rows only stand for their locks.
  */

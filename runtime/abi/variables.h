@@ -28,7 +28,7 @@ static inline pt_s64 pt_dwarf_register(struct pt_context *c, pt_u32 where, pt_s6
 /* From 0. A narrow argument has junk above its bits. */
 static inline pt_s64 pt_tracepoint_argument(struct pt_context *c, pt_u32 where, pt_s64 index)
 {
-    if (pt_unlikely(c->site->family != PT_FAMILY_TRACEPOINT ||
+    if (pt_unlikely((c->site->family != PT_FAMILY_TRACEPOINT && c->site->family != PT_FAMILY_SYSCALL) ||
                     (pt_u64)index >= PT_MAX_TRACEPOINT_ARGUMENTS)) {
         pt_fail_number(c, where, "this probe has no argument %d", index + 1);
         return 0;

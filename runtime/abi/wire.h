@@ -20,6 +20,7 @@ enum pt_request {
 
 #define PT_MAX_PACKAGES 32
 #define PT_MAX_OWN_PIDS 4
+#define PT_ZONE_NAME_SIZE 16
 #define PT_MAX_RING_SIZE (1U << 30)
 
 struct pt_counter_config {
@@ -48,6 +49,9 @@ struct pt_config {
     pt_u32 target_pid;
     pt_u32 own_pids[PT_MAX_OWN_PIDS];
     pt_u32 calls_to_log;
+    pt_u32 runner_uid;
+    pt_s32 zone_seconds_west; /* of UTC */
+    char zone_name[PT_ZONE_NAME_SIZE];
     /* The first profile_counters are the profile's columns, and the first call_counters follow calls. */
     pt_u32 counter_count, call_counters, profile_counters;
     pt_u8 script_events[PT_MAX_EVENTS]; /* the counter behind each event that the script names */
@@ -98,6 +102,7 @@ enum pt_record_kind {
     PT_RECORD_STATUS,      /* struct pt_status */
     PT_RECORD_PRINT_PROFILE,
     PT_RECORD_RESET_PROFILE,
+    PT_RECORD_COMMAND, /* text, for a shell */
     PT_RECORD_KIND_COUNT,
 };
 
@@ -106,7 +111,8 @@ enum pt_mechanism {
     PT_STEPPED,  /* a breakpoint, then the instruction runs out of line */
     PT_EMULATED, /* a breakpoint, then the kernel emulates the instruction */
     PT_FTRACE,
-    PT_JUMP, /* an optimised kprobe */
+    PT_JUMP,        /* an optimised kprobe */
+    PT_SYSTEM_CALL, /* the two tracepoints around each */
     PT_MECHANISM_COUNT,
     /* Not probes, but calibrated alike: what is left of each outside the hooks that bound it. */
     PT_SOFT_INTERRUPT_RESIDUE = PT_MECHANISM_COUNT, /* these three in the order of enum pt_source */

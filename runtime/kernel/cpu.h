@@ -20,6 +20,8 @@ struct pt_worker {
     u32 row;                    /* what measure() chose, or PT_NO_ROW */
     const struct pt_cost *cost; /* of the call that is returning, or null */
     u64 losses[PT_LOSS_COUNT];
+    u32 stack_depth;
+    unsigned long stack[PT_MAX_STACK_DEPTH];
 };
 
 /* The ways in which a hit's trap differs in cost, for one mechanism. */

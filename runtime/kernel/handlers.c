@@ -28,7 +28,7 @@ static __always_inline enum pt_handler_state run_handler(struct pt_worker *worke
         pt_output_publish(worker);
     if (unlikely(c->state == PT_ABANDONED))
         worker->losses[PT_LOSS_UNCOUNTED]++;
-    else if (unlikely(c->state != PT_RUNNING))
+    else if (unlikely(c->state != PT_RUNNING) && c->state != PT_ABORTED)
         pt_session_fail(c);
     return c->state;
 }

@@ -11,11 +11,6 @@ enum {
     MOST_ARGUMENTS = 64
 };
 
-static bool is_at_return(const struct pt_context *c)
-{
-    return c->step >= c->site->return_steps && c->step < c->site->return_steps + c->site->return_step_count;
-}
-
 pt_s64 pt_named_register(struct pt_context *c, pt_u32 where, const char *name)
 {
     bool is_low_half = false;
@@ -37,7 +32,9 @@ pt_s64 pt_argument(struct pt_context *c, pt_u32 where, pt_s64 number)
 
     if (site->family == PT_FAMILY_TRACEPOINT)
         return pt_tracepoint_argument(c, where, number - 1);
-    if (site->family != PT_FAMILY_KPROBE || (site->flags & PT_SITE_INSIDE) || is_at_return(c)) {
+    if (site->family == PT_FAMILY_SYSCALL && number >= 1 && number <= PT_SYSCALL_ARGUMENTS)
+        return c->arguments[number - 1];
+    if (site->family != PT_FAMILY_KPROBE || (site->flags & PT_SITE_INSIDE) || pt_is_at_return(c)) {
         pt_fail(c, where, "arguments can be read by number only at a function's entry, or inside @entry");
         return 0;
     }
@@ -51,7 +48,9 @@ pt_s64 pt_argument(struct pt_context *c, pt_u32 where, pt_s64 number)
 
 pt_s64 pt_return_value(struct pt_context *c, pt_u32 where)
 {
-    if (is_at_return(c) && c->registers)
+    if (pt_is_at_return(c) && c->site->family == PT_FAMILY_SYSCALL)
+        return c->arguments[PT_SYSCALL_RESULT];
+    if (pt_is_at_return(c) && c->registers)
         return pt_dwarf_register(c, where, 0);
     pt_fail(c, where, "there is a return value only in a .return probe");
     return 0;
@@ -60,7 +59,7 @@ pt_s64 pt_return_value(struct pt_context *c, pt_u32 where)
 pt_s64 pt_probe_address(struct pt_context *c)
 {
     /* x86's saved address is one past the breakpoint. */
-    if (c->site->family == PT_FAMILY_KPROBE && !is_at_return(c))
+    if (c->site->family == PT_FAMILY_KPROBE && !pt_is_at_return(c))
         return pt_sites[c->site - pt_script.sites].address;
     return c->registers ? instruction_pointer((struct pt_regs *)c->registers) : 0;
 }

@@ -28,8 +28,8 @@ static const struct {
 };
 
 static const struct pt_provider *const providers[] = {
-    &pt_kprobe_provider,     &pt_timer_provider,  &pt_profile_provider,
-    &pt_tracepoint_provider, &pt_procfs_provider,
+    &pt_kprobe_provider,  &pt_syscall_provider,    &pt_timer_provider,
+    &pt_profile_provider, &pt_tracepoint_provider, &pt_procfs_provider,
 };
 
 static size_t parts_created, providers_attached;

@@ -19,5 +19,5 @@ struct pt_provider {
     void (*serve)(void);
 };
 
-extern const struct pt_provider pt_kprobe_provider, pt_timer_provider, pt_profile_provider,
-    pt_tracepoint_provider, pt_procfs_provider;
+extern const struct pt_provider pt_kprobe_provider, pt_syscall_provider, pt_timer_provider,
+    pt_profile_provider, pt_tracepoint_provider, pt_procfs_provider;

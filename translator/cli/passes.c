@@ -147,6 +147,10 @@ static struct error *check(struct translation *t)
         .verbose = options->verbosity > 0,
         .debuginfo = t->debuginfo,
     };
+    AUTO_STRBUF struct strbuf lacks = {0};
+    TRY(file_read(arena_printf(&t->arena, "%s/lacks.txt", layout_find(&t->arena).tapsets), MAX_SCRIPT_BYTES,
+                  &lacks));
+    input.lacks = strbuf_text(&lacks);
     source_vec sources = {0};
     TRY(read_library(t, ".stp", &sources));
     VEC_EACH(source, &sources)

@@ -83,6 +83,8 @@ static void write_site_details(struct emitter *e, struct strbuf *row, const stru
         strbuf_printf(row, ",\n     .name = %s, .module = %s, .mode = %#o, .buffer_size = %u",
                       string_text(e, site->name), string_text(e, site->module), site->mode,
                       site->buffer_size);
+    if (site->family == PT_FAMILY_SYSCALL)
+        strbuf_printf(row, ", .syscall = %u", site->syscall);
     if (site->interval)
         strbuf_printf(row, ",\n     .interval = %" PRIu64 "ULL, .randomize = %" PRIu64 "ULL", site->interval,
                       site->randomize);

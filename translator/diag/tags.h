@@ -60,6 +60,7 @@
     X(W_UNUSED)                  \
     X(W_NO_EFFECT)               \
     X(W_UNKNOWN_LIMIT)           \
+    X(W_NO_SYSCALL)              \
     X(W_PARTIAL_FUNCTION)        \
     X(W_MODULE_NOT_LOADED)
 

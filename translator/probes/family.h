@@ -13,14 +13,15 @@ struct probe_request {
 };
 
 struct probe_form {
-    /* Such as "timer.s(N)": N is a number, S a string, and a component "_" is any name. NULL ends a list. */
+    /* Such as "timer.s(N)": N is a number, S a string, a component "_" is any name, and "*" is any name
+     * or pattern. NULL ends a list. */
     const char *pattern;
     void (*resolve)(const struct probe_request *request);
     int64_t detail;
 };
 
 extern const struct probe_form lifecycle_forms[], timer_forms[], function_forms[], source_forms[],
-    perf_forms[], tracepoint_forms[], procfs_forms[];
+    perf_forms[], tracepoint_forms[], procfs_forms[], syscall_forms[];
 
 /* The kernel has a function of this name, followed by the tracepoint's, for each tracepoint. */
 #define TRACEPOINT_CALLER "__traceiter_"

@@ -18,6 +18,7 @@ libpmtap_a_SOURCES += \
 	translator/probes/source.c \
 	translator/probes/symbols.c \
 	translator/probes/symbols.h \
+	translator/probes/syscall.c \
 	translator/probes/timer.c \
 	translator/probes/trace.c \
 	translator/probes/variables.c \

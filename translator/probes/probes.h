@@ -23,6 +23,12 @@ enum place {
     PLACE_PROCFS = 1 << 9,
 };
 
+/* A local that the site's handlers start with, and the script text that computes it. */
+struct site_local {
+    const char *name, *code;
+    bool is_argument;
+};
+
 struct site {
     const char *point; /* as pp() and -l give it */
     enum place place;
@@ -52,6 +58,9 @@ struct site {
     const char *name, *system; /* of a tracepoint; or the path of a procfs file */
     uint32_t mode, buffer_size;
     bool is_write;
+
+    uint32_t syscall; /* its row in abi/syscall_table.h */
+    VEC(struct site_local) locals;
 
     const char *counter_name; /* perf.*.counter("name") */
     struct event_spec counter;

@@ -6,8 +6,9 @@
 #include <inttypes.h>
 #include <string.h>
 
-static const struct probe_form *const families[] = {
-    lifecycle_forms, timer_forms, function_forms, source_forms, perf_forms, tracepoint_forms, procfs_forms};
+static const struct probe_form *const families[] = {lifecycle_forms, timer_forms,  function_forms,
+                                                    source_forms,    perf_forms,   tracepoint_forms,
+                                                    procfs_forms,    syscall_forms};
 
 #define USER_SPACE "user-space probes are not supported"
 
@@ -134,7 +135,7 @@ static char argument_letter(const struct point_component *component)
 
 static bool is_any_name(const struct form_part *part)
 {
-    return strcmp(part->name, "_") == 0;
+    return strcmp(part->name, "_") == 0 || strcmp(part->name, "*") == 0;
 }
 
 static bool has_form(const struct probe_point *point, const char *pattern, bool with_arguments)
@@ -144,7 +145,7 @@ static bool has_form(const struct probe_point *point, const char *pattern, bool 
         pattern = read_part(pattern, &part);
         if (!part.name[0] || (with_arguments && part.argument != argument_letter(component)))
             return false;
-        if (is_any_name(&part) ? strchr(component->name, '*') != NULL
+        if (is_any_name(&part) ? part.name[0] == '_' && strchr(component->name, '*')
                                : fnmatch(component->name, part.name, 0) != 0)
             return false;
     }

@@ -10,6 +10,8 @@ pmtap_run_SOURCES = \
 	translator/run/driver.c \
 	translator/run/driver.h \
 	translator/run/frames.h \
+	translator/run/jobs.c \
+	translator/run/jobs.h \
 	translator/run/loader.c \
 	translator/run/loader.h \
 	translator/run/main.c \

@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <sys/signalfd.h>
 #include <sys/syscall.h>
+#include <time.h>
 #include <unistd.h>
 
 enum {
@@ -56,7 +57,13 @@ static struct pt_config initial_config(const struct run *run)
         .ring_size = pt_power_of_two(megabytes) << 20,
         .target_pid = run->command.pid ? (pt_u32)run->command.pid : settings->pid,
         .calls_to_log = settings->calls_to_log,
+        .runner_uid = getuid(),
     };
+    struct tm now;
+    if (localtime_r(&(time_t){time(NULL)}, &now)) {
+        config.zone_seconds_west = (pt_s32)-now.tm_gmtoff;
+        snprintf(config.zone_name, sizeof(config.zone_name), "%s", now.tm_zone);
+    }
     /* The module takes an entry of 0, of which there is always one, for its caller. */
     for (unsigned i = 0; i < settings->own_pid_count; i++)
         config.own_pids[i] = settings->own_pids[i];
@@ -73,6 +80,7 @@ static struct error *prepare(struct run *run)
     TRY(catch_signals(&run->watch.signals, &command_mask));
     /* Before the device is open, so that the command never holds it. */
     TRY(command_fork(&run->command, settings, presenter_command_fd(&run->outlet.presenter), &command_mask));
+    TRY(jobs_start(&run->reader.jobs, settings, presenter_command_fd(&run->outlet.presenter), &command_mask));
     TRY(loader_load(&run->arena, &run->module, &run->watch.device));
 
     struct pt_config config = initial_config(run);
@@ -97,7 +105,7 @@ static int tell(struct run *run, struct error *error)
 static int trace(struct run *run)
 {
     run->reader = (struct record_reader){.outlet = &run->outlet, .verbose = run->settings.verbose};
-    run->command = (struct command){.relays = {-1, -1}};
+    run->command = run->reader.jobs.output = (struct command){.relays = {-1, -1}};
     run->watch = (struct watch){.device = -1,
                                 .signals = -1,
                                 .target = -1,
@@ -112,6 +120,7 @@ static int trace(struct run *run)
     rings_unmap(&run->rings);
     cleanup_close(&run->watch.device);
     status |= tell(run, loader_unload(&run->module));
+    jobs_finish(&run->reader.jobs, &run->outlet);
     if (run->reader.has_results) {
         notes_at_end(&run->reader, &run->settings, &run->plan);
         records_send_profile(&run->reader, true);

@@ -154,6 +154,15 @@ static bool read_error(struct record_reader *reader, const struct pt_record *rec
     return true;
 }
 
+static bool read_command(struct record_reader *reader, const struct pt_record *record,
+                         struct payload *payload)
+{
+    AUTO_ARENA struct arena arena = {0};
+    (void)record;
+    jobs_add(&reader->jobs, reader->outlet, arena_strndup(&arena, payload->next, payload->left));
+    return true;
+}
+
 static void tell_refusal(struct record_reader *reader, const struct manifest_site *site,
                          const struct pt_site_report *report)
 {
@@ -268,6 +277,7 @@ static bool (*const readers[PT_RECORD_KIND_COUNT])(struct record_reader *reader,
     [PT_RECORD_HISTOGRAM] = read_histogram,
     [PT_RECORD_WARNING] = read_warning,
     [PT_RECORD_ERROR] = read_error,
+    [PT_RECORD_COMMAND] = read_command,
     [PT_RECORD_SITE] = read_site,
     [PT_RECORD_CALIBRATION] = read_calibration,
     [PT_RECORD_KEY] = read_key,

@@ -2,6 +2,7 @@
 /* Checks each record from the module, and prints it or adds it to the tallies. */
 #pragma once
 
+#include "run/jobs.h"
 #include "run/outlet.h"
 #include "run/tallies.h"
 
@@ -9,6 +10,7 @@ struct record_reader {
     struct outlet *outlet;
     struct tallies tallies;
     struct profile blank; /* what every profile of this run starts from: machine, events, flags and notes */
+    struct jobs jobs;
     bool verbose;
     bool script_failed, has_results;
     size_t sites_skipped;

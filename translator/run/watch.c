@@ -18,6 +18,8 @@ enum source {
     TARGET,
     COMMAND_OUTPUT,
     COMMAND_ERRORS,
+    JOB_OUTPUT,
+    JOB_ERRORS,
     SOURCE_COUNT,
 };
 
@@ -91,6 +93,7 @@ static void hear_signals(struct loop *loop)
     struct signalfd_siginfo signal;
     while (read(watch->signals, &signal, sizeof(signal)) == sizeof(signal))
         watch->interrupted |= signal.ssi_signo != SIGCHLD;
+    jobs_reap(&watch->reader->jobs);
     bool ended = command_reap(watch->command);
     /* Its last words come before those of the `end` probes. */
     if (ended)
@@ -111,10 +114,14 @@ static void take_turn(struct loop *loop)
     sources[DEVICE].fd = rests ? -1 : watch->device;
     sources[COMMAND_OUTPUT].fd = watch->command->relays[0];
     sources[COMMAND_ERRORS].fd = watch->command->relays[1];
+    sources[JOB_OUTPUT].fd = watch->reader->jobs.output.relays[0];
+    sources[JOB_ERRORS].fd = watch->reader->jobs.output.relays[1];
     if (poll(sources, SOURCE_COUNT, rests ? REST_MS : -1) <= 0)
         return;
     if (sources[COMMAND_OUTPUT].revents || sources[COMMAND_ERRORS].revents)
         command_relay(watch->command, watch->reader->outlet);
+    if (sources[JOB_OUTPUT].revents || sources[JOB_ERRORS].revents)
+        command_relay(&watch->reader->jobs.output, watch->reader->outlet);
     if (sources[SIGNALS].revents)
         hear_signals(loop);
     if (sources[DEADLINE].revents || sources[TARGET].revents)

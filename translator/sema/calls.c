@@ -110,6 +110,12 @@ static void report_unknown(struct sema *sema, const struct node *node)
 {
     if (diag_saturated(sema->diags))
         return;
+    const char *reason = lacks_reason(sema, "function", node->text);
+    if (reason) {
+        diag_error(sema->diags, node->span, D_UNSUPPORTED, "SystemTap has %s%s, and pmtap does not: %s",
+                   node->text, node->text[0] == '@' ? "" : "()", reason);
+        return;
+    }
     struct speller speller = speller_start(node->text);
     library_offer(&sema->library.functions, node->span, &speller);
     builtins_offer(&speller);

@@ -19,6 +19,8 @@ libpmtap_a_SOURCES += \
 	translator/sema/lowering.h \
 	translator/sema/names.c \
 	translator/sema/objects.c \
+	translator/sema/lacks.c \
+	translator/sema/offers.c \
 	translator/sema/passes.h \
 	translator/sema/points.c \
 	translator/sema/pretty.c \

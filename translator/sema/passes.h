@@ -87,6 +87,9 @@ typedef VEC(struct definition *) definition_vec;
 void library_functions(struct sema *sema, const char *name, struct span from, definition_vec *found);
 void library_offer(const struct table *definitions, struct span from, struct speller *speller);
 
+/* lacks.c: why pmtap lacks this "function" or "probe" of SystemTap's; NULL if it is none of those. */
+const char *lacks_reason(struct sema *sema, const char *kind, const char *name);
+
 /* points.c: expands the probes of a file through aliases to steps. */
 void points_expand(struct sema *sema, const struct unit *unit);
 
@@ -96,6 +99,11 @@ struct handler *handler_for(struct sema *sema, const struct probe_decl *probe, s
                             const struct site *site);
 /* False, after an error, once wildcards and aliases have multiplied the script past its limit. */
 bool expansion_spend(struct sema *sema, struct span span, size_t work);
+
+/* offers.c: the statements that give a handler those of the site's locals which it uses, and their tree. */
+const char *offers_wanted(struct sema *sema, const struct probe_decl *probe,
+                          const struct derivation *derivation, const struct site *site);
+const struct node *offers_parse(struct sema *sema, const char *code);
 
 /* specialise.c: settles, in a tree of its own, what depends on the site. Both are NULL in a function. */
 struct node *specialise(struct sema *sema, struct node *body, const struct probe_decl *probe,

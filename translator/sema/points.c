@@ -191,6 +191,12 @@ static void explain_unknown(struct sema *sema, const struct probe_point *point)
             speller_consider(&speller, (*alias)->path);
     }
     probes_explain_unknown(&sema->resolver, point, &speller);
+    const char *reason = lacks_reason(sema, "probe", speller.word);
+    if (reason && sema->resolver.miss.tag == D_UNKNOWN_POINT)
+        sema->resolver.miss = (struct probe_miss){
+            D_UNSUPPORTED, point->span,
+            .message =
+                arena_printf(sema->arena, "SystemTap has %s, and pmtap does not: %s", speller.word, reason)};
 }
 
 static bool names_function(const struct probe_point *point)

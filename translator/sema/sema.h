@@ -16,6 +16,7 @@ struct sema_input {
     enum sema_goal goal;
     struct script *script;
     script_vec library;
+    const char *lacks; /* the text of tapsets/lacks.txt */
     struct target *target;
     struct debuginfo *debuginfo; /* the program refers to it */
     string_vec defines;          /* -D */

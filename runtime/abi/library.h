@@ -1,0 +1,55 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* What the script library is built on, beyond the language. `out` is as in abi/text.h, but no argument. */
+#pragma once
+
+#include "abi/context.h"
+
+/* The position of `part` in `text`, or -1. */
+pt_s64 pt_string_find(const char *text, const char *part);
+/* How many bytes at the start of `text` are in `set`, or with `inside` 0, are not. */
+pt_s64 pt_string_span(const char *text, const char *set, pt_s64 inside);
+/*
+ * The text with C's escapes, in at most `room` bytes; 0 is as many as a string holds. When a quoted text does
+ * not fit, "..." follows its closing quote.
+ */
+void pt_escape(struct pt_context *c, char *out, const char *text, pt_s64 room, pt_s64 quoted);
+/* The same, quoted, for `size` bytes of memory. A string ends at its NUL, and has dots if it is longer. */
+void pt_quote_memory(struct pt_context *c, pt_u32 where, char *out, pt_u32 space, pt_s64 address, pt_s64 size,
+                     pt_s64 room, pt_s64 is_string);
+
+/* A value as text. library/describe.c and library/constants.c have the kinds; a buffer's size is `size`. */
+void pt_describe(struct pt_context *c, pt_u32 where, char *out, const char *kind, pt_s64 value, pt_s64 size);
+/* The value of that kind's constant of this name, or -1. */
+pt_s64 pt_constant_value(const char *kind, const char *name);
+
+/* Ends the run, and this handler with it. */
+void pt_abort(struct pt_context *c);
+/* Has pmtap-run start a shell command. */
+void pt_system(struct pt_context *c, const char *command);
+pt_s64 pt_random(void);
+pt_s64 pt_zone_seconds_west(void);
+const char *pt_zone_name(void);
+const char *pt_module_name(void);
+pt_s64 pt_runner_pid(void);
+pt_s64 pt_runner_uid(void);
+pt_s64 pt_page_size(void);
+/* As the kernel keeps it, with 11 bits of fraction. `index` is from 0 to 2. */
+pt_s64 pt_load_average(pt_s64 index);
+
+/* The task with this thread id, or 0. Nothing holds it, so it is only for fault-safe reads. */
+pt_s64 pt_find_task(pt_s64 tid);
+pt_s64 pt_task_is_32_bit(void);
+pt_s64 pt_user_address(void);
+pt_s64 pt_in_user_mode(struct pt_context *c);
+pt_s64 pt_stack_size(void);
+/* Bytes in use on the current task's own stack; an error on an interrupt's. */
+pt_s64 pt_stack_used(struct pt_context *c, pt_u32 where);
+
+#define PT_MAX_STACK_DEPTH 64
+
+/* Walks the kernel's stack from the probe point, and returns its depth. */
+pt_s64 pt_stack_take(struct pt_context *c);
+/* From the latest walk; 0 past its end. */
+pt_s64 pt_stack_address(struct pt_context *c, pt_s64 level);
+/* "name+0x4/0x10", with " [module]" outside vmlinux; or the address in hex. */
+void pt_symbol(struct pt_context *c, pt_u32 where, char *out, pt_s64 address);

@@ -1,0 +1,61 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* System calls as a handler sees them. abi/syscall_table.h has their names and arguments. */
+#pragma once
+
+#include "abi/context.h"
+
+/* Numbers in that table that are no call's. */
+enum {
+    PT_SYSCALL_NONE = -1,
+    PT_SYSCALL_UNKNOWN = 1022, /* stands for each 64-bit call that the table lacks */
+    PT_SYSCALL_COMPAT,         /* stands for each 32-bit call */
+    PT_SYSCALL_LIMIT,
+};
+
+/* Added to the number of a 32-bit call, so that nothing can take it for the 64-bit call of that number. */
+#define PT_SYSCALL_COMPAT_BASE (1LL << 32)
+
+/* What c->arguments holds at both ends of a call, after its arguments. */
+enum {
+    PT_SYSCALL_ARGUMENTS = 6,
+    PT_SYSCALL_RESULT = PT_SYSCALL_ARGUMENTS,
+    PT_SYSCALL_NUMBER,
+};
+
+/* "compat_N" for a 32-bit call, and "unknown_N" for one that the table lacks. */
+void pt_syscall_name(struct pt_context *c, pt_u32 where, char *out, pt_s64 number);
+/* -1 if this architecture has no such call. */
+pt_s64 pt_syscall_number(const char *name);
+/* These two are for a system call's probe. */
+void pt_syscall_arguments_text(struct pt_context *c, pt_u32 where, char *out);
+/* The format of its result, as return_str() numbers them. */
+pt_s64 pt_syscall_result_format(struct pt_context *c);
+
+/* How an argument of this kind is made from its register. */
+enum pt_argument_width {
+    PT_WHOLE,
+    PT_SIGNED_HALF,
+    PT_UNSIGNED_HALF,
+};
+
+static inline bool pt_kind_is_among(const char *kind, const char *list)
+{
+    for (pt_u32 length = 0; *list; list++) {
+        if (*list == ' ' && length != ~0U && !kind[length])
+            return 1;
+        length = *list == ' ' ? 0 : length != ~0U && kind[length] == *list ? length + 1 : ~0U;
+    }
+    return 0;
+}
+
+/* The kinds that are shown by what they point at. */
+#define PT_MEMORY_KINDS "string buffer strings environment timespec timeval limits sigset sigaction sockaddr "
+
+static inline enum pt_argument_width pt_kind_width(const char *kind)
+{
+    if (pt_kind_is_among(kind, "long ulong hex pointer " PT_MEMORY_KINDS))
+        return PT_WHOLE;
+    return pt_kind_is_among(kind, "uint bits mode clone_flags mount_flags map_flags message_flags ")
+               ? PT_UNSIGNED_HALF
+               : PT_SIGNED_HALF;
+}

@@ -1,0 +1,13 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Walking the kernel's stack from saved registers. Context: any. */
+#pragma once
+
+#include <linux/ptrace.h>
+
+/*
+ * Stores the return addresses above the current task's code at `address`, and returns how many. Where a
+ * return probe has replaced one, it is the original. `at_entry` says that the code is a function's first
+ * instruction.
+ */
+unsigned int pt_arch_unwind(const struct pt_regs *registers, unsigned long address, bool at_entry,
+                            unsigned long *callers, unsigned int room);

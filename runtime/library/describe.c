@@ -1,0 +1,261 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Numbers, and what they point at in the current task's memory, as text. */
+#include "library/describe.h"
+
+#include "abi/script.h"
+
+#include <linux/in.h>
+#include <linux/in6.h>
+#include <linux/kernel.h>
+#include <linux/signal.h>
+#include <linux/uaccess.h>
+#include <linux/un.h>
+
+enum {
+    BUFFER_ROOM = 50, /* for the text of a buffer */
+    LEAST_ROOM = sizeof("\"\"..."),
+    MOST_STRINGS = 4096, /* counted in an environment */
+};
+
+struct subject {
+    struct pt_context *c;
+    u32 where;
+    struct pt_sink *sink;
+    s64 value, size;
+};
+
+static bool fetch(void *out, s64 address, size_t size)
+{
+    return !copy_from_user_nofault(out, (const void __user *)address, size);
+}
+
+static s64 room_left(const struct pt_sink *sink)
+{
+    return (s64)sink->size - (s64)sink->length;
+}
+
+static bool put_quoted(const struct subject *s, s64 address, s64 size, s64 room, bool is_string)
+{
+    struct pt_sink *sink = s->sink;
+
+    if (room_left(sink) < LEAST_ROOM) {
+        pt_sink_text(sink, "...");
+        return true;
+    }
+    pt_quote_memory(s->c, s->where, sink->bytes + sink->length, PT_USER_SPACE, address, size,
+                    min(room, room_left(sink)), is_string);
+    if (pt_stopped(s->c)) {
+        pt_catch(s->c);
+        return false;
+    }
+    sink->length += pt_string_length(sink->bytes + sink->length);
+    return true;
+}
+
+static bool put_string(const struct subject *s)
+{
+    return put_quoted(s, s->value, PT_S64_MAX, PT_S64_MAX, true);
+}
+
+static bool put_buffer(const struct subject *s)
+{
+    return put_quoted(s, s->value, s->size, BUFFER_ROOM, false);
+}
+
+static bool put_strings(const struct subject *s)
+{
+    const s64 ending = sizeof(", ...]");
+    s64 string;
+
+    for (s64 at = s->value; fetch(&string, at, sizeof(string)); at += sizeof(string)) {
+        pt_sink_text(s->sink, at == s->value ? "[" : string ? ", " : "");
+        if (!string || room_left(s->sink) < BUFFER_ROOM) {
+            pt_sink_text(s->sink, string ? "...]" : "]");
+            return true;
+        }
+        if (!put_quoted(s, string, PT_S64_MAX, room_left(s->sink) - ending, true))
+            pt_sink_number(s->sink, "%p", string);
+    }
+    return false;
+}
+
+static bool put_environment(const struct subject *s)
+{
+    s64 string;
+
+    for (s64 count = 0; count < MOST_STRINGS && fetch(&string, s->value + count * 8, sizeof(string));
+         count++) {
+        if (!string) {
+            pt_sink_number(s->sink, count == 1 ? "[/* %d var */]" : "[/* %d vars */]", count);
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool put_pair(const struct subject *s, const char *first, const char *second)
+{
+    s64 pair[2];
+
+    if (!fetch(pair, s->value, sizeof(pair)))
+        return false;
+    pt_sink_number(s->sink, first, pair[0]);
+    pt_sink_number(s->sink, second, pair[1]);
+    return true;
+}
+
+static bool put_timespec(const struct subject *s)
+{
+    return put_pair(s, "[%d", ".%09d]");
+}
+
+static bool put_timeval(const struct subject *s)
+{
+    return put_pair(s, "[%d", ".%06d]");
+}
+
+static bool put_limits(const struct subject *s)
+{
+    return put_pair(s, "[%d", ",%d]");
+}
+
+static bool put_signal_mask(const struct subject *s)
+{
+    for (u64 rest = s->value; rest; rest &= rest - 1) {
+        pt_sink_fill(s->sink, '|', rest != s->value);
+        pt_constants_write(s->sink, "signal", __builtin_ctzll(rest) + 1);
+    }
+    return true;
+}
+
+static bool put_signal_set(const struct subject *s)
+{
+    struct subject mask = *s;
+
+    if (!fetch(&mask.value, s->value, sizeof(mask.value)))
+        return false;
+    pt_sink_text(s->sink, "[");
+    put_signal_mask(&mask);
+    pt_sink_text(s->sink, mask.value ? "]" : "EMPTY]");
+    return true;
+}
+
+static bool put_signal_action(const struct subject *s)
+{
+    s64 handler_and_flags[2], handler;
+
+    if (!fetch(handler_and_flags, s->value, sizeof(handler_and_flags)))
+        return false;
+    handler = handler_and_flags[0];
+    if (handler == (long)SIG_DFL || handler == (long)SIG_IGN) {
+        pt_sink_text(s->sink, handler == (long)SIG_DFL ? "{SIG_DFL}" : "{SIG_IGN}");
+        return true;
+    }
+    pt_sink_number(s->sink, "{%p, ", handler);
+    pt_constants_write(s->sink, "action_flags", (u32)handler_and_flags[1]);
+    pt_sink_text(s->sink, "}");
+    return true;
+}
+
+static void put_internet_address(struct pt_sink *sink, const struct sockaddr_in6 *address)
+{
+    const u8 *four = (const u8 *)&((const struct sockaddr_in *)address)->sin_addr;
+
+    if (address->sin6_family == AF_INET)
+        for (int i = 0; i < 4; i++)
+            pt_sink_number(sink, i ? ".%d" : ", %d", four[i]);
+    else
+        for (int i = 0; i < 8; i++)
+            pt_sink_number(sink, i ? ":%04x" : ", %04x", ntohs(address->sin6_addr.s6_addr16[i]));
+    pt_sink_number(sink, ", %d", ntohs(address->sin6_port));
+}
+
+static bool put_socket_address(const struct subject *s)
+{
+    const s64 size = (int)s->size, path = offsetof(struct sockaddr_un, sun_path);
+    struct sockaddr_in6 address = {0};
+    sa_family_t family;
+
+    if (size < (s64)sizeof(family) || !fetch(&address, s->value, min_t(s64, size, sizeof(address))))
+        return false;
+    family = address.sin6_family;
+    pt_sink_text(s->sink, "{");
+    pt_constants_write(s->sink, "family", family);
+    if ((family == AF_INET && size >= (s64)sizeof(struct sockaddr_in)) ||
+        (family == AF_INET6 && size >= (s64)offsetof(struct sockaddr_in6, sin6_scope_id)))
+        put_internet_address(s->sink, &address);
+    if (family == AF_UNIX) {
+        /* An abstract name starts with a NUL. */
+        pt_sink_text(s->sink, ", ");
+        if (!put_quoted(s, s->value + path, size - path, PT_S64_MAX, ((const char *)&address)[path]))
+            return false;
+    }
+    pt_sink_text(s->sink, "}");
+    return true;
+}
+
+/* A kind has a format, or a function that is false when it cannot read what it needs. */
+static const struct describer {
+    const char *kind, *format;
+    bool (*put)(const struct subject *subject);
+} describers[] = {
+    {"int", "%d"},
+    {"uint", "%u"},
+    {"long", "%d"},
+    {"ulong", "%u"},
+    {"hex", "%#x"},
+    {"bits", "%#x"},
+    {"mode", "%#o"},
+    {"pointer", "%p"},
+    {"string", .put = put_string},
+    {"buffer", .put = put_buffer},
+    {"strings", .put = put_strings},
+    {"environment", .put = put_environment},
+    {"timespec", .put = put_timespec},
+    {"timeval", .put = put_timeval},
+    {"limits", .put = put_limits},
+    {"sigmask", .put = put_signal_mask},
+    {"sigset", .put = put_signal_set},
+    {"sigaction", .put = put_signal_action},
+    {"sockaddr", .put = put_socket_address},
+};
+
+void pt_describe_into(struct pt_context *c, pt_u32 where, struct pt_sink *sink, const char *kind,
+                      pt_s64 value, pt_s64 size)
+{
+    const u64 start = sink->length;
+
+    for (const struct describer *each = describers; each < describers + ARRAY_SIZE(describers); each++) {
+        if (pt_string_compare(each->kind, kind) != 0)
+            continue;
+        if (each->format) {
+            pt_sink_number(sink, each->format, value);
+        } else if (!each->put(&(struct subject){c, where, sink, value, size})) {
+            sink->length = start;
+            pt_sink_number(sink, "%p", value);
+        }
+        return;
+    }
+    if (!pt_constants_write(sink, kind, value))
+        pt_fail(c, where, "there is no such kind of value");
+}
+
+struct pt_sink pt_sink_open(const struct pt_context *c, char *out)
+{
+    return (struct pt_sink){.bytes = out, .size = c->string_size - 1};
+}
+
+void pt_sink_close(struct pt_context *c, pt_u32 where, const struct pt_sink *sink)
+{
+    if (sink->length > sink->size)
+        pt_string_note_cut(c, where);
+    sink->bytes[min(sink->length, sink->size)] = '\0';
+}
+
+void pt_describe(struct pt_context *c, pt_u32 where, char *out, const char *kind, pt_s64 value, pt_s64 size)
+{
+    struct pt_sink sink = pt_sink_open(c, out);
+
+    pt_describe_into(c, where, &sink, kind, value, size);
+    pt_sink_close(c, where, &sink);
+}

@@ -1,0 +1,62 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The kernel's stack, and the names of its addresses. */
+#include "arch/unwind.h"
+#include "kernel/cpu.h"
+#include "kernel/site.h"
+
+#include <linux/kallsyms.h>
+#include <linux/module.h>
+#include <linux/stacktrace.h>
+
+/* For a probe that has no registers: from here, less the frames that are pmtap's own. */
+static u32 walk_from_handler(unsigned long *stack)
+{
+    u32 depth = stack_trace_save(stack, PT_MAX_STACK_DEPTH, 0), own = 0;
+
+    while (own < depth && within_module(stack[own], THIS_MODULE))
+        own++;
+    memmove(stack, stack + own, (depth - own) * sizeof(*stack));
+    return depth - own;
+}
+
+/* At a return the function has left the stack already. It is put first, so that both ends of a call agree. */
+static u32 walk_from_registers(const struct pt_context *c, unsigned long *stack)
+{
+    struct pt_regs *registers = c->registers;
+    bool is_kprobe = c->site->family == PT_FAMILY_KPROBE, at_return = pt_is_at_return(c);
+    bool at_entry = is_kprobe && !at_return && !(c->site->flags & PT_SITE_INSIDE);
+    u32 depth = 0;
+
+    if (is_kprobe)
+        stack[depth++] = pt_sites[c->site - pt_script.sites].address;
+    if (!is_kprobe || at_return)
+        stack[depth++] = instruction_pointer(registers);
+    return depth +
+           pt_arch_unwind(registers, stack[depth - 1], at_entry, stack + depth, PT_MAX_STACK_DEPTH - depth);
+}
+
+pt_s64 pt_stack_take(struct pt_context *c)
+{
+    struct pt_worker *worker = pt_worker_of(c);
+
+    if (!c->registers || c->site->family == PT_FAMILY_SYSCALL)
+        worker->stack_depth = walk_from_handler(worker->stack);
+    else
+        worker->stack_depth = pt_in_user_mode(c) ? 0 : walk_from_registers(c, worker->stack);
+    return worker->stack_depth;
+}
+
+pt_s64 pt_stack_address(struct pt_context *c, pt_s64 level)
+{
+    const struct pt_worker *worker = pt_worker_of(c);
+
+    return (u64)level < worker->stack_depth ? (s64)worker->stack[level] : 0;
+}
+
+void pt_symbol(struct pt_context *c, pt_u32 where, char *out, pt_s64 address)
+{
+    char text[KSYM_SYMBOL_LEN];
+
+    sprint_symbol(text, address);
+    pt_string_copy(c, where, out, text);
+}

@@ -1,0 +1,88 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The names of system calls, and their arguments as text. */
+#include "library/syscalls.h"
+
+#include "abi/script.h"
+#include "library/describe.h"
+
+#include <linux/kernel.h>
+#include <linux/string.h>
+
+#define NONE PT_SYSCALL_NONE
+#define CALL(name, x86_64, arm64, words) {#name, IS_ENABLED(CONFIG_X86_64) ? (x86_64) : (arm64), words},
+
+const struct pt_syscall pt_syscalls[] = {
+#include "abi/syscall_table.h"
+};
+const unsigned int pt_syscall_count = ARRAY_SIZE(pt_syscalls);
+
+static bool is_real(s64 number)
+{
+    return number >= 0 && number < PT_SYSCALL_UNKNOWN;
+}
+
+static const struct pt_syscall *find_by_number(const struct pt_context *c, s64 number)
+{
+    /* It is nearly always the probed one. */
+    const struct pt_syscall *probed = &pt_syscalls[c->site ? c->site->syscall : 0];
+
+    if (probed->number == number)
+        return probed;
+    for (const struct pt_syscall *call = pt_syscalls; call < pt_syscalls + pt_syscall_count; call++)
+        if (call->number == number)
+            return call;
+    return NULL;
+}
+
+void pt_syscall_name(struct pt_context *c, pt_u32 where, char *out, pt_s64 number)
+{
+    const struct pt_syscall *call = is_real(number) ? find_by_number(c, number) : NULL;
+    struct pt_sink sink = pt_sink_open(c, out);
+
+    if (call)
+        pt_sink_text(&sink, call->name);
+    else if (number >= PT_SYSCALL_COMPAT_BASE)
+        pt_sink_number(&sink, "compat_%d", number - PT_SYSCALL_COMPAT_BASE);
+    else
+        pt_sink_number(&sink, "unknown_%d", number);
+    pt_sink_close(c, where, &sink);
+}
+
+pt_s64 pt_syscall_number(const char *name)
+{
+    for (const struct pt_syscall *call = pt_syscalls; call < pt_syscalls + pt_syscall_count; call++)
+        if (is_real(call->number) && pt_string_compare(call->name, name) == 0)
+            return call->number;
+    return -1;
+}
+
+static s64 narrowed(const char *kind, s64 value)
+{
+    enum pt_argument_width width = pt_kind_width(kind);
+
+    return width == PT_WHOLE ? value : width == PT_SIGNED_HALF ? (s64)(s32)value : (s64)(u32)value;
+}
+
+void pt_syscall_arguments_text(struct pt_context *c, pt_u32 where, char *out)
+{
+    const char *word = c->site->family == PT_FAMILY_SYSCALL ? pt_syscalls[c->site->syscall].words : "";
+    struct pt_sink sink = pt_sink_open(c, out);
+
+    for (u32 i = 0; *word >= 'a' && *word <= 'z'; i++) {
+        char kind[24] = "";
+
+        memcpy(kind, word, min(strcspn(word, ":"), sizeof(kind) - 1));
+        pt_sink_text(&sink, i ? ", " : "");
+        pt_describe_into(c, where, &sink, kind, narrowed(kind, c->arguments[i]), c->arguments[i + 1]);
+        word += strcspn(word, " ");
+        word += *word == ' ';
+    }
+    pt_sink_close(c, where, &sink);
+}
+
+pt_s64 pt_syscall_result_format(struct pt_context *c)
+{
+    const char *result = strchr(pt_syscalls[c->site->syscall].words, '=');
+
+    return !result ? 1 : result[1] == 'h' ? 2 : 3;
+}

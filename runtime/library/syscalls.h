@@ -1,0 +1,14 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* This architecture's view of abi/syscall_table.h, in the table's order. */
+#pragma once
+
+#include "abi/syscalls.h"
+
+struct pt_syscall {
+    const char *name;
+    int number;
+    const char *words;
+};
+
+extern const struct pt_syscall pt_syscalls[];
+extern const unsigned int pt_syscall_count;

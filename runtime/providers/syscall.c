@@ -1,0 +1,290 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * System calls, through the two tracepoints that all of them pass. A call whose return is wanted keeps what
+ * it needs in a slot, which only its own task touches from the claim to the release. A return that finds no
+ * slot is of a call that began before the run, or is a new task's first, and fires nothing.
+ */
+#include "kernel/calibrate.h"
+#include "kernel/hit.h"
+#include "kernel/hooks.h"
+#include "kernel/tasks.h"
+#include "library/syscalls.h"
+#include "providers/provider.h"
+
+#include <asm/syscall.h>
+#include <linux/compat.h>
+#include <linux/hash.h>
+#include <linux/vmalloc.h>
+
+enum {
+    MIN_SLOTS = 8192,
+    SEARCH_LENGTH = 64,
+};
+
+/* A task's slot is at most SEARCH_LENGTH places after the one that it hashes to. */
+struct owner {
+    struct task_struct *task;
+    atomic_t homed; /* how many owners hash to this place: 0 ends a search at once */
+};
+
+struct slot {
+    struct pt_live_site *live;
+    s64 arguments[PT_MAX_TRACEPOINT_ARGUMENTS];
+    struct pt_pair pair; /* last: its data follows */
+};
+
+static struct pt_live_site *sites_by_number[PT_SYSCALL_LIMIT];
+static struct owner *owners;
+static char *slots;
+static u32 slot_bits, slot_size;
+
+static struct owner *owner_after(u32 distance)
+{
+    return &owners[(hash_ptr(current, slot_bits) + distance) & (BIT(slot_bits) - 1)];
+}
+
+static struct slot *slot_of(const struct owner *owner)
+{
+    return (struct slot *)(slots + (size_t)(owner - owners) * slot_size);
+}
+
+static struct owner *find_owner(void)
+{
+    if (!atomic_read(&owner_after(0)->homed))
+        return NULL;
+    for (u32 distance = 0; distance < SEARCH_LENGTH; distance++)
+        if (READ_ONCE(owner_after(distance)->task) == current)
+            return owner_after(distance);
+    return NULL;
+}
+
+static struct owner *claim_owner(void)
+{
+    for (u32 distance = 0; distance < SEARCH_LENGTH; distance++) {
+        struct owner *owner = owner_after(distance);
+
+        if (!READ_ONCE(owner->task) && !cmpxchg(&owner->task, NULL, current)) {
+            atomic_inc(&owner_after(0)->homed);
+            return owner;
+        }
+    }
+    return NULL;
+}
+
+static void release_owner(struct owner *owner)
+{
+    atomic_dec(&owner_after(0)->homed);
+    /* Pairs with the cmpxchg in claim_owner. */
+    smp_store_release(&owner->task, NULL);
+}
+
+static bool follows_calls(const struct pt_live_site *live)
+{
+    return live->measures || live->site->return_step_count;
+}
+
+static void read_arguments(struct pt_hit *hit, struct pt_regs *registers, s64 number, s64 *arguments)
+{
+    syscall_get_arguments(current, registers, (unsigned long *)arguments);
+    for (u32 i = 0; number >= PT_SYSCALL_COMPAT_BASE && i < PT_SYSCALL_ARGUMENTS; i++)
+        arguments[i] = (u32)arguments[i];
+    arguments[PT_SYSCALL_RESULT] = 0;
+    arguments[PT_SYSCALL_NUMBER] = number;
+    hit->cpu->worker.context.arguments = arguments;
+}
+
+static void open_call(struct pt_hit *hit, struct pt_live_site *live, struct pt_regs *registers, s64 number)
+{
+    struct owner *owner = find_owner() ?: claim_owner();
+    struct slot *slot;
+
+    if (unlikely(!owner)) {
+        if (READ_ONCE(*live->armed))
+            atomic64_inc(&live->missed_returns);
+        return;
+    }
+    slot = slot_of(owner);
+    slot->live = live;
+    slot->pair = (struct pt_pair){.mechanism = PT_SYSTEM_CALL};
+    read_arguments(hit, registers, number, slot->arguments);
+    if (!pt_hit_entry(hit, live, registers, 0, &slot->pair))
+        release_owner(owner);
+}
+
+static noinline void enter(struct pt_live_site *live, struct pt_regs *registers, s64 number)
+{
+    s64 arguments[PT_MAX_TRACEPOINT_ARGUMENTS] = {0};
+    struct pt_hit hit;
+
+    if (!pt_hit_begin(&hit)) {
+        pt_hit_count_reentry(live);
+        return;
+    }
+    if (follows_calls(live)) {
+        open_call(&hit, live, registers, number);
+    } else {
+        read_arguments(&hit, registers, number, arguments);
+        pt_hit_single(&hit, live, registers, 0, NULL);
+    }
+    pt_hit_end(&hit);
+}
+
+static void on_enter(void *data, struct pt_regs *registers, long id)
+{
+    /* The kernel looks at only 32 bits of the number. */
+    const u32 number = id;
+    const bool is_compat = in_compat_syscall();
+    struct pt_live_site *live =
+        sites_by_number[is_compat ? PT_SYSCALL_COMPAT : min_t(u32, number, PT_SYSCALL_UNKNOWN)];
+
+    if (live)
+        enter(live, registers, is_compat ? PT_SYSCALL_COMPAT_BASE + number : number);
+}
+
+static noinline void on_return(void *data, struct pt_regs *registers, long result)
+{
+    struct owner *owner;
+    struct pt_hit hit;
+
+    if (!pt_hit_begin(&hit))
+        return;
+    owner = find_owner();
+    if (owner) {
+        struct slot *slot = slot_of(owner);
+        bool is_compat = slot->arguments[PT_SYSCALL_NUMBER] >= PT_SYSCALL_COMPAT_BASE;
+
+        slot->arguments[PT_SYSCALL_RESULT] = is_compat ? (s32)result : result;
+        hit.cpu->worker.context.arguments = slot->arguments;
+        pt_hit_return(&hit, slot->live, registers, &slot->pair);
+        release_owner(owner);
+    }
+    pt_hit_end(&hit);
+}
+
+/* It runs in the task that is ending, which may be inside a call. */
+static void on_task_exit(void *data, struct task_struct *task)
+{
+    struct owner *owner = find_owner();
+
+    if (owner)
+        release_owner(owner);
+}
+
+/* The entry comes last, so that no slot is claimed and never released. */
+static struct pt_hook hooks[] = {
+    {.name = "sched_process_exit", .callback = on_task_exit},
+    {.name = "sys_exit", .callback = on_return},
+    {.name = "sys_enter", .callback = on_enter},
+};
+
+static struct pt_cost rehearsed_cost;
+
+static void keep_cost(struct pt_context *c)
+{
+    if (pt_worker_of(c)->cost)
+        rehearsed_cost = *pt_worker_of(c)->cost;
+}
+
+static const bool always = true;
+static const struct pt_handler rehearsal_handler = {.run = keep_cost};
+static const struct pt_step rehearsal_step = {.handler = &rehearsal_handler};
+static const struct pt_site rehearsal_site = {.return_steps = &rehearsal_step, .return_step_count = 1};
+static struct pt_live_site rehearsal = {.site = &rehearsal_site, .armed = &always, .always_opens = true};
+
+/* A call with nothing between its two hits. The kernel's way to and from the callbacks cannot be rehearsed.
+ */
+static noinline void rehearse(void)
+{
+    static struct pt_regs registers;
+
+    enter(&rehearsal, &registers, 0);
+    on_return(NULL, &registers, 0);
+}
+
+static noinline void do_nothing(void)
+{
+    barrier();
+}
+
+static void measure(struct pt_cpu *cpu, u32 mechanism, struct pt_calibration_report *reports)
+{
+    static struct pt_estimate empty, around, inside;
+    struct pt_trap_cost *trap = &cpu->traps[mechanism][PT_TRAP_PAIR];
+
+    pt_estimate(&(struct pt_trial){.body = do_nothing}, &empty);
+    pt_estimate(&(struct pt_trial){.body = rehearse}, &around);
+    pt_estimate(&(struct pt_trial){.body = rehearse, .source = &rehearsed_cost}, &inside);
+    for (u32 i = 0; i < pt_config.call_counters; i++) {
+        trap->inner[i] = inside.values[i];
+        trap->outer[i] = around.values[i] - empty.values[i];
+        reports[i] = (struct pt_calibration_report){trap->inner[i], trap->outer[i], inside.spreads[i]};
+    }
+}
+
+static void copy(struct pt_cpu *to, struct pt_cpu *from, u32 mechanism)
+{
+    memcpy(to->traps[mechanism], from->traps[mechanism], sizeof(to->traps[mechanism]));
+}
+
+static int create_slots(size_t pair_size)
+{
+    slot_bits = order_base_2(max_t(u32, MIN_SLOTS, 4 * pt_tasks_count()));
+    slot_size = offsetof(struct slot, pair) + max(pair_size, pt_pair_size(&rehearsal));
+    owners = vzalloc(sizeof(*owners) << slot_bits);
+    slots = vzalloc((size_t)slot_size << slot_bits);
+    return owners && slots ? 0 : -ENOMEM;
+}
+
+/* The site for unknown calls, if there is one, takes each number that no row has. */
+static void index_sites(void)
+{
+    struct pt_live_site *unknown = NULL;
+
+    EACH_SITE_OF(live, PT_FAMILY_SYSCALL)
+        if (pt_syscalls[live->site->syscall].number == PT_SYSCALL_UNKNOWN)
+            unknown = live;
+    for (u32 number = 0; number < PT_SYSCALL_LIMIT; number++)
+        sites_by_number[number] = unknown;
+    for (u32 row = 0; row < pt_syscall_count; row++)
+        if (pt_syscalls[row].number != PT_SYSCALL_NONE)
+            sites_by_number[pt_syscalls[row].number] = NULL;
+    EACH_SITE_OF(live, PT_FAMILY_SYSCALL)
+        if (pt_syscalls[live->site->syscall].number != PT_SYSCALL_NONE)
+            sites_by_number[pt_syscalls[live->site->syscall].number] = live;
+}
+
+static int attach(void)
+{
+    static const struct pt_calibrator calibrator = {.measure = measure, .copy = copy};
+    bool any = false, any_cost = false;
+    size_t pair_size = 0;
+    int error;
+
+    EACH_SITE_OF(live, PT_FAMILY_SYSCALL) {
+        any = true;
+        any_cost |= live->measures || live->always_opens;
+        live->report.mechanisms = BIT(PT_SYSTEM_CALL);
+        if (follows_calls(live))
+            pair_size = max(pair_size, pt_pair_size(live));
+    }
+    if (!any)
+        return 0;
+    index_sites();
+    if (!pair_size)
+        return pt_hooks_attach(&hooks[ARRAY_SIZE(hooks) - 1], 1);
+    error = create_slots(pair_size);
+    if (!error && any_cost && pt_config.call_counters)
+        pt_calibrate(&calibrator, PT_SYSTEM_CALL);
+    return error ?: pt_hooks_attach(hooks, ARRAY_SIZE(hooks));
+}
+
+static void detach(void)
+{
+    pt_hooks_detach(hooks, ARRAY_SIZE(hooks));
+    vfree(owners);
+    vfree(slots);
+    owners = NULL;
+    slots = NULL;
+}
+
+const struct pt_provider pt_syscall_provider = {.attach = attach, .detach = detach};

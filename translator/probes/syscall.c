@@ -1,0 +1,252 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* syscall.NAME and its like: a site for each row of abi/syscall_table.h, with the row's variables. */
+#include "abi/syscalls.h"
+#include "probes/family.h"
+#include "probes/variables.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+#define NONE PT_SYSCALL_NONE
+#define CALL(name, x86_64, arm64, words) {#name, x86_64, arm64, words},
+
+static const struct row {
+    const char *name;
+    int x86_64, arm64;
+    const char *words;
+} rows[] = {
+#include "abi/syscall_table.h"
+};
+
+#define ADDRESS_ENDING "_uaddr"
+
+/* One word of a row, while its site is made. */
+struct argument {
+    struct arena *arena;
+    struct site *site;
+    unsigned index;
+    const char *kind;
+};
+
+static void offer(struct arena *arena, struct site *site, const char *name, const char *code)
+{
+    VEC_PUSH_IN(arena, &site->locals, (struct site_local){name, code, .is_argument = site->frame != NULL});
+}
+
+/* What is in the task's memory is read at the entry: by the return it may have changed, or be gone. */
+static void offer_text(struct arena *arena, struct site *site, const char *name, const char *code)
+{
+    offer(arena, site, name, site->place == PLACE_RETURN ? arena_printf(arena, "@entry(%s)", code) : code);
+}
+
+static const char *number_code(const struct argument *argument)
+{
+    static const char *const narrowings[] = {
+        [PT_WHOLE] = "", [PT_SIGNED_HALF] = " << 32 >> 32", [PT_UNSIGNED_HALF] = " & 0xffffffff"};
+    return arena_printf(argument->arena, "__tracepoint_argument(%u)%s", argument->index,
+                        narrowings[pt_kind_width(argument->kind)]);
+}
+
+static const char *text_code(const struct argument *argument)
+{
+    return arena_printf(argument->arena, "__describe(\"%s\", %s, __tracepoint_argument(%u))", argument->kind,
+                        number_code(argument), argument->index + 1);
+}
+
+static bool ends_with(const char *text, const char *ending)
+{
+    return strlen(text) >= strlen(ending) && strcmp(text + strlen(text) - strlen(ending), ending) == 0;
+}
+
+static const char *stem_of(struct arena *arena, const char *name)
+{
+    return ends_with(name, ADDRESS_ENDING) ? arena_strndup(arena, name, strlen(name) - strlen(ADDRESS_ENDING))
+                                           : name;
+}
+
+static void offer_socket_address(const struct argument *argument)
+{
+    static const char *const parts[] = {"af", "ip", "ip_port", "ipv6_flowinfo", "ipv6_scope_id"};
+    struct arena *arena = argument->arena;
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        offer_text(arena, argument->site, arena_printf(arena, "uaddr_%s", parts[i]),
+                   arena_printf(arena, "__sockaddr_%s(%s)", parts[i], number_code(argument)));
+}
+
+/*
+ * A string NAME is quoted, and brings NAME_unquoted and NAME_uaddr. Otherwise NAME_uaddr is an address, and
+ * NAME_str or NAME_name is text. A bare name is a number, unless its kind points at something to show. The
+ * first name of a kind that has more to show than a number brings its NAME_str.
+ */
+static void offer_name(const struct argument *argument, const char *name, bool is_first)
+{
+    struct arena *arena = argument->arena;
+    struct site *site = argument->site;
+    const char *number = number_code(argument), *stem = stem_of(arena, name);
+    bool is_string = strcmp(argument->kind, "string") == 0;
+    bool is_plain = pt_kind_is_among(argument->kind, "int uint long ulong hex pointer ");
+    bool is_text = pt_kind_is_among(argument->kind, PT_MEMORY_KINDS)
+                       ? stem == name
+                       : !is_plain && (ends_with(name, "_str") || ends_with(name, "_name"));
+    if (is_text)
+        offer_text(arena, site, name, text_code(argument));
+    else
+        offer(arena, site, name, number);
+    if (is_string) {
+        offer_text(arena, site, arena_printf(arena, "%s_unquoted", name),
+                   arena_printf(arena, "user_string(%s, sprintf(\"%%p\", %s))", number, number));
+        offer(arena, site, arena_printf(arena, "%s" ADDRESS_ENDING, name), number);
+    } else if (is_first && !is_plain && !is_text) {
+        offer_text(arena, site, arena_printf(arena, "%s_str", stem), text_code(argument));
+    }
+}
+
+static const struct ctype *type_of(struct arena *arena, const char *kind)
+{
+    static const struct ctype character = {CTYPE_INTEGER, "char", 1, .is_signed = true};
+    static const struct ctype halves[] = {
+        [PT_SIGNED_HALF] = {CTYPE_INTEGER, "int", 4, .is_signed = true},
+        [PT_UNSIGNED_HALF] = {CTYPE_INTEGER, "unsigned int", 4},
+    };
+    if (pt_kind_width(kind) != PT_WHOLE)
+        return &halves[pt_kind_width(kind)];
+    if (pt_kind_is_among(kind, "string buffer "))
+        return ctype_pointer_to(arena, &character);
+    return pt_kind_is_among(kind, "long ulong hex ") ? &ctype_long : ctype_pointer_to(arena, &ctype_void);
+}
+
+static struct cvariable kernel_variable(struct arena *arena, const char *name, const char *kind,
+                                        unsigned index)
+{
+    const struct formula *formula = formula_new(arena, (struct formula){FORMULA_ARGUMENT, .number = index});
+    return (struct cvariable){name, type_of(arena, kind), location_whole(arena, PIECE_VALUE, formula),
+                              .is_parameter = index < PT_SYSCALL_ARGUMENTS};
+}
+
+static void offer_argument(struct arena *arena, struct site *site, struct frame *frame, char *word)
+{
+    struct argument argument = {arena, site, (unsigned)frame->variables.count, strsep(&word, ":")};
+    const char *kernel_name = NULL;
+    for (const char *name; (name = strsep(&word, ","));) {
+        if (name[0] != '$')
+            offer_name(&argument, name, !kernel_name);
+        if (name[0] == '$' || !kernel_name)
+            kernel_name = name[0] == '$' ? name + 1 : stem_of(arena, name);
+    }
+    if (strcmp(argument.kind, "sockaddr") == 0)
+        offer_socket_address(&argument);
+    VEC_PUSH_IN(arena, &frame->variables, kernel_variable(arena, kernel_name, argument.kind, argument.index));
+}
+
+/* The code of the variables that all calls have names no call, so that one handler can serve them all. */
+static void offer_variables(struct arena *arena, struct site *site, const char *words)
+{
+    struct frame *frame = ARENA_NEW(arena, struct frame);
+    frame->has_locals = true;
+    const char *number = arena_printf(arena, "__tracepoint_argument(%d)", PT_SYSCALL_NUMBER);
+    offer(arena, site, "name", arena_printf(arena, "__syscall_name(%s)", number));
+    offer(arena, site, "syscall_nr", number);
+    offer_text(arena, site, "argstr", "__syscall_arguments()");
+    if (site->place == PLACE_RETURN) {
+        offer(arena, site, "retval", "__return_value()");
+        offer(arena, site, "retstr", "return_str(__syscall_result_format(), __return_value())");
+        frame->result = kernel_variable(arena, "return", "long", PT_SYSCALL_RESULT);
+    }
+    site->frame = frame;
+    char *rest = arena_strdup(arena, words);
+    for (char *word; (word = strsep(&rest, " ")) && strchr(word, ':');)
+        offer_argument(arena, site, frame, word);
+}
+
+static int number_of(const struct probe_request *request, const struct row *row)
+{
+    return strcmp(request->resolver->target->arch, "arm64") == 0 ? row->arm64 : row->x86_64;
+}
+
+static struct site *add_site(const struct probe_request *request, const struct row *row)
+{
+    struct arena *arena = request->resolver->arena;
+    struct site *site = request_add_site(request, (enum place)request->detail, PT_FAMILY_SYSCALL);
+    site->identity = arena_printf(arena, "syscall %s", row->name);
+    site->function = row->name;
+    site->syscall = (uint32_t)(row - rows);
+    offer_variables(arena, site, row->words);
+    return site;
+}
+
+static bool is_also_named(const struct row *row, const char *name)
+{
+    const char *other = strchr(row->words, '~');
+    return other && strcspn(other + 1, " ") == strlen(name) && strncmp(other + 1, name, strlen(name)) == 0;
+}
+
+/* Scripts name such a call beside the one that replaced it. Its site never fires. */
+static void add_absent(const struct probe_request *request, const struct row *row)
+{
+    struct probe_resolver *resolver = request->resolver;
+    if (resolver->listing)
+        return;
+    add_site(request, row);
+    if (!request->point->optional)
+        diag_warning(resolver->diags, request->point->span, W_NO_SYSCALL,
+                     "64-bit programs on %s have no system call %s, so this probe never fires",
+                     resolver->target->arch, row->name);
+}
+
+static void explain_miss(const struct probe_request *request, const struct point_component *name)
+{
+    if (strncmp(name->name, "compat_", strlen("compat_")) == 0) {
+        resolver_miss(request->resolver, name->span, D_UNSUPPORTED,
+                      "the calls of 32-bit programs are not decoded: syscall.compat sees all of them");
+        return;
+    }
+    struct speller speller = speller_start(name->name);
+    for (const struct row *row = rows; row < rows + COUNT_OF(rows); row++)
+        if (number_of(request, row) != NONE)
+            speller_consider(&speller, row->name);
+    resolver_miss(request->resolver, name->span, D_UNKNOWN_POINT, "%s has no system call '%s'",
+                  request->resolver->target->arch, name->name);
+    resolver_suggest(request->resolver, speller.best);
+}
+
+static void resolve_named(const struct probe_request *request)
+{
+    const struct point_component *family = &request->point->components.items[0], *name = family + 1;
+    const struct row *absent = NULL;
+    size_t before = request->sites->count;
+    for (const struct row *row = rows; row < rows + COUNT_OF(rows); row++) {
+        if (fnmatch(name->name, row->name, 0) != 0 && !is_also_named(row, name->name))
+            continue;
+        if (number_of(request, row) == NONE)
+            absent = row;
+        else if (is_glob(name->name))
+            add_site(request, row)->point =
+                arena_printf(request->resolver->arena, "%s.%s%s", family->name, row->name,
+                             request->detail == PLACE_RETURN ? ".return" : "");
+        else
+            add_site(request, row);
+    }
+    if (request->sites->count == before && absent && !is_glob(name->name) && !request->point->sufficient)
+        add_absent(request, absent);
+    if (request->sites->count == before)
+        explain_miss(request, name);
+}
+
+static void resolve_any(const struct probe_request *request)
+{
+    for (const struct row *row = rows; row < rows + COUNT_OF(rows); row++)
+        if (number_of(request, row) != NONE)
+            add_site(request, row);
+}
+
+const struct probe_form syscall_forms[] = {
+    {"syscall.*", resolve_named, PLACE_ENTRY},
+    {"syscall.*.return", resolve_named, PLACE_RETURN},
+    {"nd_syscall.*", resolve_named, PLACE_ENTRY},
+    {"nd_syscall.*.return", resolve_named, PLACE_RETURN},
+    {"tp_syscall.*", resolve_named, PLACE_ENTRY},
+    {"tp_syscall.*.return", resolve_named, PLACE_RETURN},
+    {"syscall_any", resolve_any, PLACE_ENTRY},
+    {"syscall_any.return", resolve_any, PLACE_RETURN},
+    {0},
+};
