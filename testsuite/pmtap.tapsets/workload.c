@@ -1,0 +1,133 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Makes system calls with known arguments, for the library's tests. The first argument picks a scene. */
+#include <arpa/inet.h>
+#include <fcntl.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <uchar.h>
+#include <unistd.h>
+
+/* The tests look only at tasks of this name. */
+static void begin_scene(void)
+{
+    prctl(PR_SET_NAME, "scene");
+}
+
+/* On the stack, since a handler cannot read a page that nothing has touched. */
+#define RESIDENT(text) ((char[]){text})
+
+static void calls(void)
+{
+    struct sockaddr_in nobody = {AF_INET, htons(9), {htonl(INADDR_LOOPBACK)}, {0}};
+    uint64_t signals = 1 << (SIGINT - 1) | 1 << (SIGUSR1 - 1);
+    char bytes[100];
+    memset(bytes, 'x', sizeof(bytes));
+    begin_scene();
+    syscall(SYS_openat, AT_FDCWD, RESIDENT("/no/such"), O_RDONLY | O_DIRECTORY, 0);
+    syscall(SYS_openat, AT_FDCWD, RESIDENT("/tmp/a\"b"), O_WRONLY | O_CREAT | O_TRUNC, 0640);
+    syscall(SYS_write, 3, RESIDENT("hi\n"), 4);
+    syscall(SYS_pwrite64, 3, bytes, sizeof(bytes), 4096L);
+    syscall(SYS_lseek, 3, -2L, SEEK_END);
+    syscall(SYS_close, 3);
+    syscall(SYS_mmap, 0x20000000, 8192, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_FIXED | MAP_ANONYMOUS, -1, 0L);
+    syscall(SYS_chdir, 16L);
+    syscall(SYS_rt_sigprocmask, SIG_BLOCK, &signals, NULL, 8L);
+    syscall(SYS_kill, 0x7fffffff, SIGTERM);
+    syscall(SYS_nanosleep, &(struct timespec){0, 1000}, NULL);
+    syscall(SYS_socket, AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    syscall(SYS_connect, 3, &nobody, sizeof(nobody));
+    syscall(SYS_umask, 027);
+    syscall(1000, 1L, 2L, 3L, 4L, 5L, 6L);
+    syscall(SYS_execve, RESIDENT("/bin/true"), (char *[]){RESIDENT("true"), RESIDENT("a b"), NULL},
+            (char *[]){RESIDENT("A=1"), RESIDENT("B=2"), NULL});
+}
+
+static void costs(void)
+{
+    begin_scene();
+    for (int i = 0; i < 100; i++)
+        syscall(SYS_getppid);
+    syscall(SYS_nanosleep, &(struct timespec){0, 20000000}, NULL);
+}
+
+/* Each child ends inside a call, and starts with a return that it never entered. */
+static void exits(void)
+{
+    begin_scene();
+    for (int i = 0; i < 200; i++) {
+        if (fork() == 0)
+            _exit(0);
+        wait(NULL);
+    }
+}
+
+static void memory(void)
+{
+    struct {
+        uint8_t numbers[8];
+        char text[8];
+        char16_t utf16[4];
+        char32_t utf32[4];
+        char16_t unpaired[2];
+    } values = {{0xfe, 0xff, 0xff, 0xff, 1, 0, 0, 0}, "a\tb\"c", u"\u00e9\U0001F600", U"\u20ac!", {0xd800, 0}};
+    begin_scene();
+    syscall(SYS_write, -1, &values, sizeof(values));
+}
+
+static void task(void)
+{
+    sigset_t blocked;
+    sigemptyset(&blocked);
+    sigaddset(&blocked, SIGUSR1);
+    sigprocmask(SIG_BLOCK, &blocked, NULL);
+    setpriority(PRIO_PROCESS, 0, 5);
+    setrlimit(RLIMIT_NOFILE, &(struct rlimit){200, 300});
+    mkdir("/tmp/folder", 0777);
+    int ends[2];
+    close_range(3, ~0U, 0);
+    if (chdir("/tmp/folder") || dup2(open("file", O_CREAT | O_RDWR, 0600), 100) < 0 || pipe(ends) ||
+        open("/proc/version", O_RDONLY) < 0 || setsid() < 0 || setregid(3, 4) || setreuid(1, 2))
+        exit(1);
+    begin_scene();
+    syscall(SYS_getppid);
+    if (mmap(NULL, 1000 * 4096, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0) !=
+        MAP_FAILED)
+        syscall(SYS_sched_yield);
+}
+
+static void contained(void)
+{
+    if (unshare(CLONE_NEWPID) == 0 && fork() == 0) {
+        begin_scene();
+        syscall(SYS_getppid);
+        _exit(0);
+    }
+    wait(NULL);
+}
+
+int main(int argc, char **argv)
+{
+    static const struct {
+        const char *name;
+        void (*play)(void);
+    } scenes[] = {{"calls", calls},   {"costs", costs}, {"exits", exits},
+                  {"memory", memory}, {"task", task},   {"contained", contained}};
+    for (size_t i = 0; argc > 1 && i < sizeof(scenes) / sizeof(*scenes); i++) {
+        if (strcmp(argv[1], scenes[i].name) == 0) {
+            scenes[i].play();
+            _exit(0);
+        }
+    }
+    return 2;
+}
