@@ -79,8 +79,10 @@ struct pt_site {
     pt_u64 interval, randomize;
     pt_u32 syscall; /* its row in abi/syscall_table.h */
 
-    const char *name;         /* of a tracepoint, or the path of a procfs file */
-    pt_u32 mode, buffer_size; /* of that file; a size of 0 is MAXSTRINGLEN */
+    const char *name; /* of a tracepoint, or the path of a procfs file */
+    pt_u32
+        argument_count; /* words that the tracepoint is sure to pass, PT_MAX_TRACEPOINT_ARGUMENTS at most */
+    pt_u32 mode, buffer_size; /* of the file; a size of 0 is MAXSTRINGLEN */
 };
 
 static inline bool pt_is_at_return(const struct pt_context *c)

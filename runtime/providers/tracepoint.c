@@ -19,11 +19,8 @@ static DEFINE_MUTEX(lock);
 static struct hook *hooks; /* one for each site of any family */
 static bool started;
 
-/*
- * One callback serves every prototype, since both conventions pass a word to a variadic function as to any
- * other. Words past the last argument are read from the caller's frame, and never used.
- */
-static __no_sanitize_address void on_event(void *data, ...)
+/* It serves every prototype, since both conventions pass a word to a variadic function as to any other. */
+static void on_event(void *data, ...)
 {
     struct pt_live_site *live = data;
     s64 arguments[PT_MAX_TRACEPOINT_ARGUMENTS];
@@ -36,7 +33,7 @@ static __no_sanitize_address void on_event(void *data, ...)
         return;
     }
     va_start(list, data);
-    for (u32 i = 0; i < ARRAY_SIZE(arguments); i++)
+    for (u32 i = 0; i < live->site->argument_count; i++)
         arguments[i] = va_arg(list, s64);
     va_end(list);
     hit.cpu->worker.context.arguments = arguments;

@@ -80,9 +80,10 @@ static void write_site_details(struct emitter *e, struct strbuf *row, const stru
                       string_text(e, site->symbol), site->offset, attachment->max_active,
                       attachment->entry_data_size);
     if (site->name)
-        strbuf_printf(row, ",\n     .name = %s, .module = %s, .mode = %#o, .buffer_size = %u",
-                      string_text(e, site->name), string_text(e, site->module), site->mode,
-                      site->buffer_size);
+        strbuf_printf(
+            row, ",\n     .name = %s, .module = %s, .argument_count = %u, .mode = %#o, .buffer_size = %u",
+            string_text(e, site->name), string_text(e, site->module), attachment->argument_count, site->mode,
+            site->buffer_size);
     if (site->family == PT_FAMILY_SYSCALL)
         strbuf_printf(row, ", .syscall = %u", site->syscall);
     if (site->interval)

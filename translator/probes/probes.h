@@ -56,6 +56,7 @@ struct site {
     const char *variable_list;    /* for -L */
 
     const char *name, *system; /* of a tracepoint; or the path of a procfs file */
+    uint32_t argument_count;   /* 0 until its frame is read */
     uint32_t mode, buffer_size;
     bool is_write;
 
@@ -80,7 +81,7 @@ struct probe_resolver {
     struct diagnostics *diags;
     struct target *target;
     bool verbose, listing;
-    bool needs_calls;      /* the handler of the point that is being resolved cannot run in an inlined copy */
+    bool needs_calls;      /* the handler of the point in hand measures, or reads arguments by number */
     struct error *failure; /* of the system, not of the script; the first one stands */
     struct probe_miss miss;
     struct debuginfo *debuginfo;

@@ -2,7 +2,7 @@
 /* Tracepoints. The symbol table has them all; only tracefs, which root alone can read, has their systems. */
 #include "base/file.h"
 #include "probes/family.h"
-#include "probes/symbols.h"
+#include "probes/variables.h"
 
 #include <fnmatch.h>
 #include <string.h>
@@ -104,6 +104,8 @@ static void add_tracepoint(const struct tracepoint_search *search, const struct 
     site->name = tracepoint->name;
     site->system = system;
     site->module = tracepoint->module;
+    if (search->request->resolver->needs_calls)
+        site_frame(search->request->resolver, site);
 }
 
 static void explain_miss(const struct tracepoint_search *search, const struct tracepoint_list *list)

@@ -108,9 +108,10 @@ static bool read_from_dwarf(struct probe_resolver *resolver, const struct site *
         if (!variable->location.pieces.count)
             variable->location.lack = arena_printf(resolver->arena, "%s at %s+%#x", variable->location.lack,
                                                    code.host, code.offset);
-        /* By the time of the return, a local is gone. */
-        if (variable->is_parameter || site->place != PLACE_RETURN)
-            VEC_PUSH_IN(resolver->arena, &frame->variables, *variable);
+        if (!variable->is_parameter && site->place == PLACE_RETURN)
+            variable->location =
+                (struct location){.lack = "is a local, which is gone when the function returns"};
+        VEC_PUSH_IN(resolver->arena, &frame->variables, *variable);
     }
     set_result(resolver, site, frame, scope.function, scope.is_conventional || keeps_result(code.host));
     return true;
@@ -130,7 +131,7 @@ static void read_function(struct probe_resolver *resolver, const struct site *si
 }
 
 /* The function that calls a tracepoint's probes takes their private data, and then its arguments. */
-static void read_tracepoint(struct probe_resolver *resolver, const struct site *site, struct frame *frame)
+static void read_tracepoint(struct probe_resolver *resolver, struct site *site, struct frame *frame)
 {
     struct arena *arena = resolver->arena;
     const struct ctype *prototype =
@@ -142,6 +143,7 @@ static void read_tracepoint(struct probe_resolver *resolver, const struct site *
                                      argument->type, .is_parameter = true};
         uint64_t size = ctype_size(argument->type);
         is_word_each &= size && size <= sizeof(uint64_t) && i <= PT_MAX_TRACEPOINT_ARGUMENTS;
+        site->argument_count += is_word_each;
         if (is_word_each)
             variable.location = location_whole(
                 arena, PIECE_VALUE,
@@ -157,15 +159,15 @@ const struct frame *site_frame(struct probe_resolver *resolver, const struct sit
 {
     if (site->frame)
         return site->frame;
+    struct site *cache = (struct site *)site; /* which lives in the arena */
     struct frame *frame = ARENA_NEW(resolver->arena, struct frame);
     if (site->family == PT_FAMILY_TRACEPOINT)
-        read_tracepoint(resolver, site, frame);
+        read_tracepoint(resolver, cache, frame);
     else if (site->function)
         read_function(resolver, site, frame);
     else
         frame->has_locals = true;
-    /* Sites live in the arena, and this is a cache. */
-    return ((struct site *)site)->frame = frame;
+    return cache->frame = frame;
 }
 
 static void list_variable(struct arena *arena, struct strbuf *out, const struct cvariable *variable)

@@ -39,7 +39,7 @@ struct object {
 
     uint64_t bit_offset; /* from `address`, or into `variable` */
     uint32_t bit_size;   /* of a bit-field */
-    bool is_user, is_per_cpu;
+    bool is_user, is_per_cpu, is_element;
     const char *untyped_name, *untyped_module;
 };
 

@@ -197,6 +197,7 @@ struct object object_field(struct object record, const struct cmember *member)
     record.type = member->type;
     record.bit_offset += member->bit_offset;
     record.bit_size = member->bit_size;
+    record.is_element = false;
     return record;
 }
 
@@ -251,8 +252,10 @@ struct object object_element(struct sema *sema, struct object base, struct node 
         return base;
     const struct ctype *plain = ctype_plain(base.type);
     if (plain->kind != CTYPE_POINTER && plain->kind != CTYPE_ARRAY)
-        return object_refuse(sema, span, D_C_TYPE, "a value of type %s has no elements",
-                             spelling(sema, base.type));
+        return object_advise(
+            object_refuse(sema, span, D_C_TYPE, "a value of type %s has no elements",
+                          spelling(sema, base.type)),
+            base.is_element ? "BTF has an array of several dimensions as one row, with one index" : NULL);
     bool is_constant = index->kind == NODE_NUMBER;
     uint64_t stride = ctype_size(debuginfo_complete(sema->resolver.debuginfo, plain->target));
     if (!stride && !(is_constant && !index->number))
@@ -265,6 +268,7 @@ struct object object_element(struct sema *sema, struct object base, struct node 
     struct object element = plain->kind == CTYPE_POINTER ? object_target(sema, base) : base;
     element.type = plain->target;
     element.span = span;
+    element.is_element = plain->kind == CTYPE_ARRAY;
     if (element.address && !(is_constant && !index->number))
         element.address = build_operation(
             sema, element.address, OP_ADD,

@@ -127,7 +127,7 @@ struct attachment {
     size_t order; /* in which the script first named it */
     step_vec steps, return_steps;
     bool optional;
-    uint32_t max_active, entry_data_size;
+    uint32_t max_active, entry_data_size, argument_count;
 };
 
 struct program_event {

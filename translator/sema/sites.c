@@ -43,6 +43,8 @@ static void attach(struct sema *sema, struct table *attachments, struct step ste
     attachment->optional &= step.optional;
     if (step.site->max_active > attachment->max_active)
         attachment->max_active = step.site->max_active;
+    if (step.site->argument_count > attachment->argument_count)
+        attachment->argument_count = step.site->argument_count;
 
     step_vec *steps = step.site->place == PLACE_RETURN ? &attachment->return_steps : &attachment->steps;
     if (is_repeat(steps, &step))
