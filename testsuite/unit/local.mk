@@ -21,3 +21,8 @@ testsuite_unit_test_stores_LDADD = libsanitised.a $(CMOCKA_LIBS)
 check_PROGRAMS += testsuite/unit/test_events
 testsuite_unit_test_events_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/testsuite
 testsuite_unit_test_events_LDADD = $(PMTAP_LIBS) $(CMOCKA_LIBS)
+
+# pahole cannot read the C++ that the sanitisers link in.
+check_PROGRAMS += testsuite/unit/test_debuginfo
+testsuite_unit_test_debuginfo_CFLAGS = $(AM_CFLAGS) -g -Wno-psabi -Wno-unused-parameter -I$(srcdir)/testsuite
+testsuite_unit_test_debuginfo_LDADD = $(PMTAP_LIBS) $(CMOCKA_LIBS)
