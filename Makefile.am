@@ -27,6 +27,7 @@ include translator/probes/local.mk
 include translator/sema/local.mk
 include translator/codegen/local.mk
 include tapsets/local.mk
+include examples/local.mk
 
 include translator/target/local.mk
 include translator/build/local.mk

@@ -2,6 +2,7 @@
 /* pmtap FILE, -, -e, -l and -L: finds the script and its arguments. */
 #include "base/file.h"
 #include "cli/commands.h"
+#include "cli/examples.h"
 #include "cli/passes.h"
 #include "syntax/limits.h"
 
@@ -20,13 +21,6 @@ static struct error *read_script(const char *path, struct strbuf *text)
         return error;
     error_free(error);
     return error_new("the script is over the limit of %d MiB", MAX_SCRIPT_BYTES >> 20);
-}
-
-static struct error *find_example(struct arena *arena, const char *name, const char **path)
-{
-    const char *ending = strstr(name, ".stp") ? "" : ".stp";
-    *path = arena_printf(arena, "%s/examples/%s%s", layout_find(arena).data, name, ending);
-    return file_exists(*path) ? NULL : error_new("there is no example '%s'", name);
 }
 
 static int run_file(const struct options *options, const char *path, struct script_text script)
@@ -59,7 +53,14 @@ int cmd_script(const struct options *options)
     }
     const char *path;
     if (options->example) {
-        struct error *error = find_example(&arena, options->example, &path);
+        const char *name = options->example;
+        if (!*name && !script.arguments.count)
+            return error_report(examples_list(&arena));
+        if (!*name) {
+            name = *script.arguments.items++;
+            script.arguments.count--;
+        }
+        struct error *error = examples_find(&arena, name, &path);
         return error ? error_report(error) : run_file(options, path, script);
     }
     if (!script.arguments.count)

@@ -10,6 +10,8 @@ pmtap_SOURCES = \
 	translator/cli/cmd_stat.c \
 	translator/cli/cmd_vm.c \
 	translator/cli/commands.h \
+	translator/cli/examples.c \
+	translator/cli/examples.h \
 	translator/cli/launch.c \
 	translator/cli/launch.h \
 	translator/cli/layout.c \

@@ -41,7 +41,8 @@ enum {
 
 static const struct option_row rows[] = {
     {"-e", "SCRIPT", COMMAND_SCRIPT, "run this script", TEXT(script)},
-    {"--example", "NAME", COMMAND_SCRIPT, "run a script that comes with pmtap", TEXT(example)},
+    {"--example", "NAME", COMMAND_SCRIPT, "run a script that comes with pmtap, or list them",
+     STORE(OPTION_OPTIONAL_TEXT, example)},
     {"-l", "POINT", COMMAND_SCRIPT, "list the probe points that match", TEXT(list)},
     {"-L", "POINT", COMMAND_SCRIPT, "list them with their variables", TEXT(list_vars)},
     {"-I", "DIR", COMMAND_SCRIPT, "look for library scripts here too", LIST(include_dirs)},

@@ -144,6 +144,7 @@ static struct error *check(struct translation *t)
         .globals = options->globals,
         .events = options->events,
         .max_probes = options->max_probes,
+        .unoptimized = options->unoptimized,
         .verbose = options->verbosity > 0,
         .debuginfo = t->debuginfo,
     };

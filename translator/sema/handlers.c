@@ -44,8 +44,10 @@ static struct node *join_bodies(struct sema *sema, const struct probe_decl *prob
     append_copy(sema, body, offers_parse(sema, offers));
     for (const struct derivation *each = derivation; each->alias; each = each->outer)
         append_copy(sema, body, each->alias->body);
+    const size_t prologue_length = body->children.count;
     append_copy(sema, body, probe->body);
     append_epilogues(sema, body, derivation);
+    prune_prologues(sema, body, prologue_length);
     return body;
 }
 

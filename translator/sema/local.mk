@@ -26,6 +26,7 @@ libpmtap_a_SOURCES += \
 	translator/sema/pretty.c \
 	translator/sema/program.c \
 	translator/sema/program.h \
+	translator/sema/prune.c \
 	translator/sema/regex.c \
 	translator/sema/regex.h \
 	translator/sema/roots.c \

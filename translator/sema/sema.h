@@ -23,6 +23,7 @@ struct sema_input {
     string_vec globals;          /* -G */
     const char *events;          /* for measure(), as --events lists them; NULL for the default */
     unsigned max_probes;
+    bool unoptimized; /* -u */
     bool verbose;
 };
 

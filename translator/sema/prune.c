@@ -1,0 +1,84 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * An alias offers many variables, and a handler uses few. Assignments to the others are dropped before
+ * anything is checked, so they cost nothing, cannot fault, and need not even exist on this kernel.
+ */
+#include "sema/passes.h"
+
+#include <string.h>
+
+static bool is_global(const struct sema *sema, const struct node *place)
+{
+    return place->kind != NODE_NAME || table_get(&sema->library.globals, place->text);
+}
+
+static bool has_effect(struct sema *sema, const struct node *node, bool in_function);
+
+static bool call_has_effect(struct sema *sema, const struct node *call)
+{
+    AUTO_VEC definition_vec functions = {0};
+    library_functions(sema, call->text, call->span, &functions);
+    VEC_EACH(each, &functions) {
+        bool is_new = (*each)->visit != sema->visit;
+        (*each)->visit = sema->visit;
+        /* The script's own functions are not looked into, which bounds the depth of this search. */
+        if (is_new &&
+            (!span_in_library((*each)->function->span) || has_effect(sema, (*each)->function->body, true)))
+            return true;
+    }
+    const struct builtin *builtin = functions.count ? NULL : builtin_find(call->text);
+    return builtin && builtin->result == TYPE_VOID && strcmp(builtin->name, "__error") != 0;
+}
+
+static bool has_effect(struct sema *sema, const struct node *node, bool in_function)
+{
+    if (!node)
+        return false;
+    if ((node_changes_place(node) || node->kind == NODE_DELETE) &&
+        (!in_function || is_global(sema, node_child(node, 0))))
+        return true;
+    if (node->kind == NODE_MATCH || (node->kind == NODE_CALL && call_has_effect(sema, node)))
+        return true;
+    VEC_EACH(child, &node->children)
+        if (has_effect(sema, *child, in_function))
+            return true;
+    return false;
+}
+
+static void note_names(struct arena *arena, struct node *node, struct table *names)
+{
+    if (!node)
+        return;
+    if (node->kind == NODE_NAME)
+        table_set(arena, names, node->text, node);
+    VEC_EACH(child, &node->children)
+        note_names(arena, *child, names);
+}
+
+static bool is_unwanted(struct sema *sema, const struct node *statement, const struct table *named_later)
+{
+    const struct node *assignment = statement->kind == NODE_EXPRESSION ? node_child(statement, 0) : NULL;
+    if (!assignment || assignment->kind != NODE_ASSIGN || is_global(sema, node_child(assignment, 0)) ||
+        table_get(named_later, node_child(assignment, 0)->text))
+        return false;
+    sema->visit++;
+    return !has_effect(sema, node_child(assignment, 1), false);
+}
+
+void prune_prologues(struct sema *sema, struct node *body, size_t prologue_length)
+{
+    if (sema->input->goal == GOAL_VARIABLES || sema->input->unoptimized || !prologue_length)
+        return;
+    AUTO_ARENA struct arena scratch = {0};
+    struct table named_later = {0};
+    struct node **statements = body->children.items;
+    size_t first_kept = body->children.count;
+    for (size_t i = body->children.count; i-- > 0;) {
+        if (i < prologue_length && is_unwanted(sema, statements[i], &named_later))
+            continue;
+        note_names(&scratch, statements[i], &named_later);
+        statements[--first_kept] = statements[i];
+    }
+    body->children.count -= first_kept;
+    memmove(statements, statements + first_kept, body->children.count * sizeof(struct node *));
+}
