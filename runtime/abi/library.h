@@ -4,8 +4,6 @@
 
 #include "abi/context.h"
 
-/* The position of `part` in `text`, or -1. */
-pt_s64 pt_string_find(const char *text, const char *part);
 /* How many bytes at the start of `text` are in `set`, or with `inside` 0, are not. */
 pt_s64 pt_string_span(const char *text, const char *set, pt_s64 inside);
 /*

@@ -10,6 +10,7 @@
  * is not shown in decimal ~NAME           Another probe point that covers this call
  *
  * Rows that have no number are calls of 32-bit programs only, which scripts name beside the 64-bit ones.
+ * abi/syscalls.h explains the rows `compat` and `unknown`.
  */
 /* clang-format off */
 CALL(_sysctl, 156, NONE, "")
@@ -119,7 +120,7 @@ CALL(futex_waitv, 449, 449,
 CALL(futex_wake, 454, 454, "pointer:uaddr_uaddr ulong:mask int:nr bits:flags")
 CALL(futimesat, 261, NONE, "dirfd:dirfd,$dfd string:filename timeval:tvp_uaddr,$utimes")
 CALL(get_kernel_syms, 177, NONE, "")
-CALL(get_mempolicy, 239, 236, "pointer:policy_uaddr pointer:nmask_uaddr ulong:maxnode hex:addr hex:flags")
+CALL(get_mempolicy, 239, 236, "pointer:policy_uaddr pointer:nmask_uaddr ulong:maxnode hex:addr bits:flags")
 CALL(get_robust_list, 274, 100, "int:pid pointer:list_head_uaddr,$head_ptr pointer:len_uaddr,$len_ptr")
 CALL(get_thread_area, 211, NONE, "")
 CALL(getcpu, 309, 168, "pointer:cpu_uaddr,$cpup pointer:node_uaddr,$nodep pointer:tcache_uaddr,$unused")
@@ -142,7 +143,7 @@ CALL(getrandom, 318, 278, "pointer:buf_uaddr,$ubuf ulong:count,$len bits:flags")
 CALL(getresgid, 120, 150, "pointer:rgid_uaddr,$rgidp pointer:egid_uaddr,$egidp pointer:sgid_uaddr,$sgidp")
 CALL(getresuid, 118, 148, "pointer:ruid_uaddr,$ruidp pointer:euid_uaddr,$euidp pointer:suid_uaddr,$suidp")
 CALL(getrlimit, 97, 163, "rlimit:resource pointer:rlim_uaddr")
-CALL(getrusage, 98, 165, "int:who pointer:usage_uaddr,$ru")
+CALL(getrusage, 98, 165, "usage:who pointer:usage_uaddr,$ru")
 CALL(getsid, 124, 156, "int:pid")
 CALL(getsockname, 51, 204, "int:s,$fd pointer:name_uaddr,$usockaddr pointer:namelen_uaddr,$usockaddr_len")
 CALL(getsockopt, 55, 209, "int:fd socket_level:level int:optname pointer:optval_uaddr pointer:optlen_uaddr")
@@ -174,8 +175,8 @@ CALL(ioprio_get, 252, 31, "int:which int:who")
 CALL(ioprio_set, 251, 30, "int:which int:who int:ioprio")
 CALL(kcmp, 312, 272, "int:pid1 int:pid2 int:type ulong:idx1 ulong:idx2")
 CALL(kexec_file_load, 320, 294,
-     "int:kernel_fd int:initrd_fd ulong:cmdline_len string:cmdline,$cmdline_ptr hex:flags")
-CALL(kexec_load, 246, 104, "hex:entry ulong:nr_segments pointer:segments_uaddr hex:flags")
+     "int:kernel_fd int:initrd_fd ulong:cmdline_len string:cmdline,$cmdline_ptr bits:flags")
+CALL(kexec_load, 246, 104, "hex:entry ulong:nr_segments pointer:segments_uaddr bits:flags")
 CALL(keyctl, 250, 219, "int:option hex:arg2 hex:arg3 hex:arg4 hex:arg5")
 CALL(kill, 62, 129, "int:pid signal:sig,sig_name")
 CALL(landlock_add_rule, 445, 445, "int:ruleset_fd int:rule_type pointer:rule_attr_uaddr bits:flags")
@@ -227,7 +228,7 @@ CALL(move_mount, 429, 429, "dirfd:from_dfd string:from_pathname dirfd:to_dfd str
 CALL(move_pages, 279, 239, "int:pid ulong:nr_pages pointer:pages pointer:nodes pointer:status bits:flags")
 CALL(mprotect, 10, 226, "hex:addr,$start ulong:len prot_flags:prot")
 CALL(mq_getsetattr, 245, 185, "int:mqdes pointer:u_mqstat_uaddr pointer:u_omqstat_uaddr")
-CALL(mq_notify, 244, 184, "int:mqdes pointer:u_notification_uaddr")
+CALL(mq_notify, 244, 184, "int:mqdes pointer:notification_uaddr,$u_notification")
 CALL(mq_open, 240, 180, "string:filename,$u_name open_flags:oflag mode:mode pointer:u_attr_uaddr")
 CALL(mq_timedreceive, 243, 183,
      "int:mqdes pointer:msg_ptr_uaddr,$u_msg_ptr ulong:msg_len pointer:msg_prio_uaddr,$u_msg_prio "
@@ -239,8 +240,8 @@ CALL(mq_unlink, 241, 181, "string:u_name")
 CALL(mremap, 25, 216,
      "hex:old_address,$addr ulong:old_size,$old_len ulong:new_size,$new_len remap_flags:flags "
      "hex:new_address,$new_addr =hex")
-CALL(mseal, 462, 462, "hex:start ulong:len hex:flags")
-CALL(msgctl, 71, 187, "int:msqid int:cmd pointer:buf_uaddr")
+CALL(mseal, 462, 462, "hex:start ulong:len bits:flags")
+CALL(msgctl, 71, 187, "int:msqid ipc:cmd pointer:buf_uaddr")
 CALL(msgget, 68, 186, "int:key bits:msgflg")
 CALL(msgrcv, 70, 188, "int:msqid pointer:msgp_uaddr ulong:msgsz long:msgtyp bits:msgflg")
 CALL(msgsnd, 69, 189, "int:msqid pointer:msgp_uaddr ulong:msgsz bits:msgflg")
@@ -261,7 +262,7 @@ CALL(open_tree, 428, 428, "dirfd:dfd string:filename bits:flags")
 CALL(openat, 257, 56, "dirfd:dfd string:filename open_flags:flags mode:mode")
 CALL(openat2, 437, 437, "dirfd:dfd string:filename pointer:how_uaddr ulong:usize")
 CALL(pause, 34, NONE, "")
-CALL(perf_event_open, 298, 241, "pointer:attr_uptr_uaddr int:pid int:cpu int:group_fd hex:flags")
+CALL(perf_event_open, 298, 241, "pointer:attr_uaddr,$attr_uptr int:pid int:cpu int:group_fd bits:flags")
 CALL(personality, 135, 92, "bits:persona,$personality")
 CALL(pidfd_getfd, 438, 438, "int:pidfd int:fd bits:flags")
 CALL(pidfd_open, 434, 434, "int:pid bits:flags")
@@ -269,7 +270,7 @@ CALL(pidfd_send_signal, 424, 424, "int:pidfd signal:sig pointer:info_uaddr bits:
 CALL(pipe, 22, NONE, "pointer:fildes_uaddr")
 CALL(pipe2, 293, 59, "pointer:fildes_uaddr fd_flags:flags,flag_str ~pipe")
 CALL(pivot_root, 155, 41, "string:new_root_str,$new_root string:old_root_str,$put_old")
-CALL(pkey_alloc, 330, 289, "hex:flags ulong:init_val")
+CALL(pkey_alloc, 330, 289, "bits:flags ulong:init_val")
 CALL(pkey_free, 331, 290, "int:pkey")
 CALL(pkey_mprotect, 329, 288, "hex:addr,$start ulong:len prot_flags:prot int:pkey")
 CALL(poll, 7, NONE, "pointer:ufds_uaddr uint:nfds int:timeout,$timeout_msecs")
@@ -285,10 +286,10 @@ CALL(process_madvise, 440, 440, "int:pidfd pointer:vec_uaddr ulong:vlen int:beha
 CALL(process_mrelease, 448, 448, "int:pidfd bits:flags")
 CALL(process_vm_readv, 310, 270,
      "int:pid pointer:local_iov_uaddr,$lvec ulong:liovcnt pointer:remote_iov_uaddr,$rvec ulong:riovcnt "
-     "hex:flags")
+     "bits:flags")
 CALL(process_vm_writev, 311, 271,
      "int:pid pointer:local_iov_uaddr,$lvec ulong:liovcnt pointer:remote_iov_uaddr,$rvec ulong:riovcnt "
-     "hex:flags")
+     "bits:flags")
 CALL(pselect6, 270, 72,
      "int:nfds,$n pointer:readfds,$inp pointer:writefds,$outp pointer:exceptfds,$exp "
      "timespec:timeout_uaddr,$tsp pointer:sigmask,$sig")
@@ -313,7 +314,7 @@ CALL(recvfrom, 45, 207,
      "pointer:addrlen_uaddr,$addr_len")
 CALL(recvmmsg, 299, 243, "int:s,$fd pointer:mmsg_uaddr uint:vlen message_flags:flags timespec:timeout_uaddr")
 CALL(recvmsg, 47, 212, "int:s,$fd pointer:msg_uaddr message_flags:flags")
-CALL(remap_file_pages, 216, 234, "hex:start ulong:size ulong:prot ulong:pgoff hex:flags")
+CALL(remap_file_pages, 216, 234, "hex:start ulong:size prot_flags:prot ulong:pgoff bits:flags")
 CALL(removexattr, 197, 14, "string:path,$pathname string:name_str,$name")
 CALL(rename, 82, NONE, "string:oldpath,$oldname string:newpath,$newname")
 CALL(renameat, 264, 38, "dirfd:olddfd string:oldname,oldname_str dirfd:newdfd string:newname,newname_str")
@@ -351,7 +352,7 @@ CALL(security, 185, NONE, "")
 CALL(select, 23, NONE,
      "int:n pointer:readfds_uaddr,$inp pointer:writefds_uaddr,$outp pointer:exceptfds_uaddr,$exp "
      "timeval:timeout_uaddr,$tvp")
-CALL(semctl, 66, 191, "int:semid int:semnum int:cmd hex:arg")
+CALL(semctl, 66, 191, "int:semid int:semnum ipc:cmd hex:arg")
 CALL(semget, 64, 190, "int:key int:nsems bits:semflg")
 CALL(semop, 65, 193, "int:semid pointer:sops_uaddr,$tsops uint:nsops")
 CALL(semtimedop, 220, 192, "int:semid pointer:sops_uaddr,$tsops uint:nsops timespec:timeout_uaddr")
@@ -363,7 +364,7 @@ CALL(sendto, 44, 206,
      "int:s,$fd buffer:buf_uaddr,buf,$buff ulong:len message_flags:flags sockaddr:to_uaddr,$addr "
      "int:tolen,$addr_len")
 CALL(set_mempolicy, 238, 237, "int:mode pointer:nmask_uaddr ulong:maxnode")
-CALL(set_mempolicy_home_node, 450, 450, "hex:start ulong:len ulong:home_node hex:flags")
+CALL(set_mempolicy_home_node, 450, 450, "hex:start ulong:len ulong:home_node bits:flags")
 CALL(set_robust_list, 273, 99, "pointer:list_head_uaddr,$head ulong:len")
 CALL(set_thread_area, 205, NONE, "")
 CALL(set_tid_address, 218, 96, "pointer:tidptr_uaddr")
@@ -388,7 +389,7 @@ CALL(settimeofday, 164, 170, "timeval:tv_uaddr pointer:tz_uaddr")
 CALL(setuid, 105, 146, "int:uid")
 CALL(setxattr, 188, 5, "string:path,$pathname string:name_str,$name buffer:value_uaddr ulong:size bits:flags")
 CALL(shmat, 30, 196, "int:shmid pointer:shmaddr_uaddr bits:shmflg =hex")
-CALL(shmctl, 31, 195, "int:shmid int:cmd pointer:buf_uaddr")
+CALL(shmctl, 31, 195, "int:shmid ipc:cmd pointer:buf_uaddr")
 CALL(shmdt, 67, 197, "pointer:shmaddr_uaddr")
 CALL(shmget, 29, 194, "int:key ulong:size bits:shmflg")
 CALL(shutdown, 48, 210, "int:s,$fd shutdown:how")
@@ -456,7 +457,7 @@ CALL(vserver, 236, NONE, "")
 CALL(wait4, 61, 260,
      "int:pid,$upid pointer:status_uaddr,$stat_addr wait_flags:options pointer:rusage_uaddr,$ru")
 CALL(waitid, 247, 95,
-     "int:which int:pid,$upid pointer:infop_uaddr wait_flags:options pointer:rusage_uaddr,$ru")
+     "id_type:which int:pid,$upid pointer:infop_uaddr wait_flags:options pointer:rusage_uaddr,$ru")
 CALL(waitpid, NONE, NONE, "int:pid pointer:status_uaddr wait_flags:options")
 CALL(write, 1, 64, "int:fd buffer:buf_uaddr ulong:count")
 CALL(writev, 20, 66, "int:fd pointer:vector_uaddr,$vec ulong:count,$vlen")

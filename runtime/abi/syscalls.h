@@ -38,12 +38,17 @@ enum pt_argument_width {
     PT_UNSIGNED_HALF,
 };
 
+/* Each word of the list ends in a space. */
 static inline bool pt_kind_is_among(const char *kind, const char *list)
 {
-    for (pt_u32 length = 0; *list; list++) {
-        if (*list == ' ' && length != ~0U && !kind[length])
+    while (*list) {
+        pt_u32 same = 0;
+        while (kind[same] && kind[same] == list[same])
+            same++;
+        if (!kind[same] && list[same] == ' ')
             return 1;
-        length = *list == ' ' ? 0 : length != ~0U && kind[length] == *list ? length + 1 : ~0U;
+        while (*list++ != ' ')
+            continue;
     }
     return 0;
 }

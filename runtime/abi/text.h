@@ -29,6 +29,8 @@ void pt_string_copy(struct pt_context *c, pt_u32 where, char *out, const char *t
 void pt_string_concat(struct pt_context *c, pt_u32 where, char *out, const char *a, const char *b);
 
 void pt_substr(char *out, const char *text, pt_s64 start, pt_s64 length);
+/* The position of `part` in `text`, or -1. */
+pt_s64 pt_string_find(const char *text, const char *part);
 pt_s64 pt_isinstr(const char *text, const char *part);
 pt_s64 pt_stringat(struct pt_context *c, pt_u32 where, const char *text, pt_s64 index);
 pt_s64 pt_strtol(const char *text, pt_s64 base);

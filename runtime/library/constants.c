@@ -7,6 +7,7 @@
 #include <linux/fcntl.h>
 #include <linux/fs.h>
 #include <linux/futex.h>
+#include <linux/ipc.h>
 #include <linux/mman.h>
 #include <linux/net.h>
 #include <linux/poll.h>
@@ -137,6 +138,9 @@ static const struct kind kinds[] = {
     {"message_flags", 0, NULL, LIST(N(MSG_OOB), N(MSG_PEEK), N(MSG_DONTROUTE), N(MSG_CTRUNC), N(MSG_TRUNC),
      N(MSG_DONTWAIT), N(MSG_EOR), N(MSG_WAITALL), N(MSG_CONFIRM), N(MSG_ERRQUEUE), N(MSG_NOSIGNAL),
      N(MSG_MORE), N(MSG_WAITFORONE), N(MSG_ZEROCOPY), N(MSG_FASTOPEN), N(MSG_CMSG_CLOEXEC),)},
+    {"usage", ALL, LIST(N(RUSAGE_SELF), N(RUSAGE_CHILDREN), N(RUSAGE_THREAD),), NULL},
+    {"id_type", ALL, LIST(N(P_ALL), N(P_PID), N(P_PGID), N(P_PIDFD),), NULL},
+    {"ipc", ALL, LIST(N(IPC_RMID), N(IPC_SET), N(IPC_STAT), N(IPC_INFO),), NULL},
     {"shutdown", ALL, LIST(N(SHUT_RD), N(SHUT_WR), N(SHUT_RDWR),), NULL},
 };
 /* clang-format on */

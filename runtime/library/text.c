@@ -1,21 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Searching, escaping and quoting. */
+/* Scanning, escaping and quoting. */
 #include "abi/script.h"
 
 #include <linux/minmax.h>
 #include <linux/string.h>
-
-pt_s64 pt_string_find(const char *text, const char *part)
-{
-    for (const char *at = text;; at++) {
-        u32 matched = 0;
-
-        while (part[matched] && part[matched] == at[matched])
-            matched++;
-        if (!part[matched] || !at[matched])
-            return part[matched] ? -1 : at - text;
-    }
-}
 
 pt_s64 pt_string_span(const char *text, const char *set, pt_s64 inside)
 {

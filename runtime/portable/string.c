@@ -54,15 +54,20 @@ void pt_substr(char *out, const char *text, pt_s64 start, pt_s64 length)
     *out = '\0';
 }
 
+pt_s64 pt_string_find(const char *text, const char *part)
+{
+    for (const char *at = text;; at++) {
+        pt_u32 matched = 0;
+        while (part[matched] && part[matched] == at[matched])
+            matched++;
+        if (!part[matched] || !at[matched])
+            return part[matched] ? -1 : at - text;
+    }
+}
+
 pt_s64 pt_isinstr(const char *text, const char *part)
 {
-    for (;; text++) {
-        pt_u32 matched = 0;
-        while (part[matched] && part[matched] == text[matched])
-            matched++;
-        if (!part[matched] || !text[matched])
-            return !part[matched];
-    }
+    return pt_string_find(text, part) >= 0;
 }
 
 pt_s64 pt_stringat(struct pt_context *c, pt_u32 where, const char *text, pt_s64 index)

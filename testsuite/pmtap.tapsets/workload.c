@@ -40,7 +40,8 @@ static void calls(void)
     syscall(SYS_pwrite64, 3, bytes, sizeof(bytes), 4096L);
     syscall(SYS_lseek, 3, -2L, SEEK_END);
     syscall(SYS_close, 3);
-    syscall(SYS_mmap, 0x20000000, 8192, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_FIXED | MAP_ANONYMOUS, -1, 0L);
+    syscall(SYS_mmap, 0x20000000, 8192, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_FIXED | MAP_ANONYMOUS, -1,
+            0L);
     syscall(SYS_chdir, 16L);
     syscall(SYS_rt_sigprocmask, SIG_BLOCK, &signals, NULL, 8L);
     syscall(SYS_kill, 0x7fffffff, SIGTERM);
@@ -72,6 +73,23 @@ static void exits(void)
     }
 }
 
+/* Each in a process of its own that has no privilege, with a value that is no address, descriptor or pid. */
+static void every_call(void)
+{
+    const long nonsense = 0x7ffffff0;
+    if (setuid(1) != 0)
+        exit(1);
+    for (long number = 0; number < 480; number++) {
+        if (fork() == 0) {
+            ualarm(50000, 0);
+            begin_scene();
+            syscall(number, nonsense, nonsense, nonsense, nonsense, nonsense, nonsense);
+            _exit(0);
+        }
+        wait(NULL);
+    }
+}
+
 static void memory(void)
 {
     struct {
@@ -80,7 +98,8 @@ static void memory(void)
         char16_t utf16[4];
         char32_t utf32[4];
         char16_t unpaired[2];
-    } values = {{0xfe, 0xff, 0xff, 0xff, 1, 0, 0, 0}, "a\tb\"c", u"\u00e9\U0001F600", U"\u20ac!", {0xd800, 0}};
+    } values = {
+        {0xfe, 0xff, 0xff, 0xff, 1, 0, 0, 0}, "a\tb\"c", u"\u00e9\U0001F600", U"\u20ac!", {0xd800, 0}};
     begin_scene();
     syscall(SYS_write, -1, &values, sizeof(values));
 }
@@ -108,7 +127,9 @@ static void task(void)
 
 static void contained(void)
 {
-    if (unshare(CLONE_NEWPID) == 0 && fork() == 0) {
+    /* The group is left without a map. */
+    if (unshare(CLONE_NEWPID | CLONE_NEWUSER) == 0 &&
+        write(open("/proc/self/uid_map", O_WRONLY), "7 0 1", 5) > 0 && fork() == 0) {
         begin_scene();
         syscall(SYS_getppid);
         _exit(0);
@@ -121,8 +142,8 @@ int main(int argc, char **argv)
     static const struct {
         const char *name;
         void (*play)(void);
-    } scenes[] = {{"calls", calls},   {"costs", costs}, {"exits", exits},
-                  {"memory", memory}, {"task", task},   {"contained", contained}};
+    } scenes[] = {{"calls", calls}, {"costs", costs},         {"exits", exits},          {"memory", memory},
+                  {"task", task},   {"contained", contained}, {"every_call", every_call}};
     for (size_t i = 0; argc > 1 && i < sizeof(scenes) / sizeof(*scenes); i++) {
         if (strcmp(argv[1], scenes[i].name) == 0) {
             scenes[i].play();

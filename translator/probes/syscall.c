@@ -95,7 +95,9 @@ static void offer_name(const struct argument *argument, const char *name, bool i
     if (is_string) {
         offer_text(arena, site, arena_printf(arena, "%s_unquoted", name),
                    arena_printf(arena, "user_string(%s, sprintf(\"%%p\", %s))", number, number));
-        offer(arena, site, arena_printf(arena, "%s" ADDRESS_ENDING, name), number);
+        int length = (int)(strlen(name) - (ends_with(name, "_str") ? strlen("_str") : 0));
+        if (is_first)
+            offer(arena, site, arena_printf(arena, "%.*s" ADDRESS_ENDING, length, name), number);
     } else if (is_first && !is_plain && !is_text) {
         offer_text(arena, site, arena_printf(arena, "%s_str", stem), text_code(argument));
     }
