@@ -24,7 +24,7 @@ static const struct {
     {"debuginfod.*", USER_SPACE},
     {"*.statement.absolute", "a probe on an address needs guru mode, which is not supported"},
     {"kernel.data.*", "hardware breakpoint probes are not supported"},
-    {"netfilter.*", "netfilter probes are not supported"},
+    {"netfilter.hook*", "netfilter hooks are not supported; the netfilter.ip aliases can watch packets"},
     {"perf.*", "of the perf probes, only those that end in .counter(\"name\") are supported yet"},
 };
 

@@ -115,10 +115,39 @@ static struct node *visit_if(const struct specialiser *specialiser, struct node 
     return node;
 }
 
+static struct node *as_statement(struct arena *arena, struct node *call)
+{
+    return NODE_NEW(arena, NODE_EXPRESSION, call->span, call);
+}
+
+/* As statements, `a && f()`, `a || f()` and `a ? f() : g()` are ifs, and need no value. NULL for any other.
+ */
+static struct node *guarded_call(struct arena *arena, const struct node *statement)
+{
+    struct node *chain = statement->kind == NODE_EXPRESSION ? node_child(statement, 0) : NULL;
+    if (chain && chain->kind == NODE_CONDITIONAL && node_child(chain, 1)->kind == NODE_CALL &&
+        node_child(chain, 2)->kind == NODE_CALL)
+        return NODE_NEW(arena, NODE_IF, statement->span, node_child(chain, 0),
+                        as_statement(arena, node_child(chain, 1)), as_statement(arena, node_child(chain, 2)));
+    if (!chain || chain->kind != NODE_CHAIN)
+        return NULL;
+    const struct node *link = node_child(chain, chain->children.count - 1);
+    struct node *call = node_child(link, 0);
+    if ((link->op != OP_AND && link->op != OP_OR) || call->kind != NODE_CALL)
+        return NULL;
+    struct node *guard = --chain->children.count > 1 ? chain : node_child(chain, 0);
+    struct node *action = as_statement(arena, call);
+    if (link->op == OP_AND)
+        return NODE_NEW(arena, NODE_IF, statement->span, guard, action);
+    return NODE_NEW(arena, NODE_IF, statement->span, guard, node_leaf(arena, NODE_EMPTY, call->span, NULL),
+                    action);
+}
+
 static struct node *visit(const struct specialiser *specialiser, struct node *node)
 {
     if (!node)
         return NULL;
+    node = guarded_call(specialiser->sema->arena, node) ?: node;
     if (is_call_of(node, FORM_DEFINED) && node->children.count == 1)
         return visit_defined(specialiser, node);
     if (is_call_of(node, FORM_PROBEWRITE) && node->children.count == 1)
