@@ -23,6 +23,7 @@ struct instance {
     bool is_inlined;
     uint64_t address;      /* of its entry */
     uint64_t entry_offset; /* of its description */
+    uint64_t host_offset;  /* of that of the function whose frame it runs in */
 };
 
 typedef VEC(struct instance) instance_vec;

@@ -8,13 +8,14 @@
 
 static struct instance instance_of(const struct index *index, const struct index_function *row)
 {
-    return (struct instance){index_string(index, row->name),
-                             index_string(index, row->file),
-                             row->line,
-                             row->end_line,
-                             row->is_inlined,
-                             row->address,
-                             row->entry_offset};
+    return (struct instance){.name = index_string(index, row->name),
+                             .file = index_string(index, row->file),
+                             .line = row->line,
+                             .end_line = row->end_line,
+                             .is_inlined = row->entry_offset != row->host_offset,
+                             .address = row->address,
+                             .entry_offset = row->entry_offset,
+                             .host_offset = row->host_offset};
 }
 
 void code_find_instances(struct dwarf_file *file, const char *pattern, instance_vec *found)
@@ -103,6 +104,7 @@ struct walk {
     void (*visit)(const struct walk *walk, Dwarf_Die *die);
     code_mark_vec *labels;
     code_call_vec *calls;
+    uint64_t host_offset;
 };
 
 /* Through the function's own blocks, and not those of what is inlined in it. */
@@ -140,9 +142,12 @@ void code_find_labels(struct dwarf_file *file, const struct instance *instance, 
 
 static void add_inlined_call(const struct walk *walk, Dwarf_Die *die)
 {
-    struct instance callee = {dwarf_diename(die), die_source_path(die, dwarf_decl_file(die)),
-                              (unsigned)die_number(die, DW_AT_decl_line, 0), .is_inlined = true,
-                              .entry_offset = dwarf_dieoffset(die)};
+    struct instance callee = {dwarf_diename(die),
+                              die_source_path(die, dwarf_decl_file(die)),
+                              (unsigned)die_number(die, DW_AT_decl_line, 0),
+                              .is_inlined = true,
+                              .entry_offset = dwarf_dieoffset(die),
+                              .host_offset = walk->host_offset};
     if (callee.name && die_entry_address(die, &callee.address))
         VEC_PUSH(walk->calls, (struct code_call){.callee = callee});
 }
@@ -172,5 +177,5 @@ static void visit_call(const struct walk *walk, Dwarf_Die *die)
 
 void code_find_calls(struct dwarf_file *file, const struct instance *instance, code_call_vec *found)
 {
-    walk_instance(&(struct walk){file, visit_call, .calls = found}, instance);
+    walk_instance(&(struct walk){file, visit_call, .calls = found, instance->host_offset}, instance);
 }

@@ -23,6 +23,7 @@ struct indexer {
     struct arena arena;
     struct table words;
     struct strbuf strings;
+    uint64_t host_offset;
     VEC(struct index_function) functions;
     VEC(struct index_name) names;
     VEC(struct index_symbol) symbols;
@@ -98,7 +99,7 @@ static void add_function(struct indexer *indexer, Dwarf_Die *die)
                  .line = (uint32_t)die_number(die, DW_AT_decl_line, 0),
                  .address = address,
                  .entry_offset = dwarf_dieoffset(die),
-                 .is_inlined = dwarf_tag(die) == DW_TAG_inlined_subroutine,
+                 .host_offset = indexer->host_offset,
              });
 }
 
@@ -130,6 +131,7 @@ static void add_unit(struct indexer *indexer, Dwarf_Die *unit)
             add_variable(indexer, &die);
         } else if (tag == DW_TAG_subprogram &&
                    (dwarf_hasattr(&die, DW_AT_low_pc) || dwarf_hasattr(&die, DW_AT_ranges))) {
+            indexer->host_offset = dwarf_dieoffset(&die);
             add_function(indexer, &die);
             add_inlined(indexer, &die, die_origin(&die).addr, 0);
         }

@@ -51,22 +51,6 @@ static void gather(struct gatherer *gatherer, Dwarf_Die *scope, unsigned depth)
         gather_own(gatherer, &origin);
 }
 
-/* The function that is not inlined, and whose frame this copy runs in. */
-static bool find_host(Dwarf_Die *die, Dwarf_Die *host)
-{
-    Dwarf_Die unit;
-    bool found = false;
-    if (!dwarf_diecu(die, &unit, NULL, NULL))
-        return false;
-    EACH_CHILD(top, &unit) {
-        if (dwarf_dieoffset(&top) > dwarf_dieoffset(die))
-            break;
-        *host = top;
-        found = true;
-    }
-    return found;
-}
-
 static const char *unit_name(Dwarf_Die *die)
 {
     Dwarf_Die unit;
@@ -102,11 +86,9 @@ struct code_scope code_scope_at(struct dwarf_file *file, const struct instance *
                                 bool is_entry, bool is_conventional)
 {
     Dwarf_Die die, host;
-    if (!die_at(file, instance->entry_offset, &die))
-        return (struct code_scope){0};
-    host = die;
     uint64_t host_entry = 0;
-    if ((instance->is_inlined && !find_host(&die, &host)) || !die_entry_address(&host, &host_entry))
+    if (!die_at(file, instance->entry_offset, &die) || !die_at(file, instance->host_offset, &host) ||
+        !die_entry_address(&host, &host_entry))
         return (struct code_scope){0};
     struct gatherer gatherer = {file, .view = {address, &host, address == host_entry, is_entry}};
     gather(&gatherer, &die, 0);

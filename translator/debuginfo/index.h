@@ -9,7 +9,7 @@
 #include "debuginfo/catalogue.h"
 
 /* Part of the cache's key. */
-#define INDEX_VERSION "1"
+#define INDEX_VERSION "2"
 
 struct index_header {
     uint64_t function_count, name_count, symbol_count, strings_size;
@@ -19,7 +19,7 @@ struct index_header {
 struct index_function {
     uint32_t name, file, line, end_line;
     uint64_t address;
-    uint64_t entry_offset : 63, is_inlined : 1;
+    uint64_t entry_offset, host_offset; /* as in struct instance; they differ if it is inlined */
 };
 
 /* By name. A type that many files describe alike is listed once. */

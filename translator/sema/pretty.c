@@ -263,7 +263,7 @@ struct node *pretty_group(const struct specialiser *specialiser, const struct no
 
     const struct frame *frame = site_frame(&sema->resolver, site);
     struct writer writer = {sema, .span = name->span};
-    if (site->place == PLACE_RETURN)
+    if (site && site->place == PLACE_RETURN)
         parts &= ~(unsigned)GROUP_LOCALS;
     if (parts == GROUP_RESULT && frame->result.type)
         write_variable(&writer, &frame->result, depth);
