@@ -147,8 +147,8 @@ static bool put_signal_action(const struct subject *s)
     if (!fetch(handler_and_flags, s->value, sizeof(handler_and_flags)))
         return false;
     handler = handler_and_flags[0];
-    if (handler == (long)SIG_DFL || handler == (long)SIG_IGN) {
-        pt_sink_text(s->sink, handler == (long)SIG_DFL ? "{SIG_DFL}" : "{SIG_IGN}");
+    if (handler == (__force long)SIG_DFL || handler == (__force long)SIG_IGN) {
+        pt_sink_text(s->sink, handler == (__force long)SIG_DFL ? "{SIG_DFL}" : "{SIG_IGN}");
         return true;
     }
     pt_sink_number(s->sink, "{%p, ", handler);

@@ -120,8 +120,8 @@ static void task(void)
         exit(1);
     begin_scene();
     syscall(SYS_getppid);
-    if (mmap(NULL, 1000 * 4096, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0) !=
-        MAP_FAILED)
+    if (mmap(NULL, 1000 * 4096UL, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1,
+             0) != MAP_FAILED)
         syscall(SYS_sched_yield);
 }
 
