@@ -113,6 +113,7 @@ enum pt_mechanism {
     PT_FTRACE,
     PT_JUMP,        /* an optimised kprobe */
     PT_SYSTEM_CALL, /* the two tracepoints around each */
+    PT_TRACEPOINT,
     PT_MECHANISM_COUNT,
     /* Not probes, but calibrated alike: what is left of each outside the hooks that bound it. */
     PT_SOFT_INTERRUPT_RESIDUE = PT_MECHANISM_COUNT, /* these three in the order of enum pt_source */

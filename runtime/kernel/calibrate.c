@@ -89,6 +89,11 @@ bool pt_estimate(const struct pt_trial *trial, struct pt_estimate *estimate)
     return true;
 }
 
+void pt_copy_traps(struct pt_cpu *to, struct pt_cpu *from, u32 mechanism)
+{
+    memcpy(to->traps[mechanism], from->traps[mechanism], sizeof(to->traps[mechanism]));
+}
+
 struct job {
     const struct pt_calibrator *calibrator;
     u32 subject;

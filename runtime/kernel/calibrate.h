@@ -29,6 +29,9 @@ struct pt_calibrator {
     void (*copy)(struct pt_cpu *to, struct pt_cpu *from, u32 subject);
 };
 
+/* The `copy` of every probe mechanism. */
+void pt_copy_traps(struct pt_cpu *to, struct pt_cpu *from, u32 mechanism);
+
 /* On each CPU in turn, since cores differ. `subject` is an enum pt_mechanism. */
 void pt_calibrate(const struct pt_calibrator *calibrator, u32 subject);
 

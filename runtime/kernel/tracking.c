@@ -4,81 +4,23 @@
 #include "arch/arch.h"
 #include "kernel/counters.h"
 #include "kernel/hooks.h"
-#include "kernel/tasks.h"
+#include "kernel/task_slots.h"
 
-#include <linux/hash.h>
 #include <linux/interrupt.h>
-#include <linux/vmalloc.h>
 #include <trace/events/irq.h>
 #include <trace/events/sched.h>
 
-enum {
-    MIN_SHELVES = 8192,
-    SEARCH_LENGTH = 64,
-};
-
 /*
- * A running task's ledger is in its CPU's account, so a call that never sleeps touches nothing shared. One
- * that is switched out waits on a shelf, at most SEARCH_LENGTH places after the one that its task hashes to.
- * The scheduler orders a task's switch out before its next switch in, so only the claim needs to be atomic.
+ * A running task's ledger is in its CPU's account, so a call that never sleeps touches nothing shared. That
+ * of a task which is switched out waits here. The scheduler orders a task's switch out before its next switch
+ * in.
  */
-struct shelf {
-    struct task_struct *task;
-    atomic_t homed; /* how many shelved tasks hash to this place: mostly 0, which ends a search at once */
-};
-
-static struct shelf *shelves;
-static char *ledgers;
-static u32 shelf_bits, ledger_size;
-
-static u32 shelf_after(u32 home, u32 distance)
-{
-    return (home + distance) & (BIT(shelf_bits) - 1);
-}
-
-static struct pt_ledger *ledger_on(u32 shelf)
-{
-    return (struct pt_ledger *)(ledgers + (size_t)shelf * ledger_size);
-}
-
-static struct pt_ledger *claim_shelf(struct task_struct *task)
-{
-    u32 home = hash_ptr(task, shelf_bits);
-
-    for (u32 distance = 0; distance < SEARCH_LENGTH; distance++) {
-        u32 shelf = shelf_after(home, distance);
-
-        if (!READ_ONCE(shelves[shelf].task) && !cmpxchg(&shelves[shelf].task, NULL, task)) {
-            atomic_inc(&shelves[home].homed);
-            return ledger_on(shelf);
-        }
-    }
-    return NULL;
-}
-
-static bool restore_from_shelf(struct pt_account *account, const struct task_struct *task)
-{
-    u32 home = hash_ptr(task, shelf_bits);
-
-    if (likely(!atomic_read(&shelves[home].homed)))
-        return false;
-    for (u32 distance = 0; distance < SEARCH_LENGTH; distance++) {
-        u32 shelf = shelf_after(home, distance);
-
-        if (READ_ONCE(shelves[shelf].task) == task) {
-            pt_task_restore(account, ledger_on(shelf));
-            atomic_dec(&shelves[home].homed);
-            /* Pairs with the cmpxchg in claim_shelf. */
-            smp_store_release(&shelves[shelf].task, NULL);
-            return true;
-        }
-    }
-    return false;
-}
+static struct pt_task_slots ledgers;
 
 static noinline void on_switch(void *data, bool preempt, struct task_struct *prev, struct task_struct *next,
                                unsigned int prev_state)
 {
+    const struct pt_ledger *stored;
     unsigned long flags;
     struct pt_cpu *cpu = pt_cpu_claim(&flags);
 
@@ -86,9 +28,13 @@ static noinline void on_switch(void *data, bool preempt, struct task_struct *pre
         return;
     if (pt_task_has_calls(&cpu->account)) {
         pt_counters_read(cpu, &cpu->begin);
-        pt_task_suspend(&cpu->account, &cpu->begin, prev_state == TASK_DEAD ? NULL : claim_shelf(prev));
+        pt_task_suspend(&cpu->account, &cpu->begin,
+                        prev_state == TASK_DEAD ? NULL : pt_task_slot_claim(&ledgers, prev));
     }
-    if (restore_from_shelf(&cpu->account, next)) {
+    stored = pt_task_slot_find(&ledgers, next);
+    if (stored) {
+        pt_task_restore(&cpu->account, stored);
+        pt_task_slot_release(&ledgers, stored);
         pt_counters_read(cpu, &cpu->end);
         pt_task_resume(&cpu->account, &cpu->end);
     }
@@ -186,18 +132,12 @@ int pt_tracking_start(void)
 
     if (!pt_config.call_counters)
         return 0;
-    shelf_bits = order_base_2(max_t(u32, MIN_SHELVES, 4 * pt_tasks_count()));
-    ledger_size = pt_ledger_size(pt_config.call_counters);
-    shelves = vzalloc(sizeof(*shelves) << shelf_bits);
-    ledgers = vmalloc((size_t)ledger_size << shelf_bits);
-    return shelves && ledgers ? pt_hooks_attach(hooks, HOOK_COUNT) : -ENOMEM;
+    return pt_task_slots_create(&ledgers, pt_ledger_size(pt_config.call_counters))
+               ?: pt_hooks_attach(hooks, HOOK_COUNT);
 }
 
 void pt_tracking_stop(void)
 {
     pt_hooks_detach(hooks, HOOK_COUNT);
-    vfree(shelves);
-    vfree(ledgers);
-    shelves = NULL;
-    ledgers = NULL;
+    pt_task_slots_destroy(&ledgers);
 }

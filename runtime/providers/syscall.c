@@ -7,25 +7,12 @@
 #include "kernel/calibrate.h"
 #include "kernel/hit.h"
 #include "kernel/hooks.h"
-#include "kernel/tasks.h"
+#include "kernel/task_slots.h"
 #include "library/syscalls.h"
 #include "providers/provider.h"
 
 #include <asm/syscall.h>
 #include <linux/compat.h>
-#include <linux/hash.h>
-#include <linux/vmalloc.h>
-
-enum {
-    MIN_SLOTS = 8192,
-    SEARCH_LENGTH = 64,
-};
-
-/* A task's slot is at most SEARCH_LENGTH places after the one that it hashes to. */
-struct owner {
-    struct task_struct *task;
-    atomic_t homed; /* how many owners hash to this place: 0 ends a search at once */
-};
 
 struct slot {
     struct pt_live_site *live;
@@ -34,49 +21,7 @@ struct slot {
 };
 
 static struct pt_live_site *sites_by_number[PT_SYSCALL_LIMIT];
-static struct owner *owners;
-static char *slots;
-static u32 slot_bits, slot_size;
-
-static struct owner *owner_after(u32 distance)
-{
-    return &owners[(hash_ptr(current, slot_bits) + distance) & (BIT(slot_bits) - 1)];
-}
-
-static struct slot *slot_of(const struct owner *owner)
-{
-    return (struct slot *)(slots + (size_t)(owner - owners) * slot_size);
-}
-
-static struct owner *find_owner(void)
-{
-    if (!atomic_read(&owner_after(0)->homed))
-        return NULL;
-    for (u32 distance = 0; distance < SEARCH_LENGTH; distance++)
-        if (READ_ONCE(owner_after(distance)->task) == current)
-            return owner_after(distance);
-    return NULL;
-}
-
-static struct owner *claim_owner(void)
-{
-    for (u32 distance = 0; distance < SEARCH_LENGTH; distance++) {
-        struct owner *owner = owner_after(distance);
-
-        if (!READ_ONCE(owner->task) && !cmpxchg(&owner->task, NULL, current)) {
-            atomic_inc(&owner_after(0)->homed);
-            return owner;
-        }
-    }
-    return NULL;
-}
-
-static void release_owner(struct owner *owner)
-{
-    atomic_dec(&owner_after(0)->homed);
-    /* Pairs with the cmpxchg in claim_owner. */
-    smp_store_release(&owner->task, NULL);
-}
+static struct pt_task_slots slots;
 
 static bool follows_calls(const struct pt_live_site *live)
 {
@@ -95,20 +40,18 @@ static void read_arguments(struct pt_hit *hit, struct pt_regs *registers, s64 nu
 
 static void open_call(struct pt_hit *hit, struct pt_live_site *live, struct pt_regs *registers, s64 number)
 {
-    struct owner *owner = find_owner() ?: claim_owner();
-    struct slot *slot;
+    struct slot *slot = pt_task_slot_find(&slots, current) ?: pt_task_slot_claim(&slots, current);
 
-    if (unlikely(!owner)) {
+    if (unlikely(!slot)) {
         if (READ_ONCE(*live->armed))
             atomic64_inc(&live->missed_returns);
         return;
     }
-    slot = slot_of(owner);
     slot->live = live;
     slot->pair = (struct pt_pair){.mechanism = PT_SYSTEM_CALL};
     read_arguments(hit, registers, number, slot->arguments);
     if (!pt_hit_entry(hit, live, registers, 0, &slot->pair))
-        release_owner(owner);
+        pt_task_slot_release(&slots, slot);
 }
 
 static noinline void enter(struct pt_live_site *live, struct pt_regs *registers, s64 number)
@@ -143,20 +86,19 @@ static void on_enter(void *data, struct pt_regs *registers, long id)
 
 static noinline void on_return(void *data, struct pt_regs *registers, long result)
 {
-    struct owner *owner;
+    struct slot *slot;
     struct pt_hit hit;
 
     if (!pt_hit_begin(&hit))
         return;
-    owner = find_owner();
-    if (owner) {
-        struct slot *slot = slot_of(owner);
+    slot = pt_task_slot_find(&slots, current);
+    if (slot) {
         bool is_compat = slot->arguments[PT_SYSCALL_NUMBER] >= PT_SYSCALL_COMPAT_BASE;
 
         slot->arguments[PT_SYSCALL_RESULT] = is_compat ? (s32)result : result;
         hit.cpu->worker.context.arguments = slot->arguments;
         pt_hit_return(&hit, slot->live, registers, &slot->pair);
-        release_owner(owner);
+        pt_task_slot_release(&slots, slot);
     }
     pt_hit_end(&hit);
 }
@@ -164,10 +106,10 @@ static noinline void on_return(void *data, struct pt_regs *registers, long resul
 /* It runs in the task that is ending, which may be inside a call. */
 static void on_task_exit(void *data, struct task_struct *task)
 {
-    struct owner *owner = find_owner();
+    struct slot *slot = pt_task_slot_find(&slots, current);
 
-    if (owner)
-        release_owner(owner);
+    if (slot)
+        pt_task_slot_release(&slots, slot);
 }
 
 /* The entry comes last, so that no slot is claimed and never released. */
@@ -221,20 +163,6 @@ static void measure(struct pt_cpu *cpu, u32 mechanism, struct pt_calibration_rep
     }
 }
 
-static void copy(struct pt_cpu *to, struct pt_cpu *from, u32 mechanism)
-{
-    memcpy(to->traps[mechanism], from->traps[mechanism], sizeof(to->traps[mechanism]));
-}
-
-static int create_slots(size_t pair_size)
-{
-    slot_bits = order_base_2(max_t(u32, MIN_SLOTS, 4 * pt_tasks_count()));
-    slot_size = offsetof(struct slot, pair) + max(pair_size, pt_pair_size(&rehearsal));
-    owners = vzalloc(sizeof(*owners) << slot_bits);
-    slots = vzalloc((size_t)slot_size << slot_bits);
-    return owners && slots ? 0 : -ENOMEM;
-}
-
 /* The site for unknown calls, if there is one, takes each number that no row has. */
 static void index_sites(void)
 {
@@ -255,7 +183,7 @@ static void index_sites(void)
 
 static int attach(void)
 {
-    static const struct pt_calibrator calibrator = {.measure = measure, .copy = copy};
+    static const struct pt_calibrator calibrator = {.measure = measure, .copy = pt_copy_traps};
     bool any = false, any_cost = false;
     size_t pair_size = 0;
     int error;
@@ -272,7 +200,8 @@ static int attach(void)
     index_sites();
     if (!pair_size)
         return pt_hooks_attach(&hooks[ARRAY_SIZE(hooks) - 1], 1);
-    error = create_slots(pair_size);
+    error =
+        pt_task_slots_create(&slots, offsetof(struct slot, pair) + max(pair_size, pt_pair_size(&rehearsal)));
     if (!error && any_cost && pt_config.call_counters)
         pt_calibrate(&calibrator, PT_SYSTEM_CALL);
     return error ?: pt_hooks_attach(hooks, ARRAY_SIZE(hooks));
@@ -281,10 +210,7 @@ static int attach(void)
 static void detach(void)
 {
     pt_hooks_detach(hooks, ARRAY_SIZE(hooks));
-    vfree(owners);
-    vfree(slots);
-    owners = NULL;
-    slots = NULL;
+    pt_task_slots_destroy(&slots);
 }
 
 const struct pt_provider pt_syscall_provider = {.attach = attach, .detach = detach};

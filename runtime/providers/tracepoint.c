@@ -2,6 +2,7 @@
 /* kernel.trace. A site's callback is registered only while its module is loaded and a condition holds. */
 #include "providers/provider.h"
 
+#include "kernel/calibrate.h"
 #include "kernel/hit.h"
 
 #include <linux/module.h>
@@ -37,8 +38,53 @@ static void on_event(void *data, ...)
         arguments[i] = va_arg(list, s64);
     va_end(list);
     hit.cpu->worker.context.arguments = arguments;
-    pt_hit_single(&hit, live, NULL, preempt, NULL);
+    pt_hit_single(&hit, live, NULL, preempt, &hit.cpu->traps[PT_TRACEPOINT][PT_TRAP_SINGLE]);
     pt_hit_end(&hit);
+}
+
+/* A tracepoint of our own, to calibrate on: the kernel's way to a callback is the same for all. */
+DECLARE_TRACE(pmtap_rehearsal, TP_PROTO(long unused), TP_ARGS(unused));
+DEFINE_TRACE(pmtap_rehearsal, TP_PROTO(long unused), TP_ARGS(unused));
+
+static void rehearse(void)
+{
+    trace_pmtap_rehearsal(0);
+    barrier();
+}
+
+/* What `rehearse` is while its tracepoint is off. */
+static void pass_by(void)
+{
+    asm volatile("nop");
+}
+
+static void measure(struct pt_cpu *cpu, u32 mechanism, struct pt_calibration_report *reports)
+{
+    static struct pt_estimate off, on;
+
+    pt_estimate(&(struct pt_trial){.body = pass_by}, &off);
+    pt_estimate(&(struct pt_trial){.body = rehearse}, &on);
+    for (u32 i = 0; i < pt_config.call_counters; i++) {
+        reports[i] =
+            (struct pt_calibration_report){.outer = on.values[i] - off.values[i], .spread = on.spreads[i]};
+        cpu->traps[mechanism][PT_TRAP_SINGLE].outer[i] = reports[i].outer;
+    }
+}
+
+static int calibrate(void)
+{
+    static const struct pt_calibrator calibrator = {.measure = measure, .copy = pt_copy_traps};
+    static const struct pt_site idle_site;
+    static struct pt_live_site idle = {.site = &idle_site};
+    int error;
+
+    if (!pt_config.call_counters)
+        return 0;
+    error = tracepoint_probe_register(&__tracepoint_pmtap_rehearsal, on_event, &idle);
+    if (error)
+        return error;
+    pt_calibrate(&calibrator, PT_TRACEPOINT);
+    return tracepoint_probe_unregister(&__tracepoint_pmtap_rehearsal, on_event, &idle);
 }
 
 static int set_registered(struct pt_live_site *live, bool wanted)
@@ -123,7 +169,7 @@ static int attach(void)
     for_each_kernel_tracepoint(offer, NULL);
     EACH_SITE_OF(live, PT_FAMILY_TRACEPOINT)
         error = error ?: attach_site(live);
-    return error ?: register_tracepoint_module_notifier(&notifier);
+    return error ?: calibrate() ?: register_tracepoint_module_notifier(&notifier);
 }
 
 static void detach(void)

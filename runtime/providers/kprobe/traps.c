@@ -116,11 +116,6 @@ static void measure(struct pt_cpu *cpu, u32 mechanism, struct pt_calibration_rep
     measure_tail(specimens, &traps[PT_TRAP_TAIL]);
 }
 
-static void copy(struct pt_cpu *to, struct pt_cpu *from, u32 mechanism)
-{
-    memcpy(to->traps[mechanism], from->traps[mechanism], sizeof(to->traps[mechanism]));
-}
-
 static int probe_specimen(struct pt_probe *probe, struct pt_live_site *live,
                           const struct pt_specimen *specimen, int pool)
 {
@@ -141,7 +136,7 @@ static bool wait_for_mechanism(struct pt_probe *probes, enum pt_mechanism mechan
 
 int pt_traps_calibrate(u32 mechanisms, struct pt_probe *probes)
 {
-    static const struct pt_calibrator calibrator = {.measure = measure, .copy = copy};
+    static const struct pt_calibrator calibrator = {.measure = measure, .copy = pt_copy_traps};
 
     for (u32 mechanism = 0; mechanism < PT_MECHANISM_COUNT; mechanism++, probes += 3) {
         const struct pt_specimen *specimens = pt_specimens[mechanism];
