@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "diag/spelling.h"
 
+#include <stdbool.h>
 #include <string.h>
 
 enum {
@@ -44,12 +45,20 @@ struct speller speller_start(const char *word)
     return (struct speller){.word = word, .distance = smaller(strlen(word) / 3, MOST_EDITS)};
 }
 
+/* A slip that keeps the length, such as two letters swapped, is the likelier. */
+static bool wins_tie(const struct speller *speller, const char *candidate)
+{
+    size_t length = strlen(speller->word);
+    bool fits = strlen(candidate) == length, best_fits = strlen(speller->best) == length;
+    return fits != best_fits ? fits : strcmp(candidate, speller->best) < 0;
+}
+
 void speller_consider(struct speller *speller, const char *candidate)
 {
     size_t distance = edit_distance(speller->word, candidate, speller->distance);
     if (distance == 0 || distance > speller->distance)
         return;
-    if (distance < speller->distance || !speller->best || strcmp(candidate, speller->best) < 0) {
+    if (distance < speller->distance || !speller->best || wins_tie(speller, candidate)) {
         speller->best = candidate;
         speller->distance = distance;
     }

@@ -11,5 +11,6 @@ struct speller {
 };
 
 struct speller speller_start(const char *word);
-/* Equally near candidates are ranked by name, so the order of the calls does not matter. */
+/* Equally near candidates are ranked by their own length and name, so the order of the calls does not matter.
+ */
 void speller_consider(struct speller *speller, const char *candidate);

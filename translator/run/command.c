@@ -3,9 +3,9 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -15,27 +15,28 @@ enum {
     RELAY_CHUNKS = 16, /* at a time: more than a pipe holds, and too few for a flood to keep us here */
 };
 
-/* It waits for a signal, since reading a pipe would be a call that probes on vfs_read could see. */
+/* It polls, since a read would be a call that probes on vfs_read could see. If pmtap-run dies, no byte comes.
+ */
 static _Noreturn void become_command(const struct run_settings *settings, const int outputs[2],
-                                     const sigset_t *mask, const sigset_t *go)
+                                     const sigset_t *mask, int gate)
 {
-    pid_t parent = getppid();
+    /* On the stack, where a probe on exec can read them: our own text may not be resident yet. */
+    char path[] = "/bin/sh", name[] = "sh", option[] = "-c";
     dup2(outputs[0], STDOUT_FILENO);
     dup2(outputs[1], STDERR_FILENO);
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    if (getppid() != parent)
-        _exit(1);
-    while (sigwaitinfo(go, NULL) < 0)
-        continue;
-    prctl(PR_SET_PDEATHSIG, 0);
     signal(SIGPIPE, SIG_DFL);
     sigprocmask(SIG_SETMASK, mask, NULL);
+    struct pollfd wait = {.fd = gate, .events = POLLIN};
+    while (poll(&wait, 1, -1) < 0)
+        continue;
+    if (!(wait.revents & POLLIN))
+        _exit(1);
 
     if (settings->command)
         execvp(settings->command[0], settings->command);
     else
-        execl("/bin/sh", "sh", "-c", settings->shell_command, (char *)NULL);
-    notice("error: cannot run %s: %s", settings->command ? settings->command[0] : "/bin/sh", strerror(errno));
+        execl(path, name, option, settings->shell_command, (char *)NULL);
+    notice("error: cannot run %s: %s", settings->command ? settings->command[0] : path, strerror(errno));
     _exit(127);
 }
 
@@ -46,25 +47,22 @@ struct error *command_fork(struct command *command, const struct run_settings *s
     if (!settings->command && !settings->shell_command)
         return NULL;
 
-    int outputs[2] = {output_fd, STDERR_FILENO};
+    int outputs[2] = {output_fd, STDERR_FILENO}, ends[2];
     for (int i = 0; i < 2 && settings->relay_command; i++) {
-        int ends[2];
         if (pipe2(ends, O_CLOEXEC) != 0)
             return error_errno(errno, "cannot make a pipe for the command");
         fcntl(ends[0], F_SETFL, O_NONBLOCK);
         command->relays[i] = ends[0];
         outputs[i] = ends[1];
     }
-    sigset_t go;
-    sigemptyset(&go);
-    sigaddset(&go, SIGUSR1);
-    sigprocmask(SIG_BLOCK, &go, NULL);
-    pid_t pid = fork();
-    if (pid == 0)
-        become_command(settings, outputs, mask, &go);
+    pid_t pid = pipe2(ends, O_CLOEXEC) == 0 ? fork() : -1;
     if (pid < 0)
         return error_errno(errno, "cannot start the command");
+    close(ends[pid == 0]);
+    if (pid == 0)
+        become_command(settings, outputs, mask, ends[0]);
     command->pid = pid;
+    command->gate = ends[1];
     for (int i = 0; i < 2 && settings->relay_command; i++)
         close(outputs[i]);
     return NULL;
@@ -72,7 +70,7 @@ struct error *command_fork(struct command *command, const struct run_settings *s
 
 void command_release(struct command *command)
 {
-    command->released = command->pid && kill(command->pid, SIGUSR1) == 0;
+    command->released = command->pid && write(command->gate, "", 1) == 1;
 }
 
 void command_relay(struct command *command, struct outlet *outlet)

@@ -10,6 +10,7 @@
 struct command {
     pid_t pid;     /* 0 when there is none, or no more */
     int relays[2]; /* its standard output and error, with --relay-command; otherwise -1 */
+    int gate;      /* a byte written here lets it start */
     bool released;
     int status; /* as from wait, once it has ended by itself */
 };

@@ -97,7 +97,8 @@ static void gather_profile(struct sema *sema)
         if (!succeeded(sema, nowhere, events_resolve(sema->arena, sema->input->target, *name, &event.spec)))
             continue;
         refuse_package_event(sema, nowhere, &event.spec);
-        add_event(sema, &sema->program->profile_events, nowhere, event);
+        if (sema->program->effects & EFFECT_MEASURES)
+            add_event(sema, &sema->program->profile_events, nowhere, event);
     }
 }
 
@@ -107,6 +108,6 @@ void events_gather(struct sema *sema)
         VEC_EACH(call, &(*routine)->builtin_calls)
             if (node_is_builtin(*call, FORM_EVENT) || node_is_builtin(*call, FORM_COUNTER))
                 gather_call(sema, *call, (*routine)->can_run);
-    if (sema->program->effects & EFFECT_MEASURES)
+    if (sema->program->effects & EFFECT_MEASURES || sema->input->events)
         gather_profile(sema);
 }
