@@ -12,6 +12,8 @@ pmtap_SOURCES = \
 	translator/cli/commands.h \
 	translator/cli/examples.c \
 	translator/cli/examples.h \
+	translator/cli/foreign.c \
+	translator/cli/foreign.h \
 	translator/cli/launch.c \
 	translator/cli/launch.h \
 	translator/cli/layout.c \

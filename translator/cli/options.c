@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "cli/options.h"
 
+#include "cli/foreign.h"
 #include "cli/values.h"
 
 #include <limits.h>
@@ -13,6 +14,7 @@ enum option_kind {
     OPTION_TEXT,
     OPTION_OPTIONAL_TEXT,
     OPTION_LIST,
+    OPTION_IGNORED,
 };
 
 struct option_row {
@@ -54,6 +56,14 @@ static const struct option_row rows[] = {
     {"-g", NULL, COMMAND_SCRIPT, "guru mode (not supported yet)", FLAG(guru)},
     {"--max-probes", "N", TRACING, "refuse more probe sites (default 5000)", NUMBER(max_probes, INT_MAX)},
     {"--no-dwarf", NULL, TRACING, "use only the symbol table and BTF", FLAG(no_dwarf)},
+    {"--skip-badvars", NULL, COMMAND_SCRIPT, "read a $variable that is missing or faults as 0",
+     FLAG(skip_bad_variables)},
+    {"--suppress-handler-errors", NULL, COMMAND_SCRIPT,
+     "let an error end its handler, silently, and not the run", FLAG(suppress_errors)},
+    /* SystemTap needs these to name addresses. Here every loaded module has names, and no program has. */
+    {"-d", "MODULE", COMMAND_SCRIPT, .kind = OPTION_IGNORED},
+    {"--all-modules", NULL, COMMAND_SCRIPT, .kind = OPTION_IGNORED},
+    {"--ldd", NULL, COMMAND_SCRIPT, .kind = OPTION_IGNORED},
 
     {"-c", "CMD", TRACING | COMMAND_VM, "run this shell command, and stop when it ends", TEXT(command)},
     {"-x", "PID", TRACING, "make this process the target", NUMBER(pid, INT_MAX)},
@@ -119,6 +129,10 @@ static struct error *find_row(const char *name, size_t length, const struct opti
             return NULL;
         }
     }
+    const char *reason = foreign_option_reason(name, length);
+    if (reason)
+        return error_new("SystemTap has the option '%.*s', and pmtap does not: %s", (int)length, name,
+                         reason);
     return error_new("unknown option '%.*s'", (int)length, name);
 }
 
@@ -162,6 +176,8 @@ static struct error *store(struct parser *parser, const struct option_row *row, 
         break;
     case OPTION_LIST:
         VEC_PUSH_IN(&options->arena, (string_vec *)field, value);
+        break;
+    case OPTION_IGNORED:
         break;
     }
     return NULL;

@@ -41,7 +41,7 @@ struct options {
     bool unoptimized;        /* -u */
     bool no_warnings;        /* -w */
     bool guru;               /* -g */
-    bool no_dwarf;
+    bool no_dwarf, skip_bad_variables, suppress_errors;
 
     const char *command; /* -c */
     unsigned pid;        /* -x */

@@ -145,6 +145,8 @@ static struct error *check(struct translation *t)
         .events = options->events,
         .max_probes = options->max_probes,
         .unoptimized = options->unoptimized,
+        .skip_bad_variables = options->skip_bad_variables,
+        .suppress_errors = options->suppress_errors,
         .verbose = options->verbosity > 0,
         .debuginfo = t->debuginfo,
     };

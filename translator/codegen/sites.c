@@ -17,10 +17,14 @@ static const char *write_wrapper(struct emitter *e, struct strbuf *out, const st
 {
     size_t index = handler->routine->index;
     bool reads_match = handler->effects & EFFECT_READS_MATCH;
-    if (!reads_match && !handler->refreshes.count)
+    if (!reads_match && !handler->refreshes.count && !e->program->suppresses_errors)
         return TEXT(e, "routine_%zu", index);
     strbuf_printf(out, "static void wrapper_%zu(struct pt_context *c)\n{\n%s    routine_%zu(c);\n", index,
                   reads_match ? "    pt_match_forget(c);\n" : "", index);
+    /* The runtime takes this as a handler that did not finish, and ends no run for it. */
+    if (e->program->suppresses_errors)
+        strbuf_puts(out,
+                    "    if (c->state == PT_FAILED || c->state == PT_EXHAUSTED) c->state = PT_ABORTED;\n");
     VEC_EACH(condition, &handler->refreshes)
         strbuf_printf(out, "    pt_condition_refresh(c, routine_%zu);\n", (*condition)->routine->index);
     strbuf_puts(out, "}\n");

@@ -58,6 +58,7 @@
     /* Warnings */               \
     X(W_NEVER_ASSIGNED)          \
     X(W_UNUSED)                  \
+    X(W_UNREADABLE)              \
     X(W_NO_EFFECT)               \
     X(W_UNKNOWN_LIMIT)           \
     X(W_NO_SYSCALL)              \

@@ -25,6 +25,7 @@ static const struct {
     {"*.statement.absolute", "a probe on an address needs guru mode, which is not supported"},
     {"kernel.data.*", "hardware breakpoint probes are not supported"},
     {"netfilter.hook*", "netfilter hooks are not supported; the netfilter.ip aliases can watch packets"},
+    {"timer.profile.freq*", "timer.profile fires at each tick, and has no other rate"},
     {"perf.*", "of the perf probes, only those that end in .counter(\"name\") are supported yet"},
 };
 

@@ -131,6 +131,11 @@ static void suggest_function(const struct search *search)
                    : arena_printf(resolver->arena, "write kernel.function(\"%s\")", name);
         return;
     }
+    /* Scripts from before Linux 4.17 name a system call's function, which now takes only the registers. */
+    if (strncasecmp(name, "sys_", 4) == 0 && !search->module) {
+        resolver->miss.fix = arena_printf(resolver->arena, "for a system call, write syscall.%s", name + 4);
+        return;
+    }
     struct speller speller = speller_start(name);
     VEC_EACH(symbol, &search->index->symbols)
         if (symbol->role == SYMBOL_FUNCTION && !symbol->is_freed && symbol_is_in(symbol, search->module))

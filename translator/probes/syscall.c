@@ -244,6 +244,9 @@ static void resolve_any(const struct probe_request *request)
 const struct probe_form syscall_forms[] = {
     {"syscall.*", resolve_named, PLACE_ENTRY},
     {"syscall.*.return", resolve_named, PLACE_RETURN},
+    /* Every task has room for its open call, so maxactive asks for nothing. */
+    {"syscall.*.return.maxactive(N)", resolve_named, PLACE_RETURN},
+    {"nd_syscall.*.return.maxactive(N)", resolve_named, PLACE_RETURN},
     {"nd_syscall.*", resolve_named, PLACE_ENTRY},
     {"nd_syscall.*.return", resolve_named, PLACE_RETURN},
     {"tp_syscall.*", resolve_named, PLACE_ENTRY},

@@ -55,14 +55,40 @@ static struct object follow(const struct specialiser *specialiser, struct node *
     return is_call(node_child(node, 0), "@cast") ? base : object_address(sema, base);
 }
 
+static bool can_fault(const struct node *node)
+{
+    return node->kind == NODE_CALL && strcmp(node->text, "__dwarf_register") != 0;
+}
+
+static struct node *as_text(struct node *value, enum refused_kind kind)
+{
+    if (node_is_refused(value))
+        value->number = kind;
+    return value;
+}
+
+/* For --skip-badvars. The library's functions keep their faults, which some of them catch. */
+static struct node *zero_on_fault(const struct specialiser *specialiser, struct node *value, struct span span)
+{
+    struct sema *sema = specialiser->sema;
+    if (!sema->input->skip_bad_variables || (!specialiser->site && span_in_library(span)) ||
+        !node_contains(value, can_fault))
+        return value;
+    struct node *guarded = BUILD_CALL(sema, span, "__or_else", value, build_constant(sema, span, 0));
+    guarded->ctype = value->ctype;
+    return guarded;
+}
+
 static struct node *lower_here(const struct specialiser *specialiser, struct node *node)
 {
     struct node *base = node->kind == NODE_PRETTY ? node_child(node, 0) : node;
     const char *depth = base == node ? "" : node->text;
     if (is_group(base))
-        return pretty_group(specialiser, base, depth);
+        return as_text(pretty_group(specialiser, base, depth), REFUSED_GROUP);
     struct object object = follow(specialiser, base);
-    return *depth ? pretty_object(specialiser->sema, object, depth) : object_value(specialiser->sema, object);
+    if (*depth)
+        return as_text(pretty_object(specialiser->sema, object, depth), REFUSED_TEXT);
+    return zero_on_fault(specialiser, object_value(specialiser->sema, object), node->span);
 }
 
 static bool needs_entry(const struct specialiser *specialiser, const struct node *node)
@@ -73,11 +99,6 @@ static bool needs_entry(const struct specialiser *specialiser, const struct node
         return false;
     return is_group(root) ? strcmp(root->text, "$$return") != 0
                           : frame_variable(specialiser->sema, site, root->text + 1) != NULL;
-}
-
-static bool can_fault(const struct node *node)
-{
-    return node->kind == NODE_CALL && strcmp(node->text, "__dwarf_register") != 0;
 }
 
 /*

@@ -39,11 +39,18 @@ enum {
     ACTIONS_PER_ROW = 50,
 };
 
+/* These keep SystemTap from ending a run that is slow or skips probes, which pmtap never does. */
+static const char *const needless[] = {"STP_NO_OVERLOAD", "STP_OVERLOAD_THRESHOLD", "STP_OVERLOAD_INTERVAL",
+                                       "MAXSKIPPED"};
+
 static void read_define(struct sema *sema, const char *define, int64_t values[LIMIT_COUNT],
                         bool given[LIMIT_COUNT])
 {
     const char *name = arena_strndup(sema->arena, define, strcspn(define, "="));
     const char *value = define[strlen(name)] ? define + strlen(name) + 1 : "";
+    for (size_t i = 0; i < COUNT_OF(needless); i++)
+        if (strcmp(needless[i], name) == 0)
+            return;
     struct speller speller = speller_start(name);
     for (size_t i = 0; i < LIMIT_COUNT; i++) {
         const struct limit *limit = &limits[i];
@@ -59,7 +66,10 @@ static void read_define(struct sema *sema, const char *define, int64_t values[LI
     }
     diag_warning(sema->diags, (struct span){0}, W_UNKNOWN_LIMIT,
                  "-D %s has no effect: pmtap has no such limit", name);
-    diag_suggest(sema->diags, speller.best);
+    if (strcmp(name, "MAXERRORS") == 0)
+        diag_fix(sema->diags, "the first error ends the run, unless --suppress-handler-errors is given");
+    else
+        diag_suggest(sema->diags, speller.best);
 }
 
 void limits_read(struct sema *sema)

@@ -17,6 +17,7 @@ libpmtap_a_SOURCES += \
 	translator/sema/locks.c \
 	translator/sema/loops.c \
 	translator/sema/lowering.h \
+	translator/sema/macros.c \
 	translator/sema/names.c \
 	translator/sema/objects.c \
 	translator/sema/lacks.c \
@@ -35,5 +36,6 @@ libpmtap_a_SOURCES += \
 	translator/sema/sites.c \
 	translator/sema/specialise.c \
 	translator/sema/types.c \
+	translator/sema/unreadable.c \
 	translator/sema/usage.c \
 	translator/sema/variants.c

@@ -80,6 +80,21 @@ struct object root_operator(const struct specialiser *specialiser, struct node *
 /* The parameter or the local of that name at the site, or NULL. */
 const struct cvariable *frame_variable(struct sema *sema, const struct site *site, const char *name);
 
+/* macros.c: the value of one of the kernel's macros. False if it is not known. */
+bool macro_find(struct target *target, const char *name, int64_t *value);
+
+/* What a refused node would have been, which is its `number`. */
+enum refused_kind {
+    REFUSED_NUMBER,
+    REFUSED_TEXT,
+    REFUSED_GROUP, /* $$parms and its like */
+};
+
+/* unreadable.c: whether the node was refused for something that this site, or this kernel, lacks. */
+bool node_is_unreadable(const struct node *node);
+/* Drops or replaces such nodes where the script can do without them. */
+struct node *unreadable_excuse(const struct specialiser *specialiser, struct node *body);
+
 /* pretty.c. `depth` is "", "$" or "$$". */
 struct node *pretty_object(struct sema *sema, struct object object, const char *depth);
 /* For $$parms and its like. */

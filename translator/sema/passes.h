@@ -107,6 +107,8 @@ const struct node *offers_parse(struct sema *sema, const char *code);
 
 /* prune.c: drops those of the first statements that only assign a local which nothing later names. */
 void prune_prologues(struct sema *sema, struct node *body, size_t prologue_length);
+/* Drops the assignments of what cannot be read to a local that is never read. */
+void prune_unreadable(struct sema *sema, struct node *body);
 /* specialise.c: settles, in a tree of its own, what depends on the site. Both are NULL in a function. */
 struct node *specialise(struct sema *sema, struct node *body, const struct probe_decl *probe,
                         const struct site *site);

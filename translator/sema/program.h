@@ -148,6 +148,7 @@ struct program {
     VEC(struct pt_symbol) module_symbols;
     struct pt_limits limits;
     unsigned effects; /* of every handler that can run */
+    bool suppresses_errors;
 };
 
 /* TYPE_STATS for a statistic. */

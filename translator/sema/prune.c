@@ -3,7 +3,7 @@
  * An alias offers many variables, and a handler uses few. Assignments to the others are dropped before
  * anything is checked, so they cost nothing, cannot fault, and need not even exist on this kernel.
  */
-#include "sema/passes.h"
+#include "sema/lowering.h"
 
 #include <string.h>
 
@@ -81,4 +81,54 @@ void prune_prologues(struct sema *sema, struct node *body, size_t prologue_lengt
     }
     body->children.count -= first_kept;
     memmove(statements, statements + first_kept, body->children.count * sizeof(struct node *));
+}
+
+/* The statement's assignment, if that is all it is and its place is a local. */
+static const struct node *local_assignment(const struct sema *sema, const struct node *statement)
+{
+    const struct node *node = statement->kind == NODE_EXPRESSION ? node_child(statement, 0) : NULL;
+    return node && node->kind == NODE_ASSIGN && !is_global(sema, node_child(node, 0)) ? node : NULL;
+}
+
+static void note_reads(struct sema *sema, struct arena *arena, struct node *node, struct table *read)
+{
+    if (!node)
+        return;
+    const struct node *assignment = local_assignment(sema, node);
+    if (assignment)
+        node = node_child(assignment, 1);
+    if (node->kind == NODE_NAME)
+        table_set(arena, read, node->text, node);
+    VEC_EACH(child, &node->children)
+        note_reads(sema, arena, *child, read);
+}
+
+static void drop_unreadable(struct sema *sema, struct node *node, const struct table *read)
+{
+    if (!node)
+        return;
+    const struct node *assignment = local_assignment(sema, node);
+    if (!assignment) {
+        VEC_EACH(child, &node->children)
+            drop_unreadable(sema, *child, read);
+        return;
+    }
+    const struct node *local = node_child(assignment, 0);
+    if (!node_contains(assignment, node_is_unreadable) || !is_unwanted(sema, node, read))
+        return;
+    if (!span_in_library(local->span))
+        diag_warning(sema->diags, local->span, W_UNUSED,
+                     "'%s' is never read, so its value, which is not available here, is left out",
+                     local->text);
+    *node = (struct node){NODE_EMPTY, .span = node->span};
+}
+
+void prune_unreadable(struct sema *sema, struct node *body)
+{
+    if (sema->input->unoptimized)
+        return;
+    AUTO_ARENA struct arena scratch = {0};
+    struct table read = {0};
+    note_reads(sema, &scratch, body, &read);
+    drop_unreadable(sema, body, &read);
 }

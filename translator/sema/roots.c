@@ -225,7 +225,17 @@ static struct object lower_enumerator(const struct specialiser *specialiser, str
     if (found.is_ambiguous)
         return object_refuse(sema, call->span, D_NO_VARIABLE, "the enumerator '%s' has several values", name);
     return object_advise(object_refuse(sema, call->span, D_NO_VARIABLE, "there is no enumerator '%s'", name),
-                         "a constant that is a macro leaves no trace in BTF or DWARF");
+                         "a macro leaves no trace in BTF or DWARF, and @const knows only the common ones");
+}
+
+static struct object lower_constant(const struct specialiser *specialiser, struct node *call)
+{
+    static const struct ctype long_type = {
+        .kind = CTYPE_INTEGER, .name = "long", .size = 8, .is_signed = true};
+    struct lookup found = {.type = &long_type};
+    if (macro_find(specialiser->sema->resolver.target, node_child(call, 0)->text, &found.value))
+        return enumerator_object(specialiser->sema, call->span, &found);
+    return lower_enumerator(specialiser, call);
 }
 
 static const struct typed_operator {
@@ -236,7 +246,7 @@ static const struct typed_operator {
     {"@cast", 1, lower_cast},
     {"@var", 0, lower_var},
     {"@enum", 0, lower_enumerator},
-    {"@const", 0, lower_enumerator},
+    {"@const", 0, lower_constant},
 };
 
 static const struct typed_operator *operator_of(const struct node *node)

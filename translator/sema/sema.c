@@ -75,6 +75,7 @@ struct error *sema_check(struct arena *arena, struct diagnostics *diags, const s
         .program = ARENA_NEW(arena, struct program),
         .resolver = {arena, diags, input->target, input->verbose, .listing = input->goal != GOAL_PROGRAM},
     };
+    sema.program->suppresses_errors = input->suppress_errors;
     sema.resolver.debuginfo = input->debuginfo;
     for (sema_pass *const *pass = passes_for_goal[input->goal]; *pass && !failed(&sema); pass++)
         (*pass)(&sema);

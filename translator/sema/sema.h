@@ -24,6 +24,7 @@ struct sema_input {
     const char *events;          /* for measure(), as --events lists them; NULL for the default */
     unsigned max_probes;
     bool unoptimized; /* -u */
+    bool skip_bad_variables, suppress_errors;
     bool verbose;
 };
 

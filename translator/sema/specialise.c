@@ -181,5 +181,5 @@ struct node *specialise(struct sema *sema, struct node *body, const struct probe
     const struct specialiser specialiser = {sema, probe, site, .assignments = assignments_start(sema, body)};
     body = visit(&specialiser, body);
     assignments_check(&specialiser);
-    return access_guard(&specialiser, body);
+    return access_guard(&specialiser, unreadable_excuse(&specialiser, body));
 }
