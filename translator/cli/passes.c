@@ -17,7 +17,7 @@
 #include <time.h>
 #include <unistd.h>
 
-typedef VEC(const struct source *) source_vec;
+typedef VEC(struct source *) source_vec;
 
 struct translation {
     struct arena arena;
@@ -106,6 +106,9 @@ static struct error *read_library(struct translation *t, const char *ending, sou
     VEC_EACH(folder, &folders) {
         TRY(read_folder(t, *folder, ending, sources));
         TRY(read_arch_folder(t, *folder, ending, sources));
+        if (folder == folders.items && strcmp(ending, ".stp") == 0)
+            VEC_EACH(source, sources)
+                (*source)->is_shipped = true;
     }
     return NULL;
 }

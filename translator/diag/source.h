@@ -12,6 +12,7 @@ struct source {
     const char *text; /* without a byte order mark */
     size_t length;
     bool is_library;
+    bool is_shipped; /* pmtap's own code: not of a -I folder, nor a macro that takes in a script's words */
     bool is_ascii;
     VEC(uint32_t) line_starts;
 };

@@ -38,7 +38,10 @@ static bool is_wanted(const struct sema *sema, const struct probe_decl *probe,
     for (; derivation->alias; derivation = derivation->outer)
         uses |=
             uses_in(derivation->alias->body, local->name) | uses_in(derivation->alias->epilogue, local->name);
-    /* A script's own global keeps its name. */
+    /* A global keeps its name. For one of the script's, the local takes another, and aliases can still use
+     * it. */
+    if (only_script_declares(sema, local->name))
+        return uses != 0;
     const struct definition *global = uses ? table_get(&sema->library.globals, local->name) : NULL;
     if (global && global->unit->script->source == probe->span.source)
         return false;
@@ -63,7 +66,7 @@ const struct node *offers_parse(struct sema *sema, const char *code)
         return NULL;
     const char *text = arena_printf(sema->arena, "probe never {\n%s}\n", code);
     struct source *source = source_new(sema->arena, "<the probe's variables>", text, strlen(text));
-    source->is_library = true;
+    source->is_library = source->is_shipped = true;
     struct script *script =
         parse_script(&(struct syntax_context){.arena = sema->arena, .diags = sema->diags}, source);
     return script ? script->probes.items[0]->body : NULL;

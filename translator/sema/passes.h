@@ -97,6 +97,8 @@ void points_expand(struct sema *sema, const struct unit *unit);
 struct routine *routine_new(struct sema *sema, enum routine_kind kind, struct node *body);
 struct handler *handler_for(struct sema *sema, const struct probe_decl *probe, struct derivation *derivation,
                             const struct site *site);
+/* Whether the name is a global of the script, and of no library file. */
+bool only_script_declares(const struct sema *sema, const char *name);
 /* False, after an error, once wildcards and aliases have multiplied the script past its limit. */
 bool expansion_spend(struct sema *sema, struct span span, size_t work);
 
@@ -105,7 +107,7 @@ const char *offers_wanted(struct sema *sema, const struct probe_decl *probe,
                           const struct derivation *derivation, const struct site *site);
 const struct node *offers_parse(struct sema *sema, const char *code);
 
-/* prune.c: drops those of the first statements that only assign a local which nothing later names. */
+/* prune.c: drops those of the first statements that only assign a local which nothing later needs. */
 void prune_prologues(struct sema *sema, struct node *body, size_t prologue_length);
 /* Drops the assignments of what cannot be read to a local that is never read. */
 void prune_unreadable(struct sema *sema, struct node *body);

@@ -45,21 +45,53 @@ static bool has_effect(struct sema *sema, const struct node *node, bool in_funct
     return false;
 }
 
-static void note_names(struct arena *arena, struct node *node, struct table *names)
+/* The statement's assignment, if that is all it is and its place is a local. */
+static const struct node *local_assignment(const struct sema *sema, const struct node *statement)
+{
+    const struct node *node = statement->kind == NODE_EXPRESSION ? node_child(statement, 0) : NULL;
+    return node && node->kind == NODE_ASSIGN && !is_global(sema, node_child(node, 0)) ? node : NULL;
+}
+
+static void note_needs(struct sema *sema, struct arena *arena, struct node *statement, struct table *needed);
+
+/* Adds the names that the code may use before it has assigned them. */
+static void note_names(struct sema *sema, struct arena *arena, struct node *node, struct table *names)
 {
     if (!node)
         return;
     if (node->kind == NODE_NAME)
         table_set(arena, names, node->text, node);
-    VEC_EACH(child, &node->children)
-        note_names(arena, *child, names);
+    if (node->kind != NODE_BLOCK) {
+        VEC_EACH(child, &node->children)
+            note_names(sema, arena, *child, names);
+        return;
+    }
+    AUTO_ARENA struct arena scratch = {0};
+    struct table needed = {0};
+    for (size_t i = node->children.count; i-- > 0;)
+        note_needs(sema, &scratch, node_child(node, i), &needed);
+    TABLE_EACH(entry, &needed)
+        if (entry->value)
+            table_set(arena, names, entry->key, entry->value);
+}
+
+/*
+ * Steps back over a statement that is sure to run. A handler that starts a variable afresh has no use for
+ * the alias's, which may be of another type.
+ */
+static void note_needs(struct sema *sema, struct arena *arena, struct node *statement, struct table *needed)
+{
+    const struct node *assignment = local_assignment(sema, statement);
+    bool replaces = assignment && assignment->op == OP_NONE;
+    if (replaces)
+        table_set(arena, needed, node_child(assignment, 0)->text, NULL);
+    note_names(sema, arena, replaces ? node_child(assignment, 1) : statement, needed);
 }
 
 static bool is_unwanted(struct sema *sema, const struct node *statement, const struct table *named_later)
 {
-    const struct node *assignment = statement->kind == NODE_EXPRESSION ? node_child(statement, 0) : NULL;
-    if (!assignment || assignment->kind != NODE_ASSIGN || is_global(sema, node_child(assignment, 0)) ||
-        table_get(named_later, node_child(assignment, 0)->text))
+    const struct node *assignment = local_assignment(sema, statement);
+    if (!assignment || table_get(named_later, node_child(assignment, 0)->text))
         return false;
     sema->visit++;
     return !has_effect(sema, node_child(assignment, 1), false);
@@ -76,18 +108,11 @@ void prune_prologues(struct sema *sema, struct node *body, size_t prologue_lengt
     for (size_t i = body->children.count; i-- > 0;) {
         if (i < prologue_length && is_unwanted(sema, statements[i], &named_later))
             continue;
-        note_names(&scratch, statements[i], &named_later);
+        note_needs(sema, &scratch, statements[i], &named_later);
         statements[--first_kept] = statements[i];
     }
     body->children.count -= first_kept;
     memmove(statements, statements + first_kept, body->children.count * sizeof(struct node *));
-}
-
-/* The statement's assignment, if that is all it is and its place is a local. */
-static const struct node *local_assignment(const struct sema *sema, const struct node *statement)
-{
-    const struct node *node = statement->kind == NODE_EXPRESSION ? node_child(statement, 0) : NULL;
-    return node && node->kind == NODE_ASSIGN && !is_global(sema, node_child(node, 0)) ? node : NULL;
 }
 
 static void note_reads(struct sema *sema, struct arena *arena, struct node *node, struct table *read)
