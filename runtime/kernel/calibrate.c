@@ -14,6 +14,7 @@ enum {
     MAX_RUNS = 4 * SAMPLES,
 };
 
+static DEFINE_MUTEX(lock);
 static s64 samples[PT_MAX_EVENTS][SAMPLES];
 static struct pt_cost own_cost;
 static u64
@@ -122,6 +123,8 @@ void pt_calibrate(const struct pt_calibrator *calibrator, u32 subject)
     struct job job = {calibrator, subject};
     u32 number;
 
+    /* A module may arrive, and need calibrating, while other probes attach. */
+    mutex_lock(&lock);
     cpus_read_lock();
     for_each_online_cpu(number)
         work_on_cpu(number, calibrate_here, &job);
@@ -130,6 +133,7 @@ void pt_calibrate(const struct pt_calibrator *calibrator, u32 subject)
             calibrator->copy(per_cpu(pt_cpus, number), per_cpu(pt_cpus, cpumask_first(cpu_online_mask)),
                              subject);
     cpus_read_unlock();
+    mutex_unlock(&lock);
     /* Pairs with test_and_clear_bit below. */
     smp_mb__before_atomic();
     set_bit(subject, &unsent);

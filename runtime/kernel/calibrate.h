@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * Measures pmtap's own cost with pmtap's own accounting: a trial is run many times inside a call that is
- * opened by hand. Context: process, one calibration at a time.
+ * opened by hand. Context: process.
  */
 #pragma once
 

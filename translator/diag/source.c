@@ -14,7 +14,11 @@ struct source *source_new(struct arena *arena, const char *name, const char *tex
 
     struct source *source = ARENA_NEW(arena, struct source);
     source->name = arena_strdup(arena, name);
-    source->text = memcpy(arena_alloc(arena, length + 1), text, length);
+    char *copy = memcpy(arena_alloc(arena, length + 1), text, length);
+    /* A carriage return alone ends a line too, or a comment would swallow the rest of such a file. */
+    for (char *at = copy; (at = memchr(at, '\r', (size_t)(copy + length - at))); at++)
+        *at = at[1] == '\n' ? '\r' : '\n';
+    source->text = text = copy;
     source->length = length;
     source->is_ascii = true;
     for (size_t i = 0; i < length; i++)
