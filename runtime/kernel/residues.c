@@ -7,6 +7,7 @@
 #include "kernel/tracking.h"
 
 #include <linux/delay.h>
+#include <linux/interrupt.h>
 #include <linux/irq_work.h>
 
 enum {
@@ -19,6 +20,19 @@ static struct pt_estimate quiet, disturbed;
 
 static enum hrtimer_restart on_timer(struct hrtimer *timer)
 {
+    return HRTIMER_NORESTART;
+}
+
+static void on_tasklet(struct tasklet_struct *unused)
+{
+}
+
+/* Of all softirqs, a tasklet has the shortest way in. */
+static DECLARE_TASKLET(tasklet, on_tasklet);
+
+static enum hrtimer_restart on_soft_timer(struct hrtimer *timer)
+{
+    tasklet_schedule(&tasklet);
     return HRTIMER_NORESTART;
 }
 
@@ -43,7 +57,7 @@ static void raise_timer_interrupt(void)
 /* The timer's interrupt comes first, and the softirq on the way out of it. */
 static void raise_soft_interrupt(void)
 {
-    hrtimer_start(&soft_timer, 0, HRTIMER_MODE_REL_PINNED_SOFT);
+    hrtimer_start(&soft_timer, 0, HRTIMER_MODE_REL_PINNED_HARD);
     udelay(DELIVERY_US);
 }
 
@@ -87,6 +101,7 @@ static void measure(struct pt_cpu *cpu, u32 subject, struct pt_calibration_repor
 
     hrtimer_cancel(&hard_timer);
     hrtimer_cancel(&soft_timer);
+    tasklet_kill(&tasklet);
     irq_work_sync(&work);
     for (u32 i = 0; known && i < rules->counters; i++) {
         s64 residue = max(disturbed.values[i] - quiet.values[i], 0LL),
@@ -116,7 +131,7 @@ void pt_residues_calibrate(void)
     if (!pt_config.call_counters)
         return;
     hrtimer_setup(&hard_timer, on_timer, CLOCK_MONOTONIC, HRTIMER_MODE_REL_PINNED_HARD);
-    hrtimer_setup(&soft_timer, on_timer, CLOCK_MONOTONIC, HRTIMER_MODE_REL_PINNED_SOFT);
+    hrtimer_setup(&soft_timer, on_soft_timer, CLOCK_MONOTONIC, HRTIMER_MODE_REL_PINNED_HARD);
     pt_calibrate(&calibrator, PT_SWITCH_RESIDUE);
     if (pt_config.flags & PT_WITH_INTERRUPTS)
         return;

@@ -74,7 +74,8 @@ static noinline void exit_interrupt(enum pt_level_kind kind)
 
 static void on_irq_entry(void *data, int irq, struct irqaction *action)
 {
-    enter_interrupt(PT_DEVICE);
+    /* Where there is no local timer, the tick comes from a device. */
+    enter_interrupt(action->flags & __IRQF_TIMER ? PT_TIMER : PT_DEVICE);
 }
 
 static void on_irq_exit(void *data, int irq, struct irqaction *action, int result)
