@@ -29,7 +29,7 @@ static struct escaper escaper_start(const struct pt_context *c, char *out, s64 r
 
 static u32 spell(u8 byte, char *spelling)
 {
-    static const char named[] = "\aa\bb\ff\nn\rr\tt\vv\"\"\\\\", hex[] = "0123456789abcdef";
+    static const char named[] = "\aa\bb\ff\nn\rr\tt\vv\"\"\\\\";
 
     spelling[0] = '\\';
     for (const char *pair = named; *pair; pair += 2) {
@@ -42,9 +42,9 @@ static u32 spell(u8 byte, char *spelling)
         spelling[0] = (char)byte;
         return 1;
     }
-    spelling[1] = 'x';
-    spelling[2] = hex[byte >> 4];
-    spelling[3] = hex[byte & 15];
+    spelling[1] = (char)('0' + (byte >> 6));
+    spelling[2] = (char)('0' + (byte >> 3 & 7));
+    spelling[3] = (char)('0' + (byte & 7));
     return 4;
 }
 
