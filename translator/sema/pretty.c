@@ -191,13 +191,24 @@ struct node *pretty_object(struct sema *sema, struct object object, const char *
     return or_else(&writer, text, "ERROR");
 }
 
+static struct node *hex_or_unknown(const struct writer *writer, struct node *value)
+{
+    struct node *format = node_leaf(writer->sema->arena, NODE_STRING, writer->span, "%#x");
+    return or_else(writer, BUILD_CALL(writer->sema, writer->span, "sprintf", format, value), "?");
+}
+
 static void write_variable(struct writer *writer, const struct cvariable *variable, const char *depth)
 {
     struct sema *sema = writer->sema;
     struct object object = object_of_variable(sema, writer->span, variable);
+    /* A local in memory, such as a module's static, may be out of reach; the others are still worth showing.
+     */
+    bool may_fail = !variable->is_parameter && object.address;
     put(writer, arena_printf(sema->arena, "%s%s=", writer->least_length ? " " : "", variable->name), NULL);
     struct node *value = *depth ? pretty_object(sema, object, depth) : object_value(sema, object);
-    if (!node_is_refused(value))
+    if (!node_is_refused(value) && !*depth && may_fail)
+        put(writer, "%s", hex_or_unknown(writer, value));
+    else if (!node_is_refused(value))
         put(writer, *depth ? "%s" : "%#x", value);
     else if (!object.refused && ctype_is_record(variable->type))
         put(writer, "{...}", NULL);
