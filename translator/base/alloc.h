@@ -10,6 +10,9 @@
 #define CLEANUP(function) __attribute__((cleanup(function)))
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
+/* -1, 0 or 1, as qsort wants. */
+#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
+
 #define AUTO_FREE CLEANUP(cleanup_free)
 #define AUTO_CLOSE CLEANUP(cleanup_close)
 

@@ -72,7 +72,7 @@ struct aged_entry {
 static int compare_newest_first(const void *left, const void *right)
 {
     const struct aged_entry *a = left, *b = right;
-    return (a->used < b->used) - (a->used > b->used);
+    return ORDER(b->used, a->used);
 }
 
 static void enforce_limit(struct aged_entry entries[], size_t count, unsigned limit)

@@ -138,8 +138,6 @@ static void add_unit(struct indexer *indexer, Dwarf_Die *unit)
     }
 }
 
-#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
-
 static int compare_symbols(const void *first, const void *second)
 {
     const struct index_symbol *a = first, *b = second;

@@ -98,7 +98,7 @@ static int compare_weight(const void *first, const void *second)
 {
     const struct diff_row *a = first, *b = second;
     int group = (!a->rows[0] + 2 * !a->rows[1]) - (!b->rows[0] + 2 * !b->rows[1]);
-    int weight = (weight_of(a) < weight_of(b)) - (weight_of(a) > weight_of(b));
+    int weight = ORDER(weight_of(b), weight_of(a));
     return group ?: weight ?: row_compare_identity(diff_row_identity(a), diff_row_identity(b));
 }
 

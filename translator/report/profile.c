@@ -133,8 +133,6 @@ const char *row_label(struct arena *arena, const struct profile_row *row)
                                      : arena_printf(arena, "%s[%s]", function, row_key_text(arena, row));
 }
 
-#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
-
 int row_compare_identity(const struct profile_row *a, const struct profile_row *b)
 {
     int order = strcmp(a->module, b->module) ?: strcmp(a->name, b->name) ?: ORDER(a->instance, b->instance) ?: ORDER(a->key.type, b->key.type);

@@ -82,7 +82,7 @@ static int compare_start(const void *first, const void *second)
     const struct logged_call *a = first, *b = second;
     if (a->start_ns != b->start_ns)
         return a->start_ns < b->start_ns ? -1 : 1;
-    return (a->duration_ns < b->duration_ns) - (a->duration_ns > b->duration_ns);
+    return ORDER(b->duration_ns, a->duration_ns);
 }
 
 void write_trace(const struct profile *profile, const struct view *view, struct strbuf *out)

@@ -38,7 +38,7 @@ static int compare_weight(const void *first, const void *second)
     const struct node *a = *(struct node *const *)first, *b = *(struct node *const *)second;
     if (a->weight != b->weight)
         return a->weight < b->weight ? -1 : 1;
-    return (a->path.row < b->path.row) - (a->path.row > b->path.row);
+    return ORDER(b->path.row, a->path.row);
 }
 
 static void list_depth_first(struct node *root, struct profile *profile)

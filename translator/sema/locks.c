@@ -42,7 +42,7 @@ static void add_conditions(struct locker *locker, struct handler *handler, const
 static int compare_locks(const void *first, const void *second)
 {
     const struct pt_lock_use *a = first, *b = second;
-    return (a->global > b->global) - (a->global < b->global);
+    return ORDER(a->global, b->global);
 }
 
 static void assign(struct locker *locker, struct handler *handler)

@@ -152,7 +152,7 @@ static bool read_comparison(struct reader *reader, bool *holds)
                    "this condition compares a number with a string");
         return false;
     }
-    *holds = satisfies((left.number > right.number) - (left.number < right.number), comparison->op);
+    *holds = satisfies(ORDER(left.number, right.number), comparison->op);
     return true;
 }
 

@@ -6,7 +6,7 @@
 static int compare_starts(const void *left, const void *right)
 {
     const struct address_range *a = left, *b = right;
-    return (a->start > b->start) - (a->start < b->start);
+    return ORDER(a->start, b->start);
 }
 
 static void merge_ranges(struct target_state *state)

@@ -42,8 +42,7 @@ static void parse_symbols(char *text, kernel_symbol_vec *symbols)
 static int compare_addresses(const void *left, const void *right)
 {
     const struct kernel_symbol *a = left, *b = right;
-    return a->address != b->address ? (a->address > b->address) - (a->address < b->address)
-                                    : strcmp(a->name, b->name);
+    return a->address != b->address ? ORDER(a->address, b->address) : strcmp(a->name, b->name);
 }
 
 static struct error *read_vmlinux(struct target *target, const char *path)
