@@ -42,22 +42,15 @@ static const struct fact facts[] = {
 struct reader {
     struct syntax_context *context;
     struct span where;
-    const struct token *at, *end;
+    struct token_range rest;
 };
 
 static bool malformed(const struct reader *reader, const char *expected)
 {
-    diag_error(reader->context->diags, reader->at < reader->end ? reader->at->span : reader->where,
-               D_CONDITIONAL, "expected %s in this condition", expected);
+    diag_error(reader->context->diags,
+               reader->rest.at < reader->rest.end ? reader->rest.at->span : reader->where, D_CONDITIONAL,
+               "expected %s in this condition", expected);
     return false;
-}
-
-static bool accept(struct reader *reader, int kind)
-{
-    if (reader->at == reader->end || reader->at->kind != kind)
-        return false;
-    reader->at++;
-    return true;
 }
 
 static bool read_fact(struct reader *reader, const struct fact *fact, struct operand *operand)
@@ -92,15 +85,15 @@ static bool read_name(struct reader *reader, const struct token *name, struct op
 
 static bool read_operand(struct reader *reader, struct operand *operand)
 {
-    if (accept(reader, T_NAME))
-        return read_name(reader, reader->at - 1, operand);
-    if (accept(reader, T_STRING)) {
-        *operand = (struct operand){.kind = OPERAND_STRING, .text = reader->at[-1].text};
+    if (token_accept(&reader->rest, T_NAME))
+        return read_name(reader, reader->rest.at - 1, operand);
+    if (token_accept(&reader->rest, T_STRING)) {
+        *operand = (struct operand){.kind = OPERAND_STRING, .text = reader->rest.at[-1].text};
         return true;
     }
-    bool negative = accept(reader, '-');
+    bool negative = token_accept(&reader->rest, '-');
     *operand = (struct operand){.kind = OPERAND_NUMBER};
-    if (!accept(reader, T_NUMBER) || !literal_number(reader->at[-1].text, &operand->number))
+    if (!token_accept(&reader->rest, T_NUMBER) || !literal_number(reader->rest.at[-1].text, &operand->number))
         return malformed(reader, "a name, a number or a string");
     if (negative)
         operand->number = (int64_t)(0 - (uint64_t)operand->number);
@@ -137,8 +130,8 @@ static bool read_comparison(struct reader *reader, bool *holds)
     struct operand left, right;
     if (!read_operand(reader, &left))
         return false;
-    const struct token *comparison = reader->at;
-    if (!accept(reader, T_COMPARE))
+    const struct token *comparison = reader->rest.at;
+    if (!token_accept(&reader->rest, T_COMPARE))
         return malformed(reader, "a comparison");
     if (!read_operand(reader, &right))
         return false;
@@ -159,8 +152,8 @@ static bool read_comparison(struct reader *reader, bool *holds)
 bool condition_evaluate(struct syntax_context *context, struct span where, const token_vec *tokens,
                         bool *holds)
 {
-    struct reader reader = {context, where, tokens->items,
-                            tokens->count ? tokens->items + tokens->count : NULL};
+    struct reader reader = {
+        context, where, {tokens->items, tokens->count ? tokens->items + tokens->count : NULL}};
     *holds = false;
     do {
         bool all = true;
@@ -169,8 +162,8 @@ bool condition_evaluate(struct syntax_context *context, struct span where, const
             if (!read_comparison(&reader, &one))
                 return false;
             all &= one;
-        } while (accept(&reader, T_AND));
+        } while (token_accept(&reader.rest, T_AND));
         *holds |= all;
-    } while (accept(&reader, T_OR));
-    return reader.at == reader.end || malformed(&reader, "&&, || or %?");
+    } while (token_accept(&reader.rest, T_OR));
+    return reader.rest.at == reader.rest.end || malformed(&reader, "&&, || or %?");
 }

@@ -7,15 +7,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The tokens that are still to be read. */
-struct range {
-    const struct token *at, *end;
-};
-
 struct macro {
     struct span span;
     string_vec parameters; /* without their "@" */
-    struct range body;
+    struct token_range body;
 };
 
 /* One use of a macro. Its arguments are already expanded, and lie end to end in `tokens`. */
@@ -33,7 +28,7 @@ struct preprocessor {
     size_t work, depth;
 };
 
-static bool expand(struct preprocessor *pp, struct range range, const struct invocation *within,
+static bool expand(struct preprocessor *pp, struct token_range range, const struct invocation *within,
                    token_vec *out);
 
 /* A token of a library's macro is shown where the script used the macro. */
@@ -53,16 +48,8 @@ static bool spend(struct preprocessor *pp, struct span span, size_t tokens)
     return false;
 }
 
-static bool accept(struct range *range, int kind)
-{
-    if (range->at == range->end || range->at->kind != kind)
-        return false;
-    range->at++;
-    return true;
-}
-
 /* Takes the tokens before the next "%?", "%:" or "%)" of this level. False if there is none. */
-static bool take_part(struct range *range, struct range *part)
+static bool take_part(struct token_range *range, struct token_range *part)
 {
     part->at = range->at;
     for (size_t depth = 0; range->at < range->end; range->at++) {
@@ -76,12 +63,13 @@ static bool take_part(struct range *range, struct range *part)
     return range->at < range->end;
 }
 
-static bool expand_conditional(struct preprocessor *pp, struct span span, struct range *range,
+static bool expand_conditional(struct preprocessor *pp, struct span span, struct token_range *range,
                                const struct invocation *within, token_vec *out)
 {
-    struct range condition, if_true, if_false = {0};
-    if (!take_part(range, &condition) || !accept(range, T_PP_THEN) || !take_part(range, &if_true) ||
-        (accept(range, T_PP_ELSE) && !take_part(range, &if_false)) || !accept(range, T_PP_CLOSE)) {
+    struct token_range condition, if_true, if_false = {0};
+    if (!take_part(range, &condition) || !token_accept(range, T_PP_THEN) || !take_part(range, &if_true) ||
+        (token_accept(range, T_PP_ELSE) && !take_part(range, &if_false)) ||
+        !token_accept(range, T_PP_CLOSE)) {
         diag_error(pp->context->diags, span, D_CONDITIONAL, "this conditional is not complete");
         diag_fix(pp->context->diags, "write %%( CONDITION %%? TOKENS %%: OTHER TOKENS %%)");
         return false;
@@ -91,32 +79,32 @@ static bool expand_conditional(struct preprocessor *pp, struct span span, struct
     if (!expand(pp, condition, within, &tokens) || !condition_evaluate(pp->context, span, &tokens, &holds))
         return false;
     /* Skipping costs time too, and a macro could repeat it without end. */
-    struct range skipped = holds ? if_false : if_true;
+    struct token_range skipped = holds ? if_false : if_true;
     return spend(pp, span, (size_t)(skipped.end - skipped.at)) &&
            expand(pp, holds ? if_true : if_false, within, out);
 }
 
-static bool take_parameters(struct arena *arena, struct range *range, struct macro *macro)
+static bool take_parameters(struct arena *arena, struct token_range *range, struct macro *macro)
 {
-    if (!accept(range, '(') || accept(range, ')'))
+    if (!token_accept(range, '(') || token_accept(range, ')'))
         return true;
     do {
-        if (!accept(range, T_NAME))
+        if (!token_accept(range, T_NAME))
             return false;
         VEC_PUSH_IN(arena, &macro->parameters, range->at[-1].text);
-    } while (accept(range, ','));
-    return accept(range, ')');
+    } while (token_accept(range, ','));
+    return token_accept(range, ')');
 }
 
-static bool define_macro(struct preprocessor *pp, struct span span, struct range *range)
+static bool define_macro(struct preprocessor *pp, struct span span, struct token_range *range)
 {
     struct arena *arena = pp->context->arena;
     struct diagnostics *diags = pp->context->diags;
     struct macro *macro = ARENA_NEW(arena, struct macro);
     const struct token *name = range->at;
-    struct range body;
-    if (!accept(range, T_NAME) || !take_parameters(arena, range, macro) || !accept(range, T_PP_OPEN) ||
-        !take_part(range, &body) || !accept(range, T_PP_CLOSE)) {
+    struct token_range body;
+    if (!token_accept(range, T_NAME) || !take_parameters(arena, range, macro) ||
+        !token_accept(range, T_PP_OPEN) || !take_part(range, &body) || !token_accept(range, T_PP_CLOSE)) {
         diag_error(diags, span, D_MACRO, "this macro definition is not complete");
         diag_fix(diags, "write @define NAME %%( BODY %%) or @define NAME(A, B) %%( BODY %%)");
         return false;
@@ -136,7 +124,7 @@ static bool define_macro(struct preprocessor *pp, struct span span, struct range
 }
 
 /* Takes the tokens before the next "," or ")" of this level. */
-static struct range take_argument(struct range *range)
+static struct token_range take_argument(struct token_range *range)
 {
     const struct token *start = range->at;
     for (size_t depth = 0; range->at < range->end; range->at++) {
@@ -146,10 +134,10 @@ static struct range take_argument(struct range *range)
         depth += kind == '(' || kind == '[' || kind == '{' || kind == T_PP_OPEN;
         depth -= depth && (kind == ')' || kind == ']' || kind == '}' || kind == T_PP_CLOSE);
     }
-    return (struct range){start, range->at};
+    return (struct token_range){start, range->at};
 }
 
-static bool take_arguments(struct preprocessor *pp, const char *name, struct range *range,
+static bool take_arguments(struct preprocessor *pp, const char *name, struct token_range *range,
                            const struct invocation *within, struct invocation *call)
 {
     size_t wanted = call->macro->parameters.count;
@@ -158,13 +146,13 @@ static bool take_arguments(struct preprocessor *pp, const char *name, struct ran
             range->at += 2;
         return true;
     }
-    if (accept(range, '(')) {
+    if (token_accept(range, '(')) {
         do {
             if (!expand(pp, take_argument(range), within, &call->tokens))
                 return false;
             VEC_PUSH(&call->argument_ends, call->tokens.count);
-        } while (accept(range, ','));
-        if (!accept(range, ')')) {
+        } while (token_accept(range, ','));
+        if (!token_accept(range, ')')) {
             diag_error(pp->context->diags, call->span, D_MACRO, "the arguments of %s have no closing ')'",
                        name);
             return false;
@@ -189,7 +177,7 @@ static bool substitute_parameter(struct preprocessor *pp, const struct invocatio
 }
 
 /* An @name is a parameter, else a macro, else an operator of the language. */
-static bool expand_at_name(struct preprocessor *pp, struct token token, struct range *range,
+static bool expand_at_name(struct preprocessor *pp, struct token token, struct token_range *range,
                            const struct invocation *within, token_vec *out)
 {
     const char *name = token.text + 1;
@@ -259,7 +247,7 @@ static bool expand_argument(struct preprocessor *pp, struct token token, token_v
     return true;
 }
 
-static bool expand_next(struct preprocessor *pp, struct range *range, const struct invocation *within,
+static bool expand_next(struct preprocessor *pp, struct token_range *range, const struct invocation *within,
                         token_vec *out)
 {
     struct token token = *range->at++;
@@ -290,7 +278,7 @@ static bool expand_next(struct preprocessor *pp, struct range *range, const stru
     return ok;
 }
 
-static bool expand(struct preprocessor *pp, struct range range, const struct invocation *within,
+static bool expand(struct preprocessor *pp, struct token_range range, const struct invocation *within,
                    token_vec *out)
 {
     if (pp->depth > MAX_EXPANSION_DEPTH && range.at < range.end) {
@@ -315,5 +303,6 @@ bool preprocess(struct syntax_context *context, const struct source *source, str
     lex_source(context->arena, source, &tokens);
     if (tokens.count > MAX_TOKENS)
         return spend(&pp, tokens.items[MAX_TOKENS].span, tokens.count);
-    return !tokens.count || expand(&pp, (struct range){tokens.items, tokens.items + tokens.count}, NULL, out);
+    return !tokens.count ||
+           expand(&pp, (struct token_range){tokens.items, tokens.items + tokens.count}, NULL, out);
 }
