@@ -14,7 +14,7 @@ enum {
     MAX_RUNS = 4 * SAMPLES,
 };
 
-static DEFINE_MUTEX(lock);
+static DEFINE_MUTEX(calibration_lock);
 static s64 samples[PT_MAX_EVENTS][SAMPLES];
 static struct pt_cost own_cost;
 static u64
@@ -124,7 +124,7 @@ void pt_calibrate(const struct pt_calibrator *calibrator, u32 subject)
     u32 number;
 
     /* A module may arrive, and need calibrating, while other probes attach. */
-    mutex_lock(&lock);
+    mutex_lock(&calibration_lock);
     cpus_read_lock();
     for_each_online_cpu(number)
         work_on_cpu(number, calibrate_here, &job);
@@ -133,7 +133,7 @@ void pt_calibrate(const struct pt_calibrator *calibrator, u32 subject)
             calibrator->copy(per_cpu(pt_cpus, number), per_cpu(pt_cpus, cpumask_first(cpu_online_mask)),
                              subject);
     cpus_read_unlock();
-    mutex_unlock(&lock);
+    mutex_unlock(&calibration_lock);
     /* Pairs with test_and_clear_bit below. */
     smp_mb__before_atomic();
     set_bit(subject, &unsent);

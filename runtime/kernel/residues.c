@@ -68,7 +68,7 @@ static void let_interrupts_in(void)
     local_irq_disable();
 }
 
-static void do_nothing(void)
+static void stay_quiet(void)
 {
 }
 
@@ -92,11 +92,11 @@ static const struct pt_trial trials[PT_CALIBRATION_COUNT] = {
     [PT_SWITCH_RESIDUE] = {.body = pt_tracking_rehearse_switch},
 };
 
-static void measure(struct pt_cpu *cpu, u32 subject, struct pt_calibration_report *reports)
+static void measure_residue(struct pt_cpu *cpu, u32 subject, struct pt_calibration_report *reports)
 {
     const struct pt_rules *rules = &cpu->account.rules;
     const struct pt_trial *trial = &trials[subject];
-    const struct pt_trial baseline = {.body = trial->prepare ? trial->body : do_nothing};
+    const struct pt_trial baseline = {.body = trial->prepare ? trial->body : stay_quiet};
     bool known = pt_estimate(&baseline, &quiet) && pt_estimate(trial, &disturbed);
 
     hrtimer_cancel(&hard_timer);
@@ -119,14 +119,14 @@ static void measure(struct pt_cpu *cpu, u32 subject, struct pt_calibration_repor
     }
 }
 
-static void copy(struct pt_cpu *to, struct pt_cpu *from, u32 subject)
+static void copy_residue(struct pt_cpu *to, struct pt_cpu *from, u32 subject)
 {
     memcpy(residues_of(to, subject), residues_of(from, subject), PT_MAX_EVENTS * sizeof(s64));
 }
 
 void pt_residues_calibrate(void)
 {
-    static const struct pt_calibrator calibrator = {.measure = measure, .copy = copy};
+    static const struct pt_calibrator calibrator = {.measure = measure_residue, .copy = copy_residue};
 
     if (!pt_config.call_counters)
         return;

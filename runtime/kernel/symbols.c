@@ -8,7 +8,7 @@
 #include <linux/slab.h>
 
 /* Orders a look at a loaded module against the notifier. */
-static DEFINE_MUTEX(lock);
+static DEFINE_MUTEX(addresses_lock);
 static unsigned long *addresses; /* 0 while unknown */
 
 pt_s64 pt_module_address(struct pt_context *c, pt_u32 where, pt_s64 index, pt_s64 offset)
@@ -49,14 +49,14 @@ static unsigned long find_symbol(const struct module *module, const char *name)
 
 static void update(const struct module *module, bool is_there)
 {
-    mutex_lock(&lock);
+    mutex_lock(&addresses_lock);
     for (u32 i = 0; i < pt_script.symbol_count; i++)
         if (strcmp(pt_script.symbols[i].module, module->name) == 0)
             WRITE_ONCE(addresses[i], is_there ? find_symbol(module, pt_script.symbols[i].name) : 0);
-    mutex_unlock(&lock);
+    mutex_unlock(&addresses_lock);
 }
 
-static int on_module(struct notifier_block *block, unsigned long state, void *module)
+static int update_on_module(struct notifier_block *block, unsigned long state, void *module)
 {
     if (state == MODULE_STATE_COMING || state == MODULE_STATE_GOING)
         update(module, state == MODULE_STATE_COMING);
@@ -64,7 +64,7 @@ static int on_module(struct notifier_block *block, unsigned long state, void *mo
 }
 
 /* Before the notifiers that attach probes to a module. */
-static struct notifier_block notifier = {.notifier_call = on_module, .priority = 1};
+static struct notifier_block address_notifier = {.notifier_call = update_on_module, .priority = 1};
 
 /* find_module is not exported, but /sys/module has them all. */
 static void look_at_loaded(const char *name)
@@ -86,7 +86,7 @@ int pt_symbols_create(void)
     if (!pt_script.symbol_count)
         return 0;
     addresses = kcalloc(pt_script.symbol_count, sizeof(*addresses), GFP_KERNEL);
-    error = addresses ? register_module_notifier(&notifier) : -ENOMEM;
+    error = addresses ? register_module_notifier(&address_notifier) : -ENOMEM;
     for (u32 i = 0; !error && i < pt_script.symbol_count; i++)
         if (!addresses[i])
             look_at_loaded(pt_script.symbols[i].module);
@@ -96,7 +96,7 @@ int pt_symbols_create(void)
 void pt_symbols_destroy(void)
 {
     if (addresses)
-        unregister_module_notifier(&notifier);
+        unregister_module_notifier(&address_notifier);
     kfree(addresses);
     addresses = NULL;
 }

@@ -6,6 +6,8 @@
 #undef NULL
 #undef true
 #undef false
+#undef memcpy
+#undef memset
 #define NULL ((void *)0)
 #define true 1
 #define false 0

@@ -134,11 +134,11 @@ static int on_release(struct inode *inode, struct file *file)
     return 0;
 }
 
-static const struct proc_ops operations = {.proc_open = on_open,
-                                           .proc_read = on_read,
-                                           .proc_write = on_write,
-                                           .proc_lseek = default_llseek,
-                                           .proc_release = on_release};
+static const struct proc_ops procfs_operations = {.proc_open = on_open,
+                                                  .proc_read = on_read,
+                                                  .proc_write = on_write,
+                                                  .proc_lseek = default_llseek,
+                                                  .proc_release = on_release};
 
 /* Other runs share the parent, so it is never removed. Making an entry twice draws a warning. */
 static int make_own_folder(void)
@@ -192,11 +192,12 @@ static int make_file(const struct pt_live_site *live)
     if (mode == S_IFREG)
         mode |= S_IXUSR;
     return make_folders(live)
-               ?: proc_create_data(site->name, mode, folder, &operations, (void *)site->name) ? 0
-                                                                                              : -ENOMEM;
+               ?: proc_create_data(site->name, mode, folder, &procfs_operations, (void *)site->name)
+                  ? 0
+                  : -ENOMEM;
 }
 
-static int attach(void)
+static int attach_files(void)
 {
     EACH_SITE_OF(live, PT_FAMILY_PROCFS) {
         int error = make_file(live);
@@ -208,11 +209,11 @@ static int attach(void)
     return 0;
 }
 
-static void detach(void)
+static void detach_files(void)
 {
     WRITE_ONCE(closing, true);
     proc_remove(folder);
     folder = NULL;
 }
 
-const struct pt_provider pt_procfs_provider = {.attach = attach, .detach = detach};
+const struct pt_provider pt_procfs_provider = {.attach = attach_files, .detach = detach_files};

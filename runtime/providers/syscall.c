@@ -54,7 +54,7 @@ static void open_call(struct pt_hit *hit, struct pt_live_site *live, struct pt_r
         pt_task_slot_release(&slots, slot);
 }
 
-static noinline void enter(struct pt_live_site *live, struct pt_regs *registers, s64 number)
+static noinline void enter_syscall(struct pt_live_site *live, struct pt_regs *registers, s64 number)
 {
     s64 arguments[PT_MAX_TRACEPOINT_ARGUMENTS] = {0};
     struct pt_hit hit;
@@ -72,7 +72,7 @@ static noinline void enter(struct pt_live_site *live, struct pt_regs *registers,
     pt_hit_end(&hit);
 }
 
-static void on_enter(void *data, struct pt_regs *registers, long id)
+static void on_syscall_enter(void *data, struct pt_regs *registers, long id)
 {
     /* The kernel looks at only 32 bits of the number. */
     const u32 number = id;
@@ -81,10 +81,10 @@ static void on_enter(void *data, struct pt_regs *registers, long id)
         sites_by_number[is_compat ? PT_SYSCALL_COMPAT : min_t(u32, number, PT_SYSCALL_UNKNOWN)];
 
     if (live)
-        enter(live, registers, is_compat ? PT_SYSCALL_COMPAT_BASE + number : number);
+        enter_syscall(live, registers, is_compat ? PT_SYSCALL_COMPAT_BASE + number : number);
 }
 
-static noinline void on_return(void *data, struct pt_regs *registers, long result)
+static noinline void on_syscall_return(void *data, struct pt_regs *registers, long result)
 {
     struct slot *slot;
     struct pt_hit hit;
@@ -113,10 +113,10 @@ static void on_task_exit(void *data, struct task_struct *task)
 }
 
 /* The entry comes last, so that no slot is claimed and never released. */
-static struct pt_hook hooks[] = {
+static struct pt_hook syscall_hooks[] = {
     {.name = "sched_process_exit", .callback = on_task_exit},
-    {.name = "sys_exit", .callback = on_return},
-    {.name = "sys_enter", .callback = on_enter},
+    {.name = "sys_exit", .callback = on_syscall_return},
+    {.name = "sys_enter", .callback = on_syscall_enter},
 };
 
 static struct pt_cost rehearsed_cost;
@@ -135,12 +135,12 @@ static struct pt_live_site rehearsal = {.site = &rehearsal_site, .armed = &alway
 
 /* A call with nothing between its two hits. The kernel's way to and from the callbacks cannot be rehearsed.
  */
-static noinline void rehearse(void)
+static noinline void rehearse_syscall(void)
 {
     static struct pt_regs registers;
 
-    enter(&rehearsal, &registers, 0);
-    on_return(NULL, &registers, 0);
+    enter_syscall(&rehearsal, &registers, 0);
+    on_syscall_return(NULL, &registers, 0);
 }
 
 static noinline void do_nothing(void)
@@ -148,14 +148,14 @@ static noinline void do_nothing(void)
     barrier();
 }
 
-static void measure(struct pt_cpu *cpu, u32 mechanism, struct pt_calibration_report *reports)
+static void measure_syscall(struct pt_cpu *cpu, u32 mechanism, struct pt_calibration_report *reports)
 {
     static struct pt_estimate empty, around, inside;
     struct pt_trap_cost *trap = &cpu->traps[mechanism][PT_TRAP_PAIR];
 
     pt_estimate(&(struct pt_trial){.body = do_nothing}, &empty);
-    pt_estimate(&(struct pt_trial){.body = rehearse}, &around);
-    pt_estimate(&(struct pt_trial){.body = rehearse, .source = &rehearsed_cost}, &inside);
+    pt_estimate(&(struct pt_trial){.body = rehearse_syscall}, &around);
+    pt_estimate(&(struct pt_trial){.body = rehearse_syscall, .source = &rehearsed_cost}, &inside);
     for (u32 i = 0; i < pt_config.call_counters; i++) {
         trap->inner[i] = inside.values[i];
         trap->outer[i] = around.values[i] - empty.values[i];
@@ -181,9 +181,9 @@ static void index_sites(void)
             sites_by_number[pt_syscalls[live->site->syscall].number] = live;
 }
 
-static int attach(void)
+static int attach_syscalls(void)
 {
-    static const struct pt_calibrator calibrator = {.measure = measure, .copy = pt_copy_traps};
+    static const struct pt_calibrator calibrator = {.measure = measure_syscall, .copy = pt_copy_traps};
     bool any = false, any_cost = false;
     size_t pair_size = 0;
     int error;
@@ -199,18 +199,18 @@ static int attach(void)
         return 0;
     index_sites();
     if (!pair_size)
-        return pt_hooks_attach(&hooks[ARRAY_SIZE(hooks) - 1], 1);
+        return pt_hooks_attach(&syscall_hooks[ARRAY_SIZE(syscall_hooks) - 1], 1);
     error =
         pt_task_slots_create(&slots, offsetof(struct slot, pair) + max(pair_size, pt_pair_size(&rehearsal)));
     if (!error && any_cost && pt_config.call_counters)
         pt_calibrate(&calibrator, PT_SYSTEM_CALL);
-    return error ?: pt_hooks_attach(hooks, ARRAY_SIZE(hooks));
+    return error ?: pt_hooks_attach(syscall_hooks, ARRAY_SIZE(syscall_hooks));
 }
 
-static void detach(void)
+static void detach_syscalls(void)
 {
-    pt_hooks_detach(hooks, ARRAY_SIZE(hooks));
+    pt_hooks_detach(syscall_hooks, ARRAY_SIZE(syscall_hooks));
     pt_task_slots_destroy(&slots);
 }
 
-const struct pt_provider pt_syscall_provider = {.attach = attach, .detach = detach};
+const struct pt_provider pt_syscall_provider = {.attach = attach_syscalls, .detach = detach_syscalls};

@@ -12,7 +12,7 @@
 
 static DEFINE_PER_CPU(struct hrtimer, ticks);
 static struct pt_live_site *first_site, *last_site;
-static int hotplug_state;
+static int tick_hotplug_state;
 
 static enum hrtimer_restart on_tick(struct hrtimer *timer)
 {
@@ -23,7 +23,7 @@ static enum hrtimer_restart on_tick(struct hrtimer *timer)
     return HRTIMER_RESTART;
 }
 
-static int cpu_arrives(unsigned int cpu)
+static int start_tick(unsigned int cpu)
 {
     struct hrtimer *timer = per_cpu_ptr(&ticks, cpu);
 
@@ -32,13 +32,13 @@ static int cpu_arrives(unsigned int cpu)
     return 0;
 }
 
-static int cpu_leaves(unsigned int cpu)
+static int stop_tick(unsigned int cpu)
 {
     hrtimer_cancel(per_cpu_ptr(&ticks, cpu));
     return 0;
 }
 
-static int attach(void)
+static int attach_ticks(void)
 {
     int state;
 
@@ -48,16 +48,16 @@ static int attach(void)
     }
     if (!first_site)
         return 0;
-    state = cpuhp_setup_state(CPUHP_AP_ONLINE_DYN, "pmtap/tick:online", cpu_arrives, cpu_leaves);
-    hotplug_state = max(state, 0);
+    state = cpuhp_setup_state(CPUHP_AP_ONLINE_DYN, "pmtap/tick:online", start_tick, stop_tick);
+    tick_hotplug_state = max(state, 0);
     return min(state, 0);
 }
 
-static void detach(void)
+static void detach_ticks(void)
 {
-    if (hotplug_state)
-        cpuhp_remove_state(hotplug_state);
-    hotplug_state = 0;
+    if (tick_hotplug_state)
+        cpuhp_remove_state(tick_hotplug_state);
+    tick_hotplug_state = 0;
 }
 
-const struct pt_provider pt_profile_provider = {.attach = attach, .detach = detach};
+const struct pt_provider pt_profile_provider = {.attach = attach_ticks, .detach = detach_ticks};

@@ -21,7 +21,7 @@ struct timer {
     atomic_t due;
 };
 
-static atomic_t any_due;
+static atomic_t any_timer_due;
 
 static ktime_t next_interval(struct timer *timer)
 {
@@ -45,7 +45,7 @@ static enum hrtimer_restart on_expiry(struct hrtimer *hrtimer)
         /* The last tick is still waiting its turn, so this one is lost. */
         if (atomic_xchg(&timer->due, 1))
             pt_hit_count_reentry(timer->live);
-        atomic_set(&any_due, 1);
+        atomic_set(&any_timer_due, 1);
         pt_session_announce();
     } else {
         pt_fire(timer->live, NULL);
@@ -54,7 +54,7 @@ static enum hrtimer_restart on_expiry(struct hrtimer *hrtimer)
     return HRTIMER_RESTART;
 }
 
-static int attach(void)
+static int attach_timers(void)
 {
     EACH_SITE_OF(live, PT_FAMILY_TIMER) {
         struct timer *timer = kzalloc(sizeof(*timer), GFP_KERNEL);
@@ -68,7 +68,7 @@ static int attach(void)
     return 0;
 }
 
-static void detach(void)
+static void detach_timers(void)
 {
     EACH_SITE_OF(live, PT_FAMILY_TIMER) {
         struct timer *timer = live->provider;
@@ -80,7 +80,7 @@ static void detach(void)
     }
 }
 
-static void refresh(void)
+static void refresh_timers(void)
 {
     EACH_SITE_OF(live, PT_FAMILY_TIMER) {
         struct timer *timer = live->provider;
@@ -94,14 +94,14 @@ static void refresh(void)
     }
 }
 
-static bool is_due(void)
+static bool timers_are_due(void)
 {
-    return atomic_read(&any_due);
+    return atomic_read(&any_timer_due);
 }
 
-static void serve(void)
+static void serve_timers(void)
 {
-    if (!atomic_xchg(&any_due, 0))
+    if (!atomic_xchg(&any_timer_due, 0))
         return;
     EACH_SITE_OF(live, PT_FAMILY_TIMER) {
         struct timer *timer = live->provider;
@@ -111,5 +111,8 @@ static void serve(void)
     }
 }
 
-const struct pt_provider pt_timer_provider = {
-    .attach = attach, .detach = detach, .refresh = refresh, .is_due = is_due, .serve = serve};
+const struct pt_provider pt_timer_provider = {.attach = attach_timers,
+                                              .detach = detach_timers,
+                                              .refresh = refresh_timers,
+                                              .is_due = timers_are_due,
+                                              .serve = serve_timers};

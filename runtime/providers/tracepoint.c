@@ -16,7 +16,7 @@ struct hook {
 };
 
 /* Guards everything here against the module notifier. */
-static DEFINE_MUTEX(lock);
+static DEFINE_MUTEX(tracepoints_lock);
 static struct hook *hooks; /* one for each site of any family */
 static bool started;
 
@@ -46,7 +46,7 @@ static void on_event(void *data, ...)
 DECLARE_TRACE(pmtap_rehearsal, TP_PROTO(long unused), TP_ARGS(unused));
 DEFINE_TRACE(pmtap_rehearsal, TP_PROTO(long unused), TP_ARGS(unused));
 
-static void rehearse(void)
+static void rehearse_tracepoint(void)
 {
     trace_pmtap_rehearsal(0);
     barrier();
@@ -58,12 +58,12 @@ static void pass_by(void)
     asm volatile("nop");
 }
 
-static void measure(struct pt_cpu *cpu, u32 mechanism, struct pt_calibration_report *reports)
+static void measure_tracepoint(struct pt_cpu *cpu, u32 mechanism, struct pt_calibration_report *reports)
 {
     static struct pt_estimate off, on;
 
     pt_estimate(&(struct pt_trial){.body = pass_by}, &off);
-    pt_estimate(&(struct pt_trial){.body = rehearse}, &on);
+    pt_estimate(&(struct pt_trial){.body = rehearse_tracepoint}, &on);
     for (u32 i = 0; i < pt_config.call_counters; i++) {
         reports[i] =
             (struct pt_calibration_report){.outer = on.values[i] - off.values[i], .spread = on.spreads[i]};
@@ -71,9 +71,9 @@ static void measure(struct pt_cpu *cpu, u32 mechanism, struct pt_calibration_rep
     }
 }
 
-static int calibrate(void)
+static int calibrate_tracepoints(void)
 {
-    static const struct pt_calibrator calibrator = {.measure = measure, .copy = pt_copy_traps};
+    static const struct pt_calibrator calibrator = {.measure = measure_tracepoint, .copy = pt_copy_traps};
     static const struct pt_site idle_site;
     static struct pt_live_site idle = {.site = &idle_site};
     int error;
@@ -132,12 +132,12 @@ static int on_module(struct notifier_block *block, unsigned long state, void *da
 {
     struct module *module = ((struct tp_module *)data)->mod;
 
-    mutex_lock(&lock);
+    mutex_lock(&tracepoints_lock);
     for (unsigned int i = 0; state == MODULE_STATE_COMING && i < module->num_tracepoints; i++)
         offer(tracepoint_ptr_deref(&module->tracepoints_ptrs[i]), module);
     if (state == MODULE_STATE_GOING)
         module_goes(module);
-    mutex_unlock(&lock);
+    mutex_unlock(&tracepoints_lock);
     return NOTIFY_DONE;
 }
 
@@ -154,7 +154,7 @@ static int attach_site(struct pt_live_site *live)
     return live->report.optional && error != -EOPNOTSUPP ? 0 : error;
 }
 
-static int attach(void)
+static int attach_tracepoints(void)
 {
     bool any = false;
     int error = 0;
@@ -169,10 +169,10 @@ static int attach(void)
     for_each_kernel_tracepoint(offer, NULL);
     EACH_SITE_OF(live, PT_FAMILY_TRACEPOINT)
         error = error ?: attach_site(live);
-    return error ?: calibrate() ?: register_tracepoint_module_notifier(&notifier);
+    return error ?: calibrate_tracepoints() ?: register_tracepoint_module_notifier(&notifier);
 }
 
-static void detach(void)
+static void detach_tracepoints(void)
 {
     if (!hooks)
         return;
@@ -183,14 +183,15 @@ static void detach(void)
     hooks = NULL;
 }
 
-static void refresh(void)
+static void refresh_tracepoints(void)
 {
-    mutex_lock(&lock);
+    mutex_lock(&tracepoints_lock);
     started = true;
     EACH_SITE_OF(live, PT_FAMILY_TRACEPOINT)
         if (hooks[live->index].tracepoint)
             set_registered(live, pt_site_enabled(live->site));
-    mutex_unlock(&lock);
+    mutex_unlock(&tracepoints_lock);
 }
 
-const struct pt_provider pt_tracepoint_provider = {.attach = attach, .detach = detach, .refresh = refresh};
+const struct pt_provider pt_tracepoint_provider = {
+    .attach = attach_tracepoints, .detach = detach_tracepoints, .refresh = refresh_tracepoints};

@@ -5,13 +5,9 @@
 #include "base/tree.h"
 #include "target/arch.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <signal.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 bool kbuild_is_source(const char *name)
 {
@@ -88,7 +84,7 @@ static const char *const *make_arguments(struct arena *arena, struct target *tar
     /* Under "make check", the outer make's options and variables must not reach this one. */
     argv_add(arena, &argv, ARGV("env", "-u", "MAKEFLAGS", "-u", "MAKELEVEL", "-u", "MFLAGS", "LC_ALL=C"));
     argv_add(arena, &argv,
-             ARGV("make", "-C", target->build_tree, arena_printf(arena, "-j%u", processor_count()),
+             ARGV("make", "-s", "-C", target->build_tree, arena_printf(arena, "-j%u", processor_count()),
                   arena_printf(arena, "M=%s", request->folder), arena_printf(arena, "ARCH=%s", target->arch),
                   arena_printf(arena, "CROSS_COMPILE=%s", arch_tool_prefix(arch_named(target->arch))),
                   /* The loader needs no BTF, and making it needs pahole. */
@@ -100,24 +96,6 @@ static const char *const *make_arguments(struct arena *arena, struct target *tar
     return argv_finish(arena, &argv);
 }
 
-/* A terminal gets a running count; anything else only the title. */
-static void follow_progress(FILE *lines, const struct kbuild_request *request)
-{
-    bool counts = request->title && request->objects && isatty(STDERR_FILENO);
-    if (request->title && !counts)
-        notice("%s", request->title);
-    AUTO_FREE char *line = NULL;
-    size_t capacity = 0, done = 0;
-    while (getline(&line, &capacity, lines) > 0) {
-        if (done < request->objects && (strstr(line, " CC [M] ") || strstr(line, " AS [M] ")))
-            done++;
-        if (counts)
-            fprintf(stderr, "\rpmtap: %s: %zu/%zu", request->title, done, request->objects);
-    }
-    if (counts)
-        fputc('\n', stderr);
-}
-
 struct error *kbuild_run(struct target *target, const struct kbuild_request *request)
 {
     AUTO_ARENA struct arena arena = {0};
@@ -125,19 +103,12 @@ struct error *kbuild_run(struct target *target, const struct kbuild_request *req
     TRY(check_path(target->build_tree, "move the kernel's tree to a folder with a plainer name"));
     TRY(check_tools(&arena, target));
 
-    int ends[2];
-    FILE *lines = pipe2(ends, O_CLOEXEC) == 0 ? fdopen(ends[0], "r") : NULL;
-    if (!lines)
-        return error_errno(errno, "cannot create a pipe");
+    if (request->title)
+        notice("%s", request->title);
     struct job make;
-    struct error *error = job_start(&(struct process_spec){.argv = make_arguments(&arena, target, request),
-                                                           .output = ends[1],
-                                                           .death_signal = SIGTERM},
-                                    &make);
-    close(ends[1]);
-    if (!error)
-        follow_progress(lines, request);
-    fclose(lines);
+    TRY(job_start(
+        &(struct process_spec){.argv = make_arguments(&arena, target, request), .death_signal = SIGTERM},
+        &make));
     make.name = "kbuild";
-    return error ? error : job_finish(&make, NULL);
+    return job_finish(&make, NULL);
 }

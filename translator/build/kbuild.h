@@ -8,8 +8,7 @@
 struct kbuild_request {
     const char *folder;           /* absolute; holds a Kbuild file, and takes the output */
     const char *const *variables; /* "NAME=VALUE" for make, ended by NULL */
-    const char *title;            /* "building ...", for the progress line; NULL for silence */
-    size_t objects;               /* how many files will be compiled, for the same */
+    const char *title;            /* "building ...", for a notice; NULL for silence */
 };
 
 MUST_CHECK struct error *kbuild_run(struct target *target, const struct kbuild_request *request);

@@ -28,17 +28,6 @@ struct error *runtime_identify(struct arena *arena, struct target *target, const
     return tree_digest(&runtime->sources, &runtime->key);
 }
 
-static size_t count_objects(const struct runtime *runtime)
-{
-    size_t count = 0;
-    VEC_EACH(file, &runtime->sources.files) {
-        bool is_foreign = strncmp(*file, "arch/", 5) == 0 && !strstr(*file, runtime->target->arch);
-        count +=
-            (has_suffix(*file, ".c") || has_suffix(*file, ".S")) && !is_foreign && !strstr(*file, "/tests/");
-    }
-    return count;
-}
-
 /* With LTO an object is bitcode, and kCFI checks calls across the whole module. */
 static bool can_relink(struct target *target)
 {
@@ -53,8 +42,7 @@ static struct error *fill_runtime(void *context, const char *draft)
     if (!can_relink(runtime->target))
         return NULL;
     AUTO_FREE char *title = xasprintf("building the runtime for Linux %s, once", runtime->target->release);
-    TRY(kbuild_run(runtime->target,
-                   &(struct kbuild_request){draft, variables, title, count_objects(runtime)}));
+    TRY(kbuild_run(runtime->target, &(struct kbuild_request){draft, variables, title}));
     return relink_prepare(runtime->target, draft);
 }
 

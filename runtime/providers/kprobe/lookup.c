@@ -11,7 +11,7 @@ static struct kprobe chain[CHAIN_LENGTH];
 static struct hlist_head chain_head;
 
 /* The kernel's own search is not exported. This is the same loop, from the same compiler. */
-static noinline __noclone struct kprobe *search(struct hlist_head *head, void *address)
+static noinline __noclone struct kprobe *search_list(struct hlist_head *head, void *address)
 {
     struct kprobe *probe;
 
@@ -25,10 +25,10 @@ static void *wanted;
 
 static void search_chain(void)
 {
-    WRITE_ONCE(wanted, search(&chain_head, wanted)->addr);
+    WRITE_ONCE(wanted, search_list(&chain_head, wanted)->addr);
 }
 
-static void measure(struct pt_cpu *cpu, u32 subject, struct pt_calibration_report *reports)
+static void measure_lookup(struct pt_cpu *cpu, u32 subject, struct pt_calibration_report *reports)
 {
     static struct pt_estimate first, last;
 
@@ -42,14 +42,14 @@ static void measure(struct pt_cpu *cpu, u32 subject, struct pt_calibration_repor
     }
 }
 
-static void copy(struct pt_cpu *to, struct pt_cpu *from, u32 subject)
+static void copy_lookup(struct pt_cpu *to, struct pt_cpu *from, u32 subject)
 {
     memcpy(to->account.lookup_step, from->account.lookup_step, sizeof(to->account.lookup_step));
 }
 
 void pt_lookup_calibrate(void)
 {
-    static const struct pt_calibrator calibrator = {.measure = measure, .copy = copy};
+    static const struct pt_calibrator calibrator = {.measure = measure_lookup, .copy = copy_lookup};
 
     INIT_HLIST_HEAD(&chain_head);
     for (struct kprobe *probe = chain; probe < chain + CHAIN_LENGTH; probe++) {

@@ -19,7 +19,7 @@
 #define POOL_AMPLE 2048
 
 /* Guards everything here against the module notifier. */
-static DEFINE_MUTEX(lock);
+static DEFINE_MUTEX(probes_lock);
 /* One for each site of any family, then the calibration's. */
 static struct pt_probe *probes;
 static size_t pool_budget_per_site;
@@ -159,7 +159,7 @@ static int on_module(struct notifier_block *block, unsigned long state, void *da
 {
     const struct module *module = data;
 
-    mutex_lock(&lock);
+    mutex_lock(&probes_lock);
     if (state == MODULE_STATE_COMING) {
         module_comes(module);
     } else if (state == MODULE_STATE_GOING) {
@@ -167,7 +167,7 @@ static int on_module(struct notifier_block *block, unsigned long state, void *da
         pt_probes_unregister(probes, pt_script.site_count, is_in_module, module->name);
         pt_lookup_count_steps(probes, probe_count());
     }
-    mutex_unlock(&lock);
+    mutex_unlock(&probes_lock);
     return NOTIFY_DONE;
 }
 
@@ -191,7 +191,7 @@ static int attach_all(void)
     return calibrate();
 }
 
-static int attach(void)
+static int attach_kprobes(void)
 {
     int error;
 
@@ -201,13 +201,13 @@ static int attach(void)
     plan_pools();
     error = register_module_notifier(&notifier);
     notified = !error;
-    mutex_lock(&lock);
+    mutex_lock(&probes_lock);
     error = error ?: attach_all();
-    mutex_unlock(&lock);
+    mutex_unlock(&probes_lock);
     return error;
 }
 
-static void detach(void)
+static void detach_kprobes(void)
 {
     if (!probes)
         return;
@@ -220,24 +220,26 @@ static void detach(void)
     probes = NULL;
 }
 
-static void refresh(void)
+static void refresh_kprobes(void)
 {
-    mutex_lock(&lock);
+    mutex_lock(&probes_lock);
     /* What was missed before the run began is no loss. */
     if (!started)
         collect_all();
     started = true;
     refresh_all();
-    mutex_unlock(&lock);
+    mutex_unlock(&probes_lock);
 }
 
-static void collect(void)
+static void collect_kprobes(void)
 {
-    mutex_lock(&lock);
+    mutex_lock(&probes_lock);
     if (probes)
         collect_all();
-    mutex_unlock(&lock);
+    mutex_unlock(&probes_lock);
 }
 
-const struct pt_provider pt_kprobe_provider = {
-    .attach = attach, .detach = detach, .refresh = refresh, .collect = collect};
+const struct pt_provider pt_kprobe_provider = {.attach = attach_kprobes,
+                                               .detach = detach_kprobes,
+                                               .refresh = refresh_kprobes,
+                                               .collect = collect_kprobes};

@@ -98,7 +98,7 @@ static void measure_tail(const struct pt_specimen *specimens, struct pt_trap_cos
     *trap = found;
 }
 
-static void measure(struct pt_cpu *cpu, u32 mechanism, struct pt_calibration_report *reports)
+static void measure_traps(struct pt_cpu *cpu, u32 mechanism, struct pt_calibration_report *reports)
 {
     const struct pt_specimen *specimens = pt_specimens[mechanism];
     struct pt_trap_cost *traps = cpu->traps[mechanism], *pair = &traps[PT_TRAP_PAIR];
@@ -136,7 +136,7 @@ static bool wait_for_mechanism(struct pt_probe *probes, enum pt_mechanism mechan
 
 int pt_traps_calibrate(u32 mechanisms, struct pt_probe *probes)
 {
-    static const struct pt_calibrator calibrator = {.measure = measure, .copy = pt_copy_traps};
+    static const struct pt_calibrator calibrator = {.measure = measure_traps, .copy = pt_copy_traps};
 
     for (u32 mechanism = 0; mechanism < PT_MECHANISM_COUNT; mechanism++, probes += 3) {
         const struct pt_specimen *specimens = pt_specimens[mechanism];
