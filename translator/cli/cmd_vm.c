@@ -42,11 +42,11 @@ static int run_fetch(const struct options *options)
 static struct error *list_guests(bool with_trees)
 {
     AUTO_ARENA struct arena arena = {0};
-    printf("%-13s %-29s %s\n", "GUEST", "KERNEL", with_trees ? "BUILD TREE" : "STATE");
+    printf("%-20s %-29s %s\n", "GUEST", "KERNEL", with_trees ? "BUILD TREE" : "STATE");
     for (const struct guest *guest = guest_next(NULL); guest; guest = guest_next(guest)) {
         struct guest_files files = {0};
         TRY(fetch_look(&arena, guest, &files));
-        printf("%-13s %-29s ", guest->name, files.release ? files.release : "-");
+        printf("%-20s %-29s ", guest->name, files.release ? files.release : "-");
         if (with_trees && files.release)
             printf("%s/usr/src/linux-headers-%s\n", files.prefix, files.release);
         else

@@ -41,7 +41,7 @@ static struct error *apt_get(struct apt *apt, const char *folder, const char *co
     return job_finish(&job, NULL);
 }
 
-static struct error *explain(struct error *error)
+struct error *apt_explain(struct error *error)
 {
     return error_hint(error, "the guests need the network and Debian 12's apt sources, with its security "
                              "updates; elsewhere, boot a kernel of your own with --vm -r BUILD_TREE");
@@ -68,7 +68,7 @@ struct error *apt_open(const char *debian_arch, struct apt *apt)
     struct arena *arena = &apt->arena;
     const struct arch *host = arch_of_host();
     if (!host || !program_find(arena, "apt-get") || !program_find(arena, "dpkg-deb"))
-        return explain(error_new("this machine has no apt to fetch a guest with"));
+        return apt_explain(error_new("this machine has no apt to fetch a guest with"));
 
     const char *lists = NULL;
     TRY(cache_folder(arena, "apt", &lists));
@@ -93,18 +93,21 @@ void apt_close(struct apt *apt)
     arena_free(&apt->arena);
 }
 
-struct error *apt_dependency(struct apt *apt, const char *package, const char *prefix,
-                             const char **dependency)
+void apt_dependencies(struct apt *apt, const char *package, const char *prefix, string_vec *names)
 {
+    static const char field[] = "Depends: ";
     AUTO_STRBUF struct strbuf listing = {0};
-    const char *const *argv = apt_command(apt, "apt-cache", ARGV("depends", "--important", package));
+    const char *const *argv = apt_command(apt, "apt-cache", ARGV("show", package));
     error_free(process_read(&(struct process_spec){.argv = argv}, &listing));
-    const char *found = strstr(strbuf_text(&listing), arena_printf(&apt->arena, "Depends: %s", prefix));
-    if (!found)
-        return explain(error_new("apt does not offer the package %s", package));
-    found += strlen("Depends: ");
-    *dependency = arena_strndup(&apt->arena, found, strcspn(found, ":\n"));
-    return NULL;
+    char *lines = listing.data;
+    for (char *line; (line = strsep(&lines, "\n"));) {
+        if (strncmp(line, field, strlen(field)) != 0)
+            continue;
+        for (const char *word; (word = strsep(&line, " ,:"));) {
+            if (strncmp(word, prefix, strlen(prefix)) == 0)
+                VEC_PUSH_IN(&apt->arena, names, arena_strdup(&apt->arena, word));
+        }
+    }
 }
 
 struct error *apt_unpack(struct apt *apt, const char *package, const char *folder)
@@ -114,7 +117,7 @@ struct error *apt_unpack(struct apt *apt, const char *package, const char *folde
     TRY(folder_create(downloads));
     struct error *error = apt_get(apt, downloads, ARGV("download", package));
     if (error)
-        return explain(error_wrap(error, "cannot fetch %s", package));
+        return apt_explain(error_wrap(error, "cannot fetch %s", package));
 
     string_vec files = {0};
     TRY(folder_list(&apt->arena, downloads, &files));

@@ -18,7 +18,11 @@ struct apt {
 MUST_CHECK struct error *apt_open(const char *debian_arch, struct apt *apt);
 void apt_close(struct apt *apt);
 
-/* The first package that `package` depends on whose name starts with `prefix`, without ":ARCH". */
-MUST_CHECK struct error *apt_dependency(struct apt *apt, const char *package, const char *prefix,
-                                        const char **dependency);
+/*
+ * Appends the names, without ":ARCH", that start with `prefix` and that any version of `package` depends on.
+ * A package that apt does not offer has none.
+ */
+void apt_dependencies(struct apt *apt, const char *package, const char *prefix, string_vec *names);
+/* Adds to the error what a fetch needs, and what to do without one. */
+ERROR_RESULT struct error *apt_explain(struct error *error);
 MUST_CHECK struct error *apt_unpack(struct apt *apt, const char *package, const char *folder);

@@ -8,6 +8,8 @@
 
 #include <string.h>
 
+#define IMAGE "linux-image-"
+
 static const char kind[] = "guests";
 
 /* Debian's Makefile includes the common one by its installed path. */
@@ -20,27 +22,53 @@ static struct error *relocate_headers(const char *draft, const char *headers, co
 
 static struct error *unpack_headers(struct apt *apt, const char *release, const char *draft)
 {
-    const char *headers = arena_printf(&apt->arena, "linux-headers-%s", release), *common = NULL,
-               *tools = NULL;
-    TRY(apt_dependency(apt, headers, "linux-headers-", &common));
-    TRY(apt_dependency(apt, headers, "linux-kbuild-", &tools));
+    const char *headers = arena_printf(&apt->arena, "linux-headers-%s", release);
+    string_vec common = {0}, tools = {0};
+    apt_dependencies(apt, headers, "linux-headers-", &common);
+    apt_dependencies(apt, headers, "linux-kbuild-", &tools);
+    if (!common.count || !tools.count)
+        return apt_explain(error_new("apt does not offer the package %s", headers));
     TRY(apt_unpack(apt, headers, draft));
-    TRY(apt_unpack(apt, common, draft));
-    TRY(apt_unpack(apt, arena_printf(&apt->arena, "%s:%s", tools, arch_of_host()->debian), draft));
-    return relocate_headers(draft, headers, common);
+    TRY(apt_unpack(apt, common.items[0], draft));
+    TRY(apt_unpack(apt, arena_printf(&apt->arena, "%s:%s", tools.items[0], arch_of_host()->debian), draft));
+    return relocate_headers(draft, headers, common.items[0]);
 }
 
-/* Debian retires numbered kernels, so the meta-package says which is current. */
+/*
+ * Debian retires numbered kernels, so the meta-packages say which are current. A series has one of its own
+ * only where it is not the release's default, and the backports add versions of the plain one.
+ */
+static struct error *choose_image(struct apt *apt, const struct guest *guest, const char **image)
+{
+    struct arena *arena = &apt->arena;
+    const char *flavour = arena_printf(arena, "%s%s", guest->flavour, arch_named(guest->arch)->debian);
+    const char *wanted = guest->series ? arena_printf(arena, IMAGE "%s.", guest->series) : IMAGE;
+    string_vec images = {0};
+    apt_dependencies(apt, arena_printf(arena, IMAGE "%s", flavour), wanted, &images);
+    for (const struct guest *other = guest_next(NULL); other; other = guest_next(other)) {
+        if (other->series && strcmp(other->arch, guest->arch) == 0 &&
+            strcmp(other->flavour, guest->flavour) == 0)
+            apt_dependencies(apt, arena_printf(arena, IMAGE "%s-%s", other->series, flavour), wanted,
+                             &images);
+    }
+    *image = NULL;
+    VEC_EACH(candidate, &images) {
+        if (!*image || strverscmp(*candidate, *image) > 0)
+            *image = *candidate;
+    }
+    return *image ? NULL
+                  : apt_explain(error_new("apt does not offer the kernel of the guest %s", guest->name));
+}
+
 static struct error *fill_guest(void *context, const char *draft)
 {
     const struct guest *guest = context;
-    const char *debian = arch_named(guest->arch)->debian, *image = NULL;
-    notice("fetching the guest %s, once (about 50 MB)", guest->name);
+    const char *image = NULL;
+    notice("fetching the guest %s, once", guest->name);
     AUTO_APT struct apt apt = {0};
-    TRY(apt_open(debian, &apt));
-    TRY(apt_dependency(&apt, arena_printf(&apt.arena, "linux-image-%scloud-%s", guest->series, debian),
-                       "linux-image-", &image));
-    const char *release = image + strlen("linux-image-");
+    TRY(apt_open(arch_named(guest->arch)->debian, &apt));
+    TRY(choose_image(&apt, guest, &image));
+    const char *release = image + strlen(IMAGE);
     TRY(apt_unpack(&apt, image, draft));
     TRY(unpack_headers(&apt, release, draft));
     return file_replace(arena_printf(&apt.arena, "%s/release", draft), release, strlen(release));
@@ -92,7 +120,7 @@ struct error *fetch_debuginfo(struct arena *arena, const struct guest *guest)
 {
     struct guest_files files = {0};
     TRY(fetch_guest(arena, guest, &files));
-    struct single_package package = {guest->arch, arena_printf(arena, "linux-image-%s-dbg", files.release)};
+    struct single_package package = {guest->arch, arena_printf(arena, IMAGE "%s-dbg", files.release)};
     const char *path = NULL;
     struct error *error = cache_get(
         arena,

@@ -42,10 +42,11 @@ static const struct platform platforms[] = {
 };
 
 static const struct guest guests[] = {
-    {"arm64-6.12", "arm64", "6.12-"},
-    {"arm64-6.1", "arm64", ""},
-    {"x86_64-6.12", "x86_64", "6.12-"},
-    {"x86_64-6.1", "x86_64", ""},
+    {"arm64-6.12", "arm64", "6.12", "cloud-"},   {"arm64-6.1", "arm64", "6.1", "cloud-"},
+    {"x86_64-6.12", "x86_64", "6.12", "cloud-"}, {"x86_64-6.1", "x86_64", "6.1", "cloud-"},
+    {"arm64-6.12-generic", "arm64", "6.12", ""}, {"x86_64-6.12-generic", "x86_64", "6.12", ""},
+    {"arm64-6.12-rt", "arm64", "6.12", "rt-"},   {"x86_64-6.12-rt", "x86_64", "6.12", "rt-"},
+    {"arm64-newest", "arm64", NULL, "cloud-"},   {"x86_64-newest", "x86_64", NULL, "cloud-"},
 };
 
 const struct platform *platform_of(const char *arch)

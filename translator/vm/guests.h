@@ -21,7 +21,8 @@ struct platform {
 struct guest {
     const char *name;
     const char *arch;
-    const char *series; /* the part of Debian's package names that picks the version */
+    const char *series;  /* such as "6.12"; NULL for the newest that apt offers */
+    const char *flavour; /* as Debian's package names have it before the architecture */
 };
 
 const struct platform *platform_of(const char *arch);
