@@ -18,3 +18,16 @@ enum {
     PT_EXCLUDE_KERNEL = 2,
     PT_EXCLUDE_HYPERVISOR = 4,
 };
+
+#define PT_MAX_SAMPLERS 8
+#define PT_MAX_SAMPLE_HZ 100000
+#define PT_MOST_PRECISE 3
+
+/* What a sample holds only if it was asked for. */
+enum pt_sample_field {
+    PT_SAMPLE_LATENCY = 1,
+    PT_SAMPLE_ADDRESS = 2,
+    PT_SAMPLE_SOURCE = 4,
+    PT_SAMPLE_BRANCHES = 8,
+    PT_SAMPLE_STACK = 16,
+};

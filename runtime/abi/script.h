@@ -6,6 +6,7 @@
 #include "abi/call.h"
 #include "abi/library.h"
 #include "abi/regex.h"
+#include "abi/sample.h"
 #include "abi/syscalls.h"
 #include "abi/tables.h"
 #include "abi/text.h"

@@ -14,6 +14,7 @@ enum pt_family {
     PT_FAMILY_KPROBE,
     PT_FAMILY_TRACEPOINT,
     PT_FAMILY_PROCFS,
+    PT_FAMILY_PERF,
     PT_FAMILY_COUNT,
 };
 

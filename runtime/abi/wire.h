@@ -30,6 +30,15 @@ struct pt_counter_config {
     pt_u16 package_cpus[PT_MAX_PACKAGES];
 };
 
+/* One site of PT_FAMILY_PERF. */
+struct pt_sampler_config {
+    struct pt_counter_config counter;
+    pt_u64 rate; /* a period, or samples a second */
+    pt_u32 site, is_frequency;
+    pt_u16 fields;                /* enum pt_sample_field */
+    pt_u8 precise, least_precise; /* the module lowers the first until the kernel agrees */
+};
+
 enum pt_config_flag {
     PT_RAW = 1,
     PT_WITH_INTERRUPTS = 2,
@@ -41,6 +50,7 @@ enum pt_refusal {
     PT_REFUSED_COUNTER,     /* the request's errno is the kernel's answer */
     PT_REFUSED_NO_SLOT,     /* the PMU has no free counter */
     PT_REFUSED_IMPLAUSIBLE, /* it counted `seen` over a loop of `expected` instructions */
+    PT_REFUSED_SAMPLER,     /* as the first, but `refused_counter` numbers a sampler */
 };
 
 struct pt_config {
@@ -56,6 +66,8 @@ struct pt_config {
     pt_u32 counter_count, call_counters, profile_counters;
     pt_u8 script_events[PT_MAX_EVENTS]; /* the counter behind each event that the script names */
     struct pt_counter_config counters[PT_MAX_EVENTS];
+    pt_u32 sampler_count;
+    struct pt_sampler_config samplers[PT_MAX_SAMPLERS];
 
     /* The answer. */
     pt_u32 ring_count;
@@ -134,7 +146,8 @@ struct pt_site_report {
     pt_u16 optional; /* the run goes on without it */
     pt_u16 measures;
     pt_u32 mechanisms; /* a bit for each that a hit may use */
-    pt_u32 shared;     /* another tracer has a probe at the same address */
+    pt_u16 shared;     /* another tracer has a probe at the same address */
+    pt_u16 partial;    /* some CPU took none of its samples */
     pt_u64 missed;     /* calls that measure() never saw, since the run began */
 };
 

@@ -21,7 +21,7 @@ static void add_site(struct pt_status *status, struct pt_live_site *live)
     status->losses[PT_LOSS_REENTRY] += reentries;
     if (live->measures)
         live->report.missed = missed_returns + reentries + atomic64_read(&live->skipped_measures);
-    if (live->measures || live->report.shared || live->report.refusal)
+    if (live->measures || live->report.shared || live->report.partial || live->report.refusal)
         pt_output_send(&pt_process_worker, PT_RECORD_SITE, live->index, &live->report, sizeof(live->report),
                        NULL, 0);
 }

@@ -3,6 +3,7 @@
 #include "arch/unwind.h"
 #include "kernel/cpu.h"
 #include "kernel/site.h"
+#include "library/sample.h"
 
 #include <linux/kallsyms.h>
 #include <linux/module.h>
@@ -25,8 +26,10 @@ static u32 walk_from_registers(const struct pt_context *c, unsigned long *stack)
     struct pt_regs *registers = c->registers;
     bool is_kprobe = c->site->family == PT_FAMILY_KPROBE, at_return = pt_is_at_return(c);
     bool at_entry = is_kprobe && !at_return && !(c->site->flags & PT_SITE_INSIDE);
-    u32 depth = 0;
+    u32 depth = c->site->family == PT_FAMILY_PERF ? pt_sample_stack(stack, PT_MAX_STACK_DEPTH) : 0;
 
+    if (depth)
+        return depth;
     if (is_kprobe)
         stack[depth++] = pt_sites[c->site - pt_script.sites].address;
     if (!is_kprobe || at_return)

@@ -24,12 +24,12 @@ static const struct {
     {pt_sites_create, pt_sites_destroy},     {pt_globals_create, pt_globals_destroy},
     {pt_output_create, pt_output_destroy},   {pt_tasks_start, pt_tasks_stop},
     {pt_profile_create, pt_profile_destroy}, {pt_tracking_start, pt_tracking_stop},
-    {pt_symbols_create, pt_symbols_destroy},
+    {pt_symbols_create, pt_symbols_destroy}, {pt_samplers_create, pt_samplers_destroy},
 };
 
 static const struct pt_provider *const providers[] = {
-    &pt_kprobe_provider,  &pt_syscall_provider,    &pt_timer_provider,
-    &pt_profile_provider, &pt_tracepoint_provider, &pt_procfs_provider,
+    &pt_kprobe_provider,     &pt_syscall_provider, &pt_timer_provider, &pt_profile_provider,
+    &pt_tracepoint_provider, &pt_procfs_provider,  &pt_perf_provider,
 };
 
 static size_t parts_created, providers_attached;
@@ -83,8 +83,11 @@ int pt_run_start(void)
     int error = 0;
 
     pt_residues_calibrate();
-    while (!error && providers_attached < ARRAY_SIZE(providers))
-        error = providers[providers_attached++]->attach();
+    while (!error && providers_attached < ARRAY_SIZE(providers)) {
+        const struct pt_provider *provider = providers[providers_attached++];
+
+        error = provider->attach ? provider->attach() : 0;
+    }
     EACH_SITE(live)
         if (live->report.refusal)
             pt_results_send_site(live);

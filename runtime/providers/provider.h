@@ -20,4 +20,8 @@ struct pt_provider {
 };
 
 extern const struct pt_provider pt_kprobe_provider, pt_syscall_provider, pt_timer_provider,
-    pt_profile_provider, pt_tracepoint_provider, pt_procfs_provider;
+    pt_profile_provider, pt_tracepoint_provider, pt_procfs_provider, pt_perf_provider;
+
+/* The perf probes take their counters when the run is configured, so that a refusal is in the answer. */
+int pt_samplers_create(void);
+void pt_samplers_destroy(void);

@@ -69,6 +69,21 @@ static struct manifest_site describe_site(struct emitter *e, const struct attach
     };
 }
 
+static struct manifest_sampler describe_sampler(const struct attachment *attachment, size_t index)
+{
+    const struct site *site = attachment->site;
+    struct manifest_sampler sampler = {
+        .event = describe_event(
+            &(struct program_event){site->counter, site->event_is_default ? EVENT_BY_DEFAULT : 0}),
+        .site = (uint32_t)index,
+        .is_frequency = site->rate_is_frequency,
+        .rate = site->sample_rate,
+    };
+    VEC_EACH(step, &attachment->steps)
+        sampler.fields |= step->handler->effects / EFFECT_SAMPLE_FIELDS;
+    return sampler;
+}
+
 /* In assembly, because C cannot make a section that is not loaded. Each byte passes through both. */
 static void write_section(struct strbuf *out, const struct strbuf *bytes)
 {
@@ -90,8 +105,11 @@ static void write_section(struct strbuf *out, const struct strbuf *bytes)
 void write_manifest(struct emitter *e, struct strbuf *out)
 {
     struct manifest *manifest = &e->manifest;
-    VEC_EACH(attachment, &e->program->attachments)
+    VEC_EACH(attachment, &e->program->attachments) {
+        if ((*attachment)->site->family == PT_FAMILY_PERF)
+            VEC_PUSH_IN(&e->arena, &manifest->samplers, describe_sampler(*attachment, manifest->sites.count));
         VEC_PUSH_IN(&e->arena, &manifest->sites, describe_site(e, *attachment));
+    }
     VEC_EACH(event, &e->program->events)
         VEC_PUSH_IN(&e->arena, &manifest->script_events, describe_event(event));
     VEC_EACH(event, &e->program->profile_events)

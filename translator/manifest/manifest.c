@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char signature[] = "pmtap-manifest-1";
+static const char signature[] = "pmtap-manifest-2";
 
 struct codec {
     struct strbuf *out; /* NULL when reading */
@@ -93,6 +93,15 @@ static void code_event(struct codec *codec, struct manifest_event *event)
     code_u64(codec, &event->config2);
 }
 
+static void code_sampler(struct codec *codec, struct manifest_sampler *sampler)
+{
+    code_event(codec, &sampler->event);
+    code_u32(codec, &sampler->site);
+    code_u32(codec, &sampler->fields);
+    code_u32(codec, &sampler->is_frequency);
+    code_u64(codec, &sampler->rate);
+}
+
 static void code_manifest(struct codec *codec, struct manifest *manifest)
 {
     code_string(codec, &manifest->release);
@@ -103,6 +112,7 @@ static void code_manifest(struct codec *codec, struct manifest *manifest)
     CODE_VEC(codec, &manifest->formats, code_string);
     CODE_VEC(codec, &manifest->profile_events, code_event);
     CODE_VEC(codec, &manifest->script_events, code_event);
+    CODE_VEC(codec, &manifest->samplers, code_sampler);
 }
 
 void manifest_encode(const struct manifest *manifest, struct strbuf *out)

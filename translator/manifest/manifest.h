@@ -45,6 +45,14 @@ struct manifest_event {
     uint64_t config, config1, config2;
 };
 
+struct manifest_sampler {
+    struct manifest_event event;
+    uint32_t site;
+    uint32_t fields; /* enum pt_sample_field */
+    uint32_t is_frequency;
+    uint64_t rate;
+};
+
 struct manifest {
     const char *release;  /* of the kernel that it was built for */
     const char *build_id; /* "" if unknown */
@@ -56,6 +64,7 @@ struct manifest {
     VEC(struct manifest_event) profile_events;
     /* The events that the script names. One may be in both lists: pmtap-run gives them one counter. */
     VEC(struct manifest_event) script_events;
+    VEC(struct manifest_sampler) samplers;
 };
 
 /* The bytes of the section. They hold NULs. */

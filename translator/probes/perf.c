@@ -1,8 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* perf.*.counter("name"), which never fires: it names a counter for @perf. */
+/* perf.*.sample(N) and .hz(N), which fire at a counter's overflow; and .counter("name"), which names one. */
 #include "probes/family.h"
 
+#include <linux/perf_event.h>
 #include <string.h>
+
+/* SystemTap's, for a point that gives none. */
+#define DEFAULT_PERIOD 1000000
+
+/* A form's detail. */
+enum perf_use {
+    FOR_COUNTING,
+    AT_PERIOD,
+    AT_FREQUENCY,
+    AT_DEFAULT_PERIOD,
+};
 
 /* SystemTap's words, where perf's differ by more than "-" for "_". */
 static const struct {
@@ -34,8 +46,37 @@ static const char *perf_word(const struct probe_request *request, size_t compone
     return word;
 }
 
+static void add_sampler(const struct probe_request *request, struct event_spec event)
+{
+    const __auto_type components = &request->point->components;
+    bool is_frequency = request->detail == AT_FREQUENCY;
+    int64_t rate = DEFAULT_PERIOD;
+    if (request->detail != AT_DEFAULT_PERIOD &&
+        !request_number(request, &components->items[components->count - 1], 1,
+                        is_frequency ? PT_MAX_SAMPLE_HZ : INT64_MAX, &rate))
+        return;
+    if (event.kind == PT_EVENT_CPU_NS) {
+        event =
+            (struct event_spec){event.name, .type = PERF_TYPE_SOFTWARE, .config = PERF_COUNT_SW_CPU_CLOCK};
+    } else if (event.kind != PT_EVENT_CORE) {
+        resolver_miss(request->resolver, request->point->span, D_EVENT, "%s cannot be sampled: %s",
+                      event.name,
+                      event.kind == PT_EVENT_PACKAGE ? "it is counted once for a whole package of CPUs"
+                                                     : "of the clocks, only cpu-ns runs on a CPU");
+        return;
+    }
+    struct site *site = request_add_site(request, PLACE_SAMPLE, PT_FAMILY_PERF);
+    site->counter = event;
+    site->sample_rate = (uint64_t)rate;
+    site->rate_is_frequency = is_frequency;
+}
+
 static void add_counter(const struct probe_request *request, struct event_spec event)
 {
+    if (request->detail != FOR_COUNTING) {
+        add_sampler(request, event);
+        return;
+    }
     struct site *site = request_add_site(request, PLACE_NEVER, PT_FAMILY_COUNT);
     site->counter_name = request_component(request, "counter")->argument->text;
     site->counter = event;
@@ -83,7 +124,7 @@ static void resolve_numbers(const struct probe_request *request)
     if (!request_number(request, request_component(request, "type"), 0, UINT32_MAX, &type))
         return;
     struct probe_point event = *request->point;
-    event.components.count--;
+    event.components.count -= request->detail != AT_DEFAULT_PERIOD;
     add_counter(request, (struct event_spec){
                              .name = point_text(request->resolver->arena, &event),
                              .kind = PT_EVENT_CORE,
@@ -92,11 +133,28 @@ static void resolve_numbers(const struct probe_request *request)
                          });
 }
 
+static void resolve_default(const struct probe_request *request)
+{
+    size_t before = request->sites->count;
+    add_named_counter(request, "cycles");
+    if (request->sites->count > before)
+        request->sites->items[before]->event_is_default = true;
+}
+
+#define PERF_FORMS(start, resolve)                                                          \
+    {start ".counter(S)", resolve, FOR_COUNTING}, {start ".sample(N)", resolve, AT_PERIOD}, \
+        {start ".hz(N)", resolve, AT_FREQUENCY},                                            \
+    {                                                                                       \
+        start, resolve, AT_DEFAULT_PERIOD                                                   \
+    }
+
 const struct probe_form perf_forms[] = {
-    {"perf.hw._.counter(S)", resolve_generic, 0},
-    {"perf.sw._.counter(S)", resolve_generic, 0},
-    {"perf.hw_cache._._._.counter(S)", resolve_cache, 0},
-    {"perf.event(S).counter(S)", resolve_event, 0},
-    {"perf.type(N).config(N).counter(S)", resolve_numbers, 0},
+    PERF_FORMS("perf.hw._", resolve_generic),
+    PERF_FORMS("perf.sw._", resolve_generic),
+    PERF_FORMS("perf.hw_cache._._._", resolve_cache),
+    PERF_FORMS("perf.event(S)", resolve_event),
+    PERF_FORMS("perf.type(N).config(N)", resolve_numbers),
+    {"perf.sample(N)", resolve_default, AT_PERIOD},
+    {"perf.hz(N)", resolve_default, AT_FREQUENCY},
     {0},
 };

@@ -21,6 +21,7 @@ enum place {
     PLACE_INSIDE = 1 << 7, /* a statement, or an inlined copy of a function */
     PLACE_TRACEPOINT = 1 << 8,
     PLACE_PROCFS = 1 << 9,
+    PLACE_SAMPLE = 1 << 10,
 };
 
 /* A local that the site's handlers start with, and the script text that computes it. */
@@ -63,8 +64,10 @@ struct site {
     uint32_t syscall; /* its row in abi/syscall_table.h */
     VEC(struct site_local) locals;
 
-    const char *counter_name; /* perf.*.counter("name") */
-    struct event_spec counter;
+    const char *counter_name;  /* perf.*.counter("name") */
+    struct event_spec counter; /* of that, or of a sampling probe */
+    uint64_t sample_rate;
+    bool rate_is_frequency, event_is_default;
 };
 
 typedef VEC(struct site *) site_vec;

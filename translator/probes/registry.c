@@ -26,7 +26,6 @@ static const struct {
     {"kernel.data.*", "hardware breakpoint probes are not supported"},
     {"netfilter.hook*", "netfilter hooks are not supported; the netfilter.ip aliases can watch packets"},
     {"timer.profile.freq*", "timer.profile fires at each tick, and has no other rate"},
-    {"perf.*", "of the perf probes, only those that end in .counter(\"name\") are supported yet"},
 };
 
 const struct point_component *request_component(const struct probe_request *request, const char *name)

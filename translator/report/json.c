@@ -109,6 +109,15 @@ static void put_calibration(struct strbuf *out, const struct profile *profile,
     json_close(out, '}');
 }
 
+static void put_sampling(struct strbuf *out, const struct profile *profile, const struct sampling *sampling)
+{
+    (void)profile;
+    json_open(out, NULL, '{');
+    json_string(out, "event", sampling->event);
+    put_fields(out, sampling, sampling_fields);
+    json_close(out, '}');
+}
+
 static void put_preamble(struct strbuf *out, const struct profile *profile)
 {
     json_string(out, "format", PROFILE_FORMAT);
@@ -145,6 +154,8 @@ void write_json(const struct profile *profile, const struct view *view, struct s
     PUT_ARRAY(out, "paths", profile, &profile->paths, put_path);
     PUT_ARRAY(out, "calibration", profile, &profile->calibrations, put_calibration);
     PUT_ARRAY(out, "log", profile, &profile->log, put_logged_call);
+    if (profile->samplings.count)
+        PUT_ARRAY(out, "sampling", profile, &profile->samplings, put_sampling);
     json_close(out, '}');
     strbuf_putc(out, '\n');
 }

@@ -117,9 +117,11 @@ static void tell_losses(const struct losses *losses)
         {losses->ring_full, "ring_full", "records found the output buffer full (raise it with -s)"},
         {losses->map_full, "map_full",
          "rows found an array or the profile full (see MAXMAPENTRIES and MAXPROFILEKEYS)"},
-        {losses->throttled, "throttled", "samples were throttled by the kernel"},
+        {losses->throttled, "throttled",
+         "times the kernel found samples too frequent, and took none until the next tick"},
         {losses->uncounted, "uncounted",
-         "handlers were stopped at an event that had not counted on that CPU"},
+         "handlers were stopped at an event that had not counted on that CPU, or a field that their sample "
+         "lacked"},
     };
     for (size_t i = 0; i < COUNT_OF(causes); i++)
         if (causes[i].count)

@@ -55,6 +55,9 @@ const struct field logged_call_fields[] = {
     {0},
 };
 
+const struct field sampling_fields[] = {
+    COUNT(sampling, period), COUNT(sampling, hz), COUNT(sampling, precise), {0}};
+
 void profile_free(struct profile *profile)
 {
     arena_free(&profile->arena);

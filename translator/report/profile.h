@@ -87,6 +87,12 @@ struct calibration {
     struct correction *corrections; /* for each event */
 };
 
+/* How a sampling probe was set up. One of the period and the frequency is 0. */
+struct sampling {
+    const char *event;
+    uint64_t period, hz, precise;
+};
+
 struct profile {
     struct arena arena;
     struct machine_facts machine;
@@ -98,6 +104,7 @@ struct profile {
     VEC(struct call_path) paths;  /* each followed by its callees, the most costly first */
     VEC(struct logged_call) log;  /* the first calls, where they were asked for */
     VEC(struct calibration) calibrations;
+    VEC(struct sampling) samplings;
 };
 
 #define AUTO_PROFILE CLEANUP(profile_free)
@@ -111,7 +118,8 @@ struct field {
     bool optional; /* a saved result may lack it */
 };
 
-extern const struct field loss_fields[], row_fields[], figure_fields[], logged_call_fields[];
+extern const struct field loss_fields[], row_fields[], figure_fields[], logged_call_fields[],
+    sampling_fields[];
 
 uint64_t field_count(const void *object, const struct field *field);
 double field_real(const void *object, const struct field *field);

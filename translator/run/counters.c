@@ -2,16 +2,17 @@
 #include "run/counters.h"
 
 #include "base/file.h"
+#include "run/samplers.h"
 
 #include <errno.h>
+#include <linux/perf_event.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
 
-#define PMU_FOLDER "/sys/bus/event_source/devices"
-
 struct planner {
     struct arena *arena;
+    const struct manifest *manifest;
     struct pt_config config;
     struct counter_plan plan;
     uint32_t by_default; /* a bit for each counter that nobody named */
@@ -82,6 +83,21 @@ static struct error *add_script_events(struct planner *planner, const struct man
     return NULL;
 }
 
+static struct error *add_sampler(struct planner *planner, const struct manifest_sampler *sampler)
+{
+    struct pt_config *config = &planner->config;
+    if (config->sampler_count == PT_MAX_SAMPLERS)
+        return error_new("cannot sample '%s': a run takes at most %d sampling probes", sampler->event.name,
+                         PT_MAX_SAMPLERS);
+    struct pt_sampler_config *planned = &config->samplers[config->sampler_count++];
+    TRY(encode(planner->arena, &sampler->event, &planned->counter));
+    VEC_PUSH_IN(planner->arena, &planner->plan.samplings,
+                (struct sampling){.event = sampler->event.name,
+                                  .period = sampler->is_frequency ? 0 : sampler->rate,
+                                  .hz = sampler->is_frequency ? sampler->rate : 0});
+    return sampler_plan(planner->arena, sampler, planned);
+}
+
 static struct error *make_plan(struct planner *planner, const struct manifest *manifest)
 {
     struct pt_config *config = &planner->config;
@@ -93,6 +109,8 @@ static struct error *make_plan(struct planner *planner, const struct manifest *m
     config->call_counters = config->counter_count;
     TRY(add_script_events(planner, manifest, false));
     planner->plan.count = config->counter_count;
+    VEC_EACH(sampler, &manifest->samplers)
+        TRY(add_sampler(planner, sampler));
     return NULL;
 }
 
@@ -108,7 +126,7 @@ static bool has_core_pmu(struct arena *arena)
 
 static const char *cause_of_refusal(struct arena *arena, const struct pt_config *config, int code)
 {
-    if (config->refusal == PT_REFUSED_NO_SLOT)
+    if (config->refusal == PT_REFUSED_NO_SLOT || code == ENOSPC)
         return "the PMU has no free counter for it: there are more events than counters, or another user has "
                "pinned them (the NMI watchdog does, until sysctl kernel.nmi_watchdog=0)";
     if (config->refusal == PT_REFUSED_IMPLAUSIBLE)
@@ -127,6 +145,11 @@ static const char *cause_of_refusal(struct arena *arena, const struct pt_config 
 static struct error *explain(const struct planner *planner, int code)
 {
     const struct pt_config *config = &planner->config;
+    if (config->refusal == PT_REFUSED_SAMPLER && config->refused_counter < planner->plan.samplings.count)
+        return error_new("cannot sample '%s': %s",
+                         planner->plan.samplings.items[config->refused_counter].event,
+                         sampler_refusal(&config->samplers[config->refused_counter], code)
+                             ?: cause_of_refusal(planner->arena, config, code));
     if (config->refusal != PT_REFUSED_NOTHING && config->refused_counter < planner->plan.count)
         return error_new("cannot count '%s': %s", planner->plan.names[config->refused_counter],
                          cause_of_refusal(planner->arena, config, code));
@@ -136,33 +159,59 @@ static struct error *explain(const struct planner *planner, int code)
     return error_errno(code, "cannot set the module up");
 }
 
+static bool falls_back(const struct planner *planner, int code)
+{
+    const struct pt_config *config = &planner->config;
+    /* Counters that are merely taken can be freed, so that stays an error. */
+    if (config->refusal == PT_REFUSED_SAMPLER)
+        return config->refused_counter < config->sampler_count && (code == ENOENT || code == EOPNOTSUPP) &&
+               !(config->samplers[config->refused_counter].fields & ~PT_SAMPLE_STACK) &&
+               planner->manifest->samplers.items[config->refused_counter].event.uses & EVENT_BY_DEFAULT;
+    return (config->refusal == PT_REFUSED_COUNTER || config->refusal == PT_REFUSED_IMPLAUSIBLE) &&
+           config->refused_counter < PT_MAX_EVENTS && planner->by_default >> config->refused_counter & 1;
+}
+
+/* The manifest with a clock in place of what was refused. */
+static struct manifest with_clock(const struct planner *planner)
+{
+    struct manifest timed = *planner->manifest;
+    struct manifest_event clock = {.name = "cpu-ns", .pmu = "", .kind = PT_EVENT_CPU_NS};
+    if (planner->config.refusal != PT_REFUSED_SAMPLER) {
+        timed.profile_events.items = arena_copy(planner->arena, &clock, sizeof(clock));
+        timed.profile_events.count = 1;
+        return timed;
+    }
+    timed.samplers.items = arena_copy(planner->arena, timed.samplers.items,
+                                      timed.samplers.count * sizeof(*timed.samplers.items));
+    timed.samplers.items[planner->config.refused_counter].event = (struct manifest_event){
+        .name = "cpu-clock", .pmu = "", .type = PERF_TYPE_SOFTWARE, .config = PERF_COUNT_SW_CPU_CLOCK};
+    return timed;
+}
+
 struct error *counters_configure(struct arena *arena, int device, const struct manifest *manifest,
                                  struct pt_config *config, struct counter_plan *plan)
 {
-    struct planner planner = {.arena = arena, .config = *config};
+    struct planner planner = {.arena = arena, .manifest = manifest, .config = *config};
     TRY(make_plan(&planner, manifest));
     if (ioctl(device, PT_REQUEST_CONFIGURE, &planner.config) == 0) {
         *config = planner.config;
         *plan = planner.plan;
+        for (size_t i = 0; i < plan->samplings.count; i++)
+            plan->samplings.items[i].precise = config->samplers[i].precise;
         return NULL;
     }
 
-    /* Counters that are merely taken can be freed, so that stays an error. */
-    bool falls_back =
-        (planner.config.refusal == PT_REFUSED_COUNTER || planner.config.refusal == PT_REFUSED_IMPLAUSIBLE) &&
-        planner.by_default >> planner.config.refused_counter & 1;
-    struct error *error = explain(&planner, errno);
-    if (!falls_back)
+    const int code = errno;
+    struct error *error = explain(&planner, code);
+    if (!falls_back(&planner, code))
         return error;
-    const char *why = arena_printf(
-        arena, "%s; measuring time on the CPU (cpu-ns) instead, so there is no IPC", error->message);
+    const char *why = arena_printf(arena, "%s; %s", error->message,
+                                   planner.config.refusal == PT_REFUSED_SAMPLER
+                                       ? "sampling on the CPU clock (cpu-clock) instead"
+                                       : "measuring time on the CPU (cpu-ns) instead, so there is no IPC");
     error_free(error);
-
-    struct manifest_event clock = {.name = "cpu-ns", .pmu = "", .kind = PT_EVENT_CPU_NS};
-    struct manifest timed = *manifest;
-    timed.profile_events.items = &clock;
-    timed.profile_events.count = 1;
+    const struct manifest timed = with_clock(&planner);
     TRY(counters_configure(arena, device, &timed, config, plan));
-    plan->fallback = why;
+    VEC_PUSH_IN(arena, &plan->fallbacks, why);
     return NULL;
 }

@@ -4,11 +4,15 @@
 
 #include "abi/wire.h"
 #include "manifest/manifest.h"
+#include "report/profile.h"
+
+#define PMU_FOLDER "/sys/bus/event_source/devices"
 
 struct counter_plan {
     const char *names[PT_MAX_EVENTS]; /* of each counter; the profile's columns come first */
     uint32_t count, columns;
-    const char *fallback; /* why a clock stands in for the default events, or NULL */
+    VEC(struct sampling) samplings;
+    string_vec fallbacks; /* why a clock stands in for events that nobody named */
 };
 
 /* Completes `config` and sends it. Without a usable PMU, cpu-ns replaces events that nobody named. */

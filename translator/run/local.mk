@@ -23,6 +23,8 @@ pmtap_run_SOURCES = \
 	translator/run/records.h \
 	translator/run/rings.c \
 	translator/run/rings.h \
+	translator/run/samplers.c \
+	translator/run/samplers.h \
 	translator/run/settings.c \
 	translator/run/settings.h \
 	translator/run/summary.c \

@@ -40,8 +40,14 @@ void notes_at_start(struct record_reader *reader, const struct run_settings *set
     blank->with_interrupts = settings->with_interrupts;
     for (uint32_t i = 0; i < plan->columns; i++)
         VEC_PUSH_IN(&blank->arena, &blank->events, plan->names[i]);
-    if (plan->fallback)
-        records_note(reader, "%s", plan->fallback);
+    VEC_EACH(fallback, &plan->fallbacks)
+        records_note(reader, "%s", *fallback);
+    VEC_EACH(sampling, &plan->samplings) {
+        VEC_PUSH_IN(&blank->arena, &blank->samplings, *sampling);
+        if (settings->verbose)
+            outlet_message(reader->outlet, "pmtap: sampling '%s' at precision %" PRIu64, sampling->event,
+                           sampling->precise);
+    }
 }
 
 static void note_counters(struct record_reader *reader, const struct counter_plan *plan)
@@ -67,6 +73,12 @@ static void note_sites(struct record_reader *reader)
     if (reader->sites_skipped)
         records_note(reader, "the kernel refused %zu of the sites that a pattern matched%s",
                      reader->sites_skipped, reader->verbose ? "" : " (-v lists them)");
+
+    for (size_t i = 0; i < manifest->sites.count; i++)
+        if (reader->tallies.sites[i].report.partial)
+            records_note(reader,
+                         "%s did not fire on every CPU: some lacked the event, or a free counter for it",
+                         manifest->sites.items[i].point);
 
     size_t shared = 0, first = 0;
     for (size_t i = 0; i < manifest->sites.count; i++)

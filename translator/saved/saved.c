@@ -115,6 +115,13 @@ static void read_calibration(struct document *document, json_object *object, str
     VEC_PUSH_IN(document->arena, &profile->calibrations, calibration);
 }
 
+static void read_sampling(struct document *document, json_object *object, struct profile *profile)
+{
+    struct sampling sampling = {.event = document_text(document, object, "event")};
+    document_fields(document, object, sampling_fields, &sampling);
+    VEC_PUSH_IN(document->arena, &profile->samplings, sampling);
+}
+
 static void read_preamble(struct document *document, json_object *root, struct profile *profile)
 {
     json_object *machine = document_member(document, root, "machine", json_type_object, false);
@@ -154,10 +161,9 @@ static struct error *read_profile(const char *name, json_object *root, struct pr
         bool optional;
         void (*read)(struct document *document, json_object *object, struct profile *profile);
     } lists[] = {
-        {"functions", false, read_row},
-        {"paths", true, read_path},
-        {"log", true, read_logged_call},
-        {"calibration", true, read_calibration},
+        {"functions", false, read_row},    {"paths", true, read_path},
+        {"log", true, read_logged_call},   {"calibration", true, read_calibration},
+        {"sampling", true, read_sampling},
     };
     struct document *document = &(struct document){.arena = &profile->arena};
     read_preamble(document, root, profile);

@@ -19,6 +19,16 @@
             .can_stop = true                                                                             \
     }
 
+#define OF_SAMPLE(name, parameters, code, field)                                                \
+    {                                                                                           \
+        "__" name, TYPE_LONG, parameters, code, true, .places = PLACE_SAMPLE,                   \
+                                                      .effects = EFFECT_SAMPLE_FIELDS * (field) \
+    }
+
+#define SAMPLED_MEMORY(name, field)                                          \
+    OF_SAMPLE("sample_" name, "", "pt_sample_memory(c, " #field ")", field), \
+        OF_SAMPLE("sample_has_" name, "", "pt_sample_has(" #field ")", field)
+
 #define PLACES_AT_REST (PLACE_TIMER | PLACE_END | PLACE_ERROR)
 
 static const struct builtin builtins[] = {
@@ -154,9 +164,22 @@ static const struct builtin builtins[] = {
 
     {"__stack_size", TYPE_LONG, "", .code = "pt_stack_size()"},
     {"__stack_used", TYPE_LONG, "", "pt_stack_used(c, $w)", .can_stop = true},
-    {"__stack_take", TYPE_LONG, "", .code = "pt_stack_take(c)"},
+    {"__stack_take", TYPE_LONG, "", "pt_stack_take(c)", .effects = EFFECT_SAMPLE_FIELDS * PT_SAMPLE_STACK},
     {"__stack_address", TYPE_LONG, "n", .code = "pt_stack_address(c, $1)"},
     {"__symbol", TYPE_STRING, "n", .code = "pt_symbol(c, $w, $o, $1)"},
+
+    OF_SAMPLE("sample_ip", "", "pt_probe_address(c)", 0),
+    OF_SAMPLE("sample_period", "", "pt_sample_period()", 0),
+    OF_SAMPLE("sample_precise", "", "pt_sample_precise()", 0),
+    OF_SAMPLE("sample_is_own", "", "pt_sample_is_own()", 0),
+    SAMPLED_MEMORY("latency", PT_SAMPLE_LATENCY),
+    SAMPLED_MEMORY("data_addr", PT_SAMPLE_ADDRESS),
+    SAMPLED_MEMORY("data_source", PT_SAMPLE_SOURCE),
+    OF_SAMPLE("branch_count", "", "pt_branch_count(c)", PT_SAMPLE_BRANCHES),
+    OF_SAMPLE("branch_from", "n", "pt_branch(c, $w, $1, PT_BRANCH_FROM)", PT_SAMPLE_BRANCHES),
+    OF_SAMPLE("branch_to", "n", "pt_branch(c, $w, $1, PT_BRANCH_TO)", PT_SAMPLE_BRANCHES),
+    OF_SAMPLE("branch_cycles", "n", "pt_branch(c, $w, $1, PT_BRANCH_CYCLES)", PT_SAMPLE_BRANCHES),
+    OF_SAMPLE("branch_mispredicted", "n", "pt_branch(c, $w, $1, PT_BRANCH_MISPREDICTED)", PT_SAMPLE_BRANCHES),
 
     {"__strlen", TYPE_LONG, "s", .code = "pt_string_length($1)"},
     {"__substr", TYPE_STRING, "snn", .code = "pt_substr($o, $1, $2, $3)"},

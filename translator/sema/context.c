@@ -2,12 +2,16 @@
 /* Checks that each handler, with all that it calls, does only what its sites allow, and sums its effects. */
 #include "sema/passes.h"
 
+#include <string.h>
+
 static const char *describe_places(unsigned places)
 {
     if (places == PLACE_ENTRY)
         return "at the entry of a function";
     if (places == PLACE_RETURN)
         return "in a .return probe";
+    if (places == PLACE_SAMPLE)
+        return "in a perf.*.sample or .hz probe";
     return places & PLACE_BEGIN ? "in begin, timer and end probes" : "in timer and end probes";
 }
 
@@ -17,8 +21,9 @@ static void report(struct sema *sema, const struct handler *handler, const struc
     const struct builtin *builtin = call->call->builtin;
     if (diag_saturated(sema->diags))
         return;
-    diag_error(sema->diags, call->span, D_CONTEXT, "%s%s can be used only %s", call->text,
-               call->text[0] == '@' ? "" : "()", describe_places(builtin->places));
+    const char *name = call->text + strspn(call->text, "_");
+    diag_error(sema->diags, call->span, D_CONTEXT, "%s%s can be used only %s", name,
+               name[0] == '@' ? "" : "()", describe_places(builtin->places));
     if (!handler->probe) {
         diag_fix(sema->diags, "@entry is evaluated when the function is entered");
         return;

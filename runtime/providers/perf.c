@@ -1,0 +1,246 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* perf.*.sample and .hz: a handler at each overflow of a counter, on every CPU. On x86 it runs in an NMI. */
+#include "providers/provider.h"
+
+#include "kernel/hit.h"
+#include "library/sample.h"
+
+#include <linux/cpu.h>
+#include <linux/cpuhotplug.h>
+
+/* What perf leaves in hw.interrupts while it holds an event stopped. */
+#define THROTTLED_MARK (~0ULL)
+/* x86's general registers, as <asm/perf_regs.h> numbers them. Asked for, PEBS gives those of the event. */
+#define PEBS_REGISTERS 0xff03ffULL
+
+struct sampler_events {
+    struct perf_event *of[PT_MAX_SAMPLERS];
+};
+
+static DEFINE_PER_CPU(struct sampler_events, sampler_events);
+static atomic64_t throttlings;
+static int sampler_hotplug_state;
+
+/* These have a bit for each sampler, and change under the hotplug lock. */
+static u32 samplers_enabled, samplers_somewhere;
+static bool samplers_starting;
+static int samplers_error;
+
+static struct pt_live_site *sampler_site(u32 sampler)
+{
+    return &pt_sites[pt_config.samplers[sampler].site];
+}
+
+static void on_overflow(struct perf_event *event, struct perf_sample_data *data, struct pt_regs *registers)
+{
+    /* An NMI may come on top of another sample. */
+    const struct pt_sample sample = {event, data, registers}, *outer = raw_cpu_read(pt_current_sample);
+
+    if (unlikely(event->hw.interrupts == THROTTLED_MARK) && READ_ONCE(pt_running))
+        atomic64_inc(&throttlings);
+    raw_cpu_write(pt_current_sample, &sample);
+    pt_fire(event->overflow_handler_context, registers);
+    raw_cpu_write(pt_current_sample, outer);
+}
+
+static struct perf_event_attr sampler_attributes(const struct pt_sampler_config *sampler, u32 precise)
+{
+    const struct pt_counter_config *counter = &sampler->counter;
+    struct perf_event_attr attr = {
+        .size = sizeof(attr),
+        .type = counter->type,
+        .config = counter->config,
+        .config1 = counter->config1,
+        .config2 = counter->config2,
+        .sample_period = sampler->rate,
+        .freq = sampler->is_frequency,
+        /* Not PERF_SAMPLE_PERIOD, with which a software event fires every time, whatever its period. */
+        .sample_type = PERF_SAMPLE_IP,
+        .pinned = 1,
+        .precise_ip = precise,
+        /* Otherwise PEBS gathers many records, and hands only the last to the handler. */
+        .wakeup_events = 1,
+        .exclude_user = !!(counter->exclude & PT_EXCLUDE_USER),
+        .exclude_kernel = !!(counter->exclude & PT_EXCLUDE_KERNEL),
+        .exclude_hv = !!(counter->exclude & PT_EXCLUDE_HYPERVISOR),
+        .exclude_guest = 1,
+    };
+
+    /* A CPU whose latencies are wrong without a helper event refuses only when the source is asked for. */
+    if (sampler->fields & (PT_SAMPLE_LATENCY | PT_SAMPLE_SOURCE))
+        attr.sample_type |= PERF_SAMPLE_WEIGHT | PERF_SAMPLE_DATA_SRC;
+    if (sampler->fields & PT_SAMPLE_ADDRESS)
+        attr.sample_type |= PERF_SAMPLE_ADDR;
+    if (sampler->fields & PT_SAMPLE_BRANCHES) {
+        attr.sample_type |= PERF_SAMPLE_BRANCH_STACK;
+        /* The system call would fill in these levels; nothing does for a kernel counter. */
+        attr.branch_sample_type = PERF_SAMPLE_BRANCH_ANY | (attr.exclude_user ? 0 : PERF_SAMPLE_BRANCH_USER) |
+                                  (attr.exclude_kernel ? 0 : PERF_SAMPLE_BRANCH_KERNEL);
+    }
+    if (precise && IS_ENABLED(CONFIG_X86_64)) {
+        attr.sample_type |= PERF_SAMPLE_REGS_INTR;
+        attr.sample_regs_intr = PEBS_REGISTERS;
+    }
+    if (precise && (sampler->fields & PT_SAMPLE_STACK)) {
+        attr.sample_type |= PERF_SAMPLE_CALLCHAIN;
+        attr.exclude_callchain_user = 1;
+        attr.sample_max_stack = PT_MAX_STACK_DEPTH;
+    }
+    return attr;
+}
+
+/* It is created running, since only that shows whether the PMU has room for it. */
+static struct perf_event *try_sampler(u32 sampler, u32 cpu, u32 precise)
+{
+    struct perf_event_attr attr = sampler_attributes(&pt_config.samplers[sampler], precise);
+    void *live = sampler_site(sampler);
+    struct perf_event *event = perf_event_create_kernel_counter(&attr, cpu, NULL, on_overflow, live);
+
+    /* IBS refuses every exclusion. */
+    if (IS_ERR(event)) {
+        attr.exclude_guest = 0;
+        event = perf_event_create_kernel_counter(&attr, cpu, NULL, on_overflow, live);
+    }
+    if (!IS_ERR(event) && READ_ONCE(event->state) != PERF_EVENT_STATE_ACTIVE) {
+        perf_event_release_kernel(event);
+        return ERR_PTR(-ENOSPC);
+    }
+    return event;
+}
+
+static struct perf_event *open_sampler(u32 sampler, u32 cpu)
+{
+    struct pt_sampler_config *config = &pt_config.samplers[sampler];
+
+    for (u32 precise = config->precise;; precise--) {
+        struct perf_event *event = try_sampler(sampler, cpu, precise);
+
+        if (!IS_ERR(event))
+            config->precise = precise;
+        if (!IS_ERR(event) || precise <= config->least_precise)
+            return event;
+    }
+}
+
+static void refuse_sampler(u32 sampler, int error)
+{
+    if (samplers_error)
+        return;
+    samplers_error = error;
+    pt_config.refusal = PT_REFUSED_SAMPLER;
+    pt_config.refused_counter = sampler;
+}
+
+/* Neither of these two fails: pmtap has no say in whether a CPU comes or goes. */
+static int sampled_cpu_arrives(unsigned int cpu)
+{
+    for (u32 i = 0; i < pt_config.sampler_count; i++) {
+        struct perf_event *event = open_sampler(i, cpu);
+
+        if (IS_ERR(event)) {
+            sampler_site(i)->report.partial = true;
+            /* ENOENT may only mean that this kind of core lacks the event. */
+            if (samplers_starting && PTR_ERR(event) != -ENOENT)
+                refuse_sampler(i, PTR_ERR(event));
+            continue;
+        }
+        if (!(samplers_enabled & BIT(i)))
+            perf_event_disable(event);
+        per_cpu(sampler_events, cpu).of[i] = event;
+        samplers_somewhere |= BIT(i);
+    }
+    return 0;
+}
+
+/* The release interrupts the event's CPU, so no handler of it is running afterwards. */
+static int sampled_cpu_leaves(unsigned int cpu)
+{
+    for (u32 i = 0; i < pt_config.sampler_count; i++) {
+        struct perf_event *event = per_cpu(sampler_events, cpu).of[i];
+
+        if (!event)
+            continue;
+        /* Another pinned user took its slot. */
+        if (READ_ONCE(event->state) == PERF_EVENT_STATE_ERROR)
+            sampler_site(i)->report.partial = true;
+        per_cpu(sampler_events, cpu).of[i] = NULL;
+        perf_event_release_kernel(event);
+    }
+    return 0;
+}
+
+static bool samplers_are_valid(void)
+{
+    if (pt_config.sampler_count > PT_MAX_SAMPLERS)
+        return false;
+    for (u32 i = 0; i < pt_config.sampler_count; i++) {
+        const struct pt_sampler_config *sampler = &pt_config.samplers[i];
+
+        if (sampler->site >= pt_script.site_count || sampler_site(i)->site->family != PT_FAMILY_PERF ||
+            sampler->precise > PT_MOST_PRECISE || (s64)sampler->rate <= 0 ||
+            (sampler->is_frequency && sampler->rate > PT_MAX_SAMPLE_HZ))
+            return false;
+    }
+    return true;
+}
+
+int pt_samplers_create(void)
+{
+    int state;
+
+    if (!samplers_are_valid())
+        return -EINVAL;
+    if (!pt_config.sampler_count)
+        return 0;
+    samplers_enabled = samplers_somewhere = 0;
+    samplers_error = 0;
+    samplers_starting = true;
+    state =
+        cpuhp_setup_state(CPUHP_AP_ONLINE_DYN, "pmtap/perf:online", sampled_cpu_arrives, sampled_cpu_leaves);
+    samplers_starting = false;
+    if (state < 0)
+        return state;
+    sampler_hotplug_state = state;
+    for (u32 i = 0; i < pt_config.sampler_count; i++)
+        if (!(samplers_somewhere & BIT(i)))
+            refuse_sampler(i, -ENOENT);
+    return samplers_error;
+}
+
+void pt_samplers_destroy(void)
+{
+    if (sampler_hotplug_state)
+        cpuhp_remove_state(sampler_hotplug_state);
+    sampler_hotplug_state = 0;
+}
+
+static void refresh_samplers(void)
+{
+    u32 cpu;
+
+    cpus_read_lock();
+    for (u32 i = 0; i < pt_config.sampler_count; i++) {
+        bool wanted = pt_site_enabled(sampler_site(i)->site);
+
+        if (wanted == !!(samplers_enabled & BIT(i)))
+            continue;
+        samplers_enabled ^= BIT(i);
+        for_each_online_cpu(cpu) {
+            struct perf_event *event = per_cpu(sampler_events, cpu).of[i];
+
+            if (event && wanted)
+                perf_event_enable(event);
+            else if (event)
+                perf_event_disable(event);
+        }
+    }
+    cpus_read_unlock();
+}
+
+static void collect_throttlings(void)
+{
+    WRITE_ONCE(pt_process_worker.losses[PT_LOSS_THROTTLED], atomic64_read(&throttlings));
+}
+
+const struct pt_provider pt_perf_provider = {
+    .detach = pt_samplers_destroy, .refresh = refresh_samplers, .collect = collect_throttlings};
