@@ -2,7 +2,7 @@
 # Each folder lists its own files in its local.mk.
 
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/translator -I$(srcdir)/runtime -Itranslator $(JSONC_CFLAGS) $(LIBELF_CFLAGS) \
-	$(LIBDW_CFLAGS) $(LIBBPF_CFLAGS)
+	$(LIBDW_CFLAGS) $(LIBBPF_CFLAGS) $(CAPSTONE_CFLAGS)
 AM_CFLAGS = -std=gnu11 -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla $(WERROR)
 
 bin_PROGRAMS =
@@ -16,7 +16,8 @@ noinst_LIBRARIES = libbase.a libpmtap.a
 libbase_a_SOURCES =
 libpmtap_a_SOURCES =
 nodist_libpmtap_a_SOURCES =
-PMTAP_LIBS = libpmtap.a libbase.a $(JSONC_LIBS) $(LIBDW_LIBS) $(LIBBPF_LIBS) $(LIBELF_LIBS) $(PFM_LIBS) -lm
+PMTAP_LIBS = libpmtap.a libbase.a $(JSONC_LIBS) $(LIBDW_LIBS) $(LIBBPF_LIBS) $(LIBELF_LIBS) $(PFM_LIBS) \
+	$(CAPSTONE_LIBS) -lm
 
 include translator/base/local.mk
 
@@ -42,6 +43,7 @@ include translator/saved/local.mk
 include translator/run/local.mk
 include runtime/local.mk
 include testsuite/unit/local.mk
+include testsuite/fuzz/local.mk
 
 # pmtap builds the runtime for each kernel, and the agent and pmtap-run for each guest, from installed sources.
 installed_sources = runtime translator/vm/agent translator/base translator/run translator/manifest translator/report

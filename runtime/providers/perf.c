@@ -36,7 +36,7 @@ static void on_overflow(struct perf_event *event, struct perf_sample_data *data,
     /* An NMI may come on top of another sample. */
     const struct pt_sample sample = {event, data, registers}, *outer = raw_cpu_read(pt_current_sample);
 
-    if (unlikely(event->hw.interrupts == THROTTLED_MARK) && READ_ONCE(pt_running))
+    if (unlikely(event->hw.interrupts == THROTTLED_MARK) && READ_ONCE(samplers_enabled))
         atomic64_inc(&throttlings);
     raw_cpu_write(pt_current_sample, &sample);
     pt_fire(event->overflow_handler_context, registers);
@@ -224,7 +224,7 @@ static void refresh_samplers(void)
 
         if (wanted == !!(samplers_enabled & BIT(i)))
             continue;
-        samplers_enabled ^= BIT(i);
+        WRITE_ONCE(samplers_enabled, samplers_enabled ^ BIT(i));
         for_each_online_cpu(cpu) {
             struct perf_event *event = per_cpu(sampler_events, cpu).of[i];
 

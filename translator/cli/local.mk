@@ -2,7 +2,9 @@ bin_PROGRAMS += pmtap
 pmtap_LDADD = $(PMTAP_LIBS)
 AM_CPPFLAGS += -DPMTAP_BINDIR='"$(bindir)"' -DPMTAP_DATADIR='"$(pkgdatadir)"'
 
-pmtap_SOURCES = \
+pmtap_SOURCES = translator/cli/main.c $(cli_sources)
+
+cli_sources = \
 	translator/cli/cmd_diff.c \
 	translator/cli/cmd_events.c \
 	translator/cli/cmd_report.c \
@@ -21,7 +23,6 @@ pmtap_SOURCES = \
 	translator/cli/machine.c \
 	translator/cli/machine.h \
 	translator/cli/machine_run.c \
-	translator/cli/main.c \
 	translator/cli/options.c \
 	translator/cli/options.h \
 	translator/cli/passes.c \

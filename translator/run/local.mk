@@ -2,7 +2,21 @@ bin_PROGRAMS += pmtap-run
 pmtap_run_LDADD = libbase.a -lm
 pmtap_run_LDFLAGS = -pthread
 
-pmtap_run_SOURCES = \
+# From the rings to the result.
+record_sources = \
+	translator/run/outlet.c \
+	translator/run/outlet.h \
+	translator/run/records.c \
+	translator/run/records.h \
+	translator/run/rings.c \
+	translator/run/rings.h \
+	translator/run/summary.c \
+	translator/run/summary.h \
+	translator/run/summary_paths.c \
+	translator/run/tallies.c \
+	translator/run/tallies.h
+
+pmtap_run_SOURCES = $(record_sources) \
 	translator/run/command.c \
 	translator/run/command.h \
 	translator/run/counters.c \
@@ -17,20 +31,9 @@ pmtap_run_SOURCES = \
 	translator/run/main.c \
 	translator/run/notes.c \
 	translator/run/notes.h \
-	translator/run/outlet.c \
-	translator/run/outlet.h \
-	translator/run/records.c \
-	translator/run/records.h \
-	translator/run/rings.c \
-	translator/run/rings.h \
 	translator/run/samplers.c \
 	translator/run/samplers.h \
 	translator/run/settings.c \
 	translator/run/settings.h \
-	translator/run/summary.c \
-	translator/run/summary.h \
-	translator/run/summary_paths.c \
-	translator/run/tallies.c \
-	translator/run/tallies.h \
 	translator/run/watch.c \
 	translator/run/watch.h

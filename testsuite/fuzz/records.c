@@ -1,0 +1,71 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* What pmtap-run reads from a module. After a first byte of 'r' the input is a ring; otherwise one batch. */
+#include "run/records.h"
+#include "fuzz/fuzz.h"
+#include "run/rings.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    RING_SIZE = 4096,
+    COLUMNS = 2,
+};
+
+static struct manifest manifest;
+static int nowhere;
+
+/* In place of run/jobs.c, which would hand the input to a shell. */
+void jobs_add(struct jobs *jobs, struct outlet *outlet, const char *command)
+{
+    (void)jobs, (void)outlet, (void)command;
+}
+
+int LLVMFuzzerInitialize(int *argc, char ***argv)
+{
+    (void)argc, (void)argv;
+    static const char *const formats[] = {"%d %s\n", "%*.*s|%-*x", "%p %c %#o %b", "%m %.*M %%", "text"};
+    for (size_t i = 0; i < COUNT_OF(formats); i++) {
+        VEC_PUSH(&manifest.formats, formats[i]);
+        VEC_PUSH(&manifest.locations, (struct manifest_location){"a.stp:1:1", "probe\n^\n"});
+        VEC_PUSH(&manifest.sites,
+                 (struct manifest_site){"point", i % 2 ? "f" : "g", "kernel", (uint32_t)i, 0});
+    }
+    nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+    return 0;
+}
+
+/* The input starts just before the ring's end, so that it wraps. */
+static struct error *read_ring(struct record_reader *reader, const uint8_t *data, size_t size)
+{
+    struct pt_ring_positions positions = {.read = RING_SIZE - 20, .written = RING_SIZE - 20 + size};
+    AUTO_FREE char *bytes = xcalloc(RING_SIZE, 1);
+    for (size_t i = 0; i < size; i++)
+        bytes[(positions.read + i) % RING_SIZE] = (char)data[i];
+    struct rings rings = {.rings = xcalloc(1, sizeof(struct pt_ring)), .count = 1};
+    rings.rings[0] = (struct pt_ring){.positions = &positions, .bytes = bytes, .size = RING_SIZE};
+    struct error *error = NULL;
+    for (size_t taken = 1; taken && !error;)
+        error = rings_take(&rings, &taken) ?: records_read(reader, rings.records, taken);
+    rings_unmap(&rings);
+    return error;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    if (!size)
+        return 0;
+    struct outlet outlet = {.frames_fd = nowhere};
+    struct record_reader reader = {.outlet = &outlet, .blank.machine = {"6.12", "arm64", "cpu", true}};
+    VEC_PUSH_IN(&reader.blank.arena, &reader.blank.events, "cycles");
+    VEC_PUSH_IN(&reader.blank.arena, &reader.blank.events, "instructions");
+    tallies_init(&reader.tallies, &manifest, COLUMNS);
+    error_free(data[0] == 'r' ? read_ring(&reader, data + 1, size - 1)
+                              : records_read(&reader, (const char *)data + 1, size - 1));
+    records_send_profile(&reader, true);
+    strbuf_free(&outlet.text);
+    tallies_free(&reader.tallies);
+    profile_free(&reader.blank);
+    return 0;
+}

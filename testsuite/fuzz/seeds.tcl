@@ -1,0 +1,67 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# Writes a harness's first inputs, from the suite's own files:  tclsh seeds.tcl HARNESS FOLDER
+
+lassign $argv harness folder
+set top [file normalize [file dirname $argv0]/../..]
+
+proc contents {path} {
+    set channel [open $path rb]
+    try {read $channel} finally {close $channel}
+}
+
+proc seed {bytes} {
+    set channel [open $::folder/seed-[incr ::count] wb]
+    try {puts -nonewline $channel $bytes} finally {close $channel}
+}
+
+proc seed_files {args} {
+    foreach pattern $args {
+        foreach path [glob -directory $::top $pattern] {
+            seed [contents $path]
+        }
+    }
+}
+
+# As runtime/abi/wire.h has them.
+proc record {kind count id payload} {
+    string cat [binary format ssii $kind $count $id [string length $payload]] $payload
+}
+
+proc seed_records {} {
+    set tally [binary format w10 {2 30 20 40 30 10 20 500 0 0}]
+    set records [list \
+        [record 0 2 0 [binary format iwia2 -1 7 2 hi]] \
+        [record 0 5 1 [binary format iwiwia2iwiw -1 9 -1 1 2 hi -1 4 -1 255]] \
+        [record 0 3 3 [binary format ia2iwia2 2 hi -1 2 2 hi]] \
+        [record 1 0 0 [binary format iiwwiiw3 2 3 0 10 0 0 {1 2 3}]] \
+        [record 2 0 0 warning] [record 3 0 1 error] \
+        [record 4 0 1 [binary format ississw 22 1 1 1 0 0 3]] \
+        [record 5 0 0 [binary format w6 {1 2 3 4 5 6}]] \
+        [record 6 0 5 [binary format iiwa3 1 1 0 key]] \
+        [record 7 2 5 [binary format w6 {2 0 2 0 0 0}]$tally$tally] \
+        [record 8 0 5 [binary format iiw16 0 1 [lrepeat 16 1]]] \
+        [record 9 0 7 [binary format ii 1 5]] \
+        [record 10 0 7 [binary format w5 {2 30 20 30 20}]] \
+        [record 11 0 5 [binary format wwiiiiww 1 9 1 1 0 0 10 5]] \
+        [record 13 0 0 ""] [record 14 0 0 ""] [record 15 0 0 true]]
+    foreach batch [list {*}$records [join $records ""]] {
+        seed b$batch
+        seed r[binary format ww 0 [string length $batch]]$batch
+    }
+}
+
+# The first word of each row of the tables of encodings.
+proc seed_events {} {
+    set tests [contents $::top/testsuite/pmtap.events/names.exp]
+    foreach {-> name} [regexp -all -inline -line {^ +(\S+) +\{} $tests] {
+        seed $name
+    }
+}
+
+file mkdir $folder
+switch $harness {
+    syntax - script {seed_files testsuite/pmtap.*/*.stp examples/*.stp}
+    saved {seed_files testsuite/pmtap.*/*.json}
+    events seed_events
+    records seed_records
+}
