@@ -54,13 +54,15 @@ static inline bool pt_kind_is_among(const char *kind, const char *list)
 }
 
 /* The kinds that are shown by what they point at. */
-#define PT_MEMORY_KINDS "string buffer strings environment timespec timeval limits sigset sigaction sockaddr "
+#define PT_MEMORY_KINDS                                                                    \
+    "string buffer strings environment timespec timeval limits sigset sigaction sockaddr " \
+    "itimerval itimerspec timezone timex siginfo sched_attr signal_stack user_desc "
 
 static inline enum pt_argument_width pt_kind_width(const char *kind)
 {
-    if (pt_kind_is_among(kind, "long ulong hex pointer " PT_MEMORY_KINDS))
+    if (pt_kind_is_among(kind, "long ulong hex pointer notify_mask " PT_MEMORY_KINDS))
         return PT_WHOLE;
-    return pt_kind_is_among(kind, "uint bits mode clone_flags mount_flags map_flags message_flags ")
+    return pt_kind_is_among(kind, "uint bits mode clone_flags mount_flags map_flags message_flags quota ")
                ? PT_UNSIGNED_HALF
                : PT_SIGNED_HALF;
 }

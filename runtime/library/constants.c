@@ -7,16 +7,28 @@
 #include <linux/fcntl.h>
 #include <linux/fs.h>
 #include <linux/futex.h>
+#include <linux/in.h>
 #include <linux/ipc.h>
 #include <linux/mman.h>
 #include <linux/net.h>
 #include <linux/poll.h>
+#include <linux/quota.h>
 #include <linux/resource.h>
 #include <linux/sched.h>
 #include <linux/signal.h>
 #include <linux/socket.h>
 #include <linux/wait.h>
+#include <uapi/linux/bpf.h>
+#include <uapi/linux/fanotify.h>
+#include <uapi/linux/ioprio.h>
+#include <uapi/linux/kcmp.h>
+#include <uapi/linux/membarrier.h>
+#include <uapi/linux/mempolicy.h>
 #include <uapi/linux/mount.h>
+#include <uapi/linux/netlink.h>
+#include <uapi/linux/seccomp.h>
+#include <uapi/linux/sem.h>
+#include <uapi/linux/tcp.h>
 #include <uapi/linux/wait.h>
 
 struct constant {
@@ -142,6 +154,57 @@ static const struct kind kinds[] = {
     {"id_type", ALL, LIST(N(P_ALL), N(P_PID), N(P_PGID), N(P_PIDFD),), NULL},
     {"ipc", ALL, LIST(N(IPC_RMID), N(IPC_SET), N(IPC_STAT), N(IPC_INFO),), NULL},
     {"shutdown", ALL, LIST(N(SHUT_RD), N(SHUT_WR), N(SHUT_RDWR),), NULL},
+    {"socket_option", ALL, LIST(N(SO_DEBUG), N(SO_REUSEADDR), N(SO_TYPE), N(SO_ERROR), N(SO_DONTROUTE),
+     N(SO_BROADCAST), N(SO_SNDBUF), N(SO_RCVBUF), N(SO_SNDBUFFORCE), N(SO_RCVBUFFORCE), N(SO_KEEPALIVE),
+     N(SO_OOBINLINE), N(SO_NO_CHECK), N(SO_PRIORITY), N(SO_LINGER), N(SO_REUSEPORT), N(SO_PASSCRED),
+     N(SO_PEERCRED), N(SO_RCVLOWAT), N(SO_SNDLOWAT), {"SO_RCVTIMEO", SO_RCVTIMEO_OLD},
+     {"SO_SNDTIMEO", SO_SNDTIMEO_OLD}, {"SO_TIMESTAMP", SO_TIMESTAMP_OLD}, N(SO_BINDTODEVICE),
+     N(SO_ATTACH_FILTER), N(SO_DETACH_FILTER), N(SO_ACCEPTCONN), N(SO_PEERSEC), N(SO_MARK), N(SO_PROTOCOL),
+     N(SO_DOMAIN), N(SO_BUSY_POLL), N(SO_ZEROCOPY),), NULL},
+    {"tcp_option", ALL, LIST(N(TCP_NODELAY), N(TCP_MAXSEG), N(TCP_CORK), N(TCP_KEEPIDLE), N(TCP_KEEPINTVL),
+     N(TCP_KEEPCNT), N(TCP_SYNCNT), N(TCP_LINGER2), N(TCP_DEFER_ACCEPT), N(TCP_WINDOW_CLAMP), N(TCP_INFO),
+     N(TCP_QUICKACK), N(TCP_CONGESTION), N(TCP_USER_TIMEOUT), N(TCP_FASTOPEN), N(TCP_NOTSENT_LOWAT),), NULL},
+    {"ip_option", ALL, LIST(N(IP_TOS), N(IP_TTL), N(IP_HDRINCL), N(IP_OPTIONS), N(IP_PKTINFO),
+     N(IP_MTU_DISCOVER), N(IP_RECVERR), N(IP_RECVTTL), N(IP_MTU), N(IP_FREEBIND), N(IP_TRANSPARENT),
+     N(IP_MULTICAST_IF), N(IP_MULTICAST_TTL), N(IP_MULTICAST_LOOP), N(IP_ADD_MEMBERSHIP),
+     N(IP_DROP_MEMBERSHIP),), NULL},
+    {"ip_protocol", ALL, LIST(N(IPPROTO_IP), N(IPPROTO_ICMP), N(IPPROTO_IGMP), N(IPPROTO_TCP), N(IPPROTO_UDP),
+     N(IPPROTO_IPV6), N(IPPROTO_GRE), N(IPPROTO_SCTP), N(IPPROTO_UDPLITE), N(IPPROTO_RAW),
+     N(IPPROTO_MPTCP),), NULL},
+    {"netlink_protocol", ALL, LIST(N(NETLINK_ROUTE), N(NETLINK_SOCK_DIAG), N(NETLINK_XFRM), N(NETLINK_AUDIT),
+     N(NETLINK_CONNECTOR), N(NETLINK_NETFILTER), N(NETLINK_KOBJECT_UEVENT), N(NETLINK_GENERIC),), NULL},
+    {"ipc_key", ALL, LIST({"IPC_PRIVATE", 0},), NULL},
+    {"semctl", ALL, LIST(N(IPC_RMID), N(IPC_SET), N(IPC_STAT), N(IPC_INFO), N(GETPID), N(GETVAL), N(GETALL),
+     N(GETNCNT), N(GETZCNT), N(SETVAL), N(SETALL), N(SEM_STAT), N(SEM_INFO),), NULL},
+    /* x86-64's, which arm64's headers lack. */
+    {"arch_prctl", ALL, LIST({"ARCH_SET_GS", 0x1001}, {"ARCH_SET_FS", 0x1002}, {"ARCH_GET_FS", 0x1003},
+     {"ARCH_GET_GS", 0x1004},), NULL},
+    {"bpf", ALL, LIST(N(BPF_MAP_CREATE), N(BPF_MAP_LOOKUP_ELEM), N(BPF_MAP_UPDATE_ELEM),
+     N(BPF_MAP_DELETE_ELEM), N(BPF_MAP_GET_NEXT_KEY), N(BPF_PROG_LOAD), N(BPF_OBJ_PIN), N(BPF_OBJ_GET),
+     N(BPF_PROG_ATTACH), N(BPF_PROG_DETACH), N(BPF_PROG_TEST_RUN), N(BPF_PROG_GET_NEXT_ID),
+     N(BPF_MAP_GET_NEXT_ID), N(BPF_PROG_GET_FD_BY_ID), N(BPF_MAP_GET_FD_BY_ID), N(BPF_OBJ_GET_INFO_BY_FD),
+     N(BPF_PROG_QUERY), N(BPF_RAW_TRACEPOINT_OPEN), N(BPF_BTF_LOAD), N(BPF_MAP_FREEZE),
+     N(BPF_LINK_CREATE),), NULL},
+    {"notify_mask", 0, NULL, LIST(N(FAN_ACCESS), N(FAN_MODIFY), N(FAN_ATTRIB), N(FAN_CLOSE_WRITE),
+     N(FAN_CLOSE_NOWRITE), N(FAN_OPEN), N(FAN_MOVED_FROM), N(FAN_MOVED_TO), N(FAN_CREATE), N(FAN_DELETE),
+     N(FAN_OPEN_EXEC), N(FAN_OPEN_PERM), N(FAN_ACCESS_PERM), N(FAN_EVENT_ON_CHILD), N(FAN_ONDIR),)},
+    {"ioprio_who", ALL, LIST(N(IOPRIO_WHO_PROCESS), N(IOPRIO_WHO_PGRP), N(IOPRIO_WHO_USER),), NULL},
+    {"ioprio_class", ALL, LIST(N(IOPRIO_CLASS_NONE), N(IOPRIO_CLASS_RT), N(IOPRIO_CLASS_BE),
+     N(IOPRIO_CLASS_IDLE),), NULL},
+    {"kcmp", ALL, LIST(N(KCMP_FILE), N(KCMP_VM), N(KCMP_FILES), N(KCMP_FS), N(KCMP_SIGHAND), N(KCMP_IO),
+     N(KCMP_SYSVSEM), N(KCMP_EPOLL_TFD),), NULL},
+    {"mempolicy", 0xff, LIST(N(MPOL_DEFAULT), N(MPOL_PREFERRED), N(MPOL_BIND), N(MPOL_INTERLEAVE),
+     N(MPOL_LOCAL), N(MPOL_PREFERRED_MANY),), LIST(N(MPOL_F_STATIC_NODES), N(MPOL_F_RELATIVE_NODES),
+     N(MPOL_F_NUMA_BALANCING),)},
+    {"membarrier", ALL, LIST(N(MEMBARRIER_CMD_QUERY), N(MEMBARRIER_CMD_GLOBAL),
+     N(MEMBARRIER_CMD_GLOBAL_EXPEDITED), N(MEMBARRIER_CMD_REGISTER_GLOBAL_EXPEDITED),
+     N(MEMBARRIER_CMD_PRIVATE_EXPEDITED), N(MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED),), NULL},
+    {"pkey_flags", 0, NULL, LIST(N(PKEY_DISABLE_ACCESS), N(PKEY_DISABLE_WRITE),)},
+    {"quota_command", ALL, LIST(N(Q_SYNC), N(Q_QUOTAON), N(Q_QUOTAOFF), N(Q_GETFMT), N(Q_GETINFO),
+     N(Q_SETINFO), N(Q_GETQUOTA), N(Q_SETQUOTA), N(Q_GETNEXTQUOTA),), NULL},
+    {"quota_type", ALL, LIST(N(USRQUOTA), N(GRPQUOTA), N(PRJQUOTA),), NULL},
+    {"seccomp", ALL, LIST(N(SECCOMP_SET_MODE_STRICT), N(SECCOMP_SET_MODE_FILTER), N(SECCOMP_GET_ACTION_AVAIL),
+     N(SECCOMP_GET_NOTIF_SIZES),), NULL},
 };
 /* clang-format on */
 

@@ -3,13 +3,16 @@
 #include "library/describe.h"
 
 #include "abi/script.h"
+#include "library/structures.h"
 
 #include <linux/in.h>
 #include <linux/in6.h>
 #include <linux/kernel.h>
+#include <linux/quota.h>
 #include <linux/signal.h>
 #include <linux/uaccess.h>
 #include <linux/un.h>
+#include <uapi/linux/ioprio.h>
 
 enum {
     BUFFER_ROOM = 50, /* for the text of a buffer */
@@ -93,30 +96,19 @@ static bool put_environment(const struct subject *s)
     return false;
 }
 
-static bool put_pair(const struct subject *s, const char *first, const char *second)
+static bool put_io_priority(const struct subject *s)
 {
-    s64 pair[2];
-
-    if (!fetch(pair, s->value, sizeof(pair)))
-        return false;
-    pt_sink_number(s->sink, first, pair[0]);
-    pt_sink_number(s->sink, second, pair[1]);
+    pt_constants_write(s->sink, "ioprio_class", s->value >> IOPRIO_CLASS_SHIFT);
+    pt_sink_number(s->sink, "|%d", s->value & IOPRIO_PRIO_MASK);
     return true;
 }
 
-static bool put_timespec(const struct subject *s)
+static bool put_quota_command(const struct subject *s)
 {
-    return put_pair(s, "[%d", ".%09d]");
-}
-
-static bool put_timeval(const struct subject *s)
-{
-    return put_pair(s, "[%d", ".%06d]");
-}
-
-static bool put_limits(const struct subject *s)
-{
-    return put_pair(s, "[%d", ",%d]");
+    pt_constants_write(s->sink, "quota_command", s->value >> SUBCMDSHIFT);
+    pt_sink_text(s->sink, "|");
+    pt_constants_write(s->sink, "quota_type", s->value & SUBCMDMASK);
+    return true;
 }
 
 static bool put_signal_mask(const struct subject *s)
@@ -211,9 +203,8 @@ static const struct describer {
     {"buffer", .put = put_buffer},
     {"strings", .put = put_strings},
     {"environment", .put = put_environment},
-    {"timespec", .put = put_timespec},
-    {"timeval", .put = put_timeval},
-    {"limits", .put = put_limits},
+    {"ioprio", .put = put_io_priority},
+    {"quota", .put = put_quota_command},
     {"sigmask", .put = put_signal_mask},
     {"sigset", .put = put_signal_set},
     {"sigaction", .put = put_signal_action},
@@ -236,7 +227,7 @@ void pt_describe_into(struct pt_context *c, pt_u32 where, struct pt_sink *sink, 
         }
         return;
     }
-    if (!pt_constants_write(sink, kind, value))
+    if (!pt_constants_write(sink, kind, value) && !pt_structure_write(sink, kind, value))
         pt_fail(c, where, "there is no such kind of value");
 }
 

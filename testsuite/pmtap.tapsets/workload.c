@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Makes system calls with known arguments, for the library's tests. The first argument picks a scene. */
 #include <arpa/inet.h>
+#include <errno.h>
 #include <fcntl.h>
+#include <netinet/tcp.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdint.h>
@@ -9,10 +11,14 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/quota.h>
 #include <sys/resource.h>
+#include <sys/sem.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
+#include <sys/time.h>
+#include <sys/uio.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <uchar.h>
@@ -54,6 +60,45 @@ static void calls(void)
             (char *[]){RESIDENT("A=1"), RESIDENT("B=2"), NULL});
 }
 
+/* Calls that take structures and rarer constants. Those that could change something fail. */
+static void details(void)
+{
+    int on = 1, status;
+    long itimer[] = {1, 2, 3000, 4};
+    struct iovec parts[] = {{RESIDENT("ab"), 2}, {RESIDENT("cde"), 3}};
+    if (fork() == 0)
+        _exit(7);
+    close_range(3, ~0U, 0);
+    int sink = open("/dev/null", O_WRONLY);
+    begin_scene();
+    syscall(SYS_wait4, -1, &status, 0, NULL);
+    syscall(SYS_socket, AF_INET, SOCK_STREAM, IPPROTO_TCP);
+    syscall(SYS_setsockopt, 4, SOL_SOCKET, SO_KEEPALIVE, &on, sizeof(on));
+    syscall(SYS_setsockopt, 4, IPPROTO_TCP, TCP_CORK, &on, sizeof(on));
+    syscall(SYS_setitimer, ITIMER_VIRTUAL, itimer, NULL);
+    syscall(SYS_timerfd_settime, -1, 0, itimer, NULL);
+    syscall(SYS_timerfd_settime, -1, 0, 16L, NULL);
+    syscall(SYS_ioprio_set, 1, 0x7fffffff, 2 << 13 | 5);
+    syscall(SYS_quotactl, QCMD((unsigned)Q_GETQUOTA, GRPQUOTA), RESIDENT("/no/such"), 0, NULL);
+    syscall(SYS_sigaltstack, &(stack_t){.ss_sp = (void *)0x1000, .ss_size = 1}, NULL);
+    syscall(SYS_rt_sigqueueinfo, 0x7fffffff, SIGUSR1, &(siginfo_t){.si_signo = SIGUSR1, .si_code = SI_QUEUE});
+    syscall(SYS_semctl, -1, 0, GETVAL, 0L);
+    setpriority(PRIO_PROCESS, 0, 7);
+    syscall(SYS_sched_getattr, 0, (char[48]){0}, 48, 0);
+    syscall(SYS_writev, sink, parts, 2);
+}
+
+/* Has its arguments and its environment end in a page that is not there. */
+static void torn(void)
+{
+    const long page = sysconf(_SC_PAGESIZE);
+    char *end = strchr(program_invocation_name, 0), *hole = end + 2 * page - (uintptr_t)end % page;
+    munmap(hole, page);
+    munmap(environ[0] + page - (uintptr_t)environ[0] % page, page);
+    begin_scene();
+    syscall(SYS_getppid);
+}
+
 static void costs(void)
 {
     begin_scene();
@@ -84,7 +129,9 @@ static void every_call(void)
             ualarm(50000, 0);
             begin_scene();
             syscall(number, nonsense, nonsense, nonsense, nonsense, nonsense, nonsense);
-            _exit(0);
+            /* After vfork, the child has written over the address that its parent returns to. */
+            for (;;)
+                syscall(SYS_exit, 0);
         }
         wait(NULL);
     }
@@ -142,8 +189,9 @@ int main(int argc, char **argv)
     static const struct {
         const char *name;
         void (*play)(void);
-    } scenes[] = {{"calls", calls}, {"costs", costs},         {"exits", exits},          {"memory", memory},
-                  {"task", task},   {"contained", contained}, {"every_call", every_call}};
+    } scenes[] = {{"calls", calls},           {"costs", costs},     {"exits", exits},
+                  {"memory", memory},         {"task", task},       {"contained", contained},
+                  {"every_call", every_call}, {"details", details}, {"torn", torn}};
     for (size_t i = 0; argc > 1 && i < sizeof(scenes) / sizeof(*scenes); i++) {
         if (strcmp(argv[1], scenes[i].name) == 0) {
             scenes[i].play();

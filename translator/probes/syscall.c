@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* syscall.NAME and its like: a site for each row of abi/syscall_table.h, with the row's variables. */
 #include "abi/syscalls.h"
+#include "base/tree.h"
 #include "probes/family.h"
 #include "probes/variables.h"
 
@@ -16,6 +17,55 @@ static const struct row {
     const char *words;
 } rows[] = {
 #include "abi/syscall_table.h"
+};
+
+#define ARGUMENT(index) "__tracepoint_argument(" #index ")"
+#define INT_ARGUMENT(index) ARGUMENT(index) " << 32 >> 32"
+#define DESCRIBE(kind, index) "__describe(\"" kind "\", " ARGUMENT(index) ", 0)"
+
+enum reading_time {
+    AT_ENTRY,
+    AT_PROBE, /* the call fills it in, so it means most at the return */
+    AT_RETURN_ONLY,
+};
+
+/* Variables that are more than one argument under another name. */
+static const struct derived {
+    const char *call, *name, *code;
+    enum reading_time time;
+} derived[] = {
+    /* Each of these shares a probe point with a call that has the argument. */
+    {"accept", "flags", "0", AT_PROBE},
+    {"accept", "flags_str", "\"0\"", AT_PROBE},
+    {"dup2", "flags", "0", AT_PROBE},
+    {"dup2", "flags_str", "\"0\"", AT_PROBE},
+    {"epoll_create", "flags", "0", AT_PROBE},
+    {"epoll_create1", "size", "0", AT_PROBE},
+    {"signalfd", "flags", "0", AT_PROBE},
+
+    {"clone", "stack_size", "0", AT_PROBE},
+    {"getrandom", "buf", "__describe(\"buffer\", " ARGUMENT(0) ", " ARGUMENT(1) ")", AT_PROBE},
+    {"getsockopt", "optname_str", "__socket_option(" INT_ARGUMENT(1) ", " INT_ARGUMENT(2) ")", AT_PROBE},
+    {"mq_open", "name_uaddr", ARGUMENT(0), AT_PROBE},
+    {"nfsservctl", "cmd_str", "sprint(" INT_ARGUMENT(0) ")", AT_PROBE},
+    {"ppoll", "sigmask", ARGUMENT(3), AT_PROBE},
+    {"ppoll", "tsp", ARGUMENT(2), AT_PROBE},
+    {"pselect6", "timeout", ARGUMENT(4), AT_PROBE},
+    {"ptrace", "arch_prctl_addr", "__ptrace_answer(" ARGUMENT(0) " == 30, " ARGUMENT(2) ")", AT_RETURN_ONLY},
+    {"ptrace", "geteventmsg_data", "__ptrace_answer(" ARGUMENT(0) " == 0x4201, " ARGUMENT(3) ")",
+     AT_RETURN_ONLY},
+    {"rt_sigtimedwait", "uinfo_str", DESCRIBE("siginfo", 1), AT_PROBE},
+    {"sched_getattr", "sched_attr_str", DESCRIBE("sched_attr", 1), AT_PROBE},
+    {"seccomp", "uargs", DESCRIBE("string", 2), AT_ENTRY},
+    {"semctl", "cmdstr", "__describe(\"semctl\", " INT_ARGUMENT(2) ", 0)", AT_PROBE},
+    {"setsockopt", "optname_str", "__socket_option(" INT_ARGUMENT(1) ", " INT_ARGUMENT(2) ")", AT_PROBE},
+    {"socket", "protocol_str", "__socket_protocol(" INT_ARGUMENT(0) ", " INT_ARGUMENT(2) ")", AT_PROBE},
+    {"socketpair", "protocol_str", "__socket_protocol(" INT_ARGUMENT(0) ", " INT_ARGUMENT(2) ")", AT_PROBE},
+    {"sysinfo", "info_str", DESCRIBE("sysinfo", 0), AT_PROBE},
+    {"times", "buf_str", DESCRIBE("tms", 0), AT_PROBE},
+    {"utime", "actime", "user_long(" ARGUMENT(1) ")", AT_ENTRY},
+    {"utime", "modtime", "user_long(" ARGUMENT(1) " + 8)", AT_ENTRY},
+    {"wait4", "status_str", "__wait_status(__return_value(), " ARGUMENT(1) ")", AT_RETURN_ONLY},
 };
 
 #define ADDRESS_ENDING "_uaddr"
@@ -53,15 +103,11 @@ static const char *text_code(const struct argument *argument)
                         number_code(argument), argument->index + 1);
 }
 
-static bool ends_with(const char *text, const char *ending)
-{
-    return strlen(text) >= strlen(ending) && strcmp(text + strlen(text) - strlen(ending), ending) == 0;
-}
-
 static const char *stem_of(struct arena *arena, const char *name)
 {
-    return ends_with(name, ADDRESS_ENDING) ? arena_strndup(arena, name, strlen(name) - strlen(ADDRESS_ENDING))
-                                           : name;
+    return has_suffix(name, ADDRESS_ENDING)
+               ? arena_strndup(arena, name, strlen(name) - strlen(ADDRESS_ENDING))
+               : name;
 }
 
 static void offer_socket_address(const struct argument *argument)
@@ -87,7 +133,7 @@ static void offer_name(const struct argument *argument, const char *name, bool i
     bool is_plain = pt_kind_is_among(argument->kind, "int uint long ulong hex pointer ");
     bool is_text = pt_kind_is_among(argument->kind, PT_MEMORY_KINDS)
                        ? stem == name
-                       : !is_plain && (ends_with(name, "_str") || ends_with(name, "_name"));
+                       : !is_plain && (has_suffix(name, "_str") || has_suffix(name, "_name"));
     if (is_text)
         offer_text(arena, site, name, text_code(argument));
     else
@@ -95,7 +141,7 @@ static void offer_name(const struct argument *argument, const char *name, bool i
     if (is_string) {
         offer_text(arena, site, arena_printf(arena, "%s_unquoted", name),
                    arena_printf(arena, "user_string(%s, sprintf(\"%%p\", %s))", number, number));
-        int length = (int)(strlen(name) - (ends_with(name, "_str") ? strlen("_str") : 0));
+        int length = (int)(strlen(name) - (has_suffix(name, "_str") ? strlen("_str") : 0));
         if (is_first)
             offer(arena, site, arena_printf(arena, "%.*s" ADDRESS_ENDING, length, name), number);
     } else if (is_first && !is_plain && !is_text) {
@@ -160,6 +206,15 @@ static void offer_variables(struct arena *arena, struct site *site, const char *
         offer_argument(arena, site, frame, word);
 }
 
+static void offer_derived(struct arena *arena, struct site *site, const char *call)
+{
+    for (const struct derived *each = derived; each < derived + COUNT_OF(derived); each++) {
+        if (strcmp(each->call, call) != 0 || (each->time == AT_RETURN_ONLY && site->place != PLACE_RETURN))
+            continue;
+        (each->time == AT_ENTRY ? offer_text : offer)(arena, site, each->name, each->code);
+    }
+}
+
 static int number_of(const struct probe_request *request, const struct row *row)
 {
     return strcmp(request->resolver->target->arch, "arm64") == 0 ? row->arm64 : row->x86_64;
@@ -173,6 +228,7 @@ static struct site *add_site(const struct probe_request *request, const struct r
     site->function = row->name;
     site->syscall = (uint32_t)(row - rows);
     offer_variables(arena, site, row->words);
+    offer_derived(arena, site, row->name);
     return site;
 }
 

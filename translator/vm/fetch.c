@@ -12,12 +12,20 @@
 
 static const char kind[] = "guests";
 
-/* Debian's Makefile includes the common one by its installed path. */
-static struct error *relocate_headers(const char *draft, const char *headers, const char *common)
+/* Debian's Makefile names the common one, and since Linux 6.13 its own folder, by their installed paths. */
+static struct error *relocate_headers(const char *draft, const char *headers)
 {
+    static const char installed[] = "/usr/src/";
     AUTO_FREE char *path = xasprintf("%s/usr/src/%s/Makefile", draft, headers);
-    AUTO_FREE char *text = xasprintf("include $(dir $(lastword $(MAKEFILE_LIST)))../%s/Makefile\n", common);
-    return file_replace(path, text, strlen(text));
+    AUTO_STRBUF struct strbuf old = {0};
+    AUTO_STRBUF struct strbuf moved = {0};
+    TRY(file_read(path, 1 << 20, &old));
+    strbuf_puts(&moved, "unpacked-in := $(abspath $(dir $(lastword $(MAKEFILE_LIST)))..)\n");
+    const char *rest = strbuf_text(&old);
+    for (const char *found; (found = strstr(rest, installed)); rest = found + strlen(installed))
+        strbuf_printf(&moved, "%.*s$(unpacked-in)/", (int)(found - rest), rest);
+    strbuf_puts(&moved, rest);
+    return file_replace(path, moved.data, moved.length);
 }
 
 static struct error *unpack_headers(struct apt *apt, const char *release, const char *draft)
@@ -31,7 +39,7 @@ static struct error *unpack_headers(struct apt *apt, const char *release, const 
     TRY(apt_unpack(apt, headers, draft));
     TRY(apt_unpack(apt, common.items[0], draft));
     TRY(apt_unpack(apt, arena_printf(&apt->arena, "%s:%s", tools.items[0], arch_of_host()->debian), draft));
-    return relocate_headers(draft, headers, common.items[0]);
+    return relocate_headers(draft, headers);
 }
 
 /*
@@ -60,6 +68,19 @@ static struct error *choose_image(struct apt *apt, const struct guest *guest, co
                   : apt_explain(error_new("apt does not offer the kernel of the guest %s", guest->name));
 }
 
+/* In Debian's newer kernels the image's package is empty, and depends on those that hold its parts. */
+static struct error *unpack_image(struct apt *apt, const char *image, const char *release, const char *draft)
+{
+    string_vec packages = {0};
+    VEC_PUSH_IN(&apt->arena, &packages, image);
+    apt_dependencies(apt, image, "linux-", &packages);
+    VEC_EACH(package, &packages) {
+        if (has_suffix(*package, release))
+            TRY(apt_unpack(apt, *package, draft));
+    }
+    return NULL;
+}
+
 static struct error *fill_guest(void *context, const char *draft)
 {
     const struct guest *guest = context;
@@ -69,7 +90,7 @@ static struct error *fill_guest(void *context, const char *draft)
     TRY(apt_open(arch_named(guest->arch)->debian, &apt));
     TRY(choose_image(&apt, guest, &image));
     const char *release = image + strlen(IMAGE);
-    TRY(apt_unpack(&apt, image, draft));
+    TRY(unpack_image(&apt, image, release, draft));
     TRY(unpack_headers(&apt, release, draft));
     return file_replace(arena_printf(&apt.arena, "%s/release", draft), release, strlen(release));
 }

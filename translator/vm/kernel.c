@@ -67,6 +67,8 @@ static struct error *open_guest(const char *name, struct target **target, const 
     struct arena *arena = &(*target)->arena;
     (*target)->debug_root = files.debug_root ? arena_strdup(arena, files.debug_root) : NULL;
     *image = arena_printf(arena, "%s/boot/vmlinuz-%s", files.prefix, files.release);
+    if (!file_exists(*image))
+        *image = arena_printf(arena, "%s/usr/lib/modules/%s/vmlinuz", files.prefix, files.release);
     return NULL;
 }
 
