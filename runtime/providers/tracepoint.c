@@ -2,13 +2,13 @@
 /* kernel.trace. A site's callback is registered only while its module is loaded and a condition holds. */
 #include "providers/provider.h"
 
+#include "compat/tracepoint.h"
 #include "kernel/calibrate.h"
 #include "kernel/hit.h"
 
 #include <linux/module.h>
 #include <linux/slab.h>
 #include <linux/stdarg.h>
-#include <linux/tracepoint.h>
 
 struct hook {
     struct tracepoint *tracepoint;
@@ -43,7 +43,7 @@ static void on_event(void *data, ...)
 }
 
 /* A tracepoint of our own, to calibrate on: the kernel's way to a callback is the same for all. */
-DECLARE_TRACE(pmtap_rehearsal, TP_PROTO(long unused), TP_ARGS(unused));
+DECLARE_TRACE_EVENT(pmtap_rehearsal, TP_PROTO(long unused), TP_ARGS(unused));
 DEFINE_TRACE(pmtap_rehearsal, TP_PROTO(long unused), TP_ARGS(unused));
 
 static void rehearse_tracepoint(void)

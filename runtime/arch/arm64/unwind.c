@@ -5,7 +5,7 @@
 #include <linux/kprobes.h>
 #include <linux/uaccess.h>
 
-struct frame_record {
+struct saved_frame {
     unsigned long caller_frame, return_address;
 };
 
@@ -13,7 +13,7 @@ struct frame_record {
  * A return probe notes the caller's frame beside the address that it replaced. After tail calls several have
  * one frame, and the oldest has the real address.
  */
-static unsigned long real_return_address(const struct frame_record *record)
+static unsigned long real_return_address(const struct saved_frame *record)
 {
     /* The upper bits may hold a signature. */
     unsigned long address = record->return_address | (~0UL << VA_BITS_MIN);
@@ -28,7 +28,7 @@ static unsigned long real_return_address(const struct frame_record *record)
 unsigned int pt_arch_unwind(const struct pt_regs *registers, unsigned long address, bool at_entry,
                             unsigned long *callers, unsigned int room)
 {
-    struct frame_record record = {registers->regs[29], registers->regs[30]};
+    struct saved_frame record = {registers->regs[29], registers->regs[30]};
     unsigned int count = 0;
 
     if (at_entry && room)
