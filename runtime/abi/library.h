@@ -20,6 +20,10 @@ void pt_describe(struct pt_context *c, pt_u32 where, char *out, const char *kind
 /* The value of that kind's constant of this name, or -1. */
 pt_s64 pt_constant_value(const char *kind, const char *name);
 
+/* What pmtap-run's command line gave the global of this index, if anything. */
+pt_s64 pt_preset_number(pt_u32 global, pt_s64 otherwise);
+void pt_preset_string(struct pt_context *c, pt_u32 where, pt_u32 global, char *out);
+
 /* Ends the run, and this handler with it. */
 void pt_abort(struct pt_context *c);
 /* Has pmtap-run start a shell command. */

@@ -39,6 +39,19 @@ struct pt_sampler_config {
     pt_u8 precise, least_precise; /* the module lowers the first until the kernel agrees */
 };
 
+#define PT_MAX_PRESETS 64
+#define PT_PRESET_TEXT_SIZE 4096
+
+/* First values for globals. A string's value is where it starts in `texts`. */
+struct pt_presets {
+    pt_u32 count;
+    struct pt_preset {
+        pt_u32 global;
+        pt_s64 value;
+    } items[PT_MAX_PRESETS];
+    char texts[PT_PRESET_TEXT_SIZE];
+};
+
 enum pt_config_flag {
     PT_RAW = 1,
     PT_WITH_INTERRUPTS = 2,
@@ -68,6 +81,7 @@ struct pt_config {
     struct pt_counter_config counters[PT_MAX_EVENTS];
     pt_u32 sampler_count;
     struct pt_sampler_config samplers[PT_MAX_SAMPLERS];
+    struct pt_presets presets;
 
     /* The answer. */
     pt_u32 ring_count;

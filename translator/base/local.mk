@@ -17,6 +17,8 @@ libbase_a_SOURCES += \
 	translator/base/frame.h \
 	translator/base/module_image.c \
 	translator/base/module_image.h \
+	translator/base/number.c \
+	translator/base/number.h \
 	translator/base/process.c \
 	translator/base/process.h \
 	translator/base/stop_signals.c \

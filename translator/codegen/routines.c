@@ -139,6 +139,21 @@ static void write_call_loop(struct emitter *e)
     strbuf_puts(&e->routines, "        default: return;\n        }\n    }\n}\n");
 }
 
+/* The script's own numbers and strings can be set on pmtap-run's command line. */
+static void write_preset(struct emitter *e, const struct variable *global)
+{
+    if (global->key_count || global->is_statistic || global->span.source->is_shipped)
+        return;
+    bool is_string = variable_type(global) == TYPE_STRING;
+    VEC_PUSH_IN(&e->arena, &e->manifest.globals, {global->name, (uint32_t)global->index, is_string});
+    if (is_string)
+        strbuf_printf(&e->routines, "    pt_preset_string(c, %u, %zu, global_%zu);\n",
+                      location_of(e, global->span), global->index, global->index);
+    else
+        strbuf_printf(&e->routines, "    global_%zu = pt_preset_number(%zu, global_%zu);\n", global->index,
+                      global->index, global->index);
+}
+
 static void write_initialiser(struct emitter *e)
 {
     struct strbuf *out = &e->routines;
@@ -150,6 +165,7 @@ static void write_initialiser(struct emitter *e)
                           (*each)->index, string_text(e, initial->text));
         else if (initial)
             strbuf_printf(out, "    global_%zu = %s;\n", (*each)->index, number_text(e, initial->number));
+        write_preset(e, *each);
     }
     VEC_EACH(condition, &e->program->conditions)
         strbuf_printf(out, "    routine_%zu(c);\n", (*condition)->routine->index);

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char signature[] = "pmtap-manifest-2";
+static const char signature[] = "pmtap-manifest-3";
 
 struct codec {
     struct strbuf *out; /* NULL when reading */
@@ -102,6 +102,13 @@ static void code_sampler(struct codec *codec, struct manifest_sampler *sampler)
     code_u64(codec, &sampler->rate);
 }
 
+static void code_global(struct codec *codec, struct manifest_global *global)
+{
+    code_string(codec, &global->name);
+    code_u32(codec, &global->index);
+    code_u32(codec, &global->is_string);
+}
+
 static void code_manifest(struct codec *codec, struct manifest *manifest)
 {
     code_string(codec, &manifest->release);
@@ -113,6 +120,7 @@ static void code_manifest(struct codec *codec, struct manifest *manifest)
     CODE_VEC(codec, &manifest->profile_events, code_event);
     CODE_VEC(codec, &manifest->script_events, code_event);
     CODE_VEC(codec, &manifest->samplers, code_sampler);
+    CODE_VEC(codec, &manifest->globals, code_global);
 }
 
 void manifest_encode(const struct manifest *manifest, struct strbuf *out)

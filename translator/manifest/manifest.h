@@ -53,6 +53,12 @@ struct manifest_sampler {
     uint64_t rate;
 };
 
+/* A number or a string that pmtap-run can give a first value. */
+struct manifest_global {
+    const char *name;
+    uint32_t index, is_string;
+};
+
 struct manifest {
     const char *release;  /* of the kernel that it was built for */
     const char *build_id; /* "" if unknown */
@@ -65,6 +71,7 @@ struct manifest {
     /* The events that the script names. One may be in both lists: pmtap-run gives them one counter. */
     VEC(struct manifest_event) script_events;
     VEC(struct manifest_sampler) samplers;
+    VEC(struct manifest_global) globals;
 };
 
 /* The bytes of the section. They hold NULs. */

@@ -6,6 +6,8 @@ pmtap_run_LDFLAGS = -pthread
 record_sources = \
 	translator/run/outlet.c \
 	translator/run/outlet.h \
+	translator/run/presets.c \
+	translator/run/presets.h \
 	translator/run/records.c \
 	translator/run/records.h \
 	translator/run/rings.c \

@@ -3,6 +3,7 @@
 #include "portable/hash.h"
 #include "run/loader.h"
 #include "run/notes.h"
+#include "run/presets.h"
 #include "run/watch.h"
 
 #include <errno.h>
@@ -75,6 +76,8 @@ static struct error *prepare(struct run *run)
     const struct run_settings *settings = &run->settings;
     sigset_t command_mask;
     TRY(loader_read(&run->arena, settings->module, &run->module));
+    struct pt_presets presets = {0};
+    TRY(presets_apply(&settings->assignments, &run->module.manifest, &presets));
     if (settings->pid && (run->watch.target = (int)syscall(SYS_pidfd_open, settings->pid, 0)) < 0)
         return error_errno(errno == EINVAL ? ESRCH : errno, "cannot trace process %u", settings->pid);
     TRY(catch_signals(&run->watch.signals, &command_mask));
@@ -84,6 +87,7 @@ static struct error *prepare(struct run *run)
     TRY(loader_load(&run->arena, &run->module, &run->watch.device));
 
     struct pt_config config = initial_config(run);
+    config.presets = presets;
     TRY(counters_configure(&run->arena, run->watch.device, &run->module.manifest, &config, &run->plan));
     tallies_init(&run->reader.tallies, &run->module.manifest, run->plan.columns);
     notes_at_start(&run->reader, settings, &run->plan);
@@ -145,11 +149,14 @@ int main(int argc, char **argv)
         run_settings_print_help();
         return 0;
     }
+    if (run.settings.version)
+        return puts("pmtap-run " PACKAGE_VERSION) < 0;
     error = outlet_open(&run.outlet, &run.settings);
     if (error)
         return error_report(error);
     int status = trace(&run);
     status |= error_report(outlet_close(&run.outlet));
+    VEC_FREE(&run.settings.assignments);
     arena_free(&run.arena);
     return status;
 }

@@ -43,7 +43,8 @@ static const struct setting table[] = {
     {"--log-calls", "N", NUMBER, AT(calls_to_log), "keep the first N calls one by one, for a trace"},
     {"--raw", NULL, FLAG, AT(raw), "leave the probes' own cost in"},
     {"--with-interrupts", NULL, FLAG, AT(with_interrupts), "leave the work of interrupts in"},
-    {"--help", NULL, FLAG, AT(help), "show this"},
+    {"--help", NULL, FLAG, AT(help), "print this help"},
+    {"--version", NULL, FLAG, AT(version), "print the version"},
     {"--frames-fd", "FD", NUMBER, AT(frames_fd), NULL},
     {"--relay-command", NULL, FLAG, AT(relay_command), NULL},
     {"--emulated", NULL, FLAG, AT(emulated), NULL},
@@ -52,8 +53,9 @@ static const struct setting table[] = {
 
 void run_settings_print_help(void)
 {
-    puts("Usage: pmtap-run MODULE.ko [OPTION...] [-- COMMAND]\n"
-         "Loads a module that `pmtap -p4` built, prints its output and results, and unloads it.\n");
+    puts("Usage: pmtap-run MODULE.ko [OPTION...] [NAME=VALUE...] [-- COMMAND]\n"
+         "Loads a module that `pmtap -p4` built, prints its output and results, and unloads it.\n"
+         "NAME=VALUE sets one of the script's global numbers or strings.\n\nOptions:");
     for (const struct setting *setting = table; setting < table + COUNT_OF(table); setting++) {
         AUTO_FREE char *usage =
             xasprintf("%s %s", setting->name, setting->value_name ? setting->value_name : "");
@@ -107,7 +109,7 @@ static struct error *parse_option(struct run_settings *settings, char ***argumen
 static struct error *complete(struct run_settings *settings)
 {
     const struct format *format = format_find(settings->presentation.format);
-    if (!settings->module && !settings->help)
+    if (!settings->module && !settings->help && !settings->version)
         return error_new("no module is named");
     if (!format)
         return error_new("there is no format '%s'", settings->presentation.format);
@@ -132,6 +134,8 @@ struct error *run_settings_parse(int argc, char **argv, struct run_settings *set
         }
         if (**argument == '-')
             TRY(parse_option(settings, &argument));
+        else if (settings->module && strchr(*argument, '='))
+            VEC_PUSH(&settings->assignments, *argument);
         else if (settings->module)
             return error_new("unexpected argument '%s'", *argument);
         else

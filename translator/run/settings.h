@@ -4,17 +4,19 @@
 
 #include "abi/wire.h"
 #include "base/error.h"
+#include "base/vec.h"
 #include "report/presenter.h"
 
 struct run_settings {
     const char *module;
     const char *shell_command; /* -c */
     char **command;            /* after "--"; NULL if there is none */
+    string_vec assignments;    /* each NAME=VALUE; on the heap */
     unsigned pid;              /* -x */
     double seconds;            /* -T; 0 for no limit */
     unsigned buffer_mb;        /* -s */
     unsigned calls_to_log;
-    bool raw, with_interrupts, verbose, help;
+    bool raw, with_interrupts, verbose, help, version;
     struct presentation presentation;
 
     /* For pmtap. */

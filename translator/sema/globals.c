@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The sizes and the first values of globals, and the handler that prints those which nothing reads. */
+#include "base/number.h"
 #include "sema/passes.h"
 #include "syntax/syntax.h"
 #include "syntax/token.h"
@@ -35,7 +36,7 @@ void globals_size(struct sema *sema)
 static void set_global(struct sema *sema, struct variable *global, const char *text)
 {
     int64_t number = 0;
-    bool is_number = literal_number(text, &number);
+    bool is_number = number_parse(text, &number);
     if (global->key_count || global->is_statistic) {
         diag_error(sema->diags, global->span, D_TYPE, "-G cannot set '%s', which is %s", global->name,
                    global->key_count ? "an array" : "a statistic");

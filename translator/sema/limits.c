@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The limits that -D sets. doc/language.md lists the same ones. */
+#include "base/number.h"
 #include "sema/passes.h"
 #include "syntax/token.h"
 
@@ -58,7 +59,7 @@ static void read_define(struct sema *sema, const char *define, int64_t values[LI
         if (strcmp(limit->name, name) != 0)
             continue;
         given[i] = true;
-        if (!literal_number(value, &values[i]) || values[i] < limit->least || values[i] > limit->most)
+        if (!number_parse(value, &values[i]) || values[i] < limit->least || values[i] > limit->most)
             diag_error(sema->diags, (struct span){0}, D_RANGE,
                        "-D %s takes a number from %" PRId64 " to %" PRId64 ", not '%s'", name, limit->least,
                        limit->most, value);

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The grammar's longer actions. */
+#include "base/number.h"
 #include "syntax/limits.h"
 #include "syntax/parse.h"
 
@@ -8,7 +9,7 @@
 struct node *build_number(struct parser *parser, const struct token *token)
 {
     int64_t value = 0;
-    if (!literal_number(token->text, &value)) {
+    if (!number_parse(token->text, &value)) {
         diag_error(parser->diags, token->span, D_BAD_NUMBER, "'%s' is not a 64-bit number", token->text);
         diag_fix(parser->diags, "numbers are decimal, octal after 0, or hexadecimal after 0x");
         parser->failed = true;

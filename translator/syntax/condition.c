@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The conditions of the preprocessor: comparisons, joined by && and ||. */
+#include "base/number.h"
 #include "diag/spelling.h"
 #include "syntax/parser.h"
 #include "syntax/preprocessor.h"
@@ -93,7 +94,7 @@ static bool read_operand(struct reader *reader, struct operand *operand)
     }
     bool negative = token_accept(&reader->rest, '-');
     *operand = (struct operand){.kind = OPERAND_NUMBER};
-    if (!token_accept(&reader->rest, T_NUMBER) || !literal_number(reader->rest.at[-1].text, &operand->number))
+    if (!token_accept(&reader->rest, T_NUMBER) || !number_parse(reader->rest.at[-1].text, &operand->number))
         return malformed(reader, "a name, a number or a string");
     if (negative)
         operand->number = (int64_t)(0 - (uint64_t)operand->number);
@@ -105,7 +106,7 @@ static bool make_number(struct operand *operand)
 {
     return operand->kind == OPERAND_NUMBER ||
            (operand->kind == OPERAND_SETTING &&
-            (!*operand->text || literal_number(operand->text, &operand->number)));
+            (!*operand->text || number_parse(operand->text, &operand->number)));
 }
 
 static int order_of_texts(const struct operand *left, enum operator_kind op, const struct operand *right)

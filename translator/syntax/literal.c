@@ -2,7 +2,6 @@
 #include "syntax/token.h"
 
 #include <ctype.h>
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -54,14 +53,4 @@ const char *literal_string(struct arena *arena, const char *text, size_t length)
             *out++ = *at++;
     }
     return value;
-}
-
-bool literal_number(const char *text, int64_t *value)
-{
-    if (!isdigit((unsigned char)text[*text == '-' || *text == '+']))
-        return false;
-    char *end;
-    errno = 0;
-    *value = (int64_t)strtoull(text, &end, 0);
-    return !errno && !*end;
 }

@@ -21,5 +21,3 @@ void lex_source(struct arena *arena, const struct source *source, token_vec *tok
 
 /* Decodes what is between the quotes of a string literal. */
 const char *literal_string(struct arena *arena, const char *text, size_t length);
-/* Decimal, octal or hexadecimal, up to 2^64 - 1, which wraps. A sign may come first. */
-bool literal_number(const char *text, int64_t *value);
