@@ -33,6 +33,7 @@ include examples/local.mk
 include translator/target/local.mk
 include translator/build/local.mk
 include translator/vm/local.mk
+include translator/doctor/local.mk
 include translator/cli/local.mk
 include testsuite/local.mk
 

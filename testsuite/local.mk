@@ -13,6 +13,10 @@ clean-local:
 check_PROGRAMS += testsuite/unit/test_target
 testsuite_unit_test_target_LDADD = $(PMTAP_LIBS) $(CMOCKA_LIBS)
 
+check_PROGRAMS += testsuite/unit/test_doctor
+testsuite_unit_test_doctor_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/testsuite
+testsuite_unit_test_doctor_LDADD = $(PMTAP_LIBS) $(CMOCKA_LIBS)
+
 check_PROGRAMS += testsuite/pmtap.build/build-c
 testsuite_pmtap_build_build_c_LDADD = $(PMTAP_LIBS)
 testsuite_pmtap_build_build_c_SOURCES = \

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The view of a kernel, read from files that each test writes. */
 #include "base/tree.h"
-#include "target/loading.h"
+#include "target/target.h"
 
 #include <setjmp.h>
 #include <stdlib.h>
@@ -110,37 +110,6 @@ static void modules_are_loaded_installed_or_unknown(void **state)
     assert_int_equal(target_module_presence(target, "gone"), MODULE_INSTALLED);
 }
 
-static void assert_refused(struct target *target, struct loader loader, const char *cause)
-{
-    struct error *error = target_check_loading(target, &loader);
-    assert_non_null(strstr(error ? error->message : "", cause));
-    assert_non_null(strstr(error ? error->hint : "", "--vm"));
-    error_free(error);
-}
-
-static void each_obstacle_to_loading_is_named(void **state)
-{
-    const struct loader root = {.privileged = true}, signer = {.privileged = true, .signs = true};
-    struct target *target = viewed(*state);
-    assert_refused(target, root, "CONFIG_MODULES");
-
-    put(*state, "proc/modules", "");
-    put(*state, "sys/kernel/security/lockdown", "[none] integrity confidentiality\n");
-    assert_null(target_check_loading(target, &root));
-    assert_refused(target, (struct loader){0}, "only root");
-
-    put(*state, "sys/module/module/parameters/sig_enforce", "Y\n");
-    assert_refused(target, root, "sig_enforce");
-    put(*state, "sys/kernel/security/lockdown", "none [integrity] confidentiality\n");
-    assert_refused(target, root, "it is in lockdown");
-    put(*state, "sys/firmware/efi/efivars/SecureBoot-8be4df61-93ca-11d2-aa0d-00e098032b8c", "attr\1");
-    assert_refused(target, root, "Secure Boot");
-    assert_null(target_check_loading(target, &signer));
-
-    put(*state, "proc/sys/kernel/modules_disabled", "1\n");
-    assert_refused(target, signer, "modules_disabled");
-}
-
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void)
@@ -148,7 +117,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(config_values_lose_their_quotes),         TEST(kallsyms_gives_names_types_and_modules),
         TEST(a_placeholder_system_map_is_passed_over), TEST(the_blacklist_bars_ranges_that_overlap),
-        TEST(modules_are_loaded_installed_or_unknown), TEST(each_obstacle_to_loading_is_named),
+        TEST(modules_are_loaded_installed_or_unknown),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

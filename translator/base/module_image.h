@@ -7,6 +7,9 @@
 
 #include <stdbool.h>
 
+/* With a pid after it, this lets runs of one script coexist, and tells whose a leftover was. */
+#define MODULE_RUN_PREFIX "pmtap_run_"
+
 enum {
     MODULE_NAME_LIMIT = 55
 };

@@ -4,6 +4,7 @@
 #include "base/process.h"
 #include "base/tree.h"
 #include "target/arch.h"
+#include "target/headers.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -17,15 +18,6 @@ bool kbuild_is_source(const char *name)
             return false;
     }
     return name[0] != '.';
-}
-
-struct error *kbuild_check_headers(const struct target *target)
-{
-    if (target->build_tree)
-        return NULL;
-    return error_hint(error_new("the headers of Linux %s are not installed", target->release),
-                      "install linux-headers-%s (Debian, Ubuntu) or kernel-devel-%s (Fedora), or use --vm",
-                      target->release, target->release);
 }
 
 /* Only kbuild knows which of these it will run, and asking it takes longer than a whole build. */
@@ -48,7 +40,7 @@ struct error *kbuild_digest(struct target *target, struct digest *digest)
     static const char *const witnesses[] = {".config", "Module.symvers", "include/generated/autoconf.h",
                                             "include/generated/utsversion.h", "vmlinux"};
     AUTO_ARENA struct arena arena = {0};
-    TRY(kbuild_check_headers(target));
+    TRY(headers_check_installed(target));
     digest_add_string(digest, target->build_tree);
     digest_add_string(digest, target->release);
     for (size_t i = 0; i < COUNT_OF(witnesses); i++)

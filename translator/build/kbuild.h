@@ -13,8 +13,6 @@ struct kbuild_request {
 
 MUST_CHECK struct error *kbuild_run(struct target *target, const struct kbuild_request *request);
 
-/* Fails, naming the package, unless the target's headers are here. */
-MUST_CHECK struct error *kbuild_check_headers(const struct target *target);
 /* Adds what kbuild's output depends on: the exact build of the kernel, and the compiler. */
 MUST_CHECK struct error *kbuild_digest(struct target *target, struct digest *digest);
 /* A tree_filter that leaves out hidden files and kbuild's products. */

@@ -86,14 +86,15 @@ struct error *module_build(struct arena *arena, struct target *target, const str
     TRY(runtime_identify(arena, target, request->runtime, &job.runtime));
     struct digest key = job.runtime.key;
     digest_add_string(&key, request->c_text);
-    digest_add_string(&key, request->name ? request->name : "");
+    const char *name = request->name ?: request->run_name;
+    digest_add_string(&key, name ?: "");
     if (request->sign_key) {
         TRY(file_digest(request->sign_cert, &key));
         digest_add_string(&key, request->sign_key);
         file_digest_identity(request->sign_key, &key);
     }
     struct digest_text text = digest_text(&key);
-    job.name = request->name ? request->name : arena_printf(arena, "pmtap_%.16s", text.hex);
+    job.name = name ?: arena_printf(arena, "pmtap_%.16s", text.hex);
 
     const char *folder = NULL;
     if (request->keep)

@@ -4,9 +4,22 @@
 
 #include "cli/options.h"
 
+struct command {
+    const char *name;
+    enum command_id id;
+    int (*run)(const struct options *options);
+    const char *forms[3];
+    const char *summary;
+};
+
+/* Visits every command, starting from NULL. The first has no name, and runs a script. */
+const struct command *command_next(const struct command *previous);
+const struct command *command_named(const char *name);
+
 int cmd_script(const struct options *options);
 int cmd_stat(const struct options *options);
 int cmd_report(const struct options *options);
 int cmd_diff(const struct options *options);
 int cmd_events(const struct options *options);
+int cmd_doctor(const struct options *options);
 int cmd_vm(const struct options *options);

@@ -45,6 +45,15 @@ struct error *examples_list(struct arena *arena)
     return NULL;
 }
 
+struct error *examples_names(struct arena *arena, string_vec *names)
+{
+    example_vec examples = {0};
+    TRY(read_examples(arena, &examples));
+    VEC_EACH(example, &examples)
+        VEC_PUSH_IN(arena, names, example->name);
+    return NULL;
+}
+
 struct error *examples_find(struct arena *arena, const char *name, const char **path)
 {
     example_vec examples = {0};

@@ -6,12 +6,15 @@ pmtap_SOURCES = translator/cli/main.c $(cli_sources)
 
 cli_sources = \
 	translator/cli/cmd_diff.c \
+	translator/cli/cmd_doctor.c \
 	translator/cli/cmd_events.c \
 	translator/cli/cmd_report.c \
 	translator/cli/cmd_script.c \
 	translator/cli/cmd_stat.c \
 	translator/cli/cmd_vm.c \
 	translator/cli/commands.h \
+	translator/cli/complete.c \
+	translator/cli/complete.h \
 	translator/cli/examples.c \
 	translator/cli/examples.h \
 	translator/cli/foreign.c \

@@ -1,12 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "cli/machine.h"
 
-#include "build/kbuild.h"
+#include "base/loading.h"
+#include "base/module_image.h"
 #include "build/module.h"
-#include "target/loading.h"
+#include "target/headers.h"
 #include "vm/vm.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 static struct error *open_target(struct machine *machine)
 {
@@ -23,6 +25,7 @@ struct error *machine_open(const struct options *options, struct machine **machi
 {
     *machine = xcalloc(1, sizeof(**machine));
     (*machine)->options = options;
+    (*machine)->key = (struct signing_key){options->sign_key, options->sign_cert};
     (*machine)->layout = layout_find(&(*machine)->arena);
     struct error *error = open_target(*machine);
     if (error)
@@ -47,32 +50,61 @@ void machine_cleanup(struct machine **machine)
     machine_close(*machine);
 }
 
+static void choose_key(struct machine *machine)
+{
+    const char *root = machine->target->root;
+    if (machine->key.key || !loading_signature_cause(root))
+        return;
+    if (signing_key_find(&machine->arena, root, &machine->key) && machine->options->verbosity)
+        notice("signing the module with %s", machine->key.key);
+}
+
+static struct error *check_running_here(struct machine *machine)
+{
+    struct target *target = machine->target;
+    if (*target->root)
+        return error_hint(
+            error_new("the kernel that -r names (%s) is not the one that runs", target->release),
+            "build the module with -p4, or boot a build tree with --vm");
+    return loading_check("", &(struct loader){process_may_load_modules(), machine->key.key != NULL});
+}
+
+static struct error *check_headers(struct target *target)
+{
+    bool is_certain = false;
+    TRY(headers_check_installed(target));
+    struct error *error = headers_check_current(target, &is_certain);
+    if (!error || is_certain)
+        return error;
+    notice("warning: %s", error->message);
+    error_free(error);
+    return NULL;
+}
+
 struct error *machine_check(struct machine *machine)
 {
     const struct options *options = machine->options;
-    struct target *target = machine->target;
-    if (machine->vm || options->last_pass < 4)
+    if (machine->vm || options->last_pass < 4 || machine->is_checked)
         return NULL;
-    if (options->last_pass == 5) {
-        if (*target->root)
-            return error_hint(
-                error_new("the kernel that -r names (%s) is not the one that runs", target->release),
-                "build the module with -p4, or boot a build tree with --vm");
-        TRY(target_check_loading(target,
-                                 &(struct loader){process_may_load_modules(), options->sign_key != NULL}));
-    }
-    return kbuild_check_headers(target);
+    machine->is_checked = true;
+    choose_key(machine);
+    if (options->last_pass == 5)
+        TRY(check_running_here(machine));
+    return check_headers(machine->target);
 }
 
 struct error *machine_build_module(struct machine *machine, const char *c_text, const char **path)
 {
     const struct options *options = machine->options;
+    /* pmtap-run cannot rename a signed module, and two runs of one script need two names. */
+    const bool is_signed_run = machine->key.key && options->last_pass == 5 && !machine->vm;
     const struct module_request request = {
         .c_text = c_text,
         .runtime = machine->layout.runtime,
         .name = options->module_name,
-        .sign_key = options->sign_key,
-        .sign_cert = options->sign_cert,
+        .run_name = is_signed_run ? arena_printf(&machine->arena, MODULE_RUN_PREFIX "%d", getpid()) : NULL,
+        .sign_key = machine->key.key,
+        .sign_cert = machine->key.certificate,
         .keep = options->keep,
         .verbosity = options->verbosity,
     };

@@ -4,6 +4,7 @@
 
 #include "cli/layout.h"
 #include "cli/options.h"
+#include "target/signing_key.h"
 #include "target/target.h"
 
 struct machine {
@@ -11,7 +12,9 @@ struct machine {
     const struct options *options;
     struct layout layout;
     struct target *target;
-    struct vm *vm; /* NULL without --vm */
+    struct vm *vm;          /* NULL without --vm */
+    struct signing_key key; /* of NULLs, unless modules are signed */
+    bool is_checked;
 };
 
 #define AUTO_MACHINE CLEANUP(machine_cleanup)

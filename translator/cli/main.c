@@ -1,18 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include "base/file.h"
 #include "cli/commands.h"
+#include "cli/complete.h"
+#include "diag/spelling.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
 #include <unistd.h>
-
-struct command {
-    const char *name;
-    enum command_id id;
-    int (*run)(const struct options *options);
-    const char *forms[3];
-    const char *summary;
-};
 
 /* The first row is the command that runs when none is named. */
 static const struct command commands[] = {
@@ -38,6 +33,11 @@ static const struct command commands[] = {
      cmd_events,
      {"events [PATTERN] [--encode] [--pmu NAME]"},
      "List what can be counted, or print its encoding."},
+    {"doctor",
+     COMMAND_DOCTOR,
+     cmd_doctor,
+     {"doctor [OPTION...]"},
+     "Say what this machine lacks for tracing, and how to mend it."},
     {"vm",
      COMMAND_VM,
      cmd_vm,
@@ -45,19 +45,56 @@ static const struct command commands[] = {
      "Fetch or list the guests, or run a command in one."},
 };
 
+const struct command *command_next(const struct command *previous)
+{
+    const struct command *next = previous ? previous + 1 : commands;
+    return next < commands + COUNT_OF(commands) ? next : NULL;
+}
+
+const struct command *command_named(const char *name)
+{
+    for (size_t i = 1; i < COUNT_OF(commands); i++) {
+        if (strcmp(name, commands[i].name) == 0)
+            return &commands[i];
+    }
+    return NULL;
+}
+
+static void drop_first(string_vec *words)
+{
+    memmove(words->items, words->items + 1, --words->count * sizeof(*words->items));
+}
+
+/* A bare word that is neither a command nor a file was more likely meant as a command. */
+static struct error *check_script_name(const char *word)
+{
+    if (strpbrk(word, "./") || strcmp(word, "-") == 0 || file_exists(word))
+        return NULL;
+    struct speller speller = speller_start(word);
+    for (size_t i = 1; i < COUNT_OF(commands); i++)
+        speller_consider(&speller, commands[i].name);
+    return speller.best ? error_hint(error_new("there is no command or file '%s'", word),
+                                     "did you mean 'pmtap %s'?", speller.best)
+                        : NULL;
+}
+
 /* Takes the command's name off the operands. After -e and the like, every operand is the script's. */
-static const struct command *choose_command(struct options *options)
+static struct error *choose_command(struct options *options, const struct command **command)
 {
     string_vec *operands = &options->operands;
-    if (!operands->count || options->script || options->example)
-        return commands;
-    for (size_t i = 1; i < COUNT_OF(commands); i++) {
-        if (strcmp(operands->items[0], commands[i].name) == 0) {
-            memmove(operands->items, operands->items + 1, --operands->count * sizeof(*operands->items));
-            return &commands[i];
-        }
+    *command = commands;
+    if (!operands->count || options->script || options->example || options->list || options->list_vars)
+        return NULL;
+    if (strcmp(operands->items[0], "help") == 0 && !file_exists("help")) {
+        options->help = true;
+        drop_first(operands);
+        return choose_command(options, command);
     }
-    return commands;
+    if (!command_named(operands->items[0]))
+        return check_script_name(operands->items[0]);
+    *command = command_named(operands->items[0]);
+    drop_first(operands);
+    return NULL;
 }
 
 static void print_help(const struct command *chosen)
@@ -74,7 +111,10 @@ static void print_help(const struct command *chosen)
 
 static int dispatch(struct options *options)
 {
-    const struct command *command = choose_command(options);
+    const struct command *command;
+    struct error *error = choose_command(options, &command);
+    if (error)
+        return usage_report(error);
     if (options->help) {
         print_help(command);
         return 0;
@@ -83,7 +123,7 @@ static int dispatch(struct options *options)
         puts(PACKAGE_STRING);
         return 0;
     }
-    struct error *error = options_check(options, command->id);
+    error = options_check(options, command->id);
     return error ? usage_report(error) : command->run(options);
 }
 
@@ -99,6 +139,8 @@ static void fill_standard_streams(void)
 int main(int argc, char *argv[])
 {
     fill_standard_streams();
+    if (argc > 1 && strcmp(argv[1], "--complete") == 0)
+        return complete_words(&(string_vec){.items = (const char **)argv + 2, .count = (size_t)argc - 2});
     CLEANUP(options_free) struct options options = {0};
     struct error *error = options_parse(argc, argv, &options);
     int status = error ? usage_report(error) : dispatch(&options);

@@ -3,6 +3,7 @@
 
 #include "cli/foreign.h"
 #include "cli/values.h"
+#include "diag/spelling.h"
 
 #include <limits.h>
 #include <string.h>
@@ -37,7 +38,7 @@ struct option_row {
 enum {
     TRACING = COMMAND_SCRIPT | COMMAND_STAT,
     PRINTING = TRACING | COMMAND_REPORT | COMMAND_DIFF,
-    EVERY = PRINTING | COMMAND_EVENTS | COMMAND_VM,
+    EVERY = PRINTING | COMMAND_EVENTS | COMMAND_VM | COMMAND_DOCTOR,
     TARGETING = TRACING | COMMAND_EVENTS | COMMAND_VM,
 };
 
@@ -133,7 +134,12 @@ static struct error *find_row(const char *name, size_t length, const struct opti
     if (reason)
         return error_new("SystemTap has the option '%.*s', and pmtap does not: %s", (int)length, name,
                          reason);
-    return error_new("unknown option '%.*s'", (int)length, name);
+    AUTO_FREE char *word = xstrndup(name, length);
+    struct speller speller = speller_start(word);
+    for (size_t i = 0; length > strlen("-x") && i < COUNT_OF(rows); i++)
+        speller_consider(&speller, rows[i].name);
+    struct error *error = error_new("unknown option '%s'", word);
+    return speller.best ? error_hint(error, "did you mean '%s'?", speller.best) : error;
 }
 
 static bool needs_value(const struct option_row *row)
@@ -261,8 +267,25 @@ void options_print_help(FILE *stream, enum command_id command)
         AUTO_FREE char *form = row->kind == OPTION_OPTIONAL_TEXT
                                    ? xasprintf("%s[=%s]", row->name, row->value_name)
                                    : xasprintf("%s %s", row->name, row->value_name ? row->value_name : "");
-        fprintf(stream, "  %-22s %s\n", form, row->help);
+        fprintf(stream, "  %-21s  %s\n", form, row->help);
     }
+}
+
+void options_list(struct arena *arena, enum command_id command, string_vec *names)
+{
+    for (const struct option_row *row = rows; row < rows + COUNT_OF(rows); row++) {
+        if (row->help && row->commands & command)
+            VEC_PUSH_IN(arena, names, row->name);
+    }
+}
+
+const char *options_value_name(const char *option, bool *is_needed)
+{
+    const struct option_row *row = NULL;
+    error_free(find_row(option, strlen(option), &row));
+    if (is_needed)
+        *is_needed = row && needs_value(row);
+    return row ? row->value_name : NULL;
 }
 
 int usage_report(struct error *error)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The command line. One table in options.c drives both parsing and --help. */
+/* The command line. One table in options.c drives parsing, --help, the manual pages and completion. */
 #pragma once
 
 #include "base/error.h"
@@ -21,6 +21,7 @@ enum command_id {
     COMMAND_DIFF = 1 << 3,
     COMMAND_EVENTS = 1 << 4,
     COMMAND_VM = 1 << 5,
+    COMMAND_DOCTOR = 1 << 6,
 };
 
 /* A string is NULL, a list empty and a number 0 when its option is not given, unless a default is stated. */
@@ -79,5 +80,9 @@ MUST_CHECK struct error *options_check(const struct options *options, enum comma
 void options_free(struct options *options);
 
 void options_print_help(FILE *stream, enum command_id command);
+/* The names that the command's help shows. */
+void options_list(struct arena *arena, enum command_id command, string_vec *names);
+/* The word that stands for the option's value, or NULL. `is_needed` may be NULL. */
+const char *options_value_name(const char *option, bool *is_needed);
 /* Prints and frees the error, and returns EXIT_USAGE. */
 int usage_report(struct error *error);

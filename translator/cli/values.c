@@ -57,10 +57,11 @@ const char *check_seconds(const char *value)
     return seconds > 0 && seconds <= 1e9 ? NULL : "a positive number of seconds, at most 1000000000";
 }
 
+const char *const format_names[] = {"table", "json", "csv", "folded", "html", "trace", NULL};
+
 const char *check_format(const char *value)
 {
-    static const char *const formats[] = {"table", "json", "csv", "folded", "html", "trace", NULL};
-    return is_one_of(value, formats) ? NULL : "table, json, csv, folded, html or trace";
+    return is_one_of(value, format_names) ? NULL : "table, json, csv, folded, html or trace";
 }
 
 const char *check_threshold(const char *value)

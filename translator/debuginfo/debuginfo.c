@@ -6,6 +6,7 @@
 #include "debuginfo/code.h"
 #include "debuginfo/dwarf_open.h"
 #include "debuginfo/files.h"
+#include "target/packages.h"
 
 #include <string.h>
 
@@ -289,8 +290,6 @@ const char *debuginfo_dwarf_advice(struct debuginfo *info, const char *module)
     if (info->target->emulated)
         return arena_printf(info->arena, "'pmtap vm fetch --debuginfo GUEST' gets linux-image-%s-dbg%s",
                             release, own);
-    return arena_printf(info->arena,
-                        "install the kernel's debug package (on Debian, linux-image-%s-dbg), or set "
-                        "DEBUGINFOD_URLS%s",
-                        release, own);
+    return arena_printf(info->arena, "%s, or set DEBUGINFOD_URLS%s",
+                        package_command(info->arena, "", PACKAGE_DEBUG_FILES, release), own);
 }

@@ -3,6 +3,7 @@
 
 #include "base/build_id.h"
 #include "base/file.h"
+#include "base/loading.h"
 #include "base/module_image.h"
 
 #include <errno.h>
@@ -13,9 +14,6 @@
 #include <sys/syscall.h>
 #include <sys/utsname.h>
 #include <unistd.h>
-
-/* With the pid after it, this lets runs of one script coexist, and tells whose a leftover was. */
-#define RUN_PREFIX "pmtap_run_"
 
 enum {
     PATIENCE_MS = 5000,
@@ -63,9 +61,9 @@ static void remove_leftovers(struct arena *arena)
     for (char *line = modules ? strtok_r(modules, "\n", &rest) : NULL; line;
          line = strtok_r(NULL, "\n", &rest)) {
         line[strcspn(line, " ")] = '\0';
-        if (strncmp(line, RUN_PREFIX, strlen(RUN_PREFIX)) != 0)
+        if (strncmp(line, MODULE_RUN_PREFIX, strlen(MODULE_RUN_PREFIX)) != 0)
             continue;
-        pid_t owner = (pid_t)strtol(line + strlen(RUN_PREFIX), NULL, 10);
+        pid_t owner = (pid_t)strtol(line + strlen(MODULE_RUN_PREFIX), NULL, 10);
         if (owner > 0 && (owner == getpid() || (kill(owner, 0) != 0 && errno == ESRCH)))
             remove_module(line);
     }
@@ -82,11 +80,10 @@ static struct error *explain_refusal(int code, const char *name)
         int code;
         const char *hint;
     } hints[] = {
-        {EPERM, "loading needs root, and a kernel that is not locked down and has not disabled modules"},
         {EKEYREJECTED,
-         "this kernel loads only signed modules: use --sign-key and --sign-cert with an enrolled key"},
+         "the key that signed it is not enrolled: sudo mokutil --import CERTIFICATE, then reboot"},
+        {EPERM, "the key that signed it may not be enrolled, or a security module may forbid it: see dmesg"},
         {EEXIST, "another run is using this module's name"},
-        {ENOSYS, "this kernel cannot load modules: try pmtap --vm"},
     };
     struct error *error = error_errno(code, "cannot load the module %s", name);
     for (size_t i = 0; i < COUNT_OF(hints); i++)
@@ -109,10 +106,12 @@ static struct error *open_device(const char *name, int *device)
 
 struct error *loader_load(struct arena *arena, struct module_file *module, int *device)
 {
+    TRY(loading_check("",
+                      &(struct loader){process_may_load_modules(), module_image_is_signed(&module->image)}));
     remove_leftovers(arena);
     /* A new name would break a signature. */
     if (!module->manifest.keeps_name && !module_image_is_signed(&module->image))
-        TRY(module_image_rename(&module->image, arena_printf(arena, RUN_PREFIX "%d", getpid())));
+        TRY(module_image_rename(&module->image, arena_printf(arena, MODULE_RUN_PREFIX "%d", getpid())));
     const char *name = arena_strdup(arena, module_image_name(&module->image));
 
     int code = insert_module(module);

@@ -5,11 +5,15 @@ libpmtap_a_SOURCES += \
 	translator/target/config.c \
 	translator/target/elf.c \
 	translator/target/elf.h \
-	translator/target/loading.c \
-	translator/target/loading.h \
+	translator/target/headers.c \
+	translator/target/headers.h \
 	translator/target/modinfo.c \
 	translator/target/modinfo.h \
 	translator/target/modules.c \
+	translator/target/packages.c \
+	translator/target/packages.h \
+	translator/target/signing_key.c \
+	translator/target/signing_key.h \
 	translator/target/state.h \
 	translator/target/symbols.c \
 	translator/target/target.c \
