@@ -9,7 +9,7 @@ bin_PROGRAMS =
 check_PROGRAMS =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = dev doc
+EXTRA_DIST = dev $(addprefix debian/,changelog control copyright pmtap.install pmtap-run.install rules source)
 
 # libbase.a needs only libc, so that pmtap-run can link it. libpmtap.a is the rest of the translator.
 noinst_LIBRARIES = libbase.a libpmtap.a
@@ -29,6 +29,8 @@ include translator/sema/local.mk
 include translator/codegen/local.mk
 include tapsets/local.mk
 include examples/local.mk
+include doc/local.mk
+include completion/local.mk
 
 include translator/target/local.mk
 include translator/build/local.mk
@@ -50,12 +52,18 @@ include testsuite/fuzz/local.mk
 installed_sources = runtime translator/vm/agent translator/base translator/run translator/manifest translator/report
 EXTRA_DIST += runtime
 
-install-data-local:
+install-data-local: install-manual-pages
 	(cd $(srcdir) && find $(installed_sources) -name '*.[chS]' -o -name Kbuild -o -name 'page.*') | \
 	while read -r file; do \
 	    $(MKDIR_P) "$(DESTDIR)$(pkgdatadir)/$${file%/*}" && \
 	    $(INSTALL_DATA) "$(srcdir)/$$file" "$(DESTDIR)$(pkgdatadir)/$$file" || exit; \
 	done
 
-uninstall-local:
+uninstall-local: uninstall-manual-pages
 	rm -rf "$(DESTDIR)$(pkgdatadir)/runtime" "$(DESTDIR)$(pkgdatadir)/translator"
+
+uninstall-hook:
+	rmdir "$(DESTDIR)$(tapsetdir)" "$(DESTDIR)$(exampledir)" "$(DESTDIR)$(pkgdatadir)" "$(DESTDIR)$(docdir)" 2>/dev/null || :
+
+clean-local:
+	rm -rf man testsuite/results

@@ -7,9 +7,6 @@ check-local: all $(check_PROGRAMS)
 EXTRA_DIST += .clang-format .clang-tidy testsuite/lint testsuite/run testsuite/small-kernel testsuite/fixtures testsuite/lib testsuite/config $(wildcard $(srcdir)/testsuite/pmtap.*)
 CLEANFILES += pmtap.sum pmtap.log
 
-clean-local:
-	rm -rf testsuite/results
-
 check_PROGRAMS += testsuite/unit/test_target
 testsuite_unit_test_target_LDADD = $(PMTAP_LIBS) $(CMOCKA_LIBS)
 
