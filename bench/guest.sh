@@ -1,0 +1,47 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash
+# For a benchmark that runs in a guest, and whose first two arguments are ARCH and FOLDER.
+
+bench=$(realpath "$(dirname "$0")")
+pmtap=$bench/../build/pmtap
+export PMTAP_DEBUG_PATH=
+arch=$1
+folder=$2/$(basename "$0")-$arch
+vm=(--vm="$arch-6.12" --vm-cpi 1 --vm-module "$bench/floor")
+# shellcheck disable=SC2034
+getppid=$([ "$arch" = arm64 ] && echo __arm64_sys_getppid || echo __do_sys_getppid)
+
+rm -rf "$folder"
+mkdir -p "$folder/cases"
+"${arch/arm64/aarch64}-linux-gnu-gcc" -D_GNU_SOURCE -O2 -static -o "$folder/cases/time-calls" "$bench/time_calls.c"
+
+cat >"$folder/cases/all.sh" <<'END'
+set -e
+cd cases
+# added NAME WORK: what /tmp/figure has over the same work with no probe.
+added() {
+    echo "$1 $(($(cat /tmp/figure) - $(./time-calls "$2")))"
+    rm /tmp/figure
+}
+# elapsed NAME COMMAND...: in the guest's milliseconds.
+elapsed() {
+    name=$1
+    shift
+    start=$(cut -d' ' -f1 /proc/uptime)
+    "$@" >/dev/null
+    awk -v name="$name" -v start="$start" '{ printf "%s %d\n", name, 1000 * ($1 - start) }' /proc/uptime
+}
+END
+
+# module NAME SCRIPT [OPTION...]
+module() {
+    cp "$("$pmtap" "${vm[@]}" -p4 -e "$2" "${@:3}")" "$folder/cases/$1.ko"
+}
+
+in_guest() {
+    echo "$1" >>"$folder/cases/all.sh"
+}
+
+run_guest() {
+    "$pmtap" vm run "${vm[@]}" --vm-timeout 600 --vm-file "$folder/cases" -c 'sh cases/all.sh'
+}
