@@ -10,6 +10,7 @@ portable_sources = \
 	runtime/portable/map_sort.c \
 	runtime/portable/regex.c \
 	runtime/portable/ring.c \
+	runtime/portable/shard.c \
 	runtime/portable/stat.c \
 	runtime/portable/string.c \
 	runtime/portable/wide.c

@@ -10,13 +10,14 @@
 #include "abi/types.h"
 
 #define PT_ERROR_TEXT_SIZE 512
+#define PT_LEAST_STRING_SIZE 16
 
 enum pt_handler_state {
     PT_RUNNING,
     PT_FAILED,    /* an error, which `try` may catch */
     PT_EXHAUSTED, /* a budget ran out: an error that nothing catches */
     PT_ABANDONED, /* the runtime ends this run of the handler, and counts it as a loss */
-    PT_ABORTED,   /* the script ended it, and the run */
+    PT_ABORTED,   /* it ends here, and nothing more is to be said or counted */
 };
 
 struct pt_context {
@@ -24,6 +25,8 @@ struct pt_context {
     pt_u32 string_size; /* MAXSTRINGLEN: the bytes of every string variable, its NUL included */
     pt_s64 actions_left;
     pt_u32 calls_left;
+    bool holds_locks;        /* see pt_lock */
+    void *shard;             /* pt_script.shard_size bytes: this CPU's part of the sharded globals */
     char *frames;            /* free space for locals and temporaries: see pt_frame_push */
     void *scratch;           /* pt_script.scratch_size bytes for generated code, kept between handlers */
     void *entry_data;        /* this step's values from function entry: see PT_SAVES_ENTRY */

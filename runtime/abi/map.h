@@ -14,7 +14,7 @@ enum pt_value_type {
 
 union pt_key {
     pt_s64 number;
-    const char *string; /* shorter than MAXSTRINGLEN */
+    const char *string; /* shorter than MAXSTRINGLEN, and readable in whole words: see PT_TEXT */
 };
 
 struct pt_map_shape {
@@ -36,6 +36,7 @@ struct pt_map {
     pt_u32 *chains, *orders;
     pt_u32 row_size, value_offset, key_offsets[PT_MAX_KEYS];
     pt_u32 chain_mask, count, never_used, free_row, oldest, newest;
+    pt_u32 is_growing; /* the lock between CPUs that add rows to a sharded array */
 };
 
 /* A value is a pt_s64, the characters of a string or a struct pt_stat. Null when the row is absent. */

@@ -7,10 +7,18 @@
 #include "abi/library.h"
 #include "abi/regex.h"
 #include "abi/sample.h"
+#include "abi/shard.h"
 #include "abi/syscalls.h"
 #include "abi/tables.h"
 #include "abi/text.h"
 #include "abi/variables.h"
+
+/*
+ * Takes all of the handler's locks, until it ends. Generated code calls it just before the first statement
+ * that needs one or has an effect, so a hit that an earlier test rejects takes none. False if the handler is
+ * to end.
+ */
+bool pt_lock(struct pt_context *c);
 
 /* Output. `format` is an index into the manifest's formats: the text is made in user space. */
 void pt_print(struct pt_context *c, pt_u32 format, const struct pt_argument *arguments, pt_u32 count);

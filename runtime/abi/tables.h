@@ -26,9 +26,16 @@ enum pt_handler_flag {
     PT_USES_ENTRY = 16, /* a return step that reads it; skipped if the saving step did not finish */
 };
 
+enum pt_lock_mode {
+    PT_LOCK_READ,
+    PT_LOCK_WRITE,
+    PT_LOCK_OWN_SHARD,  /* to add to it */
+    PT_LOCK_ALL_SHARDS, /* they are merged, and the handler then has the global to itself */
+};
+
 struct pt_lock_use {
     pt_u32 global; /* an index into pt_script.globals */
-    pt_u32 writes;
+    pt_u32 mode;
 };
 
 struct pt_handler {
@@ -91,11 +98,12 @@ static inline bool pt_is_at_return(const struct pt_context *c)
     return c->step >= c->site->return_steps && c->step < c->site->return_steps + c->site->return_step_count;
 }
 
-/* Numbers, strings and scalar statistics are plain static variables: their rows only stand for their locks.
- */
+/* All zero for a scalar that is not sharded, whose row only stands for its lock. */
 struct pt_global {
-    struct pt_map *map;
-    const struct pt_map_shape *shape;
+    const struct pt_map_shape *shape; /* with no keys for a scalar */
+    void *storage;                    /* a value, or a struct pt_map */
+    bool is_sharded;                  /* see abi/shard.h */
+    pt_u32 shard_offset;
 };
 
 /* vmlinux moves as a whole, so its addresses count from one function that every kernel lists and exports. */
@@ -111,6 +119,10 @@ struct pt_symbol {
 struct pt_limits {
     pt_u64 max_action;               /* MAXACTION, for one handler */
     pt_u64 max_action_interruptible; /* MAXACTION_INTERRUPTIBLE, for begin, end and error handlers */
+    pt_u64 max_memory;               /* MAXMEMORY, in bytes; 0 is automatic */
+    pt_u64 max_errors, max_skipped;  /* MAXERRORS, MAXSKIPPED */
+    pt_u64 overload_ns;              /* STP_OVERLOAD_THRESHOLD; 0 for no guard */
+    pt_u64 overload_interval_ns;     /* STP_OVERLOAD_INTERVAL */
     pt_u32 max_nesting;              /* MAXNESTING */
     pt_u32 string_size;              /* MAXSTRINGLEN, a multiple of 8 */
     pt_u32 max_active;               /* KRETACTIVE: return probes open at once on each site; 0 is automatic */
@@ -122,6 +134,7 @@ enum pt_script_flag {
     PT_MEASURES_BY_KEY = 1,
     PT_PRINTS_INTERVALS = 2, /* uses measure_print or measure_reset */
     PT_USES_TARGET_SET = 4,  /* uses pt_in_target_set or pt_selected */
+    PT_SUPPRESSES_ERRORS = 8,
 };
 
 struct pt_script {
@@ -131,7 +144,8 @@ struct pt_script {
     const struct pt_global *globals;
     const struct pt_symbol *symbols;
     pt_u32 site_count, global_count, symbol_count, condition_count;
-    pt_u32 frames_size, scratch_size;
+    pt_u32 frames_size, scratch_size, shard_size;
+    pt_u32 most_printed; /* values in one call */
     pt_u32 flags;
     struct pt_limits limits;
 };

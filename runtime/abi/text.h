@@ -7,6 +7,9 @@
 
 #include "abi/stat.h"
 
+/* A literal that is a script's value. Like a variable, it can then be read in whole words up to its NUL. */
+#define PT_TEXT(literal) literal "\0\0\0\0\0\0\0"
+
 /* A value for a format: a number, or bytes. */
 struct pt_argument {
     const char *bytes;

@@ -20,4 +20,6 @@ typedef _Bool bool;
 
 #define PT_MAYBE_UNUSED __attribute__((unused))
 #define PT_NOINLINE __attribute__((__noinline__))
+/* For a hot path: all that it calls is inlined, but for what is marked as not to be. */
+#define PT_FLATTEN __attribute__((__noinline__, __flatten__))
 #define pt_unlikely(condition) __builtin_expect(!!(condition), 0)

@@ -73,6 +73,7 @@ struct pt_config {
     pt_u32 own_pids[PT_MAX_OWN_PIDS];
     pt_u32 calls_to_log;
     pt_u32 runner_uid;
+    pt_u32 failing_step;      /* for tests: the allocation or registration, from 1, that is to fail */
     pt_s32 zone_seconds_west; /* of UTC */
     char zone_name[PT_ZONE_NAME_SIZE];
     /* The first profile_counters are the profile's columns, and the first call_counters follow calls. */
@@ -112,11 +113,13 @@ struct pt_record {
     pt_u32 size; /* of the payload that follows */
 };
 
+#define PT_NOWHERE 0xffffffffU
+
 enum pt_record_kind {
     PT_RECORD_PRINT,       /* id: format. Each item: a pt_s32 length and bytes, or -1 and a pt_s64 */
     PT_RECORD_HISTOGRAM,   /* struct pt_stat_shape, then its buckets, or none */
     PT_RECORD_WARNING,     /* text */
-    PT_RECORD_ERROR,       /* id: location. Text */
+    PT_RECORD_ERROR,       /* id: location, or PT_NOWHERE. Text */
     PT_RECORD_SITE,        /* id: site. struct pt_site_report */
     PT_RECORD_CALIBRATION, /* id: enum pt_mechanism. struct pt_calibration_report for each call counter */
     PT_RECORD_KEY,         /* id: row. struct pt_key_report, then a string key's text */
@@ -214,12 +217,14 @@ enum pt_loss {
     PT_LOSS_MAP_FULL,
     PT_LOSS_THROTTLED,
     PT_LOSS_UNCOUNTED,
+    PT_LOSS_ERRORS,
     PT_LOSS_COUNT,
 };
 
 struct pt_status {
     pt_u64 losses[PT_LOSS_COUNT];
     pt_u64 strings_cut, sums_wrapped;
+    pt_u64 memory; /* the bytes that count against MAXMEMORY */
     pt_u32 first_cut, first_wrap;
     pt_u32 silent_counters;  /* a bit for each that has stayed at zero */
     pt_u32 partial_counters; /* a bit for each that some CPU lacks or lost */

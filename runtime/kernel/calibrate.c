@@ -23,7 +23,7 @@ static u64
 static struct pt_calibration_report reports[PT_CALIBRATION_COUNT][PT_MAX_EVENTS];
 static unsigned long unsent;
 
-static noinline bool run_in_call(void (*body)(void))
+static PT_FLATTEN bool run_in_call(void (*body)(void))
 {
     static const struct pt_trap_cost no_trap;
     struct pt_call *call = (struct pt_call *)call_storage;
@@ -33,7 +33,7 @@ static noinline bool run_in_call(void (*body)(void))
     if (!pt_hit_begin(&hit))
         return false;
     pt_call_open(&hit.cpu->account, call, PT_NO_ROW, PT_NO_PATH);
-    hit.call = call;
+    hit.cpu->call = call;
     pt_hit_end(&hit);
     body();
     if (!pt_hit_begin(&hit))

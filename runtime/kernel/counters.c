@@ -153,7 +153,9 @@ static struct perf_event *create_event(u32 counter, u32 cpu)
         .exclude_hv = !!(config->exclude & PT_EXCLUDE_HYPERVISOR),
         .exclude_guest = 1,
     };
-    struct perf_event *event = perf_event_create_kernel_counter(&attr, cpu, NULL, NULL, NULL);
+    struct perf_event *event = pt_session_fails_here()
+                                   ? ERR_PTR(-ENOMEM)
+                                   : perf_event_create_kernel_counter(&attr, cpu, NULL, NULL, NULL);
 
     /* Some PMUs demand exclude_guest, and others refuse every exclusion. */
     if (event == ERR_PTR(-EINVAL) || event == ERR_PTR(-EOPNOTSUPP)) {
@@ -275,7 +277,8 @@ int pt_counters_create(void)
         return 0;
 
     starting = true;
-    state = cpuhp_setup_state(CPUHP_AP_ONLINE_DYN, "pmtap/counters:online", cpu_arrives, cpu_leaves);
+    state =
+        PT_FALLIBLE(cpuhp_setup_state(CPUHP_AP_ONLINE_DYN, "pmtap/counters:online", cpu_arrives, cpu_leaves));
     starting = false;
     if (state < 0)
         return state;

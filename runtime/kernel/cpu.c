@@ -1,22 +1,25 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "kernel/cpu.h"
 
-#include <linux/slab.h>
+#include "kernel/memory.h"
 
 DEFINE_PER_CPU(struct pt_cpu *, pt_cpus);
 struct pt_worker pt_process_worker;
 
+/* Each handler leaves `frames` and `calls_left` as it found them. */
 static int worker_init(struct pt_worker *worker, int node)
 {
     size_t scratch_size = ALIGN(pt_script.scratch_size, 8);
-    char *memory = kvzalloc_node(scratch_size + pt_script.frames_size + 8, GFP_KERNEL | __GFP_NOWARN, node);
+    char *memory = pt_reserve_on(scratch_size + pt_script.frames_size, node);
 
     if (!memory)
         return -ENOMEM;
-    worker->context.scratch = memory;
-    worker->context.string_size = pt_script.limits.string_size;
-    worker->frames = memory + scratch_size;
-    worker->site = PT_NO_ROW;
+    *worker = (struct pt_worker){.context = {.scratch = memory,
+                                             .frames = memory + scratch_size,
+                                             .string_size = pt_script.limits.string_size,
+                                             .calls_left = pt_script.limits.max_nesting},
+                                 .node = node,
+                                 .site = PT_NO_ROW};
     return 0;
 }
 
@@ -39,15 +42,17 @@ static int create_cpu(u32 number)
 {
     const struct pt_rules rules = accounting_rules();
     int node = cpu_to_node(number);
-    struct pt_cpu *cpu = kvzalloc_node(sizeof(*cpu) + pt_call_size(rules.counters), GFP_KERNEL, node);
+    struct pt_cpu *cpu = pt_reserve_on(sizeof(*cpu) + pt_call_size(rules.counters), node);
 
-    if (!cpu)
+    if (!cpu || worker_init(&cpu->worker, node))
         return -ENOMEM;
     per_cpu(pt_cpus, number) = cpu;
     cpu->number = number;
-    cpu->spare_call = (struct pt_call *)(cpu + 1);
+    cpu->call = cpu->spare_call = (struct pt_call *)(cpu + 1);
     pt_account_init(&cpu->account, &rules, number);
-    return worker_init(&cpu->worker, node);
+    cpu->worker.next = pt_process_worker.next;
+    pt_process_worker.next = &cpu->worker;
+    return 0;
 }
 
 int pt_cpus_create(void)
@@ -59,20 +64,4 @@ int pt_cpus_create(void)
     for_each_possible_cpu(number)
         error = error ?: create_cpu(number);
     return error;
-}
-
-void pt_cpus_destroy(void)
-{
-    u32 number;
-
-    for_each_possible_cpu(number) {
-        struct pt_cpu *cpu = per_cpu(pt_cpus, number);
-
-        if (cpu)
-            kvfree(cpu->worker.context.scratch);
-        kvfree(cpu);
-        per_cpu(pt_cpus, number) = NULL;
-    }
-    kvfree(pt_process_worker.context.scratch);
-    pt_process_worker = (struct pt_worker){};
 }

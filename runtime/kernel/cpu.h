@@ -12,7 +12,11 @@
 /* What runs handlers: each CPU has one, and process context shares one more. */
 struct pt_worker {
     struct pt_context context;
-    char *frames;
+    struct pt_worker *next;
+    int node;
+    atomic_t *shard_locks; /* one for each global */
+    u32 lock_tries;
+    char *print_room; /* for a record that cannot be made in the ring itself */
     struct pt_ring ring;
     bool urgent;                /* the batch has something that a person is waiting to see */
     bool may_wait, waiting;     /* for room in the ring */
@@ -36,11 +40,14 @@ enum pt_trap {
 struct pt_cpu {
     bool busy; /* the re-entry guard */
     u32 number;
+    s64 load; /* see kernel/overload.h */
+    u64 load_since;
     struct pt_book *book;
     struct perf_event *events[PT_MAX_EVENTS];
     u64 bases[PT_MAX_EVENTS]; /* what earlier events counted, before the CPU went offline */
     struct pt_reading begin, end;
     struct pt_cost cost;
+    struct pt_call *call; /* where a hit's last reading goes: the call that it opened, or the spare one */
     struct pt_call *spare_call;
     struct pt_worker worker;
     struct pt_account account;
@@ -51,9 +58,10 @@ struct pt_cpu {
 DECLARE_PER_CPU(struct pt_cpu *, pt_cpus);
 extern struct pt_worker pt_process_worker;
 
+#define EACH_WORKER(worker) for (struct pt_worker *worker = &pt_process_worker; worker; worker = worker->next)
+
 /* Context: process. */
 int pt_cpus_create(void);
-void pt_cpus_destroy(void);
 
 static inline struct pt_worker *pt_worker_of(struct pt_context *c)
 {

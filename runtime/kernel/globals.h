@@ -1,15 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The script's globals: their memory, and the locks that make a handler atomic over those it touches. */
+/* The memory of the script's globals, and their locks. pt_lock, in abi/script.h, takes those. */
 #pragma once
 
-#include "kernel/session.h"
+#include "kernel/cpu.h"
 
 /* Context: process. */
 int pt_globals_create(void);
-void pt_globals_destroy(void);
 
-/* Context: any, with the CPU claimed. False, with nothing held, after a bounded wait. */
-bool pt_globals_lock(const struct pt_handler *handler);
-void pt_globals_unlock(const struct pt_handler *handler);
-/* While their holder sleeps, others give up at once instead of spinning. */
-void pt_globals_mark_asleep(const struct pt_handler *handler, bool asleep);
+/* Context: the handler's own, while it holds its locks. */
+void pt_globals_unlock(struct pt_context *c);
+/* Others then give up at once, rather than wait for a handler that waits for the reader of its output. */
+void pt_globals_mark_asleep(const struct pt_context *c, bool asleep);

@@ -12,43 +12,58 @@
 /* Guards pt_process_worker. */
 static DEFINE_MUTEX(process_lock);
 
-/* The caller holds the handler's locks. Returns how it ended. */
+static atomic64_t errors;
+
+/* Returns whether the error ends the run. */
+static bool deal_with_error(struct pt_worker *worker)
+{
+    struct pt_context *c = &worker->context;
+
+    if (!(pt_script.flags & PT_SUPPRESSES_ERRORS)) {
+        const u64 earlier = atomic64_fetch_inc(&errors), allowed = pt_script.limits.max_errors;
+
+        if (allowed && earlier == allowed)
+            pt_session_halt("MAXERRORS exceeded: too many handlers failed (raise it with -D)");
+        if (earlier >= allowed) {
+            pt_session_fail(c);
+            return true;
+        }
+        pt_output_send(worker, PT_RECORD_ERROR, c->error_where, c->error_text,
+                       pt_string_length(c->error_text), NULL, 0);
+    }
+    worker->losses[PT_LOSS_ERRORS]++;
+    return false;
+}
+
+/* Returns how the handler ended. An error that the run outlives counts as PT_ABORTED. */
+static noinline enum pt_handler_state deal_with_stop(struct pt_worker *worker)
+{
+    enum pt_handler_state state = worker->context.state;
+
+    if (state == PT_ABANDONED)
+        worker->losses[PT_LOSS_UNCOUNTED]++;
+    else if (state != PT_ABORTED)
+        state = deal_with_error(worker) ? PT_FAILED : PT_ABORTED;
+    worker->context.state = PT_RUNNING;
+    return state;
+}
+
 static __always_inline enum pt_handler_state run_handler(struct pt_worker *worker,
                                                          void (*run)(struct pt_context *c), u64 actions)
 {
     struct pt_context *c = &worker->context;
+    enum pt_handler_state state = PT_RUNNING;
 
-    c->state = PT_RUNNING;
     c->actions_left = (s64)actions;
-    c->calls_left = pt_script.limits.max_nesting;
-    c->frames = worker->frames;
     run(c);
+    if (pt_stopped(c))
+        state = deal_with_stop(worker);
     /* Still under the locks, so that output comes in the order in which the globals changed. */
     if (pt_ring_has_batch(&worker->ring))
         pt_output_publish(worker);
-    if (unlikely(c->state == PT_ABANDONED))
-        worker->losses[PT_LOSS_UNCOUNTED]++;
-    else if (unlikely(c->state != PT_RUNNING) && c->state != PT_ABORTED)
-        pt_session_fail(c);
-    return c->state;
-}
-
-static bool run_locked(struct pt_worker *worker, struct pt_live_site *live, const struct pt_handler *handler)
-{
-    enum pt_handler_state state;
-
-    if (handler->lock_count && unlikely(!pt_globals_lock(handler))) {
-        worker->losses[PT_LOSS_LOCK]++;
-        if (handler->flags & PT_MEASURES)
-            atomic64_inc(&live->skipped_measures);
-        return false;
-    }
-    /* While we waited for a lock, its holder may have called exit(). */
-    state = READ_ONCE(*live->armed) ? run_handler(worker, handler->run, pt_script.limits.max_action)
-                                    : PT_ABANDONED;
-    if (handler->lock_count)
-        pt_globals_unlock(handler);
-    return state == PT_RUNNING;
+    if (c->holds_locks)
+        pt_globals_unlock(c);
+    return state;
 }
 
 void pt_run_steps(struct pt_worker *worker, struct pt_live_site *live, const struct pt_step *steps, u32 count,
@@ -70,7 +85,8 @@ void pt_run_steps(struct pt_worker *worker, struct pt_live_site *live, const str
                 continue;
         }
         c->step = step;
-        finished = pt_step_enabled(step) && run_locked(worker, live, step->handler);
+        finished = pt_step_enabled(step) && READ_ONCE(*live->armed) &&
+                   run_handler(worker, step->handler->run, pt_script.limits.max_action) == PT_RUNNING;
         if (flags & PT_SAVES_ENTRY)
             *saved = finished;
     }
@@ -110,7 +126,7 @@ bool pt_run_alone(struct pt_live_site *live, bool stops_at_exit)
             continue;
         worker->context.step = &site->steps[i];
         state = run_handler(worker, site->steps[i].handler->run, pt_script.limits.max_action_interruptible);
-        failed = state == PT_FAILED || state == PT_EXHAUSTED;
+        failed = state == PT_FAILED;
         cond_resched();
     }
     mutex_unlock(&process_lock);

@@ -9,6 +9,9 @@
 /* The kernel's own count knows of an interrupt before its hooks announce it, and of NMIs, which have none. */
 static void find_level(struct pt_cpu *cpu, int preempt)
 {
+    if (likely(!(preempt & (NMI_MASK | HARDIRQ_MASK | SOFTIRQ_OFFSET))))
+        return;
+
     bool soft = (preempt & SOFTIRQ_OFFSET) && !IS_ENABLED(CONFIG_PREEMPT_RT);
     enum pt_level_kind kind = preempt & NMI_MASK       ? PT_NMI
                               : preempt & HARDIRQ_MASK ? PT_HARD_INTERRUPT
@@ -19,24 +22,24 @@ static void find_level(struct pt_cpu *cpu, int preempt)
         pt_account_raise(&cpu->account, kind, &cpu->begin);
 }
 
-void pt_hit_count_reentry(struct pt_live_site *live)
+noinline void pt_hit_count_reentry(struct pt_live_site *live)
 {
-    if (READ_ONCE(*live->armed))
-        atomic64_inc(&live->reentries);
+    if (!READ_ONCE(*live->armed))
+        return;
+    atomic64_inc(&live->reentries);
+    pt_session_count_skip();
 }
 
-void pt_hit_single(struct pt_hit *hit, struct pt_live_site *live, struct pt_regs *registers, int preempt,
-                   const struct pt_trap_cost *trap)
+PT_FLATTEN void pt_hit_single(struct pt_cpu *cpu, struct pt_live_site *live, struct pt_regs *registers,
+                              int preempt, const struct pt_trap_cost *trap)
 {
-    struct pt_cpu *cpu = hit->cpu;
-
     find_level(cpu, preempt);
     pt_run_steps(&cpu->worker, live, live->site->steps, live->site->step_count, registers, NULL);
     if (trap && cpu->account.watching)
         pt_account_charge(&cpu->account, trap, live->lookup_steps, false);
 }
 
-void pt_fire(struct pt_live_site *live, struct pt_regs *registers)
+PT_FLATTEN void pt_fire(struct pt_live_site *live, struct pt_regs *registers)
 {
     int preempt = preempt_count();
     struct pt_hit hit;
@@ -45,7 +48,7 @@ void pt_fire(struct pt_live_site *live, struct pt_regs *registers)
         pt_hit_count_reentry(live);
         return;
     }
-    pt_hit_single(&hit, live, registers, preempt, NULL);
+    pt_hit_single(hit.cpu, live, registers, preempt, NULL);
     pt_hit_end(&hit);
 }
 
@@ -66,11 +69,10 @@ size_t pt_pair_size(const struct pt_live_site *live)
     return sizeof(struct pt_pair) + live->site->entry_data_size + call_size;
 }
 
-bool pt_hit_entry(struct pt_hit *hit, struct pt_live_site *live, struct pt_regs *registers, int preempt,
-                  struct pt_pair *pair)
+PT_FLATTEN bool pt_hit_entry(struct pt_cpu *cpu, struct pt_live_site *live, struct pt_regs *registers,
+                             int preempt, struct pt_pair *pair)
 {
     const struct pt_site *site = live->site;
-    struct pt_cpu *cpu = hit->cpu;
     struct pt_worker *worker = &cpu->worker;
     struct pt_call *call = call_of(live, pair);
 
@@ -85,7 +87,7 @@ bool pt_hit_entry(struct pt_hit *hit, struct pt_live_site *live, struct pt_regs 
         if (!pair->opened && live->always_opens)
             pair->opened = pt_call_open(&cpu->account, call, PT_NO_ROW, PT_NO_PATH);
         if (pair->opened)
-            hit->call = call;
+            cpu->call = call;
         if (pair->opened || site->return_step_count)
             return true;
     }
@@ -107,11 +109,10 @@ static bool close_call(struct pt_cpu *cpu, struct pt_live_site *live, const stru
     return closed;
 }
 
-void pt_hit_return(struct pt_hit *hit, struct pt_live_site *live, struct pt_regs *registers,
-                   struct pt_pair *pair)
+PT_FLATTEN void pt_hit_return(struct pt_cpu *cpu, struct pt_live_site *live, struct pt_regs *registers,
+                              struct pt_pair *pair)
 {
     const struct pt_site *site = live->site;
-    struct pt_cpu *cpu = hit->cpu;
     const struct pt_trap_cost *trap =
         &cpu->traps[pair->mechanism][pair->is_tail_call ? PT_TRAP_TAIL : PT_TRAP_PAIR];
 

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "kernel/hooks.h"
 
+#include "kernel/session.h"
+
 #include <linux/string.h>
 #include <linux/tracepoint.h>
 
@@ -26,7 +28,9 @@ int pt_hooks_attach(struct pt_hook *hooks, size_t count)
         for_each_kernel_tracepoint(compare_name, &search);
         if (!search.found && hook->optional)
             continue;
-        error = search.found ? tracepoint_probe_register(search.found, hook->callback, hook->data) : -ENOENT;
+        error = search.found
+                    ? PT_FALLIBLE(tracepoint_probe_register(search.found, hook->callback, hook->data))
+                    : -ENOENT;
         if (error)
             return error;
         hook->attached = search.found;

@@ -2,6 +2,8 @@
 #include "kernel/output.h"
 
 #include "kernel/globals.h"
+#include "kernel/memory.h"
+#include "portable/words.h"
 
 #include <linux/mm.h>
 #include <linux/sched/signal.h>
@@ -26,17 +28,26 @@ static void place_ring(struct pt_ring *ring, u32 index)
         (struct pt_ring){.positions = (void *)start, .bytes = start + PAGE_SIZE, .size = pt_config.ring_size};
 }
 
+static u32 largest_print(u32 values)
+{
+    return values * (sizeof(s32) + pt_script.limits.string_size);
+}
+
 int pt_output_create(void)
 {
     size_t size = (size_t)(num_possible_cpus() + 1) * (PAGE_SIZE + pt_config.ring_size);
-    u32 number, index = 0;
+    u32 index = 0;
 
-    rings = size / PAGE_SIZE <= (size_t)si_mem_available() / 2 ? vmalloc_user(size) : NULL;
+    rings = pt_memory_charge(size) ? NULL : vmalloc_user(size);
     if (!rings)
         return -ENOMEM;
-    place_ring(&pt_process_worker.ring, index++);
-    for_each_possible_cpu(number)
-        place_ring(&per_cpu(pt_cpus, number)->worker.ring, index++);
+    EACH_WORKER(worker)
+    {
+        place_ring(&worker->ring, index++);
+        worker->print_room = pt_reserve_on(largest_print(pt_script.most_printed), worker->node);
+        if (!worker->print_room)
+            return -ENOMEM;
+    }
     pt_config.ring_count = index;
     return 0;
 }
@@ -59,21 +70,19 @@ static bool has_unread(const struct pt_ring *ring)
 
 bool pt_output_poll(void)
 {
-    bool unread;
-    u32 number;
+    bool unread = false;
 
     /* The reader polls once it has made room. */
     if (!has_unread(&pt_process_worker.ring) && READ_ONCE(pt_process_worker.waiting))
         wake_up_all(&room_made);
     /* Pairs with the barrier in pt_output_publish: either we see the batch, or its writer sees us idle. */
     smp_store_mb(reader_idle, true);
-    unread = has_unread(&pt_process_worker.ring);
-    for_each_possible_cpu(number)
-        unread |= has_unread(&per_cpu(pt_cpus, number)->worker.ring);
+    EACH_WORKER(worker)
+    unread |= has_unread(&worker->ring);
     return unread;
 }
 
-void pt_output_publish(struct pt_worker *worker)
+PT_FLATTEN void pt_output_publish(struct pt_worker *worker)
 {
     unsigned long flags;
     bool urgent = worker->urgent;
@@ -115,7 +124,7 @@ static void wait_for_reader(struct pt_worker *worker)
     worker->urgent = true;
     pt_output_publish(worker);
     if (claimed) {
-        pt_globals_mark_asleep(worker->context.step->handler, true);
+        pt_globals_mark_asleep(&worker->context, true);
         pt_process_worker_release();
     }
     WRITE_ONCE(worker->waiting, true);
@@ -125,7 +134,7 @@ static void wait_for_reader(struct pt_worker *worker)
     WRITE_ONCE(worker->waiting, false);
     if (claimed) {
         pt_process_worker_claim();
-        pt_globals_mark_asleep(worker->context.step->handler, false);
+        pt_globals_mark_asleep(&worker->context, false);
     }
 }
 
@@ -153,31 +162,52 @@ void pt_output_send(struct pt_worker *worker, enum pt_record_kind kind, u32 id, 
         pt_ring_write(&worker->ring, tail, tail_size);
 }
 
-static s32 length_of(const struct pt_argument *argument)
+/* Returns the size of the payload. */
+static u32 encode_values(char *payload, const struct pt_argument *arguments, u32 count)
 {
-    if (!argument->bytes)
-        return -1;
-    return (s32)(argument->number < 0 ? pt_string_length(argument->bytes) : argument->number);
+    char *next = payload;
+
+    for (const struct pt_argument *argument = arguments; count--; argument++) {
+        char *value = next + sizeof(s32);
+        s32 length = -1;
+
+        if (!argument->bytes)
+            __builtin_memcpy(value, &argument->number, sizeof(s64));
+        else if (argument->number < 0)
+            length = pt_words_copy(value, argument->bytes);
+        else
+            memcpy(value, argument->bytes, length = argument->number);
+        __builtin_memcpy(next, &length, sizeof(length));
+        next = value + (length < 0 ? sizeof(s64) : (size_t)length);
+    }
+    return next - payload;
 }
 
-void pt_print(struct pt_context *c, pt_u32 format, const struct pt_argument *arguments, pt_u32 count)
+static noinline void print_by_copy(struct pt_worker *worker, u32 format, const struct pt_argument *arguments,
+                                   u32 count)
+{
+    const struct pt_record record = {PT_RECORD_PRINT, count, format,
+                                     encode_values(worker->print_room, arguments, count)};
+
+    if (pt_output_begin(worker, &record))
+        pt_ring_write(&worker->ring, worker->print_room, record.size);
+}
+
+/* Nearly always even the largest record would fit before the ring's end, and it is made in place. */
+PT_FLATTEN void pt_print(struct pt_context *c, pt_u32 format, const struct pt_argument *arguments,
+                         pt_u32 count)
 {
     struct pt_worker *worker = pt_worker_of(c);
-    struct pt_record record = {.kind = PT_RECORD_PRINT, .count = count, .id = format};
+    char *payload = pt_ring_room(&worker->ring, largest_print(count));
 
-    for (u32 i = 0; i < count; i++)
-        record.size += sizeof(s32) + (arguments[i].bytes ? (size_t)length_of(&arguments[i]) : sizeof(s64));
-    if (!pt_output_begin(worker, &record))
+    if (unlikely(!payload)) {
+        print_by_copy(worker, format, arguments, count);
         return;
-    for (u32 i = 0; i < count; i++) {
-        s32 length = length_of(&arguments[i]);
-
-        pt_ring_write(&worker->ring, &length, sizeof(length));
-        if (length < 0)
-            pt_ring_write(&worker->ring, &arguments[i].number, sizeof(s64));
-        else
-            pt_ring_write(&worker->ring, arguments[i].bytes, length);
     }
+    const u32 size = encode_values(payload, arguments, count);
+
+    pt_ring_commit(&worker->ring, payload, (struct pt_record){PT_RECORD_PRINT, count, format, size});
+    worker->urgent = true;
 }
 
 void pt_print_histogram(struct pt_context *c, const struct pt_stat *stat, const struct pt_stat_shape *shape)

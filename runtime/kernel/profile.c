@@ -1,19 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "kernel/profile.h"
 
+#include "kernel/memory.h"
 #include "kernel/output.h"
 #include "kernel/site.h"
 #include "kernel/tasks.h"
 
 #include <linux/sched.h>
 #include <linux/sizes.h>
-#include <linux/slab.h>
 
 /* Room in a CPU's book for each row and column: its figures, and 8 octaves of its distribution. */
 #define COLUMN_BUDGET (sizeof(struct pt_book_column) + 8 * PT_OCTAVE_BUCKETS * sizeof(u64))
 
 static struct pt_catalog catalog;
-static void *catalog_memory;
 static atomic_t calls_to_log;
 
 static int create_book(struct pt_book *book, int node)
@@ -22,7 +21,7 @@ static int create_book(struct pt_book *book, int node)
     u64 arena = SZ_256K + (u64)catalog.row_count * columns * COLUMN_BUDGET +
                 (u64)catalog.path_count * (1 + 2 * columns) * sizeof(u64);
     u64 size = pt_book_plan(book, &catalog, columns, min_t(u64, arena, SZ_256M));
-    void *memory = kvzalloc_node(size, GFP_KERNEL | __GFP_NOWARN, node);
+    void *memory = pt_reserve_on(size, node);
 
     if (!memory)
         return -ENOMEM;
@@ -34,15 +33,15 @@ int pt_profile_create(void)
 {
     const struct pt_limits *limits = &pt_script.limits;
     u32 keys = pt_script.flags & PT_MEASURES_BY_KEY ? limits->profile_keys : 0;
+    void *catalog_memory;
     int error = 0;
     u32 number;
 
     if (!pt_config.profile_counters)
         return 0;
     atomic_set(&calls_to_log, min_t(u32, pt_config.calls_to_log, INT_MAX));
-    catalog_memory = kvzalloc(
-        pt_catalog_plan(&catalog, pt_script.site_count, keys, limits->profile_paths, limits->string_size),
-        GFP_KERNEL | __GFP_NOWARN);
+    catalog_memory = pt_reserve(
+        1, pt_catalog_plan(&catalog, pt_script.site_count, keys, limits->profile_paths, limits->string_size));
     if (!catalog_memory)
         return -ENOMEM;
     pt_catalog_place(&catalog, catalog_memory);
@@ -58,18 +57,6 @@ int pt_profile_create(void)
     return error;
 }
 
-void pt_profile_destroy(void)
-{
-    u32 number;
-
-    for_each_possible_cpu(number) {
-        kvfree(per_cpu(pt_cpus, number)->books[0].arena);
-        kvfree(per_cpu(pt_cpus, number)->books[1].arena);
-    }
-    kvfree(catalog_memory);
-    catalog_memory = NULL;
-}
-
 /* The CPU, if this hit is one that measure() should choose a row for. */
 static struct pt_cpu *measuring_cpu(struct pt_context *c)
 {
@@ -82,7 +69,7 @@ static struct pt_cpu *measuring_cpu(struct pt_context *c)
     return cpu->account.top->kind == PT_TASK && pt_current_is_own() ? NULL : cpu;
 }
 
-void pt_measure(struct pt_context *c)
+PT_FLATTEN void pt_measure(struct pt_context *c)
 {
     struct pt_cpu *cpu = measuring_cpu(c);
 
@@ -133,7 +120,7 @@ bool pt_profile_open(struct pt_cpu *cpu, struct pt_call *call, u32 row)
 
 /* The log gives way to the script's own output, and wakes nobody. pmtap-run can tell how much of it is
  * missing. */
-static void log_call(struct pt_cpu *cpu, const struct pt_call *call, const struct pt_cost *cost)
+static noinline void log_call(struct pt_cpu *cpu, const struct pt_call *call, const struct pt_cost *cost)
 {
     struct pt_ring *ring = &cpu->worker.ring;
     const bool in_task = cpu->account.top->kind == PT_TASK;

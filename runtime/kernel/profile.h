@@ -9,7 +9,6 @@
 
 /* Context: process. */
 int pt_profile_create(void);
-void pt_profile_destroy(void);
 /* Through the process worker. */
 void pt_profile_send(void);
 

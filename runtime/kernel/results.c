@@ -3,6 +3,7 @@
 
 #include "kernel/calibrate.h"
 #include "kernel/counters.h"
+#include "kernel/memory.h"
 #include "kernel/output.h"
 #include "kernel/profile.h"
 
@@ -43,19 +44,26 @@ static void add_worker(struct pt_status *status, const struct pt_worker *worker)
 
 void pt_results_send(void)
 {
-    struct pt_status status = {};
-    u32 number;
+    struct pt_status status = {.memory = pt_memory_used()};
 
     pt_calibrations_send();
     pt_profile_send();
     EACH_SITE(live)
         add_site(&status, live);
-    add_worker(&status, &pt_process_worker);
-    for_each_possible_cpu(number)
-        add_worker(&status, &per_cpu(pt_cpus, number)->worker);
+    EACH_WORKER(worker)
+    add_worker(&status, worker);
     pt_counters_report(&status);
     pt_output_send(&pt_process_worker, PT_RECORD_STATUS, 0, &status, sizeof(status), NULL, 0);
     pt_output_publish(&pt_process_worker);
+}
+
+static bool send_error(u32 where, const char *text)
+{
+    if (!text)
+        return false;
+    pt_output_send(&pt_process_worker, PT_RECORD_ERROR, where, text, pt_string_length(text), NULL, 0);
+    pt_output_publish(&pt_process_worker);
+    return true;
 }
 
 bool pt_results_send_error(void)
@@ -63,9 +71,10 @@ bool pt_results_send_error(void)
     u32 where;
     const char *text = pt_session_take_error(&where);
 
-    if (!text)
-        return false;
-    pt_output_send(&pt_process_worker, PT_RECORD_ERROR, where, text, pt_string_length(text), NULL, 0);
-    pt_output_publish(&pt_process_worker);
-    return true;
+    return send_error(where, text);
+}
+
+void pt_results_send_halt(void)
+{
+    send_error(PT_NOWHERE, pt_session_halt_reason());
 }

@@ -9,3 +9,5 @@ void pt_results_send_site(struct pt_live_site *live);
 void pt_results_send(void);
 /* The error that stopped the run, if there is one. */
 bool pt_results_send_error(void);
+/* Says why a guard ended the run, if one did. */
+void pt_results_send_halt(void);

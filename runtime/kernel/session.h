@@ -20,9 +20,19 @@ void pt_session_announce(void);
 void pt_session_stop(void);
 bool pt_session_stopped(void);
 void pt_session_fail(const struct pt_context *c);
+/* Ends the run for a guard's reason. Unlike after an error, the `end` probes run. */
+void pt_session_halt(const char *reason);
+/* For each hit or handler that is skipped. */
+void pt_session_count_skip(void);
 
 /* Context: process. */
 void pt_session_start(void);
 /* The error that ended the run, once; null if there is none. The next error is then kept in its turn. */
 const char *pt_session_take_error(u32 *where);
+/* Null if no guard ended the run. */
+const char *pt_session_halt_reason(void);
 void pt_session_end(void);
+
+/* Around each step of the start that can fail, so that a test can make it: see pt_config.failing_step. */
+#define PT_FALLIBLE(step) (pt_session_fails_here() ? -ENOMEM : (step))
+bool pt_session_fails_here(void);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "kernel/site.h"
 
-#include <linux/slab.h>
+#include "kernel/memory.h"
 
 struct pt_live_site *pt_sites __read_mostly;
 
@@ -19,8 +19,8 @@ static u32 flags_of(const struct pt_step *steps, u32 count)
 
 int pt_sites_create(void)
 {
-    pt_sites = kvcalloc(pt_script.site_count + 1, sizeof(*pt_sites), GFP_KERNEL);
-    conditions = kvcalloc(pt_script.condition_count + 1, sizeof(*conditions), GFP_KERNEL);
+    pt_sites = pt_reserve(pt_script.site_count, sizeof(*pt_sites));
+    conditions = pt_reserve(pt_script.condition_count + 1, sizeof(*conditions));
     if (!pt_sites || !conditions)
         return -ENOMEM;
     for (u32 i = 0; i < pt_script.site_count; i++) {
@@ -39,14 +39,6 @@ int pt_sites_create(void)
         };
     }
     return 0;
-}
-
-void pt_sites_destroy(void)
-{
-    kvfree(pt_sites);
-    kvfree(conditions);
-    pt_sites = NULL;
-    conditions = NULL;
 }
 
 void pt_condition_set(struct pt_context *c, pt_u32 condition, bool holds)
@@ -86,4 +78,12 @@ bool pt_site_enabled(const struct pt_site *site)
 {
     return any_enabled(site->steps, site->step_count) ||
            any_enabled(site->return_steps, site->return_step_count);
+}
+
+bool pt_site_has_conditions(const struct pt_site *site)
+{
+    for (u32 i = 0; i < site->step_count; i++)
+        if (site->steps[i].condition)
+            return true;
+    return false;
 }

@@ -33,7 +33,6 @@ extern struct pt_live_site *pt_sites;
 
 /* Context: process. */
 int pt_sites_create(void);
-void pt_sites_destroy(void);
 /* Whether a condition has changed since this was last asked. */
 bool pt_conditions_take_change(void);
 bool pt_conditions_changed(void);
@@ -42,3 +41,5 @@ bool pt_conditions_changed(void);
 bool pt_step_enabled(const struct pt_step *step);
 /* False when the conditions of all its probes are, so that it can be disarmed. */
 bool pt_site_enabled(const struct pt_site *site);
+/* At its entry. */
+bool pt_site_has_conditions(const struct pt_site *site);

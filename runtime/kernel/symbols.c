@@ -2,10 +2,10 @@
 /* The addresses of the modules' symbols that the script uses, kept right as modules come and go. */
 #include "kernel/symbols.h"
 
+#include "kernel/memory.h"
 #include "kernel/session.h"
 
 #include <linux/module.h>
-#include <linux/slab.h>
 
 /* Orders a look at a loaded module against the notifier. */
 static DEFINE_MUTEX(addresses_lock);
@@ -85,8 +85,8 @@ int pt_symbols_create(void)
 
     if (!pt_script.symbol_count)
         return 0;
-    addresses = kcalloc(pt_script.symbol_count, sizeof(*addresses), GFP_KERNEL);
-    error = addresses ? register_module_notifier(&address_notifier) : -ENOMEM;
+    addresses = pt_reserve(pt_script.symbol_count, sizeof(*addresses));
+    error = addresses ? PT_FALLIBLE(register_module_notifier(&address_notifier)) : -ENOMEM;
     for (u32 i = 0; !error && i < pt_script.symbol_count; i++)
         if (!addresses[i])
             look_at_loaded(pt_script.symbols[i].module);
@@ -97,6 +97,5 @@ void pt_symbols_destroy(void)
 {
     if (addresses)
         unregister_module_notifier(&address_notifier);
-    kfree(addresses);
     addresses = NULL;
 }

@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "kernel/task_slots.h"
 
+#include "kernel/memory.h"
 #include "kernel/tasks.h"
 
-#include <linux/vmalloc.h>
+#include <linux/log2.h>
 
 enum {
     MIN_SLOTS = 8192,
@@ -14,16 +15,9 @@ int pt_task_slots_create(struct pt_task_slots *table, u32 slot_size)
 {
     table->bits = order_base_2(max_t(u32, MIN_SLOTS, 4 * pt_tasks_count()));
     table->slot_size = slot_size;
-    table->owners = vzalloc(sizeof(*table->owners) << table->bits);
-    table->slots = vmalloc((size_t)slot_size << table->bits);
+    table->owners = pt_reserve(BIT(table->bits), sizeof(*table->owners));
+    table->slots = pt_reserve(BIT(table->bits), slot_size);
     return table->owners && table->slots ? 0 : -ENOMEM;
-}
-
-void pt_task_slots_destroy(struct pt_task_slots *table)
-{
-    vfree(table->owners);
-    vfree(table->slots);
-    *table = (struct pt_task_slots){};
 }
 
 static size_t place_after(const struct pt_task_slots *table, const struct task_struct *task, u32 distance)

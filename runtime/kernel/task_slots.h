@@ -24,16 +24,20 @@ struct pt_task_slots {
 
 /* Context: process. There is room for several times the tasks that there are now. */
 int pt_task_slots_create(struct pt_task_slots *table, u32 slot_size);
-void pt_task_slots_destroy(struct pt_task_slots *table);
 
 /* Context: any. A new slot holds whatever was left in it. Null when there is no room. */
 void *pt_task_slot_claim(struct pt_task_slots *table, const struct task_struct *task);
 void *pt_task_slot_search(const struct pt_task_slots *table, const struct task_struct *task);
 void pt_task_slot_release(struct pt_task_slots *table, const void *slot);
 
+/* False if the task is sure to have none. */
+static inline bool pt_task_slot_is_possible(const struct pt_task_slots *table, const struct task_struct *task)
+{
+    return atomic_read(&table->owners[hash_ptr(task, table->bits)].homed);
+}
+
 /* Null if the task has none. */
 static inline void *pt_task_slot_find(const struct pt_task_slots *table, const struct task_struct *task)
 {
-    return atomic_read(&table->owners[hash_ptr(task, table->bits)].homed) ? pt_task_slot_search(table, task)
-                                                                          : NULL;
+    return pt_task_slot_is_possible(table, task) ? pt_task_slot_search(table, task) : NULL;
 }

@@ -2,11 +2,11 @@
 #include "kernel/tasks.h"
 
 #include "kernel/hooks.h"
+#include "kernel/memory.h"
 
 #include <linux/cred.h>
 #include <linux/sched/signal.h>
 #include <linux/uaccess.h>
-#include <linux/vmalloc.h>
 #include <trace/events/sched.h>
 
 /* A bit for each process of the target set. Every fork writes its child's, so a reused pid is never mistaken.
@@ -40,7 +40,7 @@ static int follow_target_set(void)
     int error;
 
     check_trace_callback_type_sched_process_fork(on_fork);
-    target_set = vzalloc(BITS_TO_LONGS(PID_MAX_LIMIT) * sizeof(long));
+    target_set = pt_reserve(BITS_TO_LONGS(PID_MAX_LIMIT), sizeof(long));
     error = target_set ? pt_hooks_attach(&fork_hook, 1) : -ENOMEM;
     if (error)
         return error;
@@ -79,7 +79,6 @@ int pt_tasks_start(void)
 void pt_tasks_stop(void)
 {
     pt_hooks_detach(&fork_hook, 1);
-    vfree(target_set);
     target_set = NULL;
 }
 
@@ -118,7 +117,7 @@ pt_s64 pt_target(void)
 
 void pt_execname(struct pt_context *c, char *out)
 {
-    u32 size = min_t(u32, TASK_COMM_LEN, c->string_size);
+    const u32 size = min_t(u32, TASK_COMM_LEN, PT_LEAST_STRING_SIZE);
 
     memcpy(out, current->comm, size);
     out[size - 1] = '\0';

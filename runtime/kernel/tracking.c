@@ -17,8 +17,14 @@
  */
 static struct pt_task_slots ledgers;
 
-static noinline void on_switch(void *data, bool preempt, struct task_struct *prev, struct task_struct *next,
-                               unsigned int prev_state)
+/* The hooks are never preempted, and an interrupt leaves the answer as it found it. */
+static __always_inline bool is_idle(void)
+{
+    return pt_account_is_idle(&raw_cpu_read(pt_cpus)->account);
+}
+
+static noinline void switch_ledgers(struct task_struct *prev, struct task_struct *next,
+                                    unsigned int prev_state)
 {
     const struct pt_ledger *stored;
     unsigned long flags;
@@ -41,12 +47,22 @@ static noinline void on_switch(void *data, bool preempt, struct task_struct *pre
     pt_cpu_release(cpu, flags);
 }
 
+static noinline void on_switch(void *data, bool preempt, struct task_struct *prev, struct task_struct *next,
+                               unsigned int prev_state)
+{
+    /* Both are asked, so that the way to switch_ledgers has one length. */
+    const bool has_calls = !is_idle(), may_have_calls = pt_task_slot_is_possible(&ledgers, next);
+
+    if (has_calls | may_have_calls)
+        switch_ledgers(prev, next, prev_state);
+}
+
 void pt_tracking_rehearse_switch(void)
 {
     on_switch(NULL, false, current, current, TASK_RUNNING);
 }
 
-static noinline void enter_interrupt(enum pt_source source)
+static noinline void push_interrupt(enum pt_source source)
 {
     unsigned long flags;
     struct pt_cpu *cpu = pt_cpu_claim(&flags);
@@ -59,7 +75,7 @@ static noinline void enter_interrupt(enum pt_source source)
     pt_cpu_release(cpu, flags);
 }
 
-static noinline void exit_interrupt(enum pt_level_kind kind)
+static noinline void pop_interrupt(enum pt_level_kind kind)
 {
     unsigned long flags;
     struct pt_cpu *cpu = pt_cpu_claim(&flags);
@@ -70,6 +86,18 @@ static noinline void exit_interrupt(enum pt_level_kind kind)
         pt_counters_read(cpu, &cpu->end);
     pt_interrupt_exit(&cpu->account, kind, &cpu->end);
     pt_cpu_release(cpu, flags);
+}
+
+static __always_inline void enter_interrupt(enum pt_source source)
+{
+    if (!is_idle())
+        push_interrupt(source);
+}
+
+static __always_inline void exit_interrupt(enum pt_level_kind kind)
+{
+    if (!is_idle())
+        pop_interrupt(kind);
 }
 
 static void on_irq_entry(void *data, int irq, struct irqaction *action)
@@ -140,5 +168,4 @@ int pt_tracking_start(void)
 void pt_tracking_stop(void)
 {
     pt_hooks_detach(hooks, HOOK_COUNT);
-    pt_task_slots_destroy(&ledgers);
 }

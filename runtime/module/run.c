@@ -4,6 +4,7 @@
 #include "kernel/counters.h"
 #include "kernel/globals.h"
 #include "kernel/handlers.h"
+#include "kernel/memory.h"
 #include "kernel/output.h"
 #include "kernel/profile.h"
 #include "kernel/residues.h"
@@ -15,16 +16,22 @@
 
 #include <linux/sched/signal.h>
 
-/* Each `destroy` also undoes a `create` that failed half way. */
+/* Each `destroy` also undoes a `create` that failed half way. A part that only reserves memory has none. */
 static const struct {
     int (*create)(void);
     void (*destroy)(void);
 } parts[] = {
-    {pt_cpus_create, pt_cpus_destroy},       {pt_counters_create, pt_counters_destroy},
-    {pt_sites_create, pt_sites_destroy},     {pt_globals_create, pt_globals_destroy},
-    {pt_output_create, pt_output_destroy},   {pt_tasks_start, pt_tasks_stop},
-    {pt_profile_create, pt_profile_destroy}, {pt_tracking_start, pt_tracking_stop},
-    {pt_symbols_create, pt_symbols_destroy}, {pt_samplers_create, pt_samplers_destroy},
+    {pt_memory_open, pt_memory_close},
+    {pt_cpus_create},
+    {pt_counters_create, pt_counters_destroy},
+    {pt_sites_create},
+    {pt_globals_create},
+    {pt_output_create, pt_output_destroy},
+    {pt_tasks_start, pt_tasks_stop},
+    {pt_profile_create},
+    {pt_tracking_start, pt_tracking_stop},
+    {pt_symbols_create, pt_symbols_destroy},
+    {pt_samplers_create, pt_samplers_destroy},
 };
 
 static const struct pt_provider *const providers[] = {
@@ -53,8 +60,9 @@ static void detach_providers(void)
 void pt_run_destroy(void)
 {
     detach_providers();
-    while (parts_created)
-        parts[--parts_created].destroy();
+    for (; parts_created; parts_created--)
+        if (parts[parts_created - 1].destroy)
+            parts[parts_created - 1].destroy();
     pt_session_end();
 }
 
@@ -66,7 +74,7 @@ int pt_run_configure(void)
         error = parts[parts_created++].create();
     if (error)
         pt_run_destroy();
-    return error;
+    return pt_memory_blame(error);
 }
 
 /* Returns false after an error. */
@@ -93,7 +101,7 @@ int pt_run_start(void)
             pt_results_send_site(live);
     if (error) {
         detach_providers();
-        return error;
+        return pt_memory_blame(error);
     }
 
     began = true;
@@ -137,6 +145,7 @@ int pt_run_finish(void)
         run_family(PT_FAMILY_ERROR);
         pt_results_send_error();
     }
+    pt_results_send_halt();
     pt_counters_take_totals();
     pt_results_send();
     return 0;

@@ -90,12 +90,13 @@ static void pop_level(struct pt_account *account, const struct pt_reading *now)
     update_watching(account);
 }
 
-void pt_account_raise(struct pt_account *account, enum pt_level_kind kind, const struct pt_reading *begin)
+PT_NOINLINE void pt_account_raise(struct pt_account *account, enum pt_level_kind kind,
+                                  const struct pt_reading *begin)
 {
     push_level(account, kind, false, begin);
 }
 
-void pt_account_lower(struct pt_account *account, const struct pt_reading *end)
+PT_NOINLINE void pt_account_lower(struct pt_account *account, const struct pt_reading *end)
 {
     pop_level(account, end);
 }

@@ -154,7 +154,15 @@ static inline bool pt_account_must_lower(const struct pt_account *account)
     return !account->top->announced && !account->top->ledger.depth;
 }
 
-/* Interrupts. The reading must be fresh when the predicate before it holds. */
+/*
+ * Interrupts. The reading must be fresh when the predicate before it holds. While the account is idle the
+ * hooks need not report at all, since a hit inside the interrupt raises a level for itself.
+ */
+
+static inline bool pt_account_is_idle(const struct pt_account *account)
+{
+    return !account->watching && account->top == account->levels;
+}
 
 static inline bool pt_interrupt_enter_reads(const struct pt_account *account)
 {

@@ -82,7 +82,7 @@ static pt_u32 make_entry(struct pt_catalog_table *table, const struct wanted *wa
     return index;
 }
 
-static pt_u32 intern(struct pt_catalog_table *table, pt_u64 hash, const struct wanted *wanted)
+static PT_NOINLINE pt_u32 intern(struct pt_catalog_table *table, pt_u64 hash, const struct wanted *wanted)
 {
     pt_u32 made = NO_ENTRY;
     for (pt_u32 slot = (pt_u32)((hash >> 32) * table->slot_count >> 32);;

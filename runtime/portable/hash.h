@@ -2,18 +2,22 @@
 /* A quick hash. Its high bits are the good ones. */
 #pragma once
 
-#include "abi/types.h"
+#include "portable/words.h"
 
 static inline pt_u64 pt_hash_number(pt_u64 hash, pt_u64 number)
 {
     return ((hash << 23 | hash >> 41) ^ number) * 0x9e3779b97f4a7c15ULL;
 }
 
+/* Of a script's string. */
 static inline pt_u64 pt_hash_string(pt_u64 hash, const char *text)
 {
-    for (; *text; text++)
-        hash = (hash ^ (pt_u8)*text) * 0x100000001b3ULL;
-    return pt_hash_number(hash, 1);
+    for (;; text += sizeof(pt_u64)) {
+        const pt_u64 word = pt_word_at(text), nul = pt_word_nul(word);
+        if (nul)
+            return pt_hash_number(hash, pt_word_before(word, nul));
+        hash = pt_hash_number(hash, word);
+    }
 }
 
 /* The least power of two that is at least `count`. */

@@ -78,7 +78,7 @@ bool pt_map_row_matches(const struct pt_map *map, pt_u32 row, const union pt_key
         if (wildcards >> i & 1)
             continue;
         union pt_key key = pt_map_key(map, row, i);
-        if (is_string_key(map, i) ? pt_string_compare(key.string, keys[i].string) != 0
+        if (is_string_key(map, i) ? !pt_words_equal(keys[i].string, key.string)
                                   : key.number != keys[i].number)
             return false;
     }
@@ -87,10 +87,13 @@ bool pt_map_row_matches(const struct pt_map *map, pt_u32 row, const union pt_key
 
 static pt_u32 hash_keys(const struct pt_map *map, const union pt_key *keys)
 {
+    const union pt_key *end = keys + map->shape->key_count;
+    pt_u32 strings = map->shape->string_keys;
     pt_u64 hash = 0;
-    for (pt_u32 i = 0; i < map->shape->key_count; i++)
-        hash = is_string_key(map, i) ? pt_hash_string(hash, keys[i].string)
-                                     : pt_hash_number(hash, (pt_u64)keys[i].number);
+    do {
+        hash = strings & 1 ? pt_hash_string(hash, keys->string) : pt_hash_number(hash, (pt_u64)keys->number);
+        strings >>= 1;
+    } while (++keys < end);
     return (pt_u32)(hash >> 32);
 }
 
@@ -101,15 +104,21 @@ static pt_u32 *chain_of(const struct pt_map *map, pt_u32 hash)
 
 static pt_u32 find_row(const struct pt_map *map, const union pt_key *keys, pt_u32 hash)
 {
-    pt_u32 row = *chain_of(map, hash);
+    /* Pairs with the release in link_row. */
+    pt_u32 row = __atomic_load_n(chain_of(map, hash), __ATOMIC_ACQUIRE);
     while (row && !(row_at(map, row)->hash == hash && pt_map_row_matches(map, row, keys, 0)))
         row = row_at(map, row)->chain;
     return row;
 }
 
-void *pt_map_find(const struct pt_map *map, const union pt_key *keys)
+pt_u32 pt_map_row(const struct pt_map *map, const union pt_key *keys)
 {
-    pt_u32 row = find_row(map, keys, hash_keys(map, keys));
+    return find_row(map, keys, hash_keys(map, keys));
+}
+
+PT_FLATTEN void *pt_map_find(const struct pt_map *map, const union pt_key *keys)
+{
+    pt_u32 row = pt_map_row(map, keys);
     return row ? pt_map_value(map, row) : NULL;
 }
 
@@ -127,28 +136,28 @@ static void remove_row(struct pt_map *map, pt_u32 row)
     map->count--;
 }
 
-static pt_u32 add_row(struct pt_map *map, pt_u32 hash)
+static pt_u32 take_row(struct pt_map *map)
 {
-    pt_u32 row = map->free_row ? map->free_row : ++map->never_used;
-    struct row *added = row_at(map, row);
-    if (map->free_row)
-        map->free_row = added->chain;
-    *added = (struct row){.chain = *chain_of(map, hash), .hash = hash, .older = map->newest};
-    *chain_of(map, hash) = row;
-    *(map->newest ? &row_at(map, map->newest)->newer : &map->oldest) = row;
-    map->newest = row;
-    map->count++;
+    pt_u32 row = map->free_row;
+    if (!row)
+        return ++map->never_used;
+    map->free_row = row_at(map, row)->chain;
     return row;
 }
 
-void *pt_map_insert(struct pt_context *c, pt_u32 where, struct pt_map *map, const union pt_key *keys)
+static void link_row(struct pt_map *map, pt_u32 row, pt_u32 hash)
+{
+    *row_at(map, row) = (struct row){.chain = *chain_of(map, hash), .hash = hash, .older = map->newest};
+    __atomic_store_n(chain_of(map, hash), row, __ATOMIC_RELEASE);
+    *(map->newest ? &row_at(map, map->newest)->newer : &map->oldest) = row;
+    map->newest = row;
+    map->count++;
+}
+
+static PT_NOINLINE pt_u32 make_row(struct pt_context *c, pt_u32 where, struct pt_map *map,
+                                   const union pt_key *keys, pt_u32 hash)
 {
     const struct pt_map_shape *shape = map->shape;
-    pt_u32 hash = hash_keys(map, keys);
-    pt_u32 row = find_row(map, keys, hash);
-    if (row)
-        return pt_map_value(map, row);
-
     if (map->count == shape->capacity) {
         if (!shape->wraps) {
             pt_fail_number(
@@ -157,11 +166,11 @@ void *pt_map_insert(struct pt_context *c, pt_u32 where, struct pt_map *map, cons
                 "or raise MAXMAPENTRIES with -D)",
                 shape->capacity);
             c->arrays_full++;
-            return NULL;
+            return 0;
         }
         remove_row(map, map->oldest);
     }
-    row = add_row(map, hash);
+    pt_u32 row = take_row(map);
     for (pt_u32 i = 0; i < shape->key_count; i++) {
         char *key = (char *)row_at(map, row) + map->key_offsets[i];
         if (is_string_key(map, i))
@@ -174,7 +183,21 @@ void *pt_map_insert(struct pt_context *c, pt_u32 where, struct pt_map *map, cons
         pt_stat_clear(value, &shape->stat);
     else
         *(pt_s64 *)value = 0;
-    return value;
+    link_row(map, row, hash);
+    return row;
+}
+
+pt_u32 pt_map_add_row(struct pt_context *c, pt_u32 where, struct pt_map *map, const union pt_key *keys)
+{
+    pt_u32 hash = hash_keys(map, keys);
+    return find_row(map, keys, hash) ?: make_row(c, where, map, keys, hash);
+}
+
+PT_FLATTEN void *pt_map_insert(struct pt_context *c, pt_u32 where, struct pt_map *map,
+                               const union pt_key *keys)
+{
+    pt_u32 row = pt_map_add_row(c, where, map, keys);
+    return row ? pt_map_value(map, row) : NULL;
 }
 
 /* The first row from `row` on that the slice holds. */
@@ -187,8 +210,7 @@ static pt_u32 next_in_slice(const struct pt_map *map, pt_u32 row, const union pt
 
 static pt_u32 first_in_slice(const struct pt_map *map, const union pt_key *keys, pt_u32 wildcards)
 {
-    return wildcards ? next_in_slice(map, map->oldest, keys, wildcards)
-                     : find_row(map, keys, hash_keys(map, keys));
+    return wildcards ? next_in_slice(map, map->oldest, keys, wildcards) : pt_map_row(map, keys);
 }
 
 bool pt_map_contains(const struct pt_map *map, const union pt_key *keys, pt_u32 wildcards)

@@ -13,9 +13,13 @@ static pt_u64 before_wrap(const struct pt_ring *ring, pt_u64 position, pt_u64 si
 static void copy_in(struct pt_ring *ring, pt_u64 position, const void *data, pt_u64 size)
 {
     pt_u64 first = before_wrap(ring, position, size);
-    memcpy(ring->bytes + (position & (ring->size - 1)), data, first);
-    if (first < size)
+    char *place = ring->bytes + (position & (ring->size - 1));
+    if (pt_unlikely(first < size)) {
+        memcpy(place, data, first);
         memcpy(ring->bytes, (const char *)data + first, size - first);
+    } else { /* apart, so that a constant size makes it a few stores */
+        memcpy(place, data, size);
+    }
 }
 
 static void copy_out(const struct pt_ring *ring, pt_u64 position, void *data, pt_u64 size)
@@ -32,14 +36,34 @@ pt_u64 pt_ring_used(const struct pt_ring *ring)
     return used < ring->size ? used : ring->size;
 }
 
+static pt_u64 batch_header_size(const struct pt_ring *ring)
+{
+    return pt_ring_has_batch(ring) ? 0 : sizeof(struct pt_batch);
+}
+
 bool pt_ring_begin(struct pt_ring *ring, const struct pt_record *record)
 {
-    pt_u64 header = pt_ring_has_batch(ring) ? 0 : sizeof(struct pt_batch);
+    pt_u64 header = batch_header_size(ring);
     if (header + sizeof(*record) + record->size > ring->size - pt_ring_used(ring))
         return false;
     ring->next += header;
     pt_ring_write(ring, record, sizeof(*record));
     return true;
+}
+
+char *pt_ring_room(const struct pt_ring *ring, pt_u64 size)
+{
+    pt_u64 headers = batch_header_size(ring) + sizeof(struct pt_record),
+           start = ring->next & (ring->size - 1);
+    pt_u64 used = pt_ring_used(ring);
+    return (start > used ? start : used) + headers + size <= ring->size ? ring->bytes + start + headers
+                                                                        : NULL;
+}
+
+void pt_ring_commit(struct pt_ring *ring, char *payload, struct pt_record record)
+{
+    memcpy(payload - sizeof(record), &record, sizeof(record));
+    ring->next += batch_header_size(ring) + sizeof(record) + record.size;
 }
 
 void pt_ring_write(struct pt_ring *ring, const void *data, pt_u64 size)

@@ -19,6 +19,10 @@ pt_u64 pt_ring_used(const struct pt_ring *ring);
 bool pt_ring_begin(struct pt_ring *ring, const struct pt_record *record);
 /* Adds to the record's payload, which must come to exactly the size that it declared. */
 void pt_ring_write(struct pt_ring *ring, const void *data, pt_u64 size);
+/* Instead of those two: where to write a payload of at most `size` bytes in one piece, or null; then its
+ * record. */
+char *pt_ring_room(const struct pt_ring *ring, pt_u64 size);
+void pt_ring_commit(struct pt_ring *ring, char *payload, struct pt_record record);
 void pt_ring_publish(struct pt_ring *ring, pt_u64 batch_number);
 
 static inline bool pt_ring_has_batch(const struct pt_ring *ring)

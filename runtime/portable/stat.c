@@ -30,6 +30,30 @@ void pt_stat_clear(struct pt_stat *stat, const struct pt_stat_shape *shape)
     memset(stat, 0, PT_STAT_WORDS(shape->buckets) * sizeof(pt_u64));
 }
 
+static void add_words(pt_u64 *sum, const pt_u64 *addend, pt_u32 count)
+{
+    unsigned __int128 carried = 0;
+    for (pt_u32 i = 0; i < count; i++) {
+        carried = (carried >> 64) + sum[i] + addend[i];
+        sum[i] = (pt_u64)carried;
+    }
+}
+
+void pt_stat_merge(struct pt_stat *whole, const struct pt_stat *part, const struct pt_stat_shape *shape)
+{
+    if (!part->count)
+        return;
+    if (!whole->count || part->min < whole->min)
+        whole->min = part->min;
+    if (!whole->count || part->max > whole->max)
+        whole->max = part->max;
+    whole->count += part->count;
+    add_words(whole->sum, part->sum, 2);
+    add_words(whole->squares, part->squares, 3);
+    for (pt_u32 i = 0; i < shape->buckets; i++)
+        whole->buckets[i] += part->buckets[i];
+}
+
 static __int128 join(const pt_u64 words[2])
 {
     return (__int128)((unsigned __int128)words[1] << 64 | words[0]);

@@ -195,8 +195,8 @@ int pt_samplers_create(void)
     samplers_enabled = samplers_somewhere = 0;
     samplers_error = 0;
     samplers_starting = true;
-    state =
-        cpuhp_setup_state(CPUHP_AP_ONLINE_DYN, "pmtap/perf:online", sampled_cpu_arrives, sampled_cpu_leaves);
+    state = PT_FALLIBLE(
+        cpuhp_setup_state(CPUHP_AP_ONLINE_DYN, "pmtap/perf:online", sampled_cpu_arrives, sampled_cpu_leaves));
     samplers_starting = false;
     if (state < 0)
         return state;

@@ -200,7 +200,7 @@ static int make_file(const struct pt_live_site *live)
 static int attach_files(void)
 {
     EACH_SITE_OF(live, PT_FAMILY_PROCFS) {
-        int error = make_file(live);
+        int error = PT_FALLIBLE(make_file(live));
 
         live->report.refusal = -error;
         if (error)

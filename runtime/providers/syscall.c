@@ -50,7 +50,7 @@ static void open_call(struct pt_hit *hit, struct pt_live_site *live, struct pt_r
     slot->live = live;
     slot->pair = (struct pt_pair){.mechanism = PT_SYSTEM_CALL};
     read_arguments(hit, registers, number, slot->arguments);
-    if (!pt_hit_entry(hit, live, registers, 0, &slot->pair))
+    if (!pt_hit_entry(hit->cpu, live, registers, 0, &slot->pair))
         pt_task_slot_release(&slots, slot);
 }
 
@@ -67,7 +67,7 @@ static noinline void enter_syscall(struct pt_live_site *live, struct pt_regs *re
         open_call(&hit, live, registers, number);
     } else {
         read_arguments(&hit, registers, number, arguments);
-        pt_hit_single(&hit, live, registers, 0, NULL);
+        pt_hit_single(hit.cpu, live, registers, 0, NULL);
     }
     pt_hit_end(&hit);
 }
@@ -97,7 +97,7 @@ static noinline void on_syscall_return(void *data, struct pt_regs *registers, lo
 
         slot->arguments[PT_SYSCALL_RESULT] = is_compat ? (s32)result : result;
         hit.cpu->worker.context.arguments = slot->arguments;
-        pt_hit_return(&hit, slot->live, registers, &slot->pair);
+        pt_hit_return(hit.cpu, slot->live, registers, &slot->pair);
         pt_task_slot_release(&slots, slot);
     }
     pt_hit_end(&hit);
@@ -210,7 +210,6 @@ static int attach_syscalls(void)
 static void detach_syscalls(void)
 {
     pt_hooks_detach(syscall_hooks, ARRAY_SIZE(syscall_hooks));
-    pt_task_slots_destroy(&slots);
 }
 
 const struct pt_provider pt_syscall_provider = {.attach = attach_syscalls, .detach = detach_syscalls};

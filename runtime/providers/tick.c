@@ -48,7 +48,7 @@ static int attach_ticks(void)
     }
     if (!first_site)
         return 0;
-    state = cpuhp_setup_state(CPUHP_AP_ONLINE_DYN, "pmtap/tick:online", start_tick, stop_tick);
+    state = PT_FALLIBLE(cpuhp_setup_state(CPUHP_AP_ONLINE_DYN, "pmtap/tick:online", start_tick, stop_tick));
     tick_hotplug_state = max(state, 0);
     return min(state, 0);
 }

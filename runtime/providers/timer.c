@@ -5,10 +5,10 @@
 #include "compat/hrtimer.h"
 #include "kernel/handlers.h"
 #include "kernel/hit.h"
+#include "kernel/memory.h"
 #include "portable/hash.h"
 
 #include <linux/jiffies.h>
-#include <linux/slab.h>
 
 /* A quicker timer could take a whole CPU. */
 #define MIN_INTERVAL_NS (100 * NSEC_PER_USEC)
@@ -57,7 +57,7 @@ static enum hrtimer_restart on_expiry(struct hrtimer *hrtimer)
 static int attach_timers(void)
 {
     EACH_SITE_OF(live, PT_FAMILY_TIMER) {
-        struct timer *timer = kzalloc(sizeof(*timer), GFP_KERNEL);
+        struct timer *timer = pt_reserve(1, sizeof(*timer));
 
         if (!timer)
             return -ENOMEM;
@@ -75,8 +75,6 @@ static void detach_timers(void)
 
         if (timer)
             hrtimer_cancel(&timer->hrtimer);
-        kfree(timer);
-        live->provider = NULL;
     }
 }
 

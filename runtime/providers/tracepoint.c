@@ -5,9 +5,9 @@
 #include "compat/tracepoint.h"
 #include "kernel/calibrate.h"
 #include "kernel/hit.h"
+#include "kernel/memory.h"
 
 #include <linux/module.h>
-#include <linux/slab.h>
 #include <linux/stdarg.h>
 
 struct hook {
@@ -38,7 +38,7 @@ static void on_event(void *data, ...)
         arguments[i] = va_arg(list, s64);
     va_end(list);
     hit.cpu->worker.context.arguments = arguments;
-    pt_hit_single(&hit, live, NULL, preempt, &hit.cpu->traps[PT_TRACEPOINT][PT_TRAP_SINGLE]);
+    pt_hit_single(hit.cpu, live, NULL, preempt, &hit.cpu->traps[PT_TRACEPOINT][PT_TRAP_SINGLE]);
     pt_hit_end(&hit);
 }
 
@@ -80,7 +80,7 @@ static int calibrate_tracepoints(void)
 
     if (!pt_config.call_counters)
         return 0;
-    error = tracepoint_probe_register(&__tracepoint_pmtap_rehearsal, on_event, &idle);
+    error = PT_FALLIBLE(tracepoint_probe_register(&__tracepoint_pmtap_rehearsal, on_event, &idle));
     if (error)
         return error;
     pt_calibrate(&calibrator, PT_TRACEPOINT);
@@ -94,7 +94,7 @@ static int set_registered(struct pt_live_site *live, bool wanted)
 
     if (!hook->tracepoint || hook->registered == wanted)
         return 0;
-    error = wanted ? tracepoint_probe_register(hook->tracepoint, on_event, live)
+    error = wanted ? PT_FALLIBLE(tracepoint_probe_register(hook->tracepoint, on_event, live))
                    : tracepoint_probe_unregister(hook->tracepoint, on_event, live);
     hook->registered = wanted && !error;
     live->report.refusal = -error;
@@ -151,7 +151,7 @@ static int attach_site(struct pt_live_site *live)
                                                                         : set_registered(live, true);
 
     live->report.refusal = -error;
-    return live->report.optional && error != -EOPNOTSUPP ? 0 : error;
+    return live->report.optional && error != -EOPNOTSUPP && error != -ENOMEM ? 0 : error;
 }
 
 static int attach_tracepoints(void)
@@ -163,13 +163,13 @@ static int attach_tracepoints(void)
         any = true;
     if (!any)
         return 0;
-    hooks = kvcalloc(pt_script.site_count, sizeof(*hooks), GFP_KERNEL);
+    hooks = pt_reserve(pt_script.site_count, sizeof(*hooks));
     if (!hooks)
         return -ENOMEM;
     for_each_kernel_tracepoint(offer, NULL);
     EACH_SITE_OF(live, PT_FAMILY_TRACEPOINT)
         error = error ?: attach_site(live);
-    return error ?: calibrate_tracepoints() ?: register_tracepoint_module_notifier(&notifier);
+    return error ?: calibrate_tracepoints() ?: PT_FALLIBLE(register_tracepoint_module_notifier(&notifier));
 }
 
 static void detach_tracepoints(void)
@@ -179,7 +179,6 @@ static void detach_tracepoints(void)
     unregister_tracepoint_module_notifier(&notifier);
     module_goes(NULL);
     tracepoint_synchronize_unregister();
-    kvfree(hooks);
     hooks = NULL;
 }
 

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The ring, the catalog of rows and paths, and a CPU's book. */
+#include "abi/text.h"
 #include "portable/book.h"
 #include "portable/ring.h"
 #include "unit/unit.h"
@@ -65,7 +66,7 @@ static void the_catalog_numbers_each_thing_once(void **state)
     for (int pass = 0; pass < 2; pass++) {
         assert_int_equal(pt_catalog_row(&catalog, 0, 0, NULL), 2);
         assert_int_equal(pt_catalog_row(&catalog, 1, 0, NULL), 3);
-        assert_int_equal(pt_catalog_row(&catalog, 0, 0, ""), 4);
+        assert_int_equal(pt_catalog_row(&catalog, 0, 0, PT_TEXT("")), 4);
         assert_int_equal(pt_catalog_row(&catalog, 1, 0, "seven!!"), 5);
         assert_int_equal(pt_catalog_row(&catalog, 0, 1, NULL), PT_NO_ROW);
 

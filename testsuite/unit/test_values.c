@@ -223,7 +223,8 @@ static void expect_same(struct pt_map *map, const struct list *list)
 
 static void an_array_behaves_as_a_list_does(void **state)
 {
-    static const char *const words[] = {"", "a", "ab", "fifteen letters"};
+    static const char *const words[] = {PT_TEXT(""), PT_TEXT("fifteen"), PT_TEXT("fifteen "),
+                                        PT_TEXT("fifteen letters")};
     for (uint64_t seed = 1, wraps = 0; wraps < 2; wraps++) {
         const struct pt_map_shape shape = {
             .capacity = CAPACITY, .wraps = (pt_u32)wraps, .key_count = 2, .string_keys = 2, .orders = 1};

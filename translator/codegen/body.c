@@ -79,6 +79,11 @@ const char *string_text(struct emitter *e, const char *text)
     return arena_strdup(&e->arena, literal.data);
 }
 
+const char *value_text(struct emitter *e, const char *text)
+{
+    return TEXT(e, "PT_TEXT(%s)", string_text(e, text));
+}
+
 const char *variable_text(struct emitter *e, const struct variable *variable)
 {
     return variable->global ? TEXT(e, "global_%zu", variable->index) : e->body->locals[variable->index];

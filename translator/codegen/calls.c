@@ -33,6 +33,10 @@ static void emit_transfer(struct emitter *e, const struct routine *callee, const
 static void emit_function_call(struct emitter *e, const char *result, const struct node *node)
 {
     const char **values = emit_arguments(e, node);
+    if (inlined_body(node)) {
+        emit_inlined(e, result, node, values);
+        return;
+    }
     uint32_t where = location_of(e, node->span);
     for (size_t i = 0; i < node->children.count; i++)
         emit(e, "f->k[%zu].%s = %s;", i, key_member(node_child(node, i)->type), values[i]);
@@ -130,11 +134,16 @@ static void emit_or_else(struct emitter *e, const char *result, const struct nod
     label_place(e, end);
 }
 
+static void emit_symbol(struct emitter *e, const char *result, const struct node *node)
+{
+    emit_copy(e, node->span, TYPE_STRING, result, node->call->builtin->code);
+}
+
 /* No other form gets this far. */
 static void (*const forms[])(struct emitter *e, const char *result, const struct node *node) = {
     [FORM_PLAIN] = emit_plain, [FORM_PRINT] = emit_print,     [FORM_EXTRACT] = emit_extract,
     [FORM_EVENT] = emit_plain, [FORM_COUNTER] = emit_plain,   [FORM_MEASURE] = emit_measure,
-    [FORM_ENTRY] = emit_entry, [FORM_OR_ELSE] = emit_or_else,
+    [FORM_ENTRY] = emit_entry, [FORM_OR_ELSE] = emit_or_else, [FORM_SYMBOL] = emit_symbol,
 };
 
 void emit_call(struct emitter *e, const char *result, const struct node *node)

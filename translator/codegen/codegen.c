@@ -54,7 +54,9 @@ static void write_script(struct emitter *e, struct strbuf *out)
                   program->globals.count);
     strbuf_printf(out, "    .symbols = symbols, .symbol_count = %zu,\n", program->module_symbols.count);
     strbuf_printf(out, "    .condition_count = %zu, .scratch_size = %zu, .flags = %u,\n",
-                  program->conditions.count, scratch, script_flags(program->effects));
+                  program->conditions.count, scratch,
+                  script_flags(program->effects) | (program->suppresses_errors ? PT_SUPPRESSES_ERRORS : 0));
+    strbuf_printf(out, "    .shard_size = sizeof(struct shard), .most_printed = %zu,\n", e->most_printed);
     strbuf_printf(out,
                   "    .frames_size = PT_FRAMES_SIZE(sizeof(union handler_frames) + %u * sizeof(union "
                   "function_frames)),\n",
@@ -62,9 +64,12 @@ static void write_script(struct emitter *e, struct strbuf *out)
     strbuf_printf(
         out,
         "    .limits = {.max_action = %lluULL, .max_action_interruptible = %lluULL, .max_nesting = %u,\n"
+        "               .max_memory = %lluULL, .max_errors = %lluULL, .max_skipped = %lluULL,\n"
+        "               .overload_ns = %lluULL, .overload_interval_ns = %lluULL,\n"
         "               .string_size = %u, .max_active = %u, .profile_keys = %u, .profile_paths = %u},\n};\n",
-        limits->max_action, limits->max_action_interruptible, limits->max_nesting, limits->string_size,
-        limits->max_active, limits->profile_keys, limits->profile_paths);
+        limits->max_action, limits->max_action_interruptible, limits->max_nesting, limits->max_memory,
+        limits->max_errors, limits->max_skipped, limits->overload_ns, limits->overload_interval_ns,
+        limits->string_size, limits->max_active, limits->profile_keys, limits->profile_paths);
 }
 
 void codegen_program(const struct program *program, const struct target *target, bool keeps_name,

@@ -46,7 +46,7 @@ struct emitter {
     struct manifest manifest;
     struct table locations, formats;
     sort_vec *sorts; /* for each global */
-    size_t regex_count, most_regex_steps, most_regex_groups;
+    size_t most_printed, regex_count, most_regex_steps, most_regex_groups;
     bool has_call_loop;
     routine_vec framed; /* the routines that have a frame */
 };
@@ -64,6 +64,8 @@ const char *take_string(struct emitter *e);
 const char *take_temporary(struct emitter *e, enum value_type type);
 const char *number_text(struct emitter *e, int64_t number);
 const char *string_text(struct emitter *e, const char *text);
+/* The same, for one that a script can have as a value. */
+const char *value_text(struct emitter *e, const char *text);
 /* Of a scalar that is not a statistic. */
 const char *variable_text(struct emitter *e, const struct variable *variable);
 void emit_copy(struct emitter *e, struct span where, enum value_type type, const char *to, const char *from);
@@ -73,6 +75,8 @@ void begin_full_expression(struct emitter *e, const struct node *node);
 const char *emit_full_value(struct emitter *e, const struct node *node);
 void emit_full_effect(struct emitter *e, const struct node *node);
 const char *emit_value(struct emitter *e, const struct node *node);
+/* Evaluates the node into a temporary that it does not use, and gives back those that it took. */
+void emit_into(struct emitter *e, const char *result, const struct node *node);
 /* `to = left op right`, for numbers. */
 void emit_arithmetic(struct emitter *e, struct span where, const char *to, const char *left,
                      enum operator_kind op, const char *right);
@@ -105,7 +109,17 @@ void emit_print(struct emitter *e, const char *result, const struct node *node);
 /* Where the value of an @entry call is kept. */
 const char *entry_value_text(struct emitter *e, const struct node *call);
 
+/* inlining.c. The expression that stands in for a call, or NULL. */
+const struct node *inlined_body(const struct node *call);
+/* Evaluates that expression for these values of the parameters. */
+void emit_inlined(struct emitter *e, const char *result, const struct node *call, const char **values);
+/* Whether the node is a call of a script function that stays one. */
+bool node_transfers(const struct node *node);
+
 /* statements.c */
+void emit_lock(struct emitter *e);
+/* The body of a handler, which takes its locks as late as it can. */
+void emit_locking(struct emitter *e, const struct node *statement);
 void emit_statement(struct emitter *e, const struct node *node);
 void emit_repeated(struct emitter *e, struct span where, const struct node *body);
 

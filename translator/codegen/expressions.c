@@ -9,10 +9,9 @@ enum {
     REGEX_STEPS_PER_ACTION = 16
 };
 
-static bool calls_function(const struct node *node)
-{
-    return node->kind == NODE_CALL && !node->call->builtin;
-}
+enum {
+    SYMBOL_NAME_SIZE = 512 /* the kernel's KSYM_NAME_LEN */
+};
 
 void begin_full_expression(struct emitter *e, const struct node *node)
 {
@@ -21,7 +20,7 @@ void begin_full_expression(struct emitter *e, const struct node *node)
     VEC_EACH(child, &node->children)
         changes |= node_contains(*child, node_changes_place);
     e->body->copies_locals = changes;
-    e->body->copies_globals = changes || node_contains(node, calls_function);
+    e->body->copies_globals = changes || node_contains(node, node_transfers);
 }
 
 const char *emit_full_value(struct emitter *e, const struct node *node)
@@ -64,7 +63,7 @@ void emit_arithmetic(struct emitter *e, struct span where, const char *to, const
 
 static const char *emit_string(struct emitter *e, const struct node *node)
 {
-    const char *literal = string_text(e, node->text);
+    const char *literal = value_text(e, node->text);
     if (strlen(node->text) < e->program->limits.string_size)
         return literal;
     const char *cut = take_string(e);
@@ -81,14 +80,6 @@ static const char *emit_variable(struct emitter *e, const struct node *node)
     const char *copy = take_temporary(e, node->type);
     emit_copy(e, node->span, node->type, copy, variable);
     return copy;
-}
-
-/* Evaluates the node into `result`, and gives back the temporaries that it took. */
-static void emit_into(struct emitter *e, const char *result, const struct node *node)
-{
-    struct frame_use mark = e->body->used;
-    emit_copy(e, node->span, node->type, result, emit_value(e, node));
-    e->body->used = mark;
 }
 
 static void emit_logic(struct emitter *e, const char *result, const struct node *chain)
@@ -183,6 +174,21 @@ static void (*const computations[])(struct emitter *e, const char *result, const
     [NODE_CONDITIONAL] = emit_conditional,
 };
 
+static bool is_computed(const struct node *node)
+{
+    return node->kind < COUNT_OF(computations) && computations[node->kind];
+}
+
+void emit_into(struct emitter *e, const char *result, const struct node *node)
+{
+    struct frame_use mark = e->body->used;
+    if (is_computed(node))
+        computations[node->kind](e, result, node);
+    else
+        emit_copy(e, node->span, node->type, result, emit_value(e, node));
+    e->body->used = mark;
+}
+
 const char *emit_value(struct emitter *e, const struct node *node)
 {
     if (node->kind == NODE_NUMBER)
@@ -193,10 +199,13 @@ const char *emit_value(struct emitter *e, const struct node *node)
         return emit_variable(e, node);
     if (node_changes_place(node))
         return emit_change(e, node, true);
+    /* A symbol's name that is sure to fit needs no copy, so ppfunc() is only a pointer. */
+    if (node_is_builtin(node, FORM_SYMBOL) && e->program->limits.string_size >= SYMBOL_NAME_SIZE)
+        return node->call->builtin->code;
+    if (inlined_body(node) && !node->children.count)
+        return emit_value(e, inlined_body(node));
 
     const char *result = take_temporary(e, node->type);
-    struct frame_use mark = e->body->used;
-    computations[node->kind](e, result, node);
-    e->body->used = mark;
+    emit_into(e, result, node);
     return result;
 }

@@ -94,10 +94,19 @@ void emit_membership(struct emitter *e, const char *result, const struct node *n
 static const char *emit_writable(struct emitter *e, const struct node *place, const struct keys *keys)
 {
     const struct variable *variable = keys->array;
+    const char *part = variable->is_sharded && e->body->routine->is_hot
+                           ? TEXT(e, "((struct shard *)c->shard)->part_%zu", variable->index)
+                           : NULL;
+    if (!variable->key_count && part)
+        return variable->is_statistic ? TEXT(e, "(struct pt_stat *)%s", part) : part;
     if (!variable->key_count)
         return variable->is_statistic ? statistic_text(e, keys) : variable_text(e, variable);
     emit_key_array(e, keys);
-    emit(e, "p = pt_map_insert(c, %u, &global_%zu, f->k);", location_of(e, place->span), variable->index);
+    const uint32_t where = location_of(e, place->span);
+    if (part)
+        emit(e, "p = pt_shard_insert(c, %u, &global_%zu, f->k, &%s);", where, variable->index, part);
+    else
+        emit(e, "p = pt_map_insert(c, %u, &global_%zu, f->k);", where, variable->index);
     emit_stop_check(e);
     return variable_type(variable) == TYPE_LONG ? "*(pt_s64 *)p" : "p";
 }

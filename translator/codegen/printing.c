@@ -49,6 +49,8 @@ void emit_print(struct emitter *e, const char *result, const struct node *node)
         emit(e, "f->a[%zu] = (struct pt_argument)%s;", i, arguments[i]);
     if (count > e->body->most_arguments)
         e->body->most_arguments = count;
+    if (count > e->most_printed)
+        e->most_printed = count;
 
     if (result)
         emit(e, "pt_sprintf(c, %u, %s, %s, %s, %zu);", location_of(e, node->span), result,

@@ -10,7 +10,7 @@ enum {
 /* A function that calls none is called as plain C. */
 bool routine_suspends(const struct routine *routine)
 {
-    return routine->function && routine->callees.count;
+    return routine->function && node_contains(routine->body, node_transfers);
 }
 
 static void emit_local(struct emitter *e, const struct variable *local)
@@ -30,6 +30,8 @@ static void emit_local(struct emitter *e, const struct variable *local)
 
 static void emit_entry_values(struct emitter *e, const struct node *calls)
 {
+    if (e->body->routine->takes_locks)
+        emit_lock(e);
     VEC_EACH(call, &calls->children) {
         struct frame_use mark = e->body->used;
         const char *value = emit_full_value(e, node_child(*call, 0));
@@ -51,7 +53,7 @@ static void emit_body(struct emitter *e, const struct routine *routine, uint32_t
     else if (routine->kind == ROUTINE_CONDITION)
         emit(e, "pt_condition_set(c, %u, %s != 0);", condition, emit_full_value(e, routine->body));
     else
-        emit_statement(e, routine->body);
+        (routine->takes_locks ? emit_locking : emit_statement)(e, routine->body);
     label_place(e, body->done);
 }
 

@@ -17,16 +17,13 @@ static const char *write_wrapper(struct emitter *e, struct strbuf *out, const st
 {
     size_t index = handler->routine->index;
     bool reads_match = handler->effects & EFFECT_READS_MATCH;
-    if (!reads_match && !handler->refreshes.count && !e->program->suppresses_errors)
+    if (!reads_match && !handler->refreshes.count)
         return TEXT(e, "routine_%zu", index);
     strbuf_printf(out, "static void wrapper_%zu(struct pt_context *c)\n{\n%s    routine_%zu(c);\n", index,
                   reads_match ? "    pt_match_forget(c);\n" : "", index);
-    /* The runtime takes this as a handler that did not finish, and ends no run for it. */
-    if (e->program->suppresses_errors)
-        strbuf_puts(out,
-                    "    if (c->state == PT_FAILED || c->state == PT_EXHAUSTED) c->state = PT_ABORTED;\n");
     VEC_EACH(condition, &handler->refreshes)
-        strbuf_printf(out, "    pt_condition_refresh(c, routine_%zu);\n", (*condition)->routine->index);
+        strbuf_printf(out, "    if (c->holds_locks) pt_condition_refresh(c, routine_%zu);\n",
+                      (*condition)->routine->index);
     strbuf_puts(out, "}\n");
     return TEXT(e, "wrapper_%zu", index);
 }
@@ -38,7 +35,7 @@ static void write_handler(struct emitter *e, struct strbuf *out, const struct ha
     if (handler->locks.count) {
         strbuf_printf(out, "static const struct pt_lock_use locks_%zu[] = {", index);
         VEC_EACH(lock, &handler->locks)
-            strbuf_printf(out, "{%u, %u}, ", lock->global, lock->writes);
+            strbuf_printf(out, "{%u, %u}, ", lock->global, lock->mode);
         strbuf_puts(out, "};\n");
     }
     strbuf_printf(out,
@@ -80,7 +77,7 @@ static void write_site_details(struct emitter *e, struct strbuf *row, const stru
         strbuf_printf(row,
                       ",\n     .function = %s, .module = %s, .symbol = %s, .offset = %u, .max_active = %u, "
                       ".entry_data_size = %u",
-                      string_text(e, site->function), string_text(e, site->module),
+                      value_text(e, site->function), string_text(e, site->module),
                       string_text(e, site->symbol), site->offset, attachment->max_active,
                       attachment->entry_data_size);
     if (site->name)

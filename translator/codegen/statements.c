@@ -276,3 +276,37 @@ void emit_statement(struct emitter *e, const struct node *node)
     }
     body->used = mark;
 }
+
+void emit_lock(struct emitter *e)
+{
+    emit(e, "if (!pt_lock(c)) %s", jump_to(e, e->body->done));
+}
+
+/* A handler that finds a lock taken is skipped as a whole, so it must have had no effect by then. */
+static bool follows_lock(const struct node *node)
+{
+    if (node->kind == NODE_NAME)
+        return node->variable && (node->variable->needs_lock || node->variable->is_sharded);
+    return node_transfers(node) || (node->kind == NODE_CALL && node->type == TYPE_VOID);
+}
+
+void emit_locking(struct emitter *e, const struct node *statement)
+{
+    const bool is_block = statement->kind == NODE_BLOCK;
+    const size_t count = is_block ? statement->children.count : 1;
+    bool is_locked = false;
+    for (size_t i = 0; i < count; i++) {
+        const struct node *node = is_block ? node_child(statement, i) : statement;
+        if (is_locked || !node_contains(node, follows_lock)) {
+            emit_statement(e, node);
+        } else if (i + 1 == count && node->kind == NODE_IF && node->children.count == 2 &&
+                   !node_contains(node_child(node, 0), follows_lock)) {
+            emit_jump_unless(e, node_child(node, 0), e->body->done);
+            emit_locking(e, node_child(node, 1));
+        } else {
+            emit_lock(e);
+            emit_statement(e, node);
+            is_locked = true;
+        }
+    }
+}

@@ -36,21 +36,45 @@ static void write_storage(struct emitter *e, struct strbuf *out, const struct va
         strbuf_printf(out, "pt_s64 global_%zu;\n", global->index);
 }
 
+static void write_shard(const variable_vec *globals, struct strbuf *out)
+{
+    strbuf_puts(out, "struct shard {\n");
+    VEC_EACH(each, globals) {
+        const struct variable *global = *each;
+        if (!global->is_sharded)
+            continue;
+        if (global->key_count)
+            strbuf_printf(out, "    struct pt_cells part_%zu;\n", global->index);
+        else if (global->is_statistic)
+            strbuf_printf(out, "    pt_u64 part_%zu[PT_STAT_WORDS(%u)];\n", global->index,
+                          global->stat.buckets);
+        else
+            strbuf_printf(out, "    pt_s64 part_%zu;\n", global->index);
+    }
+    strbuf_puts(out, "};\n");
+}
+
 void write_globals(struct emitter *e, struct strbuf *out)
 {
     const variable_vec *globals = &e->program->globals;
-    VEC_EACH(global, globals) {
-        write_storage(e, out, *global);
-        if ((*global)->key_count || (*global)->is_statistic)
-            write_shape(e, out, *global);
+    AUTO_STRBUF struct strbuf rows = {0};
+    VEC_EACH(each, globals) {
+        const struct variable *global = *each;
+        const size_t i = global->index;
+        write_storage(e, out, global);
+        if (global->key_count || global->is_statistic || global->is_sharded)
+            write_shape(e, out, global);
+        if (global->is_sharded)
+            strbuf_printf(&rows,
+                          "    {&shape_%zu, &global_%zu, 1, __builtin_offsetof(struct shard, part_%zu)},\n",
+                          i, i, i);
+        else
+            strbuf_puts(&rows,
+                        global->key_count ? TEXT(e, "    {&shape_%zu, &global_%zu},\n", i, i) : "    {0},\n");
     }
-    if (!globals->count)
-        return;
-    strbuf_puts(out, "static const struct pt_global globals[] = {\n");
-    for (size_t i = 0; i < globals->count; i++)
-        strbuf_puts(out, globals->items[i]->key_count ? TEXT(e, "    {&global_%zu, &shape_%zu},\n", i, i)
-                                                      : "    {0, 0},\n");
-    strbuf_puts(out, "};\n");
+    write_shard(globals, out);
+    if (globals->count)
+        strbuf_printf(out, "static const struct pt_global globals[] = {\n%s};\n", rows.data);
 }
 
 size_t table_regex(struct emitter *e, const struct compiled_regex *regex)

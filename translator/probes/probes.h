@@ -22,6 +22,8 @@ enum place {
     PLACE_TRACEPOINT = 1 << 8,
     PLACE_PROCFS = 1 << 9,
     PLACE_SAMPLE = 1 << 10,
+    PLACES_ALONE = PLACE_BEGIN | PLACE_END | PLACE_ERROR,    /* no other probe fires meanwhile */
+    PLACES_COLD = PLACES_ALONE | PLACE_TIMER | PLACE_PROCFS, /* on one CPU at a time */
 };
 
 /* A local that the site's handlers start with, and the script text that computes it. */

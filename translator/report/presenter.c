@@ -122,6 +122,7 @@ static void tell_losses(const struct losses *losses)
         {losses->uncounted, "uncounted",
          "handlers were stopped at an event that had not counted on that CPU, or a field that their sample "
          "lacked"},
+        {losses->errors, "errors", "handlers were stopped by an error that the run outlived"},
     };
     for (size_t i = 0; i < COUNT_OF(causes); i++)
         if (causes[i].count)

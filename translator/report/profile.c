@@ -13,14 +13,9 @@
 #define REAL(type, member) FIELD(type, member, true, false)
 
 const struct field loss_fields[] = {
-    COUNT(losses, missed_returns),
-    COUNT(losses, reentry),
-    COUNT(losses, lock),
-    COUNT(losses, ring_full),
-    COUNT(losses, map_full),
-    COUNT(losses, throttled),
-    EXTRA_COUNT(losses, uncounted),
-    {0},
+    COUNT(losses, missed_returns),  COUNT(losses, reentry),      COUNT(losses, lock),
+    COUNT(losses, ring_full),       COUNT(losses, map_full),     COUNT(losses, throttled),
+    EXTRA_COUNT(losses, uncounted), EXTRA_COUNT(losses, errors), {0},
 };
 
 const struct field row_fields[] = {

@@ -17,7 +17,7 @@ struct machine_facts {
 };
 
 struct losses {
-    uint64_t missed_returns, reentry, lock, ring_full, map_full, throttled, uncounted;
+    uint64_t missed_returns, reentry, lock, ring_full, map_full, throttled, uncounted, errors;
 };
 
 struct bucket {

@@ -2,6 +2,7 @@
 #include "run/counters.h"
 
 #include "base/file.h"
+#include "run/driver.h"
 #include "run/samplers.h"
 
 #include <errno.h>
@@ -153,10 +154,7 @@ static struct error *explain(const struct planner *planner, int code)
     if (config->refusal != PT_REFUSED_NOTHING && config->refused_counter < planner->plan.count)
         return error_new("cannot count '%s': %s", planner->plan.names[config->refused_counter],
                          cause_of_refusal(planner->arena, config, code));
-    if (code == ENOMEM)
-        return error_hint(error_new("the kernel cannot spare the memory that this run needs"),
-                          "make the script's arrays, MAXSTRINGLEN or the buffers (-s) smaller");
-    return error_errno(code, "cannot set the module up");
+    return driver_failure(code, "cannot set the module up");
 }
 
 static bool falls_back(const struct planner *planner, int code)

@@ -44,3 +44,16 @@ void driver_join(struct driver *driver)
     close(driver->news[0]);
     close(driver->news[1]);
 }
+
+struct error *driver_failure(int code, const char *action)
+{
+    static const char smaller[] =
+        "make the script's arrays, MAXSTRINGLEN, KRETACTIVE or the buffers (-s) smaller";
+    if (code == EDQUOT)
+        return error_hint(
+            error_new("MAXMEMORY exceeded: the run needs more of the kernel's memory than it may take"),
+            "raise it with -D MAXMEMORY=KILOBYTES, or %s", smaller);
+    if (code == ENOMEM)
+        return error_hint(error_new("the kernel cannot spare the memory that this run needs"), "%s", smaller);
+    return error_errno(code, "%s", action);
+}

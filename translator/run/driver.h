@@ -23,3 +23,6 @@ struct driver {
 MUST_CHECK struct error *driver_start(struct driver *driver, int device);
 /* After DRIVER_DONE. */
 void driver_join(struct driver *driver);
+
+/* What the errno of a request means. */
+MUST_CHECK struct error *driver_failure(int code, const char *action);

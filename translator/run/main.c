@@ -8,6 +8,7 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/signalfd.h>
 #include <sys/syscall.h>
 #include <time.h>
@@ -60,6 +61,8 @@ static struct pt_config initial_config(const struct run *run)
         .calls_to_log = settings->calls_to_log,
         .runner_uid = getuid(),
     };
+    const char *failing_step = getenv("PMTAP_FAILING_STEP");
+    config.failing_step = failing_step ? (pt_u32)strtoul(failing_step, NULL, 10) : 0;
     struct tm now;
     if (localtime_r(&(time_t){time(NULL)}, &now)) {
         config.zone_seconds_west = (pt_s32)-now.tm_gmtoff;

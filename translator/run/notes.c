@@ -114,6 +114,9 @@ void notes_at_end(struct record_reader *reader, const struct run_settings *setti
     if (status->sums_wrapped)
         records_diagnose(reader, status->first_wrap, "warning",
                          "this sum needs more than 64 bits, and has wrapped");
+    if (reader->verbose)
+        outlet_message(reader->outlet, "pmtap: the run reserved %llu KB of the kernel's memory",
+                       status->memory / 1024);
     note_counters(reader, plan);
     note_sites(reader);
     note_log(reader, settings);

@@ -214,6 +214,7 @@ void summarise(const struct tallies *tallies, struct profile *profile)
         .map_full = losses[PT_LOSS_MAP_FULL],
         .throttled = losses[PT_LOSS_THROTTLED],
         .uncounted = losses[PT_LOSS_UNCOUNTED],
+        .errors = losses[PT_LOSS_ERRORS],
     };
     if (!tallies->columns)
         return;

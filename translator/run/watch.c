@@ -149,6 +149,6 @@ struct error *watch_run(struct watch *watch)
     read_rings(&loop, SIZE_MAX);
     /* A site that was refused has already said so. */
     if (loop.driver.start_failure && !watch->reader->script_failed && !loop.failure)
-        return error_errno(loop.driver.start_failure, "cannot attach the probes");
+        return driver_failure(loop.driver.start_failure, "cannot attach the probes");
     return loop.failure;
 }

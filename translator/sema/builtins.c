@@ -115,7 +115,7 @@ static const struct builtin builtins[] = {
     {"__target", TYPE_LONG, "", .code = "pt_target()"},
     {"__in_target_set", TYPE_LONG, "n", "pt_in_target_set($1)", .effects = EFFECT_TARGET_SET},
     {"__selected", TYPE_LONG, "", "pt_selected(c)", .effects = EFFECT_TARGET_SET},
-    {"__function", TYPE_STRING, "", .code = "pt_string_copy(c, $w, $o, c->site->function ?: \"\")"},
+    {"__function", TYPE_STRING, "", "(c->site->function ?: PT_TEXT(\"\"))", .form = FORM_SYMBOL},
     {"__module", TYPE_STRING, "",
      .code = "pt_string_copy(c, $w, $o, c->site->module ?: c->site->function ? \"kernel\" : \"\")"},
     {"__pp", TYPE_STRING, "", "pt_string_copy(c, $w, $o, c->step->pp)", .effects = EFFECT_POINT_NAMES},

@@ -20,6 +20,7 @@ enum builtin_form {
     FORM_DEFINED,    /* becomes a constant when a handler is specialised */
     FORM_PROBEWRITE, /* likewise */
     FORM_TYPED,      /* becomes plain code then; see lowering.h */
+    FORM_SYMBOL,     /* `code` points at a PT_TEXT that holds a symbol's name, and outlasts the handler */
     FORM_OR_ELSE,    /* its first argument or, if that fails, its second */
 };
 

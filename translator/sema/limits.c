@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The limits that -D sets. doc/language.md lists the same ones. */
+/* The limits that -D sets. doc/safety.md lists the same ones. */
 #include "base/number.h"
 #include "sema/passes.h"
 #include "syntax/token.h"
@@ -16,6 +16,11 @@ enum limit_id {
     KRETACTIVE,
     MAXPROFILEKEYS,
     MAXPROFILEPATHS,
+    MAXMEMORY,
+    MAXERRORS,
+    MAXSKIPPED,
+    STP_OVERLOAD_THRESHOLD,
+    STP_OVERLOAD_INTERVAL,
     LIMIT_COUNT,
 };
 
@@ -28,11 +33,16 @@ static const struct limit {
     LIMIT(MAXACTION, 10000, 1, 1000000000),
     LIMIT(MAXACTION_INTERRUPTIBLE, 2000000, 1, 10000000000),
     LIMIT(MAXNESTING, 10, 1, 10000),
-    LIMIT(MAXSTRINGLEN, 512, 16, 16384),
+    LIMIT(MAXSTRINGLEN, 512, PT_LEAST_STRING_SIZE, 16384),
     LIMIT(MAXMAPENTRIES, 2048, 1, MAX_ARRAY_ROWS),
     LIMIT(KRETACTIVE, 0, 0, 100000),
     LIMIT(MAXPROFILEKEYS, 2048, 1, 1000000),
     LIMIT(MAXPROFILEPATHS, 8192, 1, 1000000),
+    LIMIT(MAXMEMORY, 0, 0, INT64_MAX / 1024),
+    LIMIT(MAXERRORS, 0, 0, INT64_MAX),
+    LIMIT(MAXSKIPPED, 1000000, 0, INT64_MAX),
+    LIMIT(STP_OVERLOAD_THRESHOLD, 500000000, 1000, 1000000000000000),
+    LIMIT(STP_OVERLOAD_INTERVAL, 1000000000, 1000, 1000000000000000),
 };
 
 enum {
@@ -40,19 +50,15 @@ enum {
     ACTIONS_PER_ROW = 50,
 };
 
-/* These keep SystemTap from ending a run that is slow or skips probes, which pmtap never does. */
-static const char *const needless[] = {"STP_NO_OVERLOAD", "STP_OVERLOAD_THRESHOLD", "STP_OVERLOAD_INTERVAL",
-                                       "MAXSKIPPED"};
+#define NO_OVERLOAD "STP_NO_OVERLOAD"
 
 static void read_define(struct sema *sema, const char *define, int64_t values[LIMIT_COUNT],
                         bool given[LIMIT_COUNT])
 {
     const char *name = arena_strndup(sema->arena, define, strcspn(define, "="));
     const char *value = define[strlen(name)] ? define + strlen(name) + 1 : "";
-    for (size_t i = 0; i < COUNT_OF(needless); i++)
-        if (strcmp(needless[i], name) == 0)
-            return;
     struct speller speller = speller_start(name);
+    speller_consider(&speller, NO_OVERLOAD);
     for (size_t i = 0; i < LIMIT_COUNT; i++) {
         const struct limit *limit = &limits[i];
         speller_consider(&speller, limit->name);
@@ -67,10 +73,7 @@ static void read_define(struct sema *sema, const char *define, int64_t values[LI
     }
     diag_warning(sema->diags, (struct span){0}, W_UNKNOWN_LIMIT,
                  "-D %s has no effect: pmtap has no such limit", name);
-    if (strcmp(name, "MAXERRORS") == 0)
-        diag_fix(sema->diags, "the first error ends the run, unless --suppress-handler-errors is given");
-    else
-        diag_suggest(sema->diags, speller.best);
+    diag_suggest(sema->diags, speller.best);
 }
 
 void limits_read(struct sema *sema)
@@ -79,8 +82,13 @@ void limits_read(struct sema *sema)
     bool given[LIMIT_COUNT] = {false};
     for (size_t i = 0; i < LIMIT_COUNT; i++)
         values[i] = limits[i].usual;
-    VEC_EACH(define, &sema->input->defines)
-        read_define(sema, *define, values, given);
+    bool guards_load = true;
+    VEC_EACH(define, &sema->input->defines) {
+        if (strcspn(*define, "=") == strlen(NO_OVERLOAD) && strstr(*define, NO_OVERLOAD) == *define)
+            guards_load = false;
+        else
+            read_define(sema, *define, values, given);
+    }
     if (sema->diags->error_count)
         return;
 
@@ -95,6 +103,11 @@ void limits_read(struct sema *sema)
     sema->program->limits = (struct pt_limits){
         .max_action = (pt_u64)values[MAXACTION],
         .max_action_interruptible = (pt_u64)values[MAXACTION_INTERRUPTIBLE],
+        .max_memory = (pt_u64)values[MAXMEMORY] * 1024,
+        .max_errors = (pt_u64)values[MAXERRORS],
+        .max_skipped = (pt_u64)values[MAXSKIPPED],
+        .overload_ns = guards_load ? (pt_u64)values[STP_OVERLOAD_THRESHOLD] : 0,
+        .overload_interval_ns = (pt_u64)values[STP_OVERLOAD_INTERVAL],
         .max_nesting = (pt_u32)values[MAXNESTING],
         .string_size = ((pt_u32)values[MAXSTRINGLEN] + 7) & ~7U,
         .max_active = (pt_u32)values[KRETACTIVE],

@@ -33,6 +33,7 @@ libpmtap_a_SOURCES += \
 	translator/sema/roots.c \
 	translator/sema/sema.c \
 	translator/sema/sema.h \
+	translator/sema/shards.c \
 	translator/sema/sites.c \
 	translator/sema/specialise.c \
 	translator/sema/types.c \

@@ -18,12 +18,19 @@ struct locker {
 static void add_lock(struct locker *locker, struct handler *handler, const struct global_use *use)
 {
     size_t global = use->global->index;
+    enum pt_lock_mode mode = use->writes || use->sorts ? PT_LOCK_WRITE : PT_LOCK_READ;
+    if (use->global->is_sharded)
+        mode = handler->routine->is_hot ? PT_LOCK_OWN_SHARD : PT_LOCK_ALL_SHARDS;
+    if (!use->global->needs_lock && mode != PT_LOCK_ALL_SHARDS)
+        return;
     if (locker->lock_owner[global] != handler) {
         locker->lock_owner[global] = handler;
         locker->lock_position[global] = handler->locks.count;
         VEC_PUSH_IN(locker->sema->arena, &handler->locks, (struct pt_lock_use){.global = (pt_u32)global});
     }
-    handler->locks.items[locker->lock_position[global]].writes |= use->writes || use->sorts;
+    struct pt_lock_use *lock = &handler->locks.items[locker->lock_position[global]];
+    if (mode > lock->mode)
+        lock->mode = mode;
 }
 
 static void add_conditions(struct locker *locker, struct handler *handler, const struct variable *written)
@@ -51,15 +58,29 @@ static void assign(struct locker *locker, struct handler *handler)
     graph_reach(locker->sema, handler->routine, &reached);
     VEC_EACH(routine, &reached) {
         VEC_EACH(use, &(*routine)->uses) {
-            /* What nothing ever changes needs no lock. */
-            if (use->global->is_written || use->global->key_count)
-                add_lock(locker, handler, use);
+            add_lock(locker, handler, use);
             if (use->writes)
                 add_conditions(locker, handler, use->global);
         }
     }
+    handler->routine->takes_locks = handler->locks.count;
     if (handler->locks.count)
         qsort(handler->locks.items, handler->locks.count, sizeof(struct pt_lock_use), compare_locks);
+}
+
+/* What only `begin` and `end` change needs no lock. Nor does a shard, if only they merge it. */
+static void find_contended(struct sema *sema)
+{
+    AUTO_VEC routine_vec reached = {0};
+    VEC_EACH(handler, &sema->program->handlers) {
+        reached.count = 0;
+        if ((*handler)->places & ~(unsigned)PLACES_ALONE)
+            graph_reach(sema, (*handler)->routine, &reached);
+        VEC_EACH(routine, &reached)
+            VEC_EACH(use, &(*routine)->uses)
+                use->global->needs_lock |=
+                    use->global->is_sharded ? !(*handler)->routine->is_hot : use->writes || use->sorts;
+    }
 }
 
 void locks_assign(struct sema *sema)
@@ -73,9 +94,13 @@ void locks_assign(struct sema *sema)
         .lock_position = ARENA_ARRAY(sema->arena, size_t, program->globals.count),
     };
     VEC_EACH(condition, &program->conditions) {
-        VEC_EACH(use, &(*condition)->routine->uses)
+        VEC_EACH(use, &(*condition)->routine->uses) {
             VEC_PUSH_IN(sema->arena, &locker.readers[use->global->index], *condition);
+            /* A handler refreshes its conditions only if it got as far as its locks. */
+            use->global->needs_lock = true;
+        }
     }
+    find_contended(sema);
     VEC_EACH(handler, &program->handlers)
         assign(&locker, *handler);
 }

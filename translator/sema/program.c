@@ -64,9 +64,12 @@ static void print_step(struct strbuf *out, const struct step *step)
 
 static void print_handler(struct strbuf *out, const struct program *program, const struct handler *handler)
 {
+    static const char *const verbs[] = {[PT_LOCK_READ] = "reads",
+                                        [PT_LOCK_WRITE] = "writes",
+                                        [PT_LOCK_OWN_SHARD] = "adds to",
+                                        [PT_LOCK_ALL_SHARDS] = "merges"};
     VEC_EACH(lock, &handler->locks)
-        strbuf_printf(out, "  # %s %s\n", lock->writes ? "writes" : "reads",
-                      program->globals.items[lock->global]->name);
+        strbuf_printf(out, "  # %s %s\n", verbs[lock->mode], program->globals.items[lock->global]->name);
     print_routine(out, handler->routine);
 }
 

@@ -29,6 +29,9 @@ struct variable {
     struct pt_stat_shape stat;
     struct span histogram_span;
 
+    bool needs_lock; /* it can change while probes fire */
+    bool is_sharded; /* see abi/shard.h */
+
     size_t loops_over; /* while sema is inside foreach loops over it */
     struct span loop_span;
 };
@@ -70,6 +73,8 @@ struct routine {
 
     struct routine *entry; /* of a handler that uses @entry */
     bool can_run;          /* some site reaches it; `never` alone does not */
+    bool is_hot, is_cold;  /* the kinds of handler that reach it: see sema/shards.c */
+    bool takes_locks;      /* it is a handler's own, and the handler has some */
     size_t visit;          /* for walks of the call graph */
 };
 

@@ -6,7 +6,7 @@
 
 unsigned long pt_return_trampoline __read_mostly;
 
-static int on_single(struct kprobe *kprobe, struct pt_regs *registers)
+static PT_FLATTEN int on_single(struct kprobe *kprobe, struct pt_regs *registers)
 {
     struct pt_probe *probe = container_of(kprobe, struct pt_probe, kretprobe.kp);
     enum pt_mechanism mechanism;
@@ -17,7 +17,7 @@ static int on_single(struct kprobe *kprobe, struct pt_regs *registers)
         return 0;
     }
     mechanism = pt_arch_mechanism(kprobe);
-    pt_hit_single(&hit, probe->live, registers, pt_arch_probed_preempt_count(mechanism),
+    pt_hit_single(hit.cpu, probe->live, registers, pt_arch_probed_preempt_count(mechanism),
                   &hit.cpu->traps[mechanism][PT_TRAP_SINGLE]);
     pt_hit_end(&hit);
     return 0;
@@ -31,7 +31,7 @@ static struct pt_probe *probe_of(struct kretprobe_instance *instance)
 }
 
 /* Returns nonzero to leave the return alone. */
-static int on_entry(struct kretprobe_instance *instance, struct pt_regs *registers)
+static PT_FLATTEN int on_entry(struct kretprobe_instance *instance, struct pt_regs *registers)
 {
     struct pt_probe *probe = probe_of(instance);
     struct pt_pair *pair = (struct pt_pair *)instance->data;
@@ -46,19 +46,20 @@ static int on_entry(struct kretprobe_instance *instance, struct pt_regs *registe
     }
     pair->mechanism = pt_arch_mechanism(&probe->kretprobe.kp);
     pair->is_tail_call = pt_arch_return_address(registers) == pt_return_trampoline;
-    wanted = pt_hit_entry(&hit, probe->live, registers, pt_arch_probed_preempt_count(pair->mechanism), pair);
+    wanted =
+        pt_hit_entry(hit.cpu, probe->live, registers, pt_arch_probed_preempt_count(pair->mechanism), pair);
     pt_hit_end(&hit);
     return !wanted;
 }
 
-static int on_return(struct kretprobe_instance *instance, struct pt_regs *registers)
+static PT_FLATTEN int on_return(struct kretprobe_instance *instance, struct pt_regs *registers)
 {
     struct pt_probe *probe = probe_of(instance);
     struct pt_hit hit;
 
     /* The CPU is never busy here: it was not at this call's entry, and handlers nest as calls do. */
     if (likely(probe) && pt_hit_begin(&hit)) {
-        pt_hit_return(&hit, probe->live, registers, (struct pt_pair *)instance->data);
+        pt_hit_return(hit.cpu, probe->live, registers, (struct pt_pair *)instance->data);
         pt_hit_end(&hit);
     }
     return 0;
@@ -75,10 +76,10 @@ int pt_probe_register(struct pt_probe *probe, struct pt_live_site *live, const s
         probe->kretprobe.handler = on_return;
         probe->kretprobe.data_size = pt_pair_size(live);
         probe->kretprobe.maxactive = max_active;
-        error = register_kretprobe(&probe->kretprobe);
+        error = PT_FALLIBLE(register_kretprobe(&probe->kretprobe));
     } else {
         probe->kretprobe.kp.pre_handler = on_single;
-        error = register_kprobe(&probe->kretprobe.kp);
+        error = PT_FALLIBLE(register_kprobe(&probe->kretprobe.kp));
     }
     probe->registered = !error;
     return error;

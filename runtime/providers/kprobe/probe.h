@@ -10,6 +10,8 @@ struct pt_probe {
     struct kretprobe kretprobe; /* a probe with no return uses only its `kp` */
     struct pt_live_site *live;
     bool has_return, registered;
+    bool is_batched; /* see batch.h */
+    struct hlist_node in_batch;
     u32 probes_ahead; /* scratch, for lookup.c */
     unsigned long collected_reentries;
     int collected_misses;

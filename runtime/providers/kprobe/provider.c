@@ -4,14 +4,15 @@
 
 #include "arch/arch.h"
 #include "kernel/hit.h"
+#include "kernel/memory.h"
 #include "kernel/tasks.h"
+#include "providers/kprobe/batch.h"
 #include "providers/kprobe/lookup.h"
 #include "providers/kprobe/traps.h"
 
 #include <linux/module.h>
 #include <linux/sched/signal.h>
 #include <linux/sizes.h>
-#include <linux/slab.h>
 
 /* The kernel reserves each site's returns in advance. This much memory is shared out between the sites. */
 #define POOL_BUDGET SZ_64M
@@ -47,37 +48,57 @@ static void plan_pools(void)
     ample_pool = POOL_AMPLE + 2 * pt_tasks_count();
 }
 
-static int pool_size(const struct pt_live_site *live)
+static size_t instance_size(const struct pt_live_site *live)
 {
     /* Newer kernels also give each CPU a ring that could hold them all, rounded up to a power of two. */
-    size_t each =
-        sizeof(struct kretprobe_instance) + pt_pair_size(live) + 2 * sizeof(void *) * num_possible_cpus();
+    return sizeof(struct kretprobe_instance) + pt_pair_size(live) + 2 * sizeof(void *) * num_possible_cpus();
+}
+
+static int pool_size(const struct pt_live_site *live)
+{
     u32 least = max_t(u32, POOL_MIN, 2 * num_possible_cpus());
 
     if (!needs_return(live))
         return 0;
-    return live->site->max_active ?: pt_script.limits.max_active ?: max_t(u32, least, min_t(size_t, pool_budget_per_site / each, ample_pool));
+    return live->site->max_active ?: pt_script.limits.max_active ?: max_t(u32, least, min_t(size_t, pool_budget_per_site / instance_size(live), ample_pool));
+}
+
+/* Once for each site, however often its module comes. The probe points at its name while it is registered. */
+static int prepare_site(struct pt_live_site *live)
+{
+    const struct pt_site *site = live->site;
+    const size_t size = strlen(site->module ?: "") + sizeof(":") + strlen(site->symbol);
+
+    live->provider = pt_reserve(1, size);
+    if (!live->provider)
+        return -ENOMEM;
+    snprintf(live->provider, size, "%s%s%s", site->module ?: "", site->module ? ":" : "", site->symbol);
+    probes[live->index].live = live;
+    return pt_memory_charge((u64)pool_size(live) * instance_size(live));
+}
+
+/* The batch is never calibrated, and has no switch for each probe. */
+static bool may_batch(const struct pt_live_site *live)
+{
+    return IS_ENABLED(CONFIG_KPROBES_ON_FTRACE) && !pt_config.call_counters && !needs_return(live) &&
+           !pt_site_has_conditions(live->site);
 }
 
 static int attach_site(struct pt_live_site *live)
 {
-    const struct pt_site *site = live->site;
     struct pt_probe *probe = &probes[live->index];
-    /* The probe points at its name for as long as it is registered. */
-    char *name = live->provider;
-    int error;
+    struct kprobe *kprobe = &probe->kretprobe.kp;
+    const struct kprobe place = {.symbol_name = live->provider,
+                                 .offset = live->site->offset,
+                                 .flags = may_batch(live) ? KPROBE_FLAG_DISABLED : 0};
+    int error = pt_probe_register(probe, live, &place, pool_size(live));
 
-    if (!name)
-        name = live->provider =
-            kasprintf(GFP_KERNEL, "%s%s%s", site->module ?: "", site->module ? ":" : "", site->symbol);
-    if (!name)
-        return -ENOMEM;
-    error = pt_probe_register(probe, live, &(struct kprobe){.symbol_name = name, .offset = site->offset},
-                              pool_size(live));
-    live->address = (unsigned long)probe->kretprobe.kp.addr;
-    if (!error)
-        live->report.mechanisms |= pt_arch_mechanisms(&probe->kretprobe.kp);
-    return error;
+    live->address = (unsigned long)kprobe->addr;
+    if (error)
+        return error;
+    live->report.mechanisms |= pt_arch_mechanisms(kprobe);
+    probe->is_batched = place.flags && kprobe_ftrace(kprobe);
+    return place.flags && !probe->is_batched ? enable_kprobe(kprobe) : 0;
 }
 
 static int calibrate(void)
@@ -121,7 +142,8 @@ static void refresh_all(void)
         struct kprobe *kprobe = &probes[live->index].kretprobe.kp;
         bool wanted = pt_site_enabled(live->site);
 
-        if (!probes[live->index].registered || wanted == !kprobe_disabled(kprobe))
+        if (!probes[live->index].registered || probes[live->index].is_batched ||
+            wanted == !kprobe_disabled(kprobe))
             continue;
         live->report.refusal = wanted ? -enable_kprobe(kprobe) : -disable_kprobe(kprobe);
     }
@@ -132,6 +154,12 @@ static bool is_in_module(const struct pt_probe *probe, const void *name)
     return probe->live->site->module && strcmp(probe->live->site->module, name) == 0;
 }
 
+static void detach_module(const struct module *module)
+{
+    pt_probes_unregister(probes, pt_script.site_count, is_in_module, module->name);
+    pt_batch_update();
+}
+
 static void module_comes(const struct module *module)
 {
     int error;
@@ -139,17 +167,16 @@ static void module_comes(const struct module *module)
     EACH_SITE_OF(live, PT_FAMILY_KPROBE) {
         struct pt_probe *probe = &probes[live->index];
 
-        probe->live = live;
         if (!probe->registered && is_in_module(probe, module->name))
             live->report.refusal = -attach_site(live);
     }
-    error = calibrate();
+    error = pt_batch_update() ?: calibrate();
     if (error) {
         /* Better no figures than uncorrected ones. */
         EACH_SITE_OF(live, PT_FAMILY_KPROBE)
             if (is_in_module(&probes[live->index], module->name))
                 live->report.refusal = -error;
-        pt_probes_unregister(probes, pt_script.site_count, is_in_module, module->name);
+        detach_module(module);
     }
     if (started)
         refresh_all();
@@ -164,7 +191,7 @@ static int on_module(struct notifier_block *block, unsigned long state, void *da
         module_comes(module);
     } else if (state == MODULE_STATE_GOING) {
         collect_all();
-        pt_probes_unregister(probes, pt_script.site_count, is_in_module, module->name);
+        detach_module(module);
         pt_lookup_count_steps(probes, probe_count());
     }
     mutex_unlock(&probes_lock);
@@ -188,18 +215,21 @@ static int attach_all(void)
         if (error && (!live->report.optional || error == -ENOMEM))
             return error;
     }
-    return calibrate();
+    return pt_batch_update() ?: calibrate();
 }
 
 static int attach_kprobes(void)
 {
     int error;
 
-    probes = kvcalloc(probe_count(), sizeof(*probes), GFP_KERNEL);
+    probes = pt_reserve(probe_count(), sizeof(*probes));
     if (!probes)
         return -ENOMEM;
     plan_pools();
-    error = register_module_notifier(&notifier);
+    error = pt_batch_create(probes, pt_script.site_count);
+    EACH_SITE_OF(live, PT_FAMILY_KPROBE)
+        error = error ?: prepare_site(live);
+    error = error ?: PT_FALLIBLE(register_module_notifier(&notifier));
     notified = !error;
     mutex_lock(&probes_lock);
     error = error ?: attach_all();
@@ -214,9 +244,7 @@ static void detach_kprobes(void)
     if (notified)
         unregister_module_notifier(&notifier);
     pt_probes_unregister(probes, probe_count(), NULL, NULL);
-    EACH_SITE_OF(live, PT_FAMILY_KPROBE)
-        kfree(live->provider);
-    kvfree(probes);
+    pt_batch_update();
     probes = NULL;
 }
 

@@ -1,0 +1,32 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The cheapest clock that the CPU has. Context: any. */
+#pragma once
+
+#include <linux/timex.h>
+#include <linux/types.h>
+
+#ifdef CONFIG_X86_64
+
+static __always_inline u64 pt_arch_ticks(void)
+{
+    return rdtsc();
+}
+
+static inline u32 pt_arch_ticks_per_ms(void)
+{
+    return tsc_khz ?: 1000000;
+}
+
+#else
+
+static __always_inline u64 pt_arch_ticks(void)
+{
+    return read_sysreg(cntvct_el0);
+}
+
+static inline u32 pt_arch_ticks_per_ms(void)
+{
+    return read_sysreg(cntfrq_el0) / 1000;
+}
+
+#endif
