@@ -4,6 +4,15 @@
 #include "arch/arch.h"
 #include "kernel/hit.h"
 
+#include <linux/delay.h>
+#include <linux/module.h>
+#include <linux/uaccess.h>
+
+enum {
+    JUMP_POLL_MS = 4,
+    JUMP_POLLS = 500,
+};
+
 unsigned long pt_return_trampoline __read_mostly;
 
 static PT_FLATTEN int on_single(struct kprobe *kprobe, struct pt_regs *registers)
@@ -85,6 +94,36 @@ int pt_probe_register(struct pt_probe *probe, struct pt_live_site *live, const s
     return error;
 }
 
+static bool may_leave_jump_in_module(const struct pt_probe *probe)
+{
+    const struct kprobe *kprobe = &probe->kretprobe.kp;
+
+    return IS_ENABLED(CONFIG_OPTPROBES) && !(kprobe->flags & (KPROBE_FLAG_FTRACE | KPROBE_FLAG_GONE)) &&
+           (probe->live->site->module || within_module((unsigned long)kprobe->addr, THIS_MODULE));
+}
+
+/*
+ * The kernel takes an optimised probe's jump out a few ticks after its removal. If the code's module goes
+ * first, it may keep the dead probe, and then warns and refuses the next one at that address. The wait has a
+ * limit because another tracer may hold the jump.
+ */
+static void await_jumps_gone(struct pt_probe *probes, size_t count)
+{
+    unsigned int polls = 0;
+
+    for (struct pt_probe *probe = probes; probe < probes + count; probe++) {
+        const struct kprobe *kprobe = &probe->kretprobe.kp;
+        kprobe_opcode_t code;
+
+        while (probe->leaves_jump && polls < JUMP_POLLS &&
+               !copy_from_kernel_nofault(&code, kprobe->addr, sizeof(code)) && code != kprobe->opcode) {
+            msleep(JUMP_POLL_MS);
+            polls++;
+        }
+        probe->leaves_jump = false;
+    }
+}
+
 void pt_probes_unregister(struct pt_probe *probes, size_t count,
                           bool (*chosen)(const struct pt_probe *probe, const void *data), const void *data)
 {
@@ -104,6 +143,7 @@ void pt_probes_unregister(struct pt_probe *probes, size_t count,
             if (!probe->registered || (chosen && !chosen(probe, data)))
                 continue;
             probe->registered = false;
+            probe->leaves_jump = may_leave_jump_in_module(probe);
             if (probe->has_return)
                 pairs[pair_count++] = &probe->kretprobe;
             else
@@ -112,4 +152,5 @@ void pt_probes_unregister(struct pt_probe *probes, size_t count,
         unregister_kretprobes(pairs, pair_count);
         unregister_kprobes(singles, single_count);
     }
+    await_jumps_gone(probes, count);
 }

@@ -9,7 +9,7 @@
 struct pt_probe {
     struct kretprobe kretprobe; /* a probe with no return uses only its `kp` */
     struct pt_live_site *live;
-    bool has_return, registered;
+    bool has_return, registered, leaves_jump;
     bool is_batched; /* see batch.h */
     struct hlist_node in_batch;
     u32 probes_ahead; /* scratch, for lookup.c */
