@@ -43,6 +43,8 @@ include translator/events/local.mk
 include translator/manifest/local.mk
 include translator/report/local.mk
 include translator/saved/local.mk
+include translator/disasm/local.mk
+include translator/inspect/local.mk
 include translator/run/local.mk
 include runtime/local.mk
 include testsuite/unit/local.mk

@@ -7,8 +7,6 @@
 
 pt_s64 pt_sample_period(void);
 pt_s64 pt_sample_precise(void);
-/* Whether it fell in one of pmtap's own tasks. */
-pt_s64 pt_sample_is_own(void);
 /* `field` is one enum pt_sample_field. */
 pt_s64 pt_sample_has(pt_u32 field);
 /* These stop the handler (PT_ABANDONED) at a sample that lacks the field, rather than give a false 0. */

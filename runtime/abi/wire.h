@@ -207,6 +207,8 @@ struct pt_call_report {
     pt_u64 start_ns, end_ns;
     pt_u32 pid, tid, cpu;
     pt_u32 missing; /* a bit for each column that did not count */
+    pt_u64 depth;   /* 0 if no measured call is around it */
+    char task[16];
 };
 
 enum pt_loss {

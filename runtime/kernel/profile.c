@@ -124,13 +124,14 @@ static noinline void log_call(struct pt_cpu *cpu, const struct pt_call *call, co
 {
     struct pt_ring *ring = &cpu->worker.ring;
     const bool in_task = cpu->account.top->kind == PT_TASK;
-    const struct pt_call_report report = {
+    struct pt_call_report report = {
         .start_ns = call->start_ns,
         .end_ns = cpu->begin.ns,
         .pid = in_task ? current->tgid : 0,
         .tid = in_task ? current->pid : 0,
         .cpu = cpu->number,
         .missing = cost->missing,
+        .depth = call->caller_path == PT_NO_PATH ? 0 : call->depth,
     };
     const struct pt_record record = {.kind = PT_RECORD_CALL,
                                      .id = call->row,
@@ -139,6 +140,8 @@ static noinline void log_call(struct pt_cpu *cpu, const struct pt_call *call, co
     if (pt_ring_used(ring) > ring->size / 4 * 3 || atomic_dec_return(&calls_to_log) < 0 ||
         !pt_ring_begin(ring, &record))
         return;
+    if (in_task)
+        memcpy(report.task, current->comm, sizeof(report.task));
     pt_ring_write(ring, &report, sizeof(report));
     for (u32 i = 0; i < pt_config.profile_counters; i++)
         pt_ring_write(ring, &cost->columns[i].all, sizeof(u64));

@@ -2,8 +2,6 @@
 /* Nothing prepares a kernel counter's sample, so a field is valid only where its driver has flagged it. */
 #include "library/sample.h"
 
-#include "kernel/tasks.h"
-
 DEFINE_PER_CPU(const struct pt_sample *, pt_current_sample);
 
 static const struct perf_sample_data *sample_data(void)
@@ -27,11 +25,6 @@ pt_s64 pt_sample_precise(void)
         return 0;
 #endif
     return level;
-}
-
-pt_s64 pt_sample_is_own(void)
-{
-    return pt_current_is_own();
 }
 
 /* PEBS flags whatever was asked for, and leaves 0 or "not available" where the event has no such thing. */

@@ -56,6 +56,11 @@ pt_s64 pt_stack_address(struct pt_context *c, pt_s64 level)
     return (u64)level < worker->stack_depth ? (s64)worker->stack[level] : 0;
 }
 
+pt_s64 pt_stack_memory(struct pt_context *c)
+{
+    return (long)pt_worker_of(c)->stack;
+}
+
 void pt_symbol(struct pt_context *c, pt_u32 where, char *out, pt_s64 address)
 {
     char text[KSYM_SYMBOL_LEN];

@@ -1,5 +1,5 @@
 # Only testsuite/fuzz/run builds these, in a build folder of its own that uses clang.
-EXTRA_PROGRAMS = fuzz-events fuzz-records fuzz-script fuzz-syntax
+EXTRA_PROGRAMS = fuzz-events fuzz-records fuzz-saved fuzz-script fuzz-syntax
 EXTRA_DIST += testsuite/fuzz/run testsuite/fuzz/seeds.tcl
 AM_CPPFLAGS += -I$(srcdir)/testsuite
 fuzz_with_guest = testsuite/fuzz/fuzz.h testsuite/fuzz/guest.c testsuite/fuzz/guest.h $(cli_sources)
@@ -11,6 +11,10 @@ fuzz_events_LDFLAGS = -fsanitize=fuzzer
 fuzz_records_SOURCES = testsuite/fuzz/records.c $(record_sources)
 fuzz_records_LDADD = $(PMTAP_LIBS)
 fuzz_records_LDFLAGS = -fsanitize=fuzzer
+
+fuzz_saved_SOURCES = testsuite/fuzz/saved.c
+fuzz_saved_LDADD = $(PMTAP_LIBS)
+fuzz_saved_LDFLAGS = -fsanitize=fuzzer
 
 fuzz_script_SOURCES = testsuite/fuzz/script.c $(fuzz_with_guest)
 fuzz_script_LDADD = $(PMTAP_LIBS)

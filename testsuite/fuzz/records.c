@@ -56,7 +56,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     if (!size)
         return 0;
-    struct outlet outlet = {.frames_fd = nowhere};
+    struct outlet outlet = {.settings = &(struct run_settings){.calls_to_keep = 3, .slowest = 2},
+                            .frames_fd = nowhere};
     struct record_reader reader = {.outlet = &outlet, .blank.machine = {"6.12", "arm64", "cpu", true}};
     VEC_PUSH_IN(&reader.blank.arena, &reader.blank.events, "cycles");
     VEC_PUSH_IN(&reader.blank.arena, &reader.blank.events, "instructions");

@@ -42,7 +42,8 @@ proc seed_records {} {
         [record 8 0 5 [binary format iiw16 0 1 [lrepeat 16 1]]] \
         [record 9 0 7 [binary format ii 1 5]] \
         [record 10 0 7 [binary format w5 {2 30 20 30 20}]] \
-        [record 11 0 5 [binary format wwiiiiww 1 9 1 1 0 0 10 5]] \
+        [record 11 0 5 [binary format wwiiiiwa16ww 2 8 1 1 0 0 1 task 6 3]] \
+        [record 11 0 5 [binary format wwiiiiwa16ww 1 9 1 1 0 0 0 task 10 5]] \
         [record 13 0 0 ""] [record 14 0 0 ""] [record 15 0 0 true]]
     foreach batch [list {*}$records [join $records ""]] {
         seed b$batch

@@ -23,10 +23,19 @@ struct error *stop_signals_open(struct stop_signals *signals)
     return NULL;
 }
 
+static bool any_came;
+
 bool stop_signals_take(const struct stop_signals *signals)
 {
     struct signalfd_siginfo pending[3];
-    return read(signals->fd, pending, sizeof(pending)) > 0;
+    bool came = read(signals->fd, pending, sizeof(pending)) > 0;
+    any_came |= came;
+    return came;
+}
+
+bool stop_signals_came(void)
+{
+    return any_came;
 }
 
 void stop_signals_close(struct stop_signals *signals)

@@ -15,4 +15,6 @@ struct stop_signals {
 MUST_CHECK struct error *stop_signals_open(struct stop_signals *signals);
 /* Whether any came since the last call. Never waits. */
 bool stop_signals_take(const struct stop_signals *signals);
+/* Whether any call of that, on any descriptor, has found one. */
+bool stop_signals_came(void);
 void stop_signals_close(struct stop_signals *signals);

@@ -59,8 +59,8 @@ static struct error *check_limits(struct diff *diff)
             const struct change *change = &row->changes[i];
             if (!change->over_limit)
                 continue;
-            notice("over the limit: the mean %s of %s went from %.6g to %.6g",
-                   text_printable(&diff->arena, diff->events.items[i]),
+            notice("over the limit: the %s%s of %s went from %.6g to %.6g",
+                   diff->is_of_samples ? "" : "mean ", text_printable(&diff->arena, diff->events.items[i]),
                    text_printable(&diff->arena, row_label(&diff->arena, diff_row_identity(row))),
                    change->figures[0]->mean, change->figures[1]->mean);
             over++;
@@ -71,19 +71,34 @@ static struct error *check_limits(struct diff *diff)
                 : NULL;
 }
 
+static struct error *read_comparable(const char *path, struct saved *saved)
+{
+    TRY(saved_read(path, saved));
+    if (saved->kind == SAVED_SAMPLES)
+        samples_as_profile(&saved->samples, &saved->profile);
+    return saved->kind == SAVED_STALL
+               ? error_new("%s is the search for a stall, and only profiles and samples can be compared",
+                           path)
+               : NULL;
+}
+
 static struct error *compare(const struct options *options)
 {
     const char *const *paths = options->operands.items;
-    AUTO_PROFILE struct profile before = {0};
-    AUTO_PROFILE struct profile after = {0};
-    TRY(saved_read(paths[0], &before));
-    TRY(saved_read(paths[1], &after));
-    CLEANUP(diff_free) struct diff diff = diff_profiles(&before, &after);
+    AUTO_SAVED struct saved before = {0};
+    AUTO_SAVED struct saved after = {0};
+    TRY(read_comparable(paths[0], &before));
+    TRY(read_comparable(paths[1], &after));
+    const bool is_of_samples = after.kind == SAVED_SAMPLES;
+    if (before.kind != after.kind)
+        return error_new("%s has samples and %s has measured calls, which cannot be compared",
+                         paths[is_of_samples], paths[!is_of_samples]);
+    CLEANUP(diff_free) struct diff diff = diff_profiles(&before.profile, &after.profile, is_of_samples);
     VEC_EACH(limit, &options->fail_above)
         TRY(apply_limit(options, &diff, *limit));
     if (!diff.events.count)
         return error_new("%s and %s have no event in common", paths[0], paths[1]);
-    warn_if_unlike(&before, &after);
+    warn_if_unlike(&before.profile, &after.profile);
     TRY(print_diff(options, &diff));
     return diff.rows_in_common ? check_limits(&diff)
                                : error_new("%s and %s have no row in common", paths[0], paths[1]);

@@ -18,6 +18,8 @@ const struct command *command_named(const char *name);
 
 int cmd_script(const struct options *options);
 int cmd_stat(const struct options *options);
+int cmd_sample(const struct options *options);
+int cmd_stall(const struct options *options);
 int cmd_report(const struct options *options);
 int cmd_diff(const struct options *options);
 int cmd_events(const struct options *options);

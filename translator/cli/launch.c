@@ -3,35 +3,66 @@
 
 #include "base/file.h"
 #include "base/frame.h"
-#include "report/presenter.h"
 #include "run/frames.h"
-#include "saved/saved.h"
 
 #include <signal.h>
+#include <string.h>
 #include <unistd.h>
 
 struct listener {
     struct frame_reader frames;
-    struct presenter presenter;
+    struct presenter *presenter;
+    struct capture *capture;
     struct error *failure;
 };
 
-static struct error *present_profile(struct presenter *presenter, const struct frame *frame)
+void capture_free(struct capture *capture)
 {
-    AUTO_PROFILE struct profile profile;
-    TRY(saved_parse("pmtap-run's result", frame->payload, frame->size, &profile));
-    if (frame->kind == RUN_FRAME_RESULT)
-        presenter_result(presenter, &profile);
-    else
-        presenter_interval(presenter, &profile);
+    strbuf_free(&capture->unread);
+    saved_free(&capture->result);
+}
+
+static void capture_lines(struct capture *capture, const struct frame *frame)
+{
+    struct strbuf *unread = &capture->unread;
+    strbuf_append(unread, frame->payload, frame->size);
+    size_t taken = 0;
+    for (char *end;
+         taken < unread->length && (end = memchr(unread->data + taken, '\n', unread->length - taken));
+         taken = (size_t)(end + 1 - unread->data)) {
+        *end = '\0';
+        capture->is_done |= strcmp(unread->data + taken, "done") == 0;
+        capture->on_line(capture->context, unread->data + taken);
+    }
+    strbuf_drop_front(unread, taken);
+}
+
+static struct error *present_profile(const struct listener *listener, const struct frame *frame)
+{
+    AUTO_SAVED struct saved saved;
+    TRY(saved_parse("pmtap-run's result", frame->payload, frame->size, &saved));
+    if (listener->capture) {
+        saved_free(&listener->capture->result);
+        listener->capture->result = saved;
+        listener->capture->is_whole = listener->capture->is_done;
+        saved = (struct saved){0};
+    } else if (frame->kind == RUN_FRAME_RESULT) {
+        presenter_result(listener->presenter, &saved.profile);
+    } else {
+        presenter_interval(listener->presenter, &saved.profile);
+    }
     return NULL;
 }
 
-static struct error *present(struct presenter *presenter, const struct frame *frame)
+static struct error *present(const struct listener *listener, const struct frame *frame)
 {
+    struct presenter *presenter = listener->presenter;
     switch (frame->kind) {
     case RUN_FRAME_SCRIPT_OUTPUT:
-        presenter_script_output(presenter, frame->payload, frame->size);
+        if (listener->capture)
+            capture_lines(listener->capture, frame);
+        else
+            presenter_script_output(presenter, frame->payload, frame->size);
         return NULL;
     case RUN_FRAME_COMMAND_OUTPUT:
         return file_write_fd(presenter_command_fd(presenter), "the command's output", frame->payload,
@@ -41,7 +72,7 @@ static struct error *present(struct presenter *presenter, const struct frame *fr
         return NULL;
     case RUN_FRAME_INTERVAL:
     case RUN_FRAME_RESULT:
-        return present_profile(presenter, frame);
+        return present_profile(listener, frame);
     default:
         return error_new("pmtap-run sent something unknown (%u): it may be of another version", frame->kind);
     }
@@ -53,16 +84,17 @@ static bool on_frames(void *context, const void *bytes, size_t size)
     struct listener *listener = context;
     frame_feed(&listener->frames, bytes, size);
     for (struct frame frame; frame_next(&listener->frames, &frame);) {
-        struct error *error = present(&listener->presenter, &frame);
+        struct error *error = present(listener, &frame);
         if (listener->failure)
             error_free(error);
         else
             listener->failure = error;
     }
-    return !listener->failure && !listener->presenter.closed;
+    return !listener->failure && !listener->presenter->closed;
 }
 
-static string_vec run_arguments(struct arena *arena, const struct machine *machine, const string_vec *command)
+static string_vec run_arguments(struct arena *arena, const struct machine *machine, const string_vec *command,
+                                const struct capture *capture)
 {
     const struct options *options = machine->options;
     const struct {
@@ -73,6 +105,9 @@ static string_vec run_arguments(struct arena *arena, const struct machine *machi
         {"-s", options->buffer_mb ? arena_printf(arena, "%u", options->buffer_mb) : NULL},
         {"-v", options->verbosity ? "" : NULL},
         {"--log-calls=", options->log_calls ? arena_printf(arena, "%u", options->log_calls) : NULL},
+        {"--slowest=", options->slowest ? arena_printf(arena, "%u", options->slowest) : NULL},
+        {"--as-caller", options->as_caller ? "" : NULL},
+        {"--hide-notes", capture && capture->hides_notes ? "" : NULL},
         {"--raw", options->raw ? "" : NULL},
         {"--with-interrupts", options->with_interrupts ? "" : NULL},
         {"--emulated", machine->target->emulated ? "" : NULL},
@@ -96,21 +131,21 @@ static string_vec run_arguments(struct arena *arena, const struct machine *machi
     return arguments;
 }
 
-int launch(struct machine *machine, const char *module, const string_vec *command)
+int launch(struct machine *machine, const char *module, const string_vec *command, struct capture *capture)
 {
     const struct options *options = machine->options;
-    struct listener listener = {0};
-    struct error *error =
-        presenter_open(&listener.presenter, &(struct presentation){options->format, options->output,
-                                                                   options->save, options->tree});
-    if (error)
-        return error_report(error);
+    struct presenter own;
+    struct listener listener = {.presenter = capture ? capture->presenter : &own, .capture = capture};
+    if (!capture &&
+        error_report(presenter_open(&own, &(struct presentation){options->format, options->output,
+                                                                 options->save, .tree = options->tree})))
+        return 1;
 
     /* A closed pipe must end the run in good order, not kill us. */
     signal(SIGPIPE, SIG_IGN);
     const struct module_run run = {
         .module = module,
-        .arguments = run_arguments(&machine->arena, machine, command),
+        .arguments = run_arguments(&machine->arena, machine, command, capture),
         .has_command = options->command || (command && command->count),
         .on_frames = on_frames,
         .context = &listener,
@@ -118,7 +153,7 @@ int launch(struct machine *machine, const char *module, const string_vec *comman
     int status = 0;
     int failed = error_report(machine_run_module(machine, &run, &status));
     failed |= error_report(listener.failure);
-    failed |= error_report(presenter_close(&listener.presenter));
+    failed |= !capture && error_report(presenter_close(&own));
     frame_reader_free(&listener.frames);
     return failed ? 1 : status;
 }

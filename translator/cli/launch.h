@@ -3,6 +3,23 @@
 #pragma once
 
 #include "cli/machine.h"
+#include "report/presenter.h"
+#include "saved/saved.h"
 
-/* `command` is the argument vector after "--", or NULL. Returns the exit status. */
-int launch(struct machine *machine, const char *module, const string_vec *command);
+/* For a script whose output and result are for pmtap, and not for the user. It ends with a line "done". */
+struct capture {
+    void (*on_line)(void *context, const char *line);
+    void *context;
+    bool hides_notes;
+    struct presenter *presenter; /* says where the command's output goes */
+
+    struct strbuf unread;
+    struct saved result;
+    bool is_done, is_whole; /* the last line has come; and the result too */
+};
+
+#define AUTO_CAPTURE CLEANUP(capture_free)
+void capture_free(struct capture *capture);
+
+/* `command` is the argument vector after "--". It and `capture` may be NULL. Returns the exit status. */
+int launch(struct machine *machine, const char *module, const string_vec *command, struct capture *capture);

@@ -9,7 +9,9 @@ cli_sources = \
 	translator/cli/cmd_doctor.c \
 	translator/cli/cmd_events.c \
 	translator/cli/cmd_report.c \
+	translator/cli/cmd_sample.c \
 	translator/cli/cmd_script.c \
+	translator/cli/cmd_stall.c \
 	translator/cli/cmd_stat.c \
 	translator/cli/cmd_vm.c \
 	translator/cli/commands.h \
@@ -19,6 +21,10 @@ cli_sources = \
 	translator/cli/examples.h \
 	translator/cli/foreign.c \
 	translator/cli/foreign.h \
+	translator/cli/functions.c \
+	translator/cli/functions.h \
+	translator/cli/inspection.c \
+	translator/cli/inspection.h \
 	translator/cli/launch.c \
 	translator/cli/launch.h \
 	translator/cli/layout.c \

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "cli/options.h"
 
+#include "abi/event.h"
 #include "cli/foreign.h"
 #include "cli/values.h"
 #include "diag/spelling.h"
@@ -36,7 +37,9 @@ struct option_row {
 #define LIST(member) STORE(OPTION_LIST, member)
 
 enum {
-    TRACING = COMMAND_SCRIPT | COMMAND_STAT,
+    MEASURING = COMMAND_SCRIPT | COMMAND_STAT,
+    UNSCRIPTED = COMMAND_STAT | COMMAND_SAMPLE | COMMAND_STALL,
+    TRACING = COMMAND_SCRIPT | UNSCRIPTED,
     PRINTING = TRACING | COMMAND_REPORT | COMMAND_DIFF,
     EVERY = PRINTING | COMMAND_EVENTS | COMMAND_VM | COMMAND_DOCTOR,
     TARGETING = TRACING | COMMAND_EVENTS | COMMAND_VM,
@@ -67,20 +70,29 @@ static const struct option_row rows[] = {
     {"--ldd", NULL, COMMAND_SCRIPT, .kind = OPTION_IGNORED},
 
     {"-c", "CMD", TRACING | COMMAND_VM, "run this shell command, and stop when it ends", TEXT(command)},
+    {"--as-caller", NULL, TRACING, "under sudo, run the command as the user who called it", FLAG(as_caller)},
     {"-x", "PID", TRACING, "make this process the target", NUMBER(pid, INT_MAX)},
-    {"-a", NULL, COMMAND_STAT, "measure the whole machine", FLAG(all_tasks)},
+    {"-a", NULL, UNSCRIPTED, "measure the whole machine", FLAG(all_tasks)},
     {"-T", "SECONDS", TRACING, "stop after this long", TEXT(seconds), .check = check_seconds},
     {"-s", "MB", TRACING, "size of each CPU's output buffer", NUMBER(buffer_mb, 4095)},
-    {"--events", "A,B,...", TRACING, "what to count (default cycles,instructions)", TEXT(events),
-     .check = check_not_empty},
-    {"--raw", NULL, TRACING, "leave the probes' own cost in", FLAG(raw)},
-    {"--with-interrupts", NULL, TRACING, "leave interrupt work in", FLAG(with_interrupts)},
+    {"--events", "A,B,...", TRACING, "what to count (default cycles,instructions; to sample, cycles)",
+     TEXT(events), .check = check_not_empty},
+    {"--period", "N", COMMAND_SAMPLE, "take a sample every N events", NUMBER(period, UINT_MAX)},
+    {"--hz", "N", COMMAND_SAMPLE, "take N samples a second on each CPU (default 997)",
+     NUMBER(hz, PT_MAX_SAMPLE_HZ)},
+    {"--stacks", NULL, COMMAND_SAMPLE, "record call stacks, for folded and the flame graph", FLAG(stacks)},
+    {"--memory", NULL, COMMAND_SAMPLE, "list loads by latency, data symbol and cache level", FLAG(memory)},
+    {"--branches", NULL, COMMAND_SAMPLE, "list hot and mispredicted branches", FLAG(branches)},
+    {"--slowest", "N", MEASURING, "also keep the N most costly calls, with their callees",
+     NUMBER(slowest, 10000)},
+    {"--raw", NULL, MEASURING, "leave the probes' own cost in", FLAG(raw)},
+    {"--with-interrupts", NULL, MEASURING | COMMAND_SAMPLE, "leave interrupt work in", FLAG(with_interrupts)},
 
     {"-o", "FILE", PRINTING, "write the output to this file", TEXT(output), .check = check_not_empty},
     {"--format", "FORMAT", PRINTING, "table, json, csv, folded, html or trace", TEXT(format),
      .check = check_format},
-    {"--tree", NULL, TRACING | COMMAND_REPORT, "show the table as a call tree", FLAG(tree)},
-    {"--log-calls", "N", TRACING, "keep the first N calls one by one, for a trace",
+    {"--tree", NULL, MEASURING | COMMAND_REPORT, "show the table as a call tree", FLAG(tree)},
+    {"--log-calls", "N", MEASURING, "keep the first N calls one by one, for a trace",
      NUMBER(log_calls, INT_MAX)},
     {"--save", "FILE", TRACING, "also write the result as JSON", TEXT(save), .check = check_not_empty},
     {"--fail-above", "EVENT=N%", COMMAND_DIFF, "fail when a mean is up by more (repeatable)",
@@ -236,6 +248,8 @@ static struct error *check_combinations(const struct options *options)
         return error_new("give only one of -e, --example, -l and -L");
     if (options->command && options->pid)
         return error_new("give only one of -c and -x");
+    if (options->as_caller && options->vm.guest)
+        return error_new("--as-caller cannot go with --vm: a guest has no user but root");
     if (!options->sign_key != !options->sign_cert)
         return error_new("--sign-key and --sign-cert go together");
     return NULL;

@@ -22,6 +22,8 @@ enum command_id {
     COMMAND_EVENTS = 1 << 4,
     COMMAND_VM = 1 << 5,
     COMMAND_DOCTOR = 1 << 6,
+    COMMAND_SAMPLE = 1 << 7,
+    COMMAND_STALL = 1 << 8,
 };
 
 /* A string is NULL, a list empty and a number 0 when its option is not given, unless a default is stated. */
@@ -50,7 +52,10 @@ struct options {
     const char *seconds; /* -T, as written: a positive decimal number */
     unsigned buffer_mb;  /* -s */
     const char *events;  /* the list as written */
-    unsigned log_calls;
+    unsigned log_calls, slowest;
+    unsigned period, hz;
+    bool stacks, memory, branches;
+    bool as_caller;
     bool raw, with_interrupts;
 
     const char *output; /* -o */

@@ -178,7 +178,7 @@ static struct error *build(struct translation *t)
 
 static struct error *run(struct translation *t)
 {
-    t->status = launch(t->machine, t->module, t->text->command);
+    t->status = launch(t->machine, t->module, t->text->command, t->text->capture);
     return NULL;
 }
 

@@ -45,6 +45,11 @@ bool code_position_of(struct dwarf_file *file, uint64_t address, const char *pre
 /* The address when the kernel runs; NULL if that cannot be told. */
 const struct formula *code_address_formula(struct dwarf_file *file, uint64_t address);
 
+/* The start of the function at `rank` among those of that name. */
+bool code_address_of(struct dwarf_file *file, const char *symbol, uint32_t rank, uint64_t *address);
+/* The source file of the instruction, or NULL. */
+const char *code_line_at(struct dwarf_file *file, uint64_t function, uint32_t offset, unsigned *line);
+
 /* A place in a copy of a function. */
 struct code_mark {
     uint64_t address;

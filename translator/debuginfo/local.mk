@@ -13,6 +13,7 @@ libpmtap_a_SOURCES += \
 	translator/debuginfo/dwarf_file.c \
 	translator/debuginfo/dwarf_file.h \
 	translator/debuginfo/dwarf_indexer.c \
+	translator/debuginfo/dwarf_lines.c \
 	translator/debuginfo/dwarf_locations.c \
 	translator/debuginfo/dwarf_open.h \
 	translator/debuginfo/dwarf_types.c \

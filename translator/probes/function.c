@@ -8,6 +8,10 @@
 #include <fnmatch.h>
 #include <string.h>
 
+enum {
+    LONGEST_FUNCTION = 1 << 20
+};
+
 static bool name_matches(const struct search *search, const char *name)
 {
     return fnmatch(search->pattern.function, name, 0) == 0;
@@ -64,7 +68,8 @@ static void consider(struct search *search, const struct symbol *symbol)
     if (stands_in && (symbols_have_whole(search->index, symbol) || (copies && takes_copies(search))))
         return;
 
-    struct site *site = place_at_function(search, symbol);
+    struct site *site = search->request->detail & AT_OFFSET ? place_at_offset(search, symbol, search->offset)
+                                                            : place_at_function(search, symbol);
     if (!site)
         return;
     site->point =
@@ -126,6 +131,11 @@ static void resolve_function(const struct probe_request *request)
     struct search search;
     if (!search_start(&search, request, "function"))
         return;
+    int64_t offset = 0;
+    if ((request->detail & AT_OFFSET) &&
+        !request_number(request, request_component(request, "offset"), 0, LONGEST_FUNCTION, &offset))
+        return;
+    search.offset = (uint32_t)offset;
     search.scan = scan;
     search.explain = explain;
     if (request->detail & ONLY_INLINED)
@@ -148,6 +158,8 @@ const struct probe_form function_forms[] = {
     FUNCTION_FORMS("module(S)", 0),
     FUNCTION_FORMS("kprobe", ONLY_CALLED | IN_ANY_MODULE),
     FUNCTION_FORMS("kprobe.module(S)", ONLY_CALLED),
+    {"kernel.function(S).offset(N)", resolve_function, ONLY_CALLED | AT_OFFSET},
+    {"module(S).function(S).offset(N)", resolve_function, ONLY_CALLED | AT_OFFSET},
     {"kernel.function(S).inline", resolve_function, ONLY_INLINED},
     {"module(S).function(S).inline", resolve_function, ONLY_INLINED},
     {0},

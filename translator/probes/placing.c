@@ -65,6 +65,24 @@ struct site *place_at_function(struct search *search, const struct symbol *symbo
     return place(search, symbol, 0, search->request->detail & AT_RETURN ? PLACE_RETURN : PLACE_ENTRY);
 }
 
+/* The kernel itself refuses an offset that is not at the start of an instruction. */
+struct site *place_at_offset(struct search *search, const struct symbol *symbol, uint32_t offset)
+{
+    const uint64_t start = symbol->kernel->address;
+    const struct symbol *next = symbol, *end = search->index->symbols.items + search->index->symbols.count;
+    while (next < end && next->kernel->address == start)
+        next++;
+    if (!start || (next < end && next->kernel->address > start && offset >= next->kernel->address - start)) {
+        skip(search, symbol,
+             start ? "is shorter than that offset" : "has no known address, so an offset cannot be checked");
+        return NULL;
+    }
+    struct site *site = place(search, symbol, offset, PLACE_INSIDE);
+    if (site)
+        site->identity = arena_printf(search->resolver->arena, "%s+%u", site->identity, offset);
+    return site;
+}
+
 const struct symbol *symbol_holding(const struct search *search, const struct instance *instance,
                                     uint64_t address, uint32_t *offset)
 {

@@ -14,6 +14,7 @@ enum {
     IN_ANY_MODULE = 4, /* where vmlinux has no such function */
     ONLY_CALLED = 8,
     ONLY_INLINED = 16,
+    AT_OFFSET = 32,
 };
 
 struct search {
@@ -23,7 +24,7 @@ struct search {
     struct code_pattern pattern;
     const char *needs_dwarf; /* what does, if anything */
     bool is_wide;            /* the point has a wildcard, so no one site is essential */
-    uint32_t max_active;
+    uint32_t max_active, offset;
     void (*scan)(struct search *search);    /* one module */
     void (*explain)(struct search *search); /* why functions that match gave no site */
 
@@ -49,6 +50,7 @@ const char *search_point(const struct search *search, const char *function, cons
 
 /* placing.c. Each gives NULL for code that cannot be probed, and notes why. */
 struct site *place_at_function(struct search *search, const struct symbol *symbol);
+struct site *place_at_offset(struct search *search, const struct symbol *symbol, uint32_t offset);
 struct site *place_inside(struct search *search, const struct instance *instance, uint64_t address,
                           bool is_entry);
 /* The symbol that holds the address, if that code is in the running kernel. */

@@ -117,3 +117,42 @@ void write_csv(const struct profile *profile, const struct view *view, struct st
         put_line(&sheet, row);
     arena_free(&sheet.arena);
 }
+
+/* Ends a line with its numbers. */
+static void put_numbers(struct sheet *sheet, const uint64_t *numbers, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        strbuf_printf(sheet->out, "%" PRIu64 "%c", numbers[i], i + 1 < count ? ',' : '\n');
+}
+
+void write_samples_csv(const struct samples *samples, const struct view *view, struct strbuf *out)
+{
+    (void)view;
+    struct sheet sheet = {.out = out};
+    strbuf_puts(out, "name,module,share,samples,events,instance\n");
+    VEC_EACH(function, &samples->functions) {
+        put_text(&sheet, function->name);
+        put_text(&sheet, function->module);
+        put_real(&sheet, samples->events ? (double)function->events / (double)samples->events : 0);
+        put_numbers(&sheet, (const uint64_t[]){function->samples, function->events, function->instance}, 3);
+    }
+    arena_free(&sheet.arena);
+}
+
+void write_stall_csv(const struct stall *stall, const struct view *view, struct strbuf *out)
+{
+    (void)view;
+    struct sheet sheet = {.out = out};
+    strbuf_puts(out, "function,module,first_offset,last_offset,culprit,calls,");
+    VEC_EACH(event, &stall->events)
+        put_text(&sheet, *event);
+    out->data[out->length - 1] = '\n';
+    VEC_EACH(step, &stall->path) {
+        put_text(&sheet, step->function);
+        put_text(&sheet, step->module);
+        strbuf_printf(out, "%" PRIu64 ",%" PRIu64 ",%d,%" PRIu64 ",", step->first_offset, step->last_offset,
+                      step == stall_culprit(stall), step->calls);
+        put_numbers(&sheet, step->counts, stall->events.count);
+    }
+    arena_free(&sheet.arena);
+}

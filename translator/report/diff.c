@@ -86,25 +86,25 @@ static const struct profile_row *rows_by_identity(struct arena *arena, const str
 }
 
 /* What the change comes to over all of the row's calls, in the first event. */
-static double weight_of(const struct diff_row *row)
+static double weight_of(const struct diff *diff, const struct diff_row *row)
 {
     const struct figures *before = row->changes[0].figures[0], *after = row->changes[0].figures[1];
     if (before && after)
-        return fabs(after->mean - before->mean) * (double)after->measured;
+        return fabs(after->mean - before->mean) * (diff->is_of_samples ? 1 : (double)after->measured);
     return before ? (double)before->total : after ? (double)after->total : 0;
 }
 
-static int compare_weight(const void *first, const void *second)
+static int compare_weight(const void *first, const void *second, void *diff)
 {
     const struct diff_row *a = first, *b = second;
     int group = (!a->rows[0] + 2 * !a->rows[1]) - (!b->rows[0] + 2 * !b->rows[1]);
-    int weight = ORDER(weight_of(b), weight_of(a));
+    int weight = ORDER(weight_of(diff, b), weight_of(diff, a));
     return group ?: weight ?: row_compare_identity(diff_row_identity(a), diff_row_identity(b));
 }
 
-struct diff diff_profiles(const struct profile *before, const struct profile *after)
+struct diff diff_profiles(const struct profile *before, const struct profile *after, bool is_of_samples)
 {
-    struct diff diff = {.profiles = {before, after}};
+    struct diff diff = {.profiles = {before, after}, .is_of_samples = is_of_samples};
     VEC_EACH(event, &after->events)
         if (profile_event_index(before, *event) >= 0)
             VEC_PUSH_IN(&diff.arena, &diff.events, *event);
@@ -121,7 +121,7 @@ struct diff diff_profiles(const struct profile *before, const struct profile *af
         new += order >= 0;
     }
     if (diff.rows.count)
-        qsort(diff.rows.items, diff.rows.count, sizeof(*diff.rows.items), compare_weight);
+        qsort_r(diff.rows.items, diff.rows.count, sizeof(*diff.rows.items), compare_weight, &diff);
     return diff;
 }
 

@@ -35,9 +35,10 @@ struct diff {
     string_vec events;         /* those that both have */
     VEC(struct diff_row) rows; /* those in common first, by how much their change weighs */
     size_t rows_in_common;
+    bool is_of_samples; /* a mean is then all of a function's events, and its calls are its samples */
 };
 
-struct diff diff_profiles(const struct profile *before, const struct profile *after);
+struct diff diff_profiles(const struct profile *before, const struct profile *after, bool is_of_samples);
 void diff_free(struct diff *diff);
 /* Marks the means that are up by more than `percent`. False if there was none to compare. */
 bool diff_apply_limit(struct diff *diff, const char *event, long double percent);

@@ -32,7 +32,9 @@ static void add_event(struct grid *grid, const struct diff *diff, size_t event)
 {
     const char *name = diff->events.items[event];
     for (size_t side = 0; side < 2; side++) {
-        grid_column(grid, name, arena_printf(grid->arena, "%s mean", sides[side]), event ? 2 : 0);
+        grid_column(grid, name,
+                    arena_printf(grid->arena, "%s%s", sides[side], diff->is_of_samples ? "" : " mean"),
+                    event ? 2 : 0);
         VEC_EACH(row, &diff->rows) {
             const struct figures *figures = row->changes[event].figures[side];
             grid_cell(grid, INK_PLAIN, figures ? grid_mean(grid, figures->mean) : "-");
@@ -58,7 +60,7 @@ void write_diff_table(const struct diff *diff, const struct view *view, struct s
     VEC_EACH(row, &diff->rows)
         grid_cell(&grid, INK_PLAIN, row_label(&arena, diff_row_identity(row)));
     for (size_t side = 0; side < 2; side++) {
-        grid_column(&grid, "calls", sides[side], 3);
+        grid_column(&grid, diff->is_of_samples ? "samples" : "calls", sides[side], 3);
         VEC_EACH(row, &diff->rows)
             grid_cell(&grid, INK_PLAIN, row->rows[side] ? grid_count(&grid, row->rows[side]->calls) : "-");
     }

@@ -3,12 +3,14 @@
 
 #include <string.h>
 
+#define WRITERS(format) #format, write_##format, write_samples_##format, write_stall_##format
+
 static const struct format formats[] = {
-    {"table", write_table, .shares_output = true, .repeats = true},
-    {"json", write_json, .repeats = true},
-    {"csv", .write = write_csv},
-    {"folded", .write = write_folded},
-    {"html", .write = write_html},
+    {WRITERS(table), .shares_output = true, .repeats = true},
+    {WRITERS(json), .repeats = true},
+    {WRITERS(csv), .repeats = false},
+    {WRITERS(folded), .repeats = false},
+    {WRITERS(html), .repeats = false},
     {"trace", write_trace, .shows_calls = true},
 };
 

@@ -34,6 +34,11 @@ void grid_cell(struct grid *grid, enum ink ink, const char *text)
                 (struct grid_cell){text_printable(grid->arena, text), ink});
 }
 
+void grid_note(struct grid *grid, enum ink ink, const char *text)
+{
+    VEC_PUSH_IN(grid->arena, &grid->notes, (struct grid_cell){text, ink});
+}
+
 static const char *grouped(const struct grid *grid, const char *number)
 {
     if (!grid->view->groups_digits)
@@ -62,6 +67,12 @@ const char *grid_mean(const struct grid *grid, double mean)
 const char *grid_ratio(const struct grid *grid, double ratio)
 {
     return ratio > 0 && ratio < 0.005 ? "<0.01" : grouped(grid, arena_printf(grid->arena, "%.2f", ratio));
+}
+
+const char *grid_share(const struct grid *grid, uint64_t part, uint64_t whole)
+{
+    double percent = whole ? 100 * (double)part / (double)whole : 0;
+    return percent > 0 && percent < 0.05 ? "<0.1%" : arena_printf(grid->arena, "%.1f%%", percent);
 }
 
 static size_t larger(size_t a, size_t b)

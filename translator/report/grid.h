@@ -44,11 +44,14 @@ void grid_column(struct grid *grid, const char *group, const char *title, unsign
 struct grid_column *grid_text_column(struct grid *grid, const char *title, unsigned spare);
 /* `text` may hold any bytes. */
 void grid_cell(struct grid *grid, enum ink ink, const char *text);
+void grid_note(struct grid *grid, enum ink ink, const char *text);
 
 const char *grid_count(const struct grid *grid, uint64_t count);
 /* With one decimal while that says something. */
 const char *grid_mean(const struct grid *grid, double mean);
 /* With two decimals, and never as a false 0.00. */
 const char *grid_ratio(const struct grid *grid, double ratio);
+/* In percent, and never as a false 0.0%. */
+const char *grid_share(const struct grid *grid, uint64_t part, uint64_t whole);
 
 void grid_print(struct grid *grid, struct strbuf *out);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* One page that needs nothing else. The table is written here, and page.js draws the rest from the JSON. */
+/* One page that needs nothing else. Tables are written here, and its scripts draw the rest from the JSON. */
 #include "report/format.h"
 #include "report/text.h"
 
@@ -9,8 +9,10 @@
 __asm__(".pushsection .rodata\n"
         "page_style: .incbin \"report/page.css\"\n.byte 0\n"
         "page_script: .incbin \"report/page.js\"\n.byte 0\n"
+        "page_profile_script: .incbin \"report/page.profile.js\"\n.byte 0\n"
+        "page_samples_script: .incbin \"report/page.samples.js\"\n.byte 0\n"
         ".popsection");
-extern const char page_style[], page_script[];
+extern const char page_style[], page_script[], page_profile_script[], page_samples_script[];
 
 static void put_escaped(struct strbuf *out, const char *bytes)
 {
@@ -31,71 +33,129 @@ static void put_element(struct strbuf *out, const char *tag, const char *text)
     strbuf_printf(out, "</%.*s>", (int)strcspn(tag, " "), tag);
 }
 
-static void put_table(const struct grid *grid, struct strbuf *out)
+#define FLAME_GRAPH \
+    "\n<h2>Flame graph</h2>\n<p id=\"legend\"></p><div id=\"flame\"></div><p id=\"pointed\"></p>\n"
+
+static const char *cell_tag(const struct grid_column *column, enum ink ink)
 {
-    strbuf_puts(out, "<div class=\"scrolls\"><table id=\"functions\">\n<thead><tr>");
+    if (column->is_text)
+        return ink == INK_BAD ? "td class=\"text hot\"" : "td class=\"text\"";
+    return ink == INK_BAD ? "td class=\"hot\"" : ink == INK_WARNING ? "td class=\"warning\"" : "td";
+}
+
+static void put_table(const struct grid *grid, const char *attributes, bool is_sortable, struct strbuf *out)
+{
+    strbuf_printf(out, "<div%s><table%s>\n<thead><tr>", is_sortable ? " class=\"scrolls\"" : "", attributes);
     VEC_EACH(column, &grid->columns) {
-        strbuf_printf(out, "<th%s><button>", column->is_text ? " class=\"text\"" : "");
+        strbuf_printf(out, "<th%s>%s", column->is_text ? " class=\"text\"" : "",
+                      is_sortable ? "<button>" : "");
         put_element(out, "small", column->group);
         put_escaped(out, column->title);
-        strbuf_puts(out, "</button></th>");
+        strbuf_puts(out, is_sortable ? "</button></th>" : "</th>");
     }
     strbuf_puts(out, "</tr></thead>\n<tbody>\n");
     for (size_t row = 0; row < grid->columns.items[0].cells.count; row++) {
         strbuf_printf(out, "<tr data-row=\"%zu\" tabindex=\"0\">", row);
-        VEC_EACH(column, &grid->columns) {
-            const struct grid_cell *cell = &column->cells.items[row];
-            put_element(out,
-                        column->is_text            ? "td class=\"text\""
-                        : cell->ink == INK_WARNING ? "td class=\"warning\""
-                                                   : "td",
-                        cell->text);
-        }
+        VEC_EACH(column, &grid->columns)
+            put_element(out, cell_tag(column, column->cells.items[row].ink), column->cells.items[row].text);
         strbuf_puts(out, "</tr>\n");
     }
     strbuf_puts(out, "</tbody></table></div>\n");
 }
 
-static void put_heading(const struct profile *profile, const struct grid *grid, struct strbuf *out)
+static void put_notes(const struct grid *grid, struct strbuf *out)
 {
-    const struct machine_facts *machine = &profile->machine;
-    strbuf_puts(out, "<h1>pmtap profile</h1>\n");
-    put_element(
-        out, "p",
-        arena_printf(grid->arena, "Linux %s on %s, %s", machine->kernel, machine->arch, machine->cpu));
     VEC_EACH(note, &grid->notes)
         put_element(out, note->ink == INK_WARNING ? "p class=\"warning\"" : "p", note->text);
-    VEC_EACH(note, &profile->notes)
+}
+
+static void put_sections(const struct sections *sections, struct strbuf *out)
+{
+    VEC_EACH(each, &sections->all) {
+        const struct section *section = *each;
+        strbuf_puts(out, "\n<section>");
+        put_element(out, "p", section->title);
+        if (section->grid.columns.count)
+            put_table(&section->grid, "", section->is_sortable, out);
+        put_notes(&section->grid, out);
+        strbuf_puts(out, "</section>\n");
+    }
+}
+
+static void start_page(const char *subject, struct run_facts facts, struct strbuf *out)
+{
+    strbuf_printf(out,
+                  "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
+                  "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+                  "<title>pmtap %s</title>\n<style>\n%s</style>\n</head>\n<body>\n<h1>pmtap %s</h1>\n",
+                  subject, page_style, subject);
+    AUTO_FREE char *machine =
+        xasprintf("Linux %s on %s, %s", facts.machine->kernel, facts.machine->arch, facts.machine->cpu);
+    put_element(out, "p", machine);
+    VEC_EACH(note, facts.notes)
         put_element(out, "p class=\"warning\"", *note);
     for (const struct field *field = loss_fields; field->name; field++)
-        if (field_count(&profile->losses, field))
+        if (field_count(facts.losses, field))
             strbuf_printf(out, "<p class=\"warning\">Lost: %" PRIu64 " (%s)</p>",
-                          field_count(&profile->losses, field), field->name);
+                          field_count(facts.losses, field), field->name);
+}
+
+/* `script` draws from the JSON. Both may be empty. */
+static void end_page(const struct strbuf *json, const char *script, struct strbuf *out)
+{
+    if (json->length)
+        strbuf_printf(out, "<script type=\"application/json\" id=\"result\">%s</script>\n", json->data);
+    strbuf_printf(out, "<script>\n%s%s</script>\n</body>\n</html>\n", page_script,
+                  json->length ? script : "");
 }
 
 void write_html(const struct profile *profile, const struct view *view, struct strbuf *out)
 {
     (void)view;
-    AUTO_ARENA struct arena arena = {0};
-    struct grid grid = {.arena = &arena, .view = &(struct view){0}};
+    AUTO_SECTIONS struct sections sections = {.view = &(struct view){0}};
+    AUTO_STRBUF struct strbuf json = {0};
+    struct grid grid = {.arena = &sections.arena, .view = sections.view};
     table_fill(&grid, profile);
-
-    strbuf_printf(out,
-                  "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
-                  "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
-                  "<title>pmtap profile</title>\n<style>\n%s</style>\n</head>\n<body>\n",
-                  page_style);
-    put_heading(profile, &grid, out);
+    start_page("profile", FACTS_OF(profile), out);
+    put_notes(&grid, out);
     if (grid.columns.count) {
         struct profile unlogged = *profile;
-        unlogged.log.count = 0;
-        strbuf_puts(out, "\n<h2>Flame graph</h2>\n<p id=\"legend\"></p><div id=\"flame\"></div><p "
-                         "id=\"pointed\"></p>\n<h2>Functions</h2>\n");
-        put_table(&grid, out);
-        strbuf_puts(out, "<h2 id=\"chosen\"></h2>\n<div id=\"distributions\"></div>\n<script "
-                         "type=\"application/json\" id=\"profile\">");
-        write_json(&unlogged, NULL, out);
-        strbuf_printf(out, "</script>\n<script>\n%s</script>\n", page_script);
+        unlogged.log.count = unlogged.slowest.count = 0;
+        write_json(&unlogged, NULL, &json);
+        strbuf_puts(out, FLAME_GRAPH "<h2>Functions</h2>\n");
+        put_table(&grid, " id=\"functions\"", true, out);
+        strbuf_puts(out, "<h2 id=\"chosen\"></h2>\n<div id=\"distributions\"></div>\n");
     }
-    strbuf_puts(out, "</body>\n</html>\n");
+    slowest_fill(&sections, profile);
+    put_sections(&sections, out);
+    end_page(&json, page_profile_script, out);
+}
+
+void write_samples_html(const struct samples *samples, const struct view *view, struct strbuf *out)
+{
+    (void)view;
+    AUTO_SECTIONS struct sections sections = {.view = &(struct view){0}};
+    AUTO_STRBUF struct strbuf json = {0};
+    samples_fill(&sections, samples, true);
+    start_page("samples", FACTS_OF(samples), out);
+    if (samples->stacks.count) {
+        struct samples only_stacks = *samples;
+        only_stacks.functions.count = only_stacks.loads.count = only_stacks.branches.count = 0;
+        write_samples_json(&only_stacks, NULL, &json);
+        strbuf_puts(out, FLAME_GRAPH);
+    } else {
+        put_element(out, "p", "With --stacks there is a flame graph too.");
+    }
+    put_sections(&sections, out);
+    end_page(&json, page_samples_script, out);
+}
+
+void write_stall_html(const struct stall *stall, const struct view *view, struct strbuf *out)
+{
+    (void)view;
+    AUTO_SECTIONS struct sections sections = {.view = &(struct view){0}};
+    stall_fill(&sections, stall);
+    start_page("stall", FACTS_OF(stall), out);
+    put_sections(&sections, out);
+    end_page(&(struct strbuf){0}, "", out);
 }

@@ -5,44 +5,13 @@
 
 #include <math.h>
 
-static void put_fields(struct strbuf *out, const void *object, const struct field *fields)
-{
-    for (const struct field *field = fields; field->name; field++) {
-        if (field->is_real)
-            json_real(out, field->name, field_real(object, field));
-        else
-            json_count(out, field->name, field_count(object, field));
-    }
-}
-
-static void put_strings(struct strbuf *out, const char *name, const string_vec *strings)
-{
-    json_open(out, name, '[');
-    VEC_EACH(string, strings)
-        json_string(out, NULL, *string);
-    json_close(out, ']');
-}
-
-static void put_counts(struct strbuf *out, const char *name, const uint64_t *counts, size_t length,
-                       uint64_t missing)
-{
-    json_open(out, name, '[');
-    for (size_t i = 0; i < length; i++) {
-        if (missing >> i & 1)
-            json_null(out, NULL);
-        else
-            json_count(out, NULL, counts[i]);
-    }
-    json_close(out, ']');
-}
-
 static void put_figures(struct strbuf *out, const char *event, const struct figures *figures)
 {
     json_open(out, event, '{');
-    put_fields(out, figures, figure_fields);
+    json_fields(out, figures, figure_fields);
     json_open(out, "histogram", '[');
     VEC_EACH(bucket, &figures->histogram)
-        put_counts(out, NULL, (const uint64_t[]){bucket->low, bucket->high, bucket->count}, 3, 0);
+        json_counts(out, NULL, (const uint64_t[]){bucket->low, bucket->high, bucket->count}, 3, 0);
     json_close(out, ']');
     json_close(out, '}');
 }
@@ -63,7 +32,7 @@ static void put_row(struct strbuf *out, const struct profile *profile, const str
 {
     json_open(out, NULL, '{');
     json_row_identity(out, row);
-    put_fields(out, row, row_fields);
+    json_fields(out, row, row_fields);
     double ipc;
     json_real(out, "ipc", profile_ipc(profile, row, &ipc) ? ipc : NAN);
     json_open(out, "counters", '{');
@@ -79,17 +48,26 @@ static void put_path(struct strbuf *out, const struct profile *profile, const st
     json_integer(out, "caller", path->caller);
     json_count(out, "row", path->row);
     json_count(out, "calls", path->calls);
-    put_counts(out, "total", path->total, profile->events.count, 0);
-    put_counts(out, "self", path->self, profile->events.count, 0);
+    json_counts(out, "total", path->total, profile->events.count, 0);
+    json_counts(out, "self", path->self, profile->events.count, 0);
     json_close(out, '}');
 }
 
 static void put_logged_call(struct strbuf *out, const struct profile *profile, const struct logged_call *call)
 {
     json_open(out, NULL, '{');
-    put_fields(out, call, logged_call_fields);
-    put_counts(out, "values", call->values, profile->events.count, call->missing);
+    json_fields(out, call, logged_call_fields);
+    json_counts(out, "values", call->values, profile->events.count, call->missing);
     json_close(out, '}');
+}
+
+/* The function's name is for people, who would otherwise look up the row. */
+static void put_call_members(struct strbuf *out, const struct profile *profile,
+                             const struct logged_call *call)
+{
+    json_string(out, "name", profile->rows.items[call->row].name);
+    json_fields(out, call, logged_call_fields);
+    json_counts(out, "values", call->values, profile->events.count, call->missing);
 }
 
 static void put_calibration(struct strbuf *out, const struct profile *profile,
@@ -114,27 +92,40 @@ static void put_sampling(struct strbuf *out, const struct profile *profile, cons
     (void)profile;
     json_open(out, NULL, '{');
     json_string(out, "event", sampling->event);
-    put_fields(out, sampling, sampling_fields);
+    json_fields(out, sampling, sampling_fields);
     json_close(out, '}');
 }
 
-static void put_preamble(struct strbuf *out, const struct profile *profile)
+static void put_slow_call(struct strbuf *out, const struct profile *profile, const struct slow_call *slow)
 {
-    json_string(out, "format", PROFILE_FORMAT);
-    json_count(out, "version", PROFILE_VERSION);
+    json_open(out, NULL, '{');
+    put_call_members(out, profile, &slow->call);
+    json_string(out, "task", slow->task);
+    json_count(out, "omitted", slow->omitted);
+    json_open(out, "callees", '[');
+    VEC_EACH(callee, &slow->callees) {
+        json_open(out, NULL, '{');
+        put_call_members(out, profile, callee);
+        json_close(out, '}');
+    }
+    strbuf_puts(out, "]}");
+}
+
+void json_start_document(struct strbuf *out, const char *format, unsigned version, struct run_facts facts)
+{
+    json_open(out, NULL, '{');
+    json_string(out, "format", format);
+    json_count(out, "version", version);
     json_open(out, "machine", '{');
-    json_string(out, "kernel", profile->machine.kernel);
-    json_string(out, "arch", profile->machine.arch);
-    json_string(out, "cpu", profile->machine.cpu);
-    json_bool(out, "emulated", profile->machine.emulated);
+    json_string(out, "kernel", facts.machine->kernel);
+    json_string(out, "arch", facts.machine->arch);
+    json_string(out, "cpu", facts.machine->cpu);
+    json_bool(out, "emulated", facts.machine->emulated);
     json_close(out, '}');
     json_open(out, "losses", '{');
-    put_fields(out, &profile->losses, loss_fields);
+    json_fields(out, facts.losses, loss_fields);
     json_close(out, '}');
-    json_bool(out, "raw", profile->raw);
-    json_bool(out, "with_interrupts", profile->with_interrupts);
-    put_strings(out, "notes", &profile->notes);
-    put_strings(out, "events", &profile->events);
+    json_strings(out, "notes", facts.notes);
 }
 
 #define PUT_ARRAY(out, name, profile, vec, put) \
@@ -148,12 +139,18 @@ static void put_preamble(struct strbuf *out, const struct profile *profile)
 void write_json(const struct profile *profile, const struct view *view, struct strbuf *out)
 {
     (void)view;
-    json_open(out, NULL, '{');
-    put_preamble(out, profile);
+    json_start_document(out, PROFILE_FORMAT, PROFILE_VERSION, FACTS_OF(profile));
+    json_bool(out, "raw", profile->raw);
+    json_bool(out, "with_interrupts", profile->with_interrupts);
+    json_strings(out, "events", &profile->events);
     PUT_ARRAY(out, "functions", profile, &profile->rows, put_row);
     PUT_ARRAY(out, "paths", profile, &profile->paths, put_path);
     PUT_ARRAY(out, "calibration", profile, &profile->calibrations, put_calibration);
     PUT_ARRAY(out, "log", profile, &profile->log, put_logged_call);
+    if (profile->slowest.count)
+        PUT_ARRAY(out, "slowest", profile, &profile->slowest, put_slow_call);
+    if (profile->refused.count)
+        json_strings(out, "refused", &profile->refused);
     if (profile->samplings.count)
         PUT_ARRAY(out, "sampling", profile, &profile->samplings, put_sampling);
     json_close(out, '}');

@@ -52,6 +52,10 @@ void json_close(struct strbuf *out, char bracket)
 
 void json_string(struct strbuf *out, const char *name, const char *text)
 {
+    if (!text) {
+        json_null(out, name);
+        return;
+    }
     start_value(out, name);
     put_quoted(out, text);
 }
@@ -94,4 +98,35 @@ void json_null(struct strbuf *out, const char *name)
 {
     start_value(out, name);
     strbuf_puts(out, "null");
+}
+
+void json_fields(struct strbuf *out, const void *object, const struct field *fields)
+{
+    for (const struct field *field = fields; field->name; field++) {
+        if (field->is_real)
+            json_real(out, field->name, field_real(object, field));
+        else
+            json_count(out, field->name, field_count(object, field));
+    }
+}
+
+void json_strings(struct strbuf *out, const char *name, const string_vec *strings)
+{
+    json_open(out, name, '[');
+    VEC_EACH(string, strings)
+        json_string(out, NULL, *string);
+    json_close(out, ']');
+}
+
+void json_counts(struct strbuf *out, const char *name, const uint64_t *counts, size_t length,
+                 uint64_t missing)
+{
+    json_open(out, name, '[');
+    for (size_t i = 0; i < length; i++) {
+        if (missing >> i & 1)
+            json_null(out, NULL);
+        else
+            json_count(out, NULL, counts[i]);
+    }
+    json_close(out, ']');
 }

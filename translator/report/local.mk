@@ -18,6 +18,17 @@ libbase_a_SOURCES += \
 	translator/report/presenter.h \
 	translator/report/profile.c \
 	translator/report/profile.h \
+	translator/report/listing.c \
+	translator/report/listing.h \
+	translator/report/samples.c \
+	translator/report/samples.h \
+	translator/report/samples_json.c \
+	translator/report/samples_table.c \
+	translator/report/sections.c \
+	translator/report/sections.h \
+	translator/report/slowest.c \
+	translator/report/stall.c \
+	translator/report/stall.h \
 	translator/report/table.c \
 	translator/report/text.c \
 	translator/report/text.h \
@@ -26,6 +37,7 @@ libbase_a_SOURCES += \
 	translator/report/view.h
 
 # html.c embeds these, which the compiler's own dependency lists do not tell.
-page_files = translator/report/page.css translator/report/page.js
+page_files = translator/report/page.css translator/report/page.js translator/report/page.profile.js \
+	translator/report/page.samples.js
 EXTRA_DIST += $(page_files)
 translator/report/html.$(OBJEXT): $(page_files)

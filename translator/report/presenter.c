@@ -30,6 +30,10 @@ struct error *presenter_open(struct presenter *presenter, const struct presentat
     };
     if (!presenter->format)
         return error_new("there is no format '%s'", presentation->format);
+    if (presentation->has_no_calls && presenter->format->shows_calls)
+        return error_hint(
+            error_new("the format %s shows single calls, and this result has none", presentation->format),
+            "use table, json, csv, folded or html");
     if (presentation->save)
         TRY(check_can_save(presentation->save));
     if (presentation->output)
@@ -129,13 +133,36 @@ static void tell_losses(const struct losses *losses)
             notice("warning: lost %" PRIu64 " (%s): %s", causes[i].count, causes[i].name, causes[i].meaning);
 }
 
+/* Every kind of result goes the same way, but its writers take their own type. */
+#define PRESENT(presenter, result, write_json, write)                  \
+    do {                                                               \
+        AUTO_STRBUF struct strbuf document = {0}, text = {0};          \
+        if ((presenter)->save)                                         \
+            write_json(result, &(presenter)->view, &document);         \
+        (presenter)->format->write(result, &(presenter)->view, &text); \
+        deliver(presenter, &document, &text, &(result)->losses);       \
+    } while (0)
+
+static void deliver(struct presenter *presenter, const struct strbuf *document, const struct strbuf *text,
+                    const struct losses *losses)
+{
+    if (presenter->save)
+        keep_failure(presenter, file_replace(presenter->save, document->data, document->length));
+    put(presenter, text->data, text->length);
+    tell_losses(losses);
+}
+
 void presenter_result(struct presenter *presenter, const struct profile *profile)
 {
-    if (presenter->save) {
-        AUTO_STRBUF struct strbuf document = {0};
-        write_json(profile, &presenter->view, &document);
-        keep_failure(presenter, file_replace(presenter->save, document.data, document.length));
-    }
-    print(presenter, profile);
-    tell_losses(&profile->losses);
+    PRESENT(presenter, profile, write_json, write);
+}
+
+void presenter_samples(struct presenter *presenter, const struct samples *samples)
+{
+    PRESENT(presenter, samples, write_samples_json, write_samples);
+}
+
+void presenter_stall(struct presenter *presenter, const struct stall *stall)
+{
+    PRESENT(presenter, stall, write_stall_json, write_stall);
 }

@@ -8,6 +8,7 @@
 struct presentation {
     const char *format, *output, *save; /* each may be NULL */
     bool tree;
+    bool has_no_calls; /* the result will be samples, or a stall */
 };
 
 struct presenter {
@@ -31,3 +32,5 @@ int presenter_command_fd(const struct presenter *presenter);
 void presenter_interval(struct presenter *presenter, const struct profile *profile);
 /* Saves it, prints it, and tells of its losses. */
 void presenter_result(struct presenter *presenter, const struct profile *profile);
+void presenter_samples(struct presenter *presenter, const struct samples *samples);
+void presenter_stall(struct presenter *presenter, const struct stall *stall);

@@ -4,54 +4,43 @@
 #include <inttypes.h>
 #include <string.h>
 
-#define FIELD(type, member, ...)                            \
-    {                                                       \
-#member, offsetof(struct type, member), __VA_ARGS__ \
-    }
-#define COUNT(type, member) FIELD(type, member, false, false)
-#define EXTRA_COUNT(type, member) FIELD(type, member, false, true)
-#define REAL(type, member) FIELD(type, member, true, false)
-
 const struct field loss_fields[] = {
-    COUNT(losses, missed_returns),  COUNT(losses, reentry),      COUNT(losses, lock),
-    COUNT(losses, ring_full),       COUNT(losses, map_full),     COUNT(losses, throttled),
-    EXTRA_COUNT(losses, uncounted), EXTRA_COUNT(losses, errors), {0},
+    FIELD_COUNT(losses, missed_returns),  FIELD_COUNT(losses, reentry),      FIELD_COUNT(losses, lock),
+    FIELD_COUNT(losses, ring_full),       FIELD_COUNT(losses, map_full),     FIELD_COUNT(losses, throttled),
+    FIELD_EXTRA_COUNT(losses, uncounted), FIELD_EXTRA_COUNT(losses, errors), {0},
 };
 
 const struct field row_fields[] = {
-    COUNT(profile_row, entries),
-    COUNT(profile_row, calls),
-    COUNT(profile_row, missed),
-    COUNT(profile_row, unfinished),
-    COUNT(profile_row, unmeasured),
-    COUNT(profile_row, interrupts),
-    COUNT(profile_row, switches),
-    EXTRA_COUNT(profile_row, instance),
-    EXTRA_COUNT(profile_row, unmeasured_inlines),
+    FIELD_COUNT(profile_row, entries),
+    FIELD_COUNT(profile_row, calls),
+    FIELD_COUNT(profile_row, missed),
+    FIELD_COUNT(profile_row, unfinished),
+    FIELD_COUNT(profile_row, unmeasured),
+    FIELD_COUNT(profile_row, interrupts),
+    FIELD_COUNT(profile_row, switches),
+    FIELD_EXTRA_COUNT(profile_row, instance),
+    FIELD_EXTRA_COUNT(profile_row, unmeasured_inlines),
     {0},
 };
 
 const struct field figure_fields[] = {
-    COUNT(figures, total),       COUNT(figures, self),
-    COUNT(figures, raw_total),   COUNT(figures, min),
-    COUNT(figures, max),         REAL(figures, mean),
-    REAL(figures, stddev),       COUNT(figures, p50),
-    COUNT(figures, p99),         EXTRA_COUNT(figures, measured),
-    EXTRA_COUNT(figures, noise), {0},
+    FIELD_COUNT(figures, total),       FIELD_COUNT(figures, self),
+    FIELD_COUNT(figures, raw_total),   FIELD_COUNT(figures, min),
+    FIELD_COUNT(figures, max),         FIELD_REAL(figures, mean),
+    FIELD_REAL(figures, stddev),       FIELD_COUNT(figures, p50),
+    FIELD_COUNT(figures, p99),         FIELD_EXTRA_COUNT(figures, measured),
+    FIELD_EXTRA_COUNT(figures, noise), {0},
 };
 
 const struct field logged_call_fields[] = {
-    COUNT(logged_call, row),
-    COUNT(logged_call, pid),
-    COUNT(logged_call, tid),
-    COUNT(logged_call, cpu),
-    COUNT(logged_call, start_ns),
-    COUNT(logged_call, duration_ns),
-    {0},
+    FIELD_COUNT(logged_call, row),         FIELD_COUNT(logged_call, pid),
+    FIELD_COUNT(logged_call, tid),         FIELD_COUNT(logged_call, cpu),
+    FIELD_COUNT(logged_call, start_ns),    FIELD_COUNT(logged_call, duration_ns),
+    FIELD_EXTRA_COUNT(logged_call, depth), {0},
 };
 
 const struct field sampling_fields[] = {
-    COUNT(sampling, period), COUNT(sampling, hz), COUNT(sampling, precise), {0}};
+    FIELD_COUNT(sampling, period), FIELD_COUNT(sampling, hz), FIELD_COUNT(sampling, precise), {0}};
 
 void profile_free(struct profile *profile)
 {
@@ -110,11 +99,16 @@ bool figures_within_noise(const struct figures *figures)
     return figures->measured && figures->noise && figures->mean <= (double)figures->noise;
 }
 
+const char *function_label(struct arena *arena, const char *module, const char *name, uint64_t instance)
+{
+    bool in_vmlinux = strcmp(module, "kernel") == 0;
+    const char *label = arena_printf(arena, "%s%s%s", in_vmlinux ? "" : module, in_vmlinux ? "" : ":", name);
+    return instance ? arena_printf(arena, "%s#%" PRIu64, label, instance + 1) : label;
+}
+
 const char *row_function(struct arena *arena, const struct profile_row *row)
 {
-    const char *name =
-        strcmp(row->module, "kernel") == 0 ? row->name : arena_printf(arena, "%s:%s", row->module, row->name);
-    return row->instance ? arena_printf(arena, "%s#%" PRIu64, name, row->instance + 1) : name;
+    return function_label(arena, row->module, row->name, row->instance);
 }
 
 const char *row_key_text(struct arena *arena, const struct profile_row *row)

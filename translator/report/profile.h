@@ -20,6 +20,15 @@ struct losses {
     uint64_t missed_returns, reentry, lock, ring_full, map_full, throttled, uncounted, errors;
 };
 
+/* What every kind of result says of its run. */
+struct run_facts {
+    const struct machine_facts *machine;
+    const struct losses *losses;
+    const string_vec *notes;
+};
+
+#define FACTS_OF(result) ((struct run_facts){&(result)->machine, &(result)->losses, &(result)->notes})
+
 struct bucket {
     uint64_t low, high, count; /* both ends included */
 };
@@ -72,8 +81,17 @@ struct logged_call {
     uint64_t row;
     uint64_t pid, tid, cpu; /* pid and tid are 0 in an interrupt; the CPU is that of the return */
     uint64_t start_ns, duration_ns;
+    uint64_t depth;   /* how many measured calls were open around it */
     uint64_t missing; /* a bit for each event that did not count */
     uint64_t *values;
+};
+
+/* One of the most costly calls that no measured call was around. */
+struct slow_call {
+    struct logged_call call;
+    const char *task;
+    VEC(struct logged_call) callees; /* in the order in which they began */
+    uint64_t omitted;                /* cheaper callees, for which there was no room */
 };
 
 struct correction {
@@ -103,6 +121,8 @@ struct profile {
     VEC(struct profile_row) rows; /* the most costly first */
     VEC(struct call_path) paths;  /* each followed by its callees, the most costly first */
     VEC(struct logged_call) log;  /* the first calls, where they were asked for */
+    VEC(struct slow_call) slowest;
+    string_vec refused; /* the optional probe points that the kernel would not take */
     VEC(struct calibration) calibrations;
     VEC(struct sampling) samplings;
 };
@@ -117,6 +137,19 @@ struct field {
     bool is_real;  /* a double, not a uint64_t */
     bool optional; /* a saved result may lack it */
 };
+
+#define FIELD_COUNT(type, member)                                \
+    {                                                            \
+        .name = #member, .offset = offsetof(struct type, member) \
+    }
+#define FIELD_EXTRA_COUNT(type, member)                                            \
+    {                                                                              \
+        .name = #member, .offset = offsetof(struct type, member), .optional = true \
+    }
+#define FIELD_REAL(type, member)                                                  \
+    {                                                                             \
+        .name = #member, .offset = offsetof(struct type, member), .is_real = true \
+    }
 
 extern const struct field loss_fields[], row_fields[], figure_fields[], logged_call_fields[],
     sampling_fields[];
@@ -134,6 +167,7 @@ bool profile_ipc(const struct profile *profile, const struct profile_row *row, d
 bool figures_within_noise(const struct figures *figures);
 
 /* The function as people know it: `module:name` outside vmlinux, and `#2` on the second of one name. */
+const char *function_label(struct arena *arena, const char *module, const char *name, uint64_t instance);
 const char *row_function(struct arena *arena, const struct profile_row *row);
 /* "" without a key. */
 const char *row_key_text(struct arena *arena, const struct profile_row *row);

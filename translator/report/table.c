@@ -24,11 +24,6 @@ enum {
     DEEPEST_INDENT = 16
 };
 
-static void add_note(struct grid *grid, enum ink ink, const char *text)
-{
-    VEC_PUSH_IN(grid->arena, &grid->notes, (struct grid_cell){text, ink});
-}
-
 static void add_names(struct grid *grid, const struct profile *profile)
 {
     bool keyed = false;
@@ -117,7 +112,7 @@ static void add_noise_marks(struct grid *grid, const struct profile *profile)
     grid_column(grid, "", "", ALWAYS);
     VEC_EACH(row, &profile->rows)
         grid_cell(grid, INK_WARNING, row_within_noise(profile, row) ? "~" : "");
-    add_note(grid, INK_WARNING, "~ The mean is within the noise of the probes' calibration.");
+    grid_note(grid, INK_WARNING, "~ The mean is within the noise of the probes' calibration.");
 }
 
 static void add_flat_columns(struct grid *grid, const struct profile *profile)
@@ -200,31 +195,36 @@ static void add_tree_columns(struct grid *grid, const struct profile *profile)
         add_path_figure(grid, profile, i, true, i == 0 ? SPARE_SELF : SPARE_DETAIL);
 }
 
+void note_emulation(struct grid *grid, const struct machine_facts *machine)
+{
+    if (machine->emulated)
+        grid_note(grid, INK_FAINT,
+                  arena_printf(grid->arena,
+                               "Measured on an emulated %s CPU: cycles and times are not real hardware's.",
+                               machine->arch));
+}
+
 static void add_notes(struct grid *grid, const struct profile *profile)
 {
     VEC_EACH(row, &profile->rows) {
         bool one = row->unmeasured_inlines == 1;
         if (row->unmeasured_inlines && row->key.type == KEY_NONE)
-            add_note(grid, INK_WARNING,
-                     arena_printf(grid->arena, "%s is also inlined at %" PRIu64 " %s not measured.",
-                                  row_function(grid->arena, row), row->unmeasured_inlines,
-                                  one ? "site, which was" : "sites, which were"));
+            grid_note(grid, INK_WARNING,
+                      arena_printf(grid->arena, "%s is also inlined at %" PRIu64 " %s not measured.",
+                                   row_function(grid->arena, row), row->unmeasured_inlines,
+                                   one ? "site, which was" : "sites, which were"));
     }
     if (profile->raw)
-        add_note(grid, INK_FAINT, "Raw: the probes' own cost is left in.");
+        grid_note(grid, INK_FAINT, "Raw: the probes' own cost is left in.");
     if (profile->with_interrupts)
-        add_note(grid, INK_FAINT, "The work of interrupts is left in.");
-    if (profile->machine.emulated)
-        add_note(grid, INK_FAINT,
-                 arena_printf(grid->arena,
-                              "Measured on an emulated %s CPU: cycles and times are not real hardware's.",
-                              profile->machine.arch));
+        grid_note(grid, INK_FAINT, "The work of interrupts is left in.");
+    note_emulation(grid, &profile->machine);
 }
 
 void table_fill(struct grid *grid, const struct profile *profile)
 {
     if (!profile->rows.count)
-        add_note(grid, INK_PLAIN, "No call was measured.");
+        grid_note(grid, INK_PLAIN, "No call was measured.");
     else if (grid->view->tree && profile->paths.count)
         add_tree_columns(grid, profile);
     else
@@ -234,11 +234,11 @@ void table_fill(struct grid *grid, const struct profile *profile)
 
 void write_table(const struct profile *profile, const struct view *view, struct strbuf *out)
 {
-    AUTO_ARENA struct arena arena = {0};
-    struct grid grid = {.arena = &arena, .view = view};
+    AUTO_SECTIONS struct sections sections = {.view = view};
     /* The script measures nothing. */
     if (!profile->events.count)
         return;
-    table_fill(&grid, profile);
-    grid_print(&grid, out);
+    table_fill(&sections_add(&sections, NULL)->grid, profile);
+    slowest_fill(&sections, profile);
+    sections_print(&sections, out);
 }

@@ -85,10 +85,23 @@ static int compare_start(const void *first, const void *second)
     return ORDER(b->duration_ns, a->duration_ns);
 }
 
-void write_trace(const struct profile *profile, const struct view *view, struct strbuf *out)
+/* A result that has its slowest calls, and no log, shows those. */
+static struct profile with_calls(struct arena *arena, const struct profile *profile)
+{
+    struct profile shown = *profile;
+    for (size_t i = 0; !profile->log.count && i < profile->slowest.count; i++) {
+        VEC_PUSH_IN(arena, &shown.log, profile->slowest.items[i].call);
+        VEC_EACH(callee, &profile->slowest.items[i].callees)
+            VEC_PUSH_IN(arena, &shown.log, *callee);
+    }
+    return shown;
+}
+
+void write_trace(const struct profile *result, const struct view *view, struct strbuf *out)
 {
     (void)view;
     AUTO_ARENA struct arena arena = {0};
+    const struct profile shown = with_calls(&arena, result), *profile = &shown;
     const char **labels = ARENA_ARRAY(&arena, const char *, profile->rows.count);
     for (size_t i = 0; i < profile->rows.count; i++)
         labels[i] = row_label(&arena, &profile->rows.items[i]);

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "run/command.h"
 
+#include "run/caller.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -24,6 +26,9 @@ static _Noreturn void become_command(const struct run_settings *settings, const 
     char path[] = "/bin/sh", name[] = "sh", option[] = "-c";
     dup2(outputs[0], STDOUT_FILENO);
     dup2(outputs[1], STDERR_FILENO);
+    struct caller caller;
+    if (settings->as_caller && caller_find(&caller) && error_report(caller_become(&caller)))
+        _exit(126);
     signal(SIGPIPE, SIG_DFL);
     sigprocmask(SIG_SETMASK, mask, NULL);
     struct pollfd wait = {.fd = gate, .events = POLLIN};
@@ -46,6 +51,13 @@ struct error *command_fork(struct command *command, const struct run_settings *s
     *command = (struct command){.relays = {-1, -1}};
     if (!settings->command && !settings->shell_command)
         return NULL;
+
+    struct caller caller;
+    const bool is_under_sudo = caller_find(&caller);
+    if (settings->as_caller && !is_under_sudo)
+        return error_new("--as-caller needs sudo, which names the user who called it");
+    if (is_under_sudo && !settings->as_caller)
+        notice("notice: the command runs as root; --as-caller runs it as %s", caller.name);
 
     int outputs[2] = {output_fd, STDERR_FILENO}, ends[2];
     for (int i = 0; i < 2 && settings->relay_command; i++) {

@@ -12,6 +12,8 @@ record_sources = \
 	translator/run/records.h \
 	translator/run/rings.c \
 	translator/run/rings.h \
+	translator/run/slowest.c \
+	translator/run/slowest.h \
 	translator/run/summary.c \
 	translator/run/summary.h \
 	translator/run/summary_paths.c \
@@ -19,6 +21,8 @@ record_sources = \
 	translator/run/tallies.h
 
 pmtap_run_SOURCES = $(record_sources) \
+	translator/run/caller.c \
+	translator/run/caller.h \
 	translator/run/command.c \
 	translator/run/command.h \
 	translator/run/counters.c \

@@ -95,7 +95,13 @@ static void note_log(struct record_reader *reader, const struct run_settings *se
     uint64_t calls = 0;
     VEC_EACH(row, &reader->tallies.rows)
         calls += *row ? (*row)->counts.calls : 0;
-    if (format_find(settings->presentation.format)->shows_calls && calls > reader->tallies.log.count)
+    if (settings->slowest && calls > reader->tallies.slowest.seen)
+        records_note(reader,
+                     "%" PRIu64 " of %" PRIu64
+                     " calls came too fast to be looked at, and may be missing from the slowest (raise -s)",
+                     calls - reader->tallies.slowest.seen, calls);
+    if (!settings->slowest && format_find(settings->presentation.format)->shows_calls &&
+        calls > reader->tallies.log.count)
         records_note(reader, "the trace has %zu of %" PRIu64 " calls (raise --log-calls or -s)",
                      reader->tallies.log.count, calls);
 }

@@ -10,7 +10,7 @@
 
 struct error *outlet_open(struct outlet *outlet, const struct run_settings *settings)
 {
-    *outlet = (struct outlet){.frames_fd = settings->frames_fd};
+    *outlet = (struct outlet){.settings = settings, .frames_fd = settings->frames_fd};
     if (outlet->frames_fd < 0)
         return presenter_open(&outlet->presenter, &settings->presentation);
     if (outlet->frames_fd > STDERR_FILENO)

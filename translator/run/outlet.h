@@ -6,6 +6,7 @@
 #include "run/settings.h"
 
 struct outlet {
+    const struct run_settings *settings;
     int frames_fd;
     struct presenter presenter; /* without frames; with them, it only says where the command's output goes */
     struct strbuf text;         /* the script's output, until the next flush */

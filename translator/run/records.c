@@ -42,7 +42,8 @@ void records_note(struct record_reader *reader, const char *format, ...)
     va_end(args);
     struct profile *blank = &reader->blank;
     VEC_PUSH_IN(&blank->arena, &blank->notes, arena_strdup(&blank->arena, text));
-    outlet_message(reader->outlet, "pmtap: notice: %s", text);
+    if (!reader->outlet->settings->hides_notes)
+        outlet_message(reader->outlet, "pmtap: notice: %s", text);
 }
 
 void records_diagnose(struct record_reader *reader, uint32_t location, const char *severity,
@@ -99,6 +100,7 @@ static bool read_print(struct record_reader *reader, const struct pt_record *rec
     bool valid = record->id < formats->count;
     for (uint32_t i = 0; valid && i < record->count; i++)
         valid = take_argument(payload, &arguments[i]);
+    valid &= payload->left == 0;
 
     for (size_t room = 128; valid;) {
         struct pt_sink sink = open_sink(&reader->outlet->text, room);
@@ -120,6 +122,7 @@ static bool read_histogram(struct record_reader *reader, const struct pt_record 
     pt_u64 buckets[PT_MAX_BUCKETS] = {0};
     (void)record;
     if (!take(payload, &shape, sizeof(shape)) ||
+        (shape.histogram != PT_HISTOGRAM_LINEAR && shape.histogram != PT_HISTOGRAM_LOG) ||
         shape.buckets > (shape.histogram == PT_HISTOGRAM_LINEAR ? PT_MAX_BUCKETS : PT_LOG_BUCKETS) ||
         (payload->left && !take_last(payload, buckets, shape.buckets * sizeof(*buckets))))
         return false;
@@ -175,6 +178,7 @@ static void tell_refusal(struct record_reader *reader, const struct manifest_sit
         return;
     }
     reader->sites_skipped++;
+    VEC_PUSH_IN(&reader->blank.arena, &reader->blank.refused, site->point);
     if (reader->verbose)
         outlet_message(reader->outlet, "pmtap: %s", message);
 }
@@ -249,15 +253,17 @@ static bool read_call(struct record_reader *reader, const struct pt_record *reco
     if (!take(payload, &call, sizeof(call)) ||
         !take_last(payload, values, reader->tallies.columns * sizeof(*values)))
         return false;
-    tallies_log_call(&reader->tallies, record->id, &call, values);
+    const struct run_settings *settings = reader->outlet->settings;
+    tallies_log_call(&reader->tallies, record->id, &call, values, settings->calls_to_keep, settings->slowest);
     return true;
 }
 
 static bool read_status(struct record_reader *reader, const struct pt_record *record, struct payload *payload)
 {
     (void)record;
-    reader->has_results = true;
-    return take_last(payload, &reader->tallies.status, sizeof(reader->tallies.status));
+    bool valid = take_last(payload, &reader->tallies.status, sizeof(reader->tallies.status));
+    reader->has_results |= valid;
+    return valid;
 }
 
 static bool read_profile_request(struct record_reader *reader, const struct pt_record *record,
@@ -296,7 +302,7 @@ struct error *records_read(struct record_reader *reader, const char *records, si
     for (struct payload batch = {records, size}; batch.left;) {
         struct pt_record record = {0};
         if (!take(&batch, &record, sizeof(record)) || record.size > batch.left ||
-            record.kind >= PT_RECORD_KIND_COUNT ||
+            record.kind >= PT_RECORD_KIND_COUNT || !readers[record.kind] ||
             !readers[record.kind](reader, &record, &(struct payload){batch.next, record.size}))
             return error_new("the module sent a damaged record (kind %u, id %u)", record.kind, record.id);
         batch.next += record.size;

@@ -41,12 +41,15 @@ static const struct setting table[] = {
     {"--tree", NULL, FLAG, AT(presentation.tree), "show the table as a call tree"},
     {"--save", "FILE", TEXT, AT(presentation.save), "also write the result as JSON"},
     {"--log-calls", "N", NUMBER, AT(calls_to_log), "keep the first N calls one by one, for a trace"},
+    {"--slowest", "N", NUMBER, AT(slowest), "keep the N most costly calls, with their callees"},
+    {"--as-caller", NULL, FLAG, AT(as_caller), "under sudo, run the command as the user who called it"},
     {"--raw", NULL, FLAG, AT(raw), "leave the probes' own cost in"},
     {"--with-interrupts", NULL, FLAG, AT(with_interrupts), "leave the work of interrupts in"},
     {"--help", NULL, FLAG, AT(help), "print this help"},
     {"--version", NULL, FLAG, AT(version), "print the version"},
     {"--frames-fd", "FD", NUMBER, AT(frames_fd), NULL},
     {"--relay-command", NULL, FLAG, AT(relay_command), NULL},
+    {"--hide-notes", NULL, FLAG, AT(hides_notes), NULL},
     {"--emulated", NULL, FLAG, AT(emulated), NULL},
     {"--ignore-pid", "PID", OWN_PID, AT(own_pids), NULL},
 };
@@ -118,9 +121,13 @@ static struct error *complete(struct run_settings *settings)
     if (settings->buffer_mb > PT_MAX_RING_SIZE >> 20)
         return error_new("-s takes at most %u", PT_MAX_RING_SIZE >> 20);
     if (settings->calls_to_log == UINT_MAX)
-        settings->calls_to_log = format->shows_calls           ? CALLS_FOR_TRACE
+        settings->calls_to_log = settings->slowest             ? 0
+                                 : format->shows_calls         ? CALLS_FOR_TRACE
                                  : settings->presentation.save ? CALLS_FOR_SAVING
                                                                : 0;
+    settings->calls_to_keep = settings->calls_to_log;
+    if (settings->slowest)
+        settings->calls_to_log = INT_MAX;
     return NULL;
 }
 

@@ -222,5 +222,6 @@ void summarise(const struct tallies *tallies, struct profile *profile)
     add_rows(tallies, places, profile);
     summarise_paths(tallies, places, profile);
     add_log(tallies, places, profile);
+    slowest_summarise(&tallies->slowest, places, tallies->rows.count, profile);
     add_calibrations(tallies, profile);
 }

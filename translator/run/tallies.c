@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "run/tallies.h"
 
+#include <string.h>
+
 void tallies_init(struct tallies *tallies, const struct manifest *manifest, uint32_t columns)
 {
     *tallies = (struct tallies){.manifest = manifest, .columns = columns};
@@ -15,6 +17,7 @@ void tallies_free(struct tallies *tallies)
     VEC_FREE(&tallies->rows);
     VEC_FREE(&tallies->paths);
     VEC_FREE(&tallies->log);
+    slowest_free(&tallies->slowest);
     arena_free(&tallies->names);
     arena_free(&tallies->figures);
 }
@@ -34,6 +37,7 @@ void tallies_reset(struct tallies *tallies)
     for (size_t i = 0; i < tallies->manifest->sites.count; i++)
         tallies->sites[i].missed_before_reset = tallies->sites[i].report.missed;
     tallies->log.count = 0;
+    slowest_free(&tallies->slowest);
     arena_free(&tallies->figures);
 }
 
@@ -145,17 +149,24 @@ bool tallies_add_path(struct tallies *tallies, uint32_t id, const uint64_t *figu
 
 /* Its row may be one that the module has yet to define. */
 void tallies_log_call(struct tallies *tallies, uint32_t id, const struct pt_call_report *call,
-                      const uint64_t *values)
+                      const uint64_t *values, size_t first, size_t slowest)
 {
-    VEC_PUSH(&tallies->log,
-             (struct logged_call){
-                 .row = id,
-                 .pid = call->pid,
-                 .tid = call->tid,
-                 .cpu = call->cpu,
-                 .start_ns = call->start_ns,
-                 .duration_ns = call->end_ns > call->start_ns ? call->end_ns - call->start_ns : 0,
-                 .missing = call->missing & ((1U << tallies->columns) - 1),
-                 .values = arena_copy(&tallies->figures, values, tallies->columns * sizeof(*values)),
-             });
+    struct timed_call timed = {
+        .call = {
+            .row = id,
+            .pid = call->pid,
+            .tid = call->tid,
+            .cpu = call->cpu,
+            .start_ns = call->start_ns,
+            .duration_ns = call->end_ns > call->start_ns ? call->end_ns - call->start_ns : 0,
+            .depth = call->depth,
+            .missing = call->missing & ((1U << tallies->columns) - 1),
+        }};
+    memcpy(timed.values, values, tallies->columns * sizeof(*values));
+    if (slowest)
+        slowest_add(&tallies->slowest, slowest, &timed, call->task);
+    if (tallies->log.count >= first)
+        return;
+    timed.call.values = arena_copy(&tallies->figures, values, tallies->columns * sizeof(*values));
+    VEC_PUSH(&tallies->log, timed.call);
 }

@@ -4,10 +4,10 @@
 
 #include "abi/wire.h"
 #include "manifest/manifest.h"
-#include "report/profile.h"
+#include "run/slowest.h"
 
 /* Far above what a module can hold: it only bounds what a damaged record could make us allocate. */
-#define TALLIES_ID_LIMIT (1U << 25)
+#define TALLIES_ID_LIMIT (1U << 22)
 
 struct column_tally {
     struct pt_tally tally;
@@ -40,6 +40,7 @@ struct tallies {
     VEC(struct row_tally *) rows; /* by the module's numbers, with NULL in the gaps */
     VEC(struct path_tally *) paths;
     VEC(struct logged_call) log;
+    struct slowest slowest;
     const struct pt_calibration_report *calibrations[PT_CALIBRATION_COUNT];
     struct pt_status status;
 };
@@ -62,5 +63,6 @@ bool tallies_add_row(struct tallies *tallies, uint32_t id, const struct pt_row_r
                      const struct pt_tally *columns);
 bool tallies_add_buckets(struct tallies *tallies, uint32_t id, const struct pt_buckets_report *buckets);
 bool tallies_add_path(struct tallies *tallies, uint32_t id, const uint64_t *figures);
+/* Keeps it if it is among the first `first` calls, or the `slowest` most costly. */
 void tallies_log_call(struct tallies *tallies, uint32_t id, const struct pt_call_report *call,
-                      const uint64_t *values);
+                      const uint64_t *values, size_t first, size_t slowest);

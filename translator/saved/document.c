@@ -113,3 +113,44 @@ uint64_t *document_counts(struct document *document, json_object *array, const c
     }
     return counts;
 }
+
+void document_strings(struct document *document, json_object *root, const char *name, bool optional,
+                      string_vec *strings)
+{
+    json_object *array = document_member(document, root, name, json_type_array, optional), *element;
+    EACH_ELEMENT(element, array)
+        VEC_PUSH_IN(document->arena, strings, document_string(document, element, name));
+}
+
+const char *document_optional_text(struct document *document, json_object *object, const char *name)
+{
+    json_object *value = json_object_object_get(object, name);
+    return value ? document_string(document, value, name) : NULL;
+}
+
+void document_facts(struct document *document, json_object *root, struct machine_facts *machine,
+                    struct losses *losses, string_vec *notes)
+{
+    json_object *facts = document_member(document, root, "machine", json_type_object, false);
+    machine->kernel = document_text(document, facts, "kernel");
+    machine->arch = document_text(document, facts, "arch");
+    machine->cpu = document_text(document, facts, "cpu");
+    machine->emulated = document_flag(document, facts, "emulated", false);
+    document_fields(document, document_member(document, root, "losses", json_type_object, false), loss_fields,
+                    losses);
+    document_strings(document, root, "notes", true, notes);
+}
+
+void document_source(struct document *document, json_object *object, const char **file, uint64_t *line)
+{
+    *file = document_optional_text(document, object, "file");
+    *line = *file ? document_count(document, json_object_object_get(object, "line"), "line") : 0;
+}
+
+void document_instruction(struct document *document, json_object *object, listing *instructions)
+{
+    struct listed_instruction instruction = {.text = document_text(document, object, "text")};
+    document_fields(document, object, instruction_fields, &instruction);
+    document_source(document, object, &instruction.file, &instruction.line);
+    VEC_PUSH_IN(document->arena, instructions, instruction);
+}

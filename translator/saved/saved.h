@@ -3,10 +3,27 @@
 #pragma once
 
 #include "base/error.h"
-#include "report/profile.h"
+#include "report/samples.h"
+#include "report/stall.h"
 
-/* `name` is for messages. The profile must be freed whether or not these succeed. */
-MUST_CHECK struct error *saved_parse(const char *name, const char *text, size_t size,
-                                     struct profile *profile);
+enum saved_kind {
+    SAVED_PROFILE,
+    SAVED_SAMPLES,
+    SAVED_STALL,
+};
+
+/* The results of the other kinds are empty. */
+struct saved {
+    enum saved_kind kind;
+    struct profile profile;
+    struct samples samples;
+    struct stall stall;
+};
+
+#define AUTO_SAVED CLEANUP(saved_free)
+
+/* `name` is for messages. The result must be freed whether or not these succeed. */
+MUST_CHECK struct error *saved_parse(const char *name, const char *text, size_t size, struct saved *saved);
 /* "-" is standard input. */
-MUST_CHECK struct error *saved_read(const char *path, struct profile *profile);
+MUST_CHECK struct error *saved_read(const char *path, struct saved *saved);
+void saved_free(struct saved *saved);

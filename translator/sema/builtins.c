@@ -166,12 +166,12 @@ static const struct builtin builtins[] = {
     {"__stack_used", TYPE_LONG, "", "pt_stack_used(c, $w)", .can_stop = true},
     {"__stack_take", TYPE_LONG, "", "pt_stack_take(c)", .effects = EFFECT_SAMPLE_FIELDS * PT_SAMPLE_STACK},
     {"__stack_address", TYPE_LONG, "n", .code = "pt_stack_address(c, $1)"},
+    {"__stack_memory", TYPE_LONG, "", .code = "pt_stack_memory(c)"},
     {"__symbol", TYPE_STRING, "n", .code = "pt_symbol(c, $w, $o, $1)"},
 
     OF_SAMPLE("sample_ip", "", "pt_probe_address(c)", 0),
     OF_SAMPLE("sample_period", "", "pt_sample_period()", 0),
     OF_SAMPLE("sample_precise", "", "pt_sample_precise()", 0),
-    OF_SAMPLE("sample_is_own", "", "pt_sample_is_own()", 0),
     SAMPLED_MEMORY("latency", PT_SAMPLE_LATENCY),
     SAMPLED_MEMORY("data_addr", PT_SAMPLE_ADDRESS),
     SAMPLED_MEMORY("data_source", PT_SAMPLE_SOURCE),
@@ -180,6 +180,12 @@ static const struct builtin builtins[] = {
     OF_SAMPLE("branch_to", "n", "pt_branch(c, $w, $1, PT_BRANCH_TO)", PT_SAMPLE_BRANCHES),
     OF_SAMPLE("branch_cycles", "n", "pt_branch(c, $w, $1, PT_BRANCH_CYCLES)", PT_SAMPLE_BRANCHES),
     OF_SAMPLE("branch_mispredicted", "n", "pt_branch(c, $w, $1, PT_BRANCH_MISPREDICTED)", PT_SAMPLE_BRANCHES),
+
+    {"__is_own", TYPE_LONG, "", .code = "pt_is_own()"},
+    {"__open_calls", TYPE_LONG, "", "pt_open_calls(c)", .places = PLACE_INSIDE | PLACE_RETURN},
+    {"__outermost_call", TYPE_LONG, "", "pt_outermost_call(c)", .places = PLACE_INSIDE | PLACE_RETURN},
+    {"__task_count", TYPE_LONG, "s", "pt_task_count(c, $e)", true, FORM_EVENT, EVENT_PER_CALL,
+     .places = PLACE_INSIDE | PLACE_RETURN},
 
     {"__strlen", TYPE_LONG, "s", .code = "pt_string_length($1)"},
     {"__substr", TYPE_STRING, "snn", .code = "pt_substr($o, $1, $2, $3)"},

@@ -1,0 +1,21 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* What stat, sample and stall share: FUNCTION on the command line, and the choice of tasks. */
+#pragma once
+
+#include "cli/machine.h"
+#include "inspect/sampler.h"
+
+typedef VEC(const struct kernel_symbol *) matched_symbol_vec;
+
+/* Fails unless the word names or matches a function. Each module's symbols are together. */
+MUST_CHECK struct error *functions_find(struct machine *machine, const char *word,
+                                        struct function_request *request, matched_symbol_vec *matches);
+/* The probe point of a name in a module, or for NULL in vmlinux. */
+const char *function_point(struct arena *arena, const char *module, const char *name);
+
+/* A mistake in -c, -x and the command after "--", or NULL. */
+MUST_CHECK struct error *workload_check(const struct options *options);
+/* Whether one of those three is given. */
+bool workload_is_named(const struct options *options);
+/* And whether only its tasks are to be measured. */
+bool workload_is_selected(const struct options *options);

@@ -1,0 +1,60 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "cli/inspection.h"
+
+#include "cli/passes.h"
+
+enum {
+    BUFFER_MB = 4
+};
+
+/* The end probe reads the code of every function that was met. */
+static const char *const limits[] = {"MAXACTION_INTERRUPTIBLE=1000000000", "MAXMAPENTRIES=4096"};
+
+struct error *inspection_open(struct inspection *inspection, const struct options *options)
+{
+    *inspection = (struct inspection){.options = *options};
+    struct options *own = &inspection->options;
+    if (options->last_pass == 5) {
+        TRY(presenter_open(
+            &inspection->presenter,
+            &(struct presentation){options->format, options->output, options->save, .has_no_calls = true}));
+        inspection->is_presenting = true;
+    }
+    TRY(machine_open(own, &inspection->machine));
+    struct arena *arena = &inspection->machine->arena;
+    own->defines = (string_vec){0};
+    for (size_t i = 0; i < COUNT_OF(limits); i++)
+        VEC_PUSH_IN(arena, &own->defines, limits[i]);
+    VEC_EACH(define, &options->defines)
+        VEC_PUSH_IN(arena, &own->defines, *define);
+    own->buffer_mb = own->buffer_mb ?: BUFFER_MB;
+    own->events = own->save = NULL;
+    own->no_warnings = own->no_dwarf = true;
+    inspection->debuginfo = debuginfo_create(arena, inspection->machine->target, !options->no_dwarf);
+    return machine_check(inspection->machine);
+}
+
+int inspection_close(struct inspection *inspection)
+{
+    int status = inspection->is_presenting ? error_report(presenter_close(&inspection->presenter)) : 0;
+    if (inspection->debuginfo)
+        status |= error_report(debuginfo_take_failure(inspection->debuginfo));
+    debuginfo_destroy(inspection->debuginfo);
+    machine_close(inspection->machine);
+    return status;
+}
+
+int inspection_run(struct inspection *inspection, const char *name, const struct strbuf *script,
+                   struct capture *capture)
+{
+    capture->presenter = &inspection->presenter;
+    const struct script_text text = {name, script->data, script->length,
+                                     .command = &inspection->options.trailing, .capture = capture};
+    return passes_run(&inspection->options, &text, inspection->machine);
+}
+
+void inspection_copy_machine(struct arena *arena, struct machine_facts *to, const struct machine_facts *from)
+{
+    *to = (struct machine_facts){arena_strdup(arena, from->kernel), arena_strdup(arena, from->arch),
+                                 arena_strdup(arena, from->cpu), from->emulated};
+}

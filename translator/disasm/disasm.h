@@ -1,0 +1,34 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* From machine code to instructions. The only user of Capstone. */
+#pragma once
+
+#include "base/error.h"
+#include "base/vec.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum flow {
+    FLOW_NEXT,
+    FLOW_BRANCH, /* to its target, or to the next */
+    FLOW_JUMP,
+    FLOW_CALL,
+    FLOW_RETURN,
+    FLOW_STOP, /* a trap that pads the code, or ends it */
+};
+
+struct instruction {
+    uint32_t offset, size;
+    enum flow flow;
+    uint64_t target;          /* of a direct branch, jump or call; otherwise 0 */
+    const char *via_register; /* that holds the target of an indirect one, or NULL */
+    bool is_harmless;         /* it works on registers alone, so it cannot wait for anything */
+    bool is_padding;
+    const char *text; /* without its target, which the caller can name */
+};
+
+typedef VEC(struct instruction) instruction_vec;
+
+/* Covers every byte: what is no known instruction is given as data. `arch` is "x86_64" or "arm64". */
+MUST_CHECK struct error *disassemble(struct arena *arena, const char *arch, uint64_t address,
+                                     const uint8_t *bytes, size_t size, instruction_vec *instructions);

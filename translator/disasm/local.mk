@@ -1,0 +1,3 @@
+libpmtap_a_SOURCES += \
+	translator/disasm/disasm.c \
+	translator/disasm/disasm.h

@@ -1,0 +1,20 @@
+libpmtap_a_SOURCES += \
+	translator/inspect/atlas.c \
+	translator/inspect/atlas.h \
+	translator/inspect/flow.c \
+	translator/inspect/flow.h \
+	translator/inspect/hunt.c \
+	translator/inspect/hunt.h \
+	translator/inspect/round.c \
+	translator/inspect/round.h \
+	translator/inspect/sampler.c \
+	translator/inspect/sampler.h \
+	translator/inspect/sampler_summary.c \
+	translator/inspect/stacks.c \
+	translator/inspect/stacks.h
+
+# These are embedded, which the compiler's own dependency lists do not tell.
+EXTRA_DIST += translator/inspect/atlas.stp translator/inspect/sample.stp translator/inspect/stall.stp
+translator/inspect/atlas.$(OBJEXT): translator/inspect/atlas.stp
+translator/inspect/sampler.$(OBJEXT): translator/inspect/sample.stp
+translator/inspect/round.$(OBJEXT): translator/inspect/stall.stp
