@@ -72,7 +72,8 @@ static int attach_pairs(kretprobe_handler_t handler)
 {
     for (int i = 0; i < count; i++) {
         pairs[i] = &probes[i];
-        probes[i] = (struct kretprobe){.kp.symbol_name = names[i], .entry_handler = handler, .handler = handler};
+        probes[i] =
+            (struct kretprobe){.kp.symbol_name = names[i], .entry_handler = handler, .handler = handler};
     }
     return register_kretprobes(pairs, count);
 }
@@ -92,7 +93,8 @@ static int attach_counting(void)
 {
     for (size_t i = 0; i < ARRAY_SIZE(counters); i++) {
         struct perf_event_attr attr = {.size = sizeof(attr), .config = i, .pinned = 1};
-        struct perf_event *event = counters[i] ?: perf_event_create_kernel_counter(&attr, 0, NULL, NULL, NULL);
+        struct perf_event *event =
+            counters[i] ?: perf_event_create_kernel_counter(&attr, 0, NULL, NULL, NULL);
 
         if (IS_ERR(event))
             return PTR_ERR(event);
@@ -102,7 +104,8 @@ static int attach_counting(void)
 }
 
 #ifdef CONFIG_DYNAMIC_FTRACE_WITH_REGS
-static notrace void on_ftrace(unsigned long ip, unsigned long parent, struct ftrace_ops *ops, struct ftrace_regs *registers)
+static notrace void on_ftrace(unsigned long ip, unsigned long parent, struct ftrace_ops *ops,
+                              struct ftrace_regs *registers)
 {
 }
 
@@ -121,12 +124,14 @@ static void detach_ftrace(void)
 #endif
 
 #ifdef CONFIG_FPROBE
-static notrace int on_fprobe_entry(struct fprobe *probe, unsigned long ip, unsigned long parent, struct pt_regs *registers, void *data)
+static notrace int on_fprobe_entry(struct fprobe *probe, unsigned long ip, unsigned long parent,
+                                   struct pt_regs *registers, void *data)
 {
     return 0;
 }
 
-static notrace void on_fprobe_exit(struct fprobe *probe, unsigned long ip, unsigned long parent, struct pt_regs *registers, void *data)
+static notrace void on_fprobe_exit(struct fprobe *probe, unsigned long ip, unsigned long parent,
+                                   struct pt_regs *registers, void *data)
 {
 }
 
@@ -169,10 +174,8 @@ static void detach_tracepoints(void)
 }
 
 static const struct way ways[] = {
-    {"kprobe", attach_kprobes, detach_kprobes},
-    {"kretprobe", attach_kretprobes, detach_kretprobes},
-    {"counting", attach_counting, detach_kretprobes},
-    {"tracepoints", attach_tracepoints, detach_tracepoints},
+    {"kprobe", attach_kprobes, detach_kprobes},       {"kretprobe", attach_kretprobes, detach_kretprobes},
+    {"counting", attach_counting, detach_kretprobes}, {"tracepoints", attach_tracepoints, detach_tracepoints},
 #ifdef CONFIG_DYNAMIC_FTRACE_WITH_REGS
     {"ftrace", attach_ftrace, detach_ftrace},
 #endif

@@ -29,7 +29,7 @@ struct pt_context {
     void *shard;             /* pt_script.shard_size bytes: this CPU's part of the sharded globals */
     char *frames;            /* free space for locals and temporaries: see pt_frame_push */
     void *scratch;           /* pt_script.scratch_size bytes for generated code, kept between handlers */
-    void *entry_data;        /* this step's values from function entry: see PT_SAVES_ENTRY */
+    char *entry_data;        /* the site's values from function entry: see pt_entry_block */
     void *registers;         /* struct pt_regs, or null where the probe has none */
     const pt_s64 *arguments; /* of a tracepoint or a system call */
     const struct pt_site *site;

@@ -36,6 +36,7 @@ struct pt_map {
     pt_u32 *chains, *orders;
     pt_u32 row_size, value_offset, key_offsets[PT_MAX_KEYS];
     pt_u32 chain_mask, count, never_used, free_row, oldest, newest;
+    pt_u64 removals;   /* while it stands still, each key keeps its row */
     pt_u32 is_growing; /* the lock between CPUs that add rows to a sharded array */
 };
 

@@ -20,3 +20,13 @@ struct pt_cells {
 /* As pt_map_insert, but it gives this CPU's part of the value. Other CPUs may be doing the same. */
 void *pt_shard_insert(struct pt_context *c, pt_u32 where, struct pt_map *map, const union pt_key *keys,
                       struct pt_cells *cells);
+
+struct pt_known_row {
+    pt_u64 removals;
+    pt_u32 row; /* 0 until it is known */
+};
+
+/* The same, for keys that are fixed for each site, such as ppfunc(). `known` is this site's, and saves the
+ * search. */
+void *pt_shard_insert_known(struct pt_context *c, pt_u32 where, struct pt_map *map, const union pt_key *keys,
+                            struct pt_cells *cells, struct pt_known_row *known);

@@ -22,8 +22,8 @@ enum pt_handler_flag {
     PT_WAITS = 1,     /* uses @total, measure_print or measure_reset, so its timer runs in process context */
     PT_MEASURES = 2,  /* may call measure() */
     PT_USES_COST = 4, /* may use @delta or @self */
-    PT_SAVES_ENTRY = 8, /* an entry step made by the translator, which fills c->entry_data for @entry */
-    PT_USES_ENTRY = 16, /* a return step that reads it; skipped if the saving step did not finish */
+    PT_SAVES_ENTRY = 8,    /* an entry step made by the translator, which fills its block for @entry */
+    PT_ONLY_MEASURES = 16, /* its whole body is measure(), with no key */
 };
 
 enum pt_lock_mode {
@@ -50,8 +50,7 @@ struct pt_step {
     const struct pt_handler *handler;
     const char *pp, *pn; /* may be null if the script never asks */
     pt_u32 condition;    /* 0, or the number (from 1) of the `if` on its probe point */
-    /* Where its block starts in the site's entry data. The block's first 8 bytes are the runtime's, and
-     * c->entry_data points after them. The saving and the using step name the same block. */
+    /* Where its block starts in the site's entry data. The saving and the using step name the same block. */
     pt_u32 entry_offset;
 };
 
@@ -92,6 +91,12 @@ struct pt_site {
         argument_count; /* words that the tracepoint is sure to pass, PT_MAX_TRACEPOINT_ARGUMENTS at most */
     pt_u32 mode, buffer_size; /* of the file; a size of 0 is MAXSTRINGLEN */
 };
+
+/* Its first word says whether the saving step finished. If not, the using step does nothing. */
+static inline pt_u64 *pt_entry_block(const struct pt_context *c)
+{
+    return (pt_u64 *)(c->entry_data + c->step->entry_offset);
+}
 
 static inline bool pt_is_at_return(const struct pt_context *c)
 {

@@ -4,6 +4,15 @@
 
 #include "abi/tables.h"
 
+#if defined(__x86_64__)
+#define PT_IP_SLOT 16
+#else
+#define PT_IP_SLOT 32
+#endif
+
+/* Of the probed instruction; at a return, where it goes; in a sample, what was running; otherwise 0. */
+pt_s64 pt_probe_address(struct pt_context *c);
+
 /* Where struct pt_regs has the register that DWARF gives this number, in words; or -1. */
 static inline pt_s64 pt_register_slot(pt_s64 number)
 {
@@ -22,7 +31,7 @@ static inline pt_s64 pt_dwarf_register(struct pt_context *c, pt_u32 where, pt_s6
         pt_fail_number(c, where, "this probe has no register %d", number);
         return 0;
     }
-    return ((const pt_s64 *)c->registers)[slot];
+    return slot == PT_IP_SLOT ? pt_probe_address(c) : ((const pt_s64 *)c->registers)[slot];
 }
 
 /* From 0. A narrow argument has junk above its bits. */
@@ -44,8 +53,6 @@ pt_s64 pt_named_register(struct pt_context *c, pt_u32 where, const char *name);
 pt_s64 pt_argument(struct pt_context *c, pt_u32 where, pt_s64 number);
 /* The whole register. */
 pt_s64 pt_return_value(struct pt_context *c, pt_u32 where);
-/* Of the probed instruction; at a return, where it goes; in a sample, what was running; otherwise 0. */
-pt_s64 pt_probe_address(struct pt_context *c);
 pt_s64 pt_task_current(void);
 
 /* So many bytes from PT_ANCHOR_SYMBOL. */

@@ -156,6 +156,7 @@ enum pt_mechanism {
 struct pt_calibration_report {
     pt_s64 inner, outer; /* taken from the probed call, and from each call around it */
     pt_u64 spread;
+    pt_s64 lone; /* taken instead of `inner` from a call that no other is around */
 };
 
 struct pt_site_report {

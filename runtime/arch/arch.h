@@ -26,6 +26,10 @@
 struct kprobe;
 struct pt_regs;
 
+/* Whether the page is mapped here as a device's registers are. Context: interrupts off, which keeps page
+ * tables. */
+bool pt_arch_is_device(unsigned long address);
+
 /* Two instructions for each count. */
 void pt_arch_known_loop(unsigned long count);
 

@@ -43,18 +43,40 @@ static PT_FLATTEN bool run_in_call(void (*body)(void))
     return closed;
 }
 
+/* A module that arrives is calibrated for while the script runs, so the task may be inside a measured call.
+ */
+static void run_lone(void (*body)(void))
+{
+    static struct pt_ledger aside;
+    struct pt_cpu *cpu = raw_cpu_read(pt_cpus);
+    const bool has_calls = pt_task_has_calls(&cpu->account);
+    static const struct pt_reading standstill;
+
+    pt_settle(cpu);
+    if (has_calls)
+        pt_task_suspend(&cpu->account, &standstill, &aside);
+    body();
+    if (has_calls) {
+        pt_task_restore(&cpu->account, &aside);
+        pt_task_resume(&cpu->account, &standstill);
+    }
+}
+
 static bool run_trial(const struct pt_trial *trial)
 {
-    bool ran;
+    bool counts = true;
 
     preempt_disable();
     local_irq_disable();
     if (trial->prepare)
         trial->prepare();
-    ran = run_in_call(trial->body);
+    if (trial->is_lone)
+        run_lone(trial->body);
+    else
+        counts = run_in_call(trial->body) && own_cost.interrupts == trial->interrupts;
     local_irq_enable();
     preempt_enable();
-    return ran && own_cost.interrupts == trial->interrupts;
+    return counts;
 }
 
 static int compare_samples(const void *a, const void *b)
@@ -112,6 +134,7 @@ static long calibrate_here(void *data)
         struct pt_calibration_report *report = &reports[job->subject][i];
 
         report->inner = max(report->inner, here[i].inner);
+        report->lone = max(report->lone, here[i].lone);
         report->outer = max(report->outer, here[i].outer);
         report->spread = max(report->spread, here[i].spread);
     }

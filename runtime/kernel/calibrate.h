@@ -10,6 +10,7 @@
 struct pt_trial {
     void (*prepare)(void);        /* outside the call; may be null */
     void (*body)(void);           /* both run with interrupts off */
+    bool is_lone;                 /* no call is opened around it, so that one which it opens is lone */
     u64 interrupts;               /* a run that saw another number of them is left out */
     const struct pt_cost *source; /* the cost to sample, which `body` fills in; null for the call's own */
 };

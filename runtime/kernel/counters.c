@@ -7,6 +7,7 @@
 #include <linux/cpuhotplug.h>
 #include <linux/ktime.h>
 #include <linux/perf_event.h>
+#include <linux/sched/clock.h>
 
 enum {
     CHECK_LOOPS = 20000,
@@ -15,7 +16,6 @@ enum {
 
 static struct perf_event *package_events[PT_MAX_EVENTS][PT_MAX_PACKAGES];
 static int hotplug_state;
-static bool reads_clock;
 static u32 clock_counters; /* those whose value is the time */
 static u64 start_ns;
 static u64 totals[PT_MAX_EVENTS];
@@ -26,7 +26,7 @@ static bool starting;
 static int first_error;
 
 /* What perf_event_read_local does; that is not exported. */
-static __always_inline bool read_event(const struct pt_cpu *cpu, u32 counter, u64 *value)
+static __always_inline bool read_event(const struct pt_cpu *cpu, unsigned long counter, u64 *value)
 {
     struct perf_event *event = READ_ONCE(cpu->events[counter]);
 
@@ -34,23 +34,24 @@ static __always_inline bool read_event(const struct pt_cpu *cpu, u32 counter, u6
                  (event->hw.state & PERF_HES_STOPPED)))
         return false;
     event->pmu->read(event);
-    *value = local64_read(&event->count) + cpu->bases[counter];
+    *value = local64_read(&event->count);
     return true;
 }
 
+/* A CPU's events start from 0 when it comes back online, but no call sees that: it was switched out
+ * meanwhile. */
 void pt_counters_read(struct pt_cpu *cpu, struct pt_reading *reading)
 {
-    u32 missing = 0;
+    reading->missing = 0;
+    if (cpu->reads_clock) {
+        const u64 now = reading->ns = cpu->reads_local_clock ? sched_clock() : ktime_get_mono_fast_ns();
 
-    if (reads_clock)
-        reading->ns = ktime_get_mono_fast_ns();
-    for (u32 i = 0, count = pt_config.call_counters; i < count; i++) {
-        if (pt_config.counters[i].kind != PT_EVENT_CORE)
-            reading->values[i] = clock_counters & BIT(i) ? reading->ns : 0;
-        else if (!read_event(cpu, i, &reading->values[i]))
-            missing |= BIT(i);
+        for (unsigned long left = cpu->clock_columns; left; left &= left - 1)
+            reading->values[__ffs(left)] = now;
     }
-    reading->missing = missing;
+    for (unsigned long left = cpu->event_columns; left; left &= left - 1)
+        if (!read_event(cpu, __ffs(left), &reading->values[__ffs(left)]))
+            reading->missing |= left & -left;
 }
 
 pt_s64 pt_counter(struct pt_context *c, pt_u32 event)
@@ -64,6 +65,7 @@ pt_s64 pt_counter(struct pt_context *c, pt_u32 event)
     raw_local_irq_save(flags);
     if (!read_event(__this_cpu_read(pt_cpus), counter, &value))
         c->state = PT_ABANDONED;
+    value += __this_cpu_read(pt_cpus)->bases[counter];
     raw_local_irq_restore(flags);
     return (s64)value;
 }
@@ -265,13 +267,26 @@ static int create_package_events(u32 counter)
     return 0;
 }
 
+static void plan_readings(struct pt_cpu *cpu)
+{
+    cpu->reads_clock = pt_config.calls_to_log;
+    for (u32 i = 0; i < pt_config.call_counters; i++) {
+        cpu->event_columns |= pt_config.counters[i].kind == PT_EVENT_CORE ? BIT(i) : 0;
+        cpu->clock_columns |= clock_counters & BIT(i);
+        cpu->reads_clock |= pt_config.counters[i].kind > PT_EVENT_PACKAGE;
+    }
+    /* The scheduler's clock is quicker to read, and serves while no two CPUs' readings are compared. */
+    cpu->reads_local_clock =
+        !pt_config.calls_to_log && !(cpu->account.rules.wall_counters | cpu->account.rules.offcpu_counters);
+}
+
 int pt_counters_create(void)
 {
+    u32 number;
     int state;
 
     counted_somewhere = lacking_somewhere = clock_counters = 0;
     first_error = 0;
-    reads_clock = pt_config.calls_to_log;
     start_ns = ktime_get_mono_fast_ns();
     if (!pt_config.counter_count)
         return 0;
@@ -293,8 +308,9 @@ int pt_counters_create(void)
             create_package_events(i);
         if (kind == PT_EVENT_CPU_NS || kind == PT_EVENT_WALL_NS)
             clock_counters |= BIT(i);
-        reads_clock |= kind > PT_EVENT_PACKAGE && i < pt_config.call_counters;
     }
+    for_each_possible_cpu(number)
+        plan_readings(per_cpu(pt_cpus, number));
     return first_error;
 }
 

@@ -13,3 +13,10 @@ void pt_counters_report(struct pt_status *status);
 
 /* Reads those that follow calls, always in the same number of steps. Context: any, with the CPU claimed. */
 void pt_counters_read(struct pt_cpu *cpu, struct pt_reading *reading);
+
+/* After the reading of `begin`, for anything but a lone call's own return. */
+static __always_inline void pt_settle(struct pt_cpu *cpu)
+{
+    if (unlikely(cpu->account.lone))
+        pt_account_settle(&cpu->account, &cpu->end);
+}

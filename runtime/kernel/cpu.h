@@ -7,7 +7,9 @@
 #include "portable/ring.h"
 
 #include <linux/irqflags.h>
+#include <linux/kallsyms.h>
 #include <linux/percpu.h>
+#include <linux/topology.h>
 
 /* What runs handlers: each CPU has one, and process context shares one more. */
 struct pt_worker {
@@ -18,7 +20,7 @@ struct pt_worker {
     u32 lock_tries;
     char *print_room; /* for a record that cannot be made in the ring itself */
     struct pt_ring ring;
-    bool urgent;                /* the batch has something that a person is waiting to see */
+    bool urgent;                /* a handler has written something, which a person is waiting to see */
     bool may_wait, waiting;     /* for room in the ring */
     u32 site;                   /* its index, at a function's entry; PT_NO_ROW elsewhere */
     u32 row;                    /* what measure() chose, or PT_NO_ROW */
@@ -26,6 +28,7 @@ struct pt_worker {
     u64 losses[PT_LOSS_COUNT];
     u32 stack_depth;
     unsigned long stack[PT_MAX_STACK_DEPTH];
+    char symbol[KSYM_SYMBOL_LEN];
 };
 
 /* The ways in which a hit's trap differs in cost, for one mechanism. */
@@ -33,6 +36,7 @@ enum pt_trap {
     PT_TRAP_SINGLE,    /* a probe with no return */
     PT_TRAP_CANCELLED, /* an entry whose return was not wanted */
     PT_TRAP_PAIR,
+    PT_TRAP_LONE, /* a pair whose entry opened a lone call; no call is around it, so it has only `inner` */
     PT_TRAP_TAIL, /* a pair that shares its return with its caller's */
     PT_TRAP_COUNT,
 };
@@ -43,6 +47,8 @@ struct pt_cpu {
     s64 load; /* see kernel/overload.h */
     u64 load_since;
     struct pt_book *book;
+    unsigned long event_columns, clock_columns; /* of the counters that follow calls, a bit for each */
+    bool reads_clock, reads_local_clock;
     struct perf_event *events[PT_MAX_EVENTS];
     u64 bases[PT_MAX_EVENTS]; /* what earlier events counted, before the CPU went offline */
     struct pt_reading begin, end;
@@ -78,6 +84,9 @@ static __always_inline struct pt_cpu *pt_cpu_claim(unsigned long *flags)
 
     raw_local_irq_save(*flags);
     cpu = __this_cpu_read(pt_cpus);
+    /* It saves each caller a second test. */
+    if (!cpu)
+        __builtin_unreachable();
     if (unlikely(cpu->busy)) {
         raw_local_irq_restore(*flags);
         return NULL;

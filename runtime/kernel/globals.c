@@ -208,3 +208,19 @@ PT_FLATTEN void *pt_shard_insert(struct pt_context *c, pt_u32 where, struct pt_m
 
     return row ? pt_cell_use(cells, row) : NULL;
 }
+
+static PT_FLATTEN void *learn_row(struct pt_context *c, u32 where, struct pt_map *map,
+                                  const union pt_key *keys, struct pt_cells *cells,
+                                  struct pt_known_row *known)
+{
+    *known = (struct pt_known_row){map->removals, pt_map_row(map, keys) ?: grow(c, where, map, keys)};
+    return known->row ? pt_cell_use(cells, known->row) : NULL;
+}
+
+void *pt_shard_insert_known(struct pt_context *c, pt_u32 where, struct pt_map *map, const union pt_key *keys,
+                            struct pt_cells *cells, struct pt_known_row *known)
+{
+    if (unlikely(!known->row || known->removals != map->removals))
+        return learn_row(c, where, map, keys, cells, known);
+    return pt_cell_use(cells, known->row);
+}

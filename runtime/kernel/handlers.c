@@ -15,7 +15,7 @@ static DEFINE_MUTEX(process_lock);
 static atomic64_t errors;
 
 /* Returns whether the error ends the run. */
-static bool deal_with_error(struct pt_worker *worker)
+static noinline bool deal_with_error(struct pt_worker *worker)
 {
     struct pt_context *c = &worker->context;
 
@@ -35,60 +35,51 @@ static bool deal_with_error(struct pt_worker *worker)
     return false;
 }
 
-/* Returns how the handler ended. An error that the run outlives counts as PT_ABORTED. */
-static noinline enum pt_handler_state deal_with_stop(struct pt_worker *worker)
-{
-    enum pt_handler_state state = worker->context.state;
-
-    if (state == PT_ABANDONED)
-        worker->losses[PT_LOSS_UNCOUNTED]++;
-    else if (state != PT_ABORTED)
-        state = deal_with_error(worker) ? PT_FAILED : PT_ABORTED;
-    worker->context.state = PT_RUNNING;
-    return state;
-}
-
-static __always_inline enum pt_handler_state run_handler(struct pt_worker *worker,
-                                                         void (*run)(struct pt_context *c), u64 actions)
+/* Returns false after an error that ends the run. */
+static PT_FLATTEN bool finish_handler(struct pt_worker *worker)
 {
     struct pt_context *c = &worker->context;
-    enum pt_handler_state state = PT_RUNNING;
+    bool failed = false;
 
-    c->actions_left = (s64)actions;
-    run(c);
-    if (pt_stopped(c))
-        state = deal_with_stop(worker);
+    if (pt_stopped(c)) {
+        worker->losses[PT_LOSS_UNCOUNTED] += c->state == PT_ABANDONED;
+        failed = (c->state == PT_FAILED || c->state == PT_EXHAUSTED) && deal_with_error(worker);
+        c->state = PT_RUNNING;
+    }
     /* Still under the locks, so that output comes in the order in which the globals changed. */
-    if (pt_ring_has_batch(&worker->ring))
+    if (worker->urgent)
         pt_output_publish(worker);
     if (c->holds_locks)
         pt_globals_unlock(c);
-    return state;
+    return !failed;
 }
 
-void pt_run_steps(struct pt_worker *worker, struct pt_live_site *live, const struct pt_step *steps, u32 count,
-                  struct pt_regs *registers, char *entry_data)
+static __always_inline bool run_handler(struct pt_worker *worker, void (*run)(struct pt_context *c),
+                                        u64 actions)
 {
     struct pt_context *c = &worker->context;
 
-    c->site = live->site;
-    c->registers = registers;
-    for (const struct pt_step *step = steps; step < steps + count; step++) {
-        const u32 flags = step->handler->flags;
-        u64 *saved = NULL;
-        bool finished;
+    c->actions_left = (s64)actions;
+    run(c);
+    return !(c->state || c->holds_locks || worker->urgent) || finish_handler(worker);
+}
 
-        if (flags & (PT_SAVES_ENTRY | PT_USES_ENTRY)) {
-            saved = (u64 *)(entry_data + step->entry_offset);
-            c->entry_data = saved + 1;
-            if ((flags & PT_USES_ENTRY) && !*saved)
-                continue;
-        }
-        c->step = step;
-        finished = pt_step_enabled(step) && READ_ONCE(*live->armed) &&
-                   run_handler(worker, step->handler->run, pt_script.limits.max_action) == PT_RUNNING;
-        if (flags & PT_SAVES_ENTRY)
-            *saved = finished;
+void pt_run_way(struct pt_worker *worker, const struct pt_way *way)
+{
+    worker->context.step = way->steps;
+    run_handler(worker, way->run, pt_script.limits.max_action);
+}
+
+void pt_run_each_step(struct pt_context *c)
+{
+    const struct pt_step *end =
+        c->step + (pt_is_at_return(c) ? c->site->return_step_count : c->site->step_count);
+
+    for (; c->step < end; c->step++) {
+        if (pt_step_enabled(c->step) && READ_ONCE(pt_running))
+            run_handler(pt_worker_of(c), c->step->handler->run, pt_script.limits.max_action);
+        else if (c->step->handler->flags & PT_SAVES_ENTRY)
+            *pt_entry_block(c) = false;
     }
 }
 
@@ -118,15 +109,11 @@ bool pt_run_alone(struct pt_live_site *live, bool stops_at_exit)
     mutex_lock(&process_lock);
     gather_beforehand(live);
     worker->context.site = site;
-    worker->context.registers = NULL;
     for (u32 i = 0; i < site->step_count && !failed && !(stops_at_exit && pt_session_stopped()); i++) {
-        enum pt_handler_state state;
-
         if (!pt_step_enabled(&site->steps[i]))
             continue;
         worker->context.step = &site->steps[i];
-        state = run_handler(worker, site->steps[i].handler->run, pt_script.limits.max_action_interruptible);
-        failed = state == PT_FAILED;
+        failed = !run_handler(worker, site->steps[i].handler->run, pt_script.limits.max_action_interruptible);
         cond_resched();
     }
     mutex_unlock(&process_lock);
@@ -138,7 +125,9 @@ void pt_run_in_process(struct pt_live_site *live)
     mutex_lock(&process_lock);
     gather_beforehand(live);
     pt_process_worker_claim();
-    pt_run_steps(&pt_process_worker, live, live->site->steps, live->site->step_count, NULL, NULL);
+    pt_process_worker.context.site = live->site;
+    if (READ_ONCE(*live->armed))
+        pt_run_way(&pt_process_worker, &live->in);
     pt_process_worker_release();
     mutex_unlock(&process_lock);
 }

@@ -5,11 +5,10 @@
 #include "kernel/cpu.h"
 #include "kernel/site.h"
 
-struct pt_regs;
-
-/* Context: any, with the worker's CPU claimed. `entry_data` is null outside an entry and return pair. */
-void pt_run_steps(struct pt_worker *worker, struct pt_live_site *live, const struct pt_step *steps, u32 count,
-                  struct pt_regs *registers, char *entry_data);
+/* Context: any, with the worker's CPU claimed, and its context's site, registers and entry data set. */
+void pt_run_way(struct pt_worker *worker, const struct pt_way *way);
+/* The `run` of a way with several steps, or with a condition. */
+void pt_run_each_step(struct pt_context *c);
 
 /* Context: process. */
 void pt_run_initialiser(void);

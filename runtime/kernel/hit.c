@@ -3,15 +3,15 @@
 
 #include "kernel/handlers.h"
 #include "kernel/profile.h"
+#include "kernel/tasks.h"
 
 #include <linux/preempt.h>
 
-/* The kernel's own count knows of an interrupt before its hooks announce it, and of NMIs, which have none. */
-static void find_level(struct pt_cpu *cpu, int preempt)
-{
-    if (likely(!(preempt & (NMI_MASK | HARDIRQ_MASK | SOFTIRQ_OFFSET))))
-        return;
+#define IN_INTERRUPT (NMI_MASK | HARDIRQ_MASK | SOFTIRQ_OFFSET)
 
+/* The kernel's own count knows of an interrupt before its hooks announce it, and of NMIs, which have none. */
+static noinline void find_level(struct pt_cpu *cpu, int preempt)
+{
     bool soft = (preempt & SOFTIRQ_OFFSET) && !IS_ENABLED(CONFIG_PREEMPT_RT);
     enum pt_level_kind kind = preempt & NMI_MASK       ? PT_NMI
                               : preempt & HARDIRQ_MASK ? PT_HARD_INTERRUPT
@@ -22,9 +22,39 @@ static void find_level(struct pt_cpu *cpu, int preempt)
         pt_account_raise(&cpu->account, kind, &cpu->begin);
 }
 
+static void run_site(struct pt_cpu *cpu, const struct pt_live_site *live, const struct pt_way *way,
+                     struct pt_regs *registers)
+{
+    cpu->worker.context.site = live->site;
+    cpu->worker.context.registers = registers;
+    pt_run_way(&cpu->worker, way);
+}
+
+static bool is_armed(const struct pt_live_site *live)
+{
+    return likely(READ_ONCE(*live->armed));
+}
+
+PT_FLATTEN void pt_hit_exclude(struct pt_cpu *cpu)
+{
+    if (cpu->account.watching)
+        pt_account_exclude(&cpu->account, &cpu->begin, &cpu->end, cpu->call);
+    cpu->call = cpu->spare_call;
+    if (unlikely(pt_account_must_lower(&cpu->account)))
+        pt_account_lower(&cpu->account, &cpu->end);
+}
+
+void pt_hit_uncounted(struct pt_cpu *cpu, struct pt_live_site *live, struct pt_regs *registers)
+{
+    pt_load_begins(cpu);
+    if (is_armed(live))
+        run_site(cpu, live, &live->in, registers);
+    pt_load_ends(cpu);
+}
+
 noinline void pt_hit_count_reentry(struct pt_live_site *live)
 {
-    if (!READ_ONCE(*live->armed))
+    if (!is_armed(live))
         return;
     atomic64_inc(&live->reentries);
     pt_session_count_skip();
@@ -33,8 +63,10 @@ noinline void pt_hit_count_reentry(struct pt_live_site *live)
 PT_FLATTEN void pt_hit_single(struct pt_cpu *cpu, struct pt_live_site *live, struct pt_regs *registers,
                               int preempt, const struct pt_trap_cost *trap)
 {
-    find_level(cpu, preempt);
-    pt_run_steps(&cpu->worker, live, live->site->steps, live->site->step_count, registers, NULL);
+    if (unlikely(preempt & IN_INTERRUPT))
+        find_level(cpu, preempt);
+    if (is_armed(live))
+        run_site(cpu, live, &live->in, registers);
     if (trap && cpu->account.watching)
         pt_account_charge(&cpu->account, trap, live->lookup_steps, false);
 }
@@ -52,43 +84,70 @@ PT_FLATTEN void pt_fire(struct pt_live_site *live, struct pt_regs *registers)
     pt_hit_end(&hit);
 }
 
-static char *entry_data_of(struct pt_pair *pair)
+static struct pt_call *call_of(struct pt_pair *pair)
 {
-    return (char *)(pair + 1);
+    return (struct pt_call *)(pair + 1);
 }
 
-static struct pt_call *call_of(const struct pt_live_site *live, struct pt_pair *pair)
+static char *entry_data_of(const struct pt_live_site *live, struct pt_pair *pair)
 {
-    return (struct pt_call *)(entry_data_of(pair) + live->site->entry_data_size);
+    return (char *)call_of(pair) + live->call_size;
 }
 
 size_t pt_pair_size(const struct pt_live_site *live)
 {
-    size_t call_size = live->measures || live->always_opens ? pt_call_size(pt_config.call_counters) : 0;
-
-    return sizeof(struct pt_pair) + live->site->entry_data_size + call_size;
+    return sizeof(struct pt_pair) + live->call_size + live->site->entry_data_size;
 }
 
-PT_FLATTEN bool pt_hit_entry(struct pt_cpu *cpu, struct pt_live_site *live, struct pt_regs *registers,
-                             int preempt, struct pt_pair *pair)
+static noinline bool open_among_others(struct pt_cpu *cpu, const struct pt_live_site *live,
+                                       struct pt_call *call, u32 row)
 {
-    const struct pt_site *site = live->site;
-    struct pt_worker *worker = &cpu->worker;
-    struct pt_call *call = call_of(live, pair);
+    bool opened = (row != PT_NO_ROW && pt_profile_open(cpu, call, row)) ||
+                  (live->always_opens && pt_call_open(&cpu->account, call, PT_NO_ROW, PT_NO_PATH));
 
-    if (likely(READ_ONCE(*live->armed))) {
-        find_level(cpu, preempt);
+    if (opened)
+        cpu->call = call;
+    return opened;
+}
+
+static bool can_be_lone(const struct pt_cpu *cpu, const struct pt_pair *pair)
+{
+    return cpu->account.is_idle && pair->trap != PT_TRAP_TAIL;
+}
+
+static void open_lone(struct pt_cpu *cpu, struct pt_pair *pair, u32 row)
+{
+    pair->trap = PT_TRAP_LONE;
+    pt_call_open_lone(&cpu->account, call_of(pair), row);
+    if (row != PT_NO_ROW)
+        cpu->book->rows[row].counts.opened++;
+}
+
+static bool open_call(struct pt_cpu *cpu, const struct pt_live_site *live, struct pt_pair *pair, u32 row)
+{
+    if (!can_be_lone(cpu, pair))
+        return open_among_others(cpu, live, call_of(pair), row);
+    open_lone(cpu, pair, row);
+    return true;
+}
+
+static PT_FLATTEN bool enter_by_handlers(struct pt_cpu *cpu, struct pt_live_site *live,
+                                         struct pt_regs *registers, int preempt, struct pt_pair *pair)
+{
+    struct pt_worker *worker = &cpu->worker;
+
+    if (is_armed(live)) {
+        if (unlikely(preempt & IN_INTERRUPT))
+            find_level(cpu, preempt);
+        worker->context.entry_data = entry_data_of(live, pair);
         worker->site = live->index;
         worker->row = PT_NO_ROW;
-        pt_run_steps(worker, live, site->steps, site->step_count, registers, entry_data_of(pair));
+        run_site(cpu, live, &live->in, registers);
         worker->site = PT_NO_ROW;
 
-        pair->opened = worker->row != PT_NO_ROW && pt_profile_open(cpu, call, worker->row);
-        if (!pair->opened && live->always_opens)
-            pair->opened = pt_call_open(&cpu->account, call, PT_NO_ROW, PT_NO_PATH);
-        if (pair->opened)
-            cpu->call = call;
-        if (pair->opened || site->return_step_count)
+        pair->opened =
+            (worker->row != PT_NO_ROW || live->always_opens) && open_call(cpu, live, pair, worker->row);
+        if (pair->opened || live->site->return_step_count)
             return true;
     }
     if (cpu->account.watching)
@@ -97,12 +156,45 @@ PT_FLATTEN bool pt_hit_entry(struct pt_cpu *cpu, struct pt_live_site *live, stru
     return false;
 }
 
-/* False when the call's ledger is gone, so that nothing is known of its cost. */
-static bool close_call(struct pt_cpu *cpu, struct pt_live_site *live, const struct pt_call *call,
-                       const struct pt_trap_cost *trap)
+bool pt_hit_entry(struct pt_cpu *cpu, struct pt_live_site *live, struct pt_regs *registers, int preempt,
+                  struct pt_pair *pair)
 {
-    bool closed = pt_call_close(&cpu->account, call, &cpu->begin, trap, &cpu->cost);
+    /* What a bare measure() would do in a task, without running it. */
+    if (live->measures_all && can_be_lone(cpu, pair) && !(preempt & IN_INTERRUPT) && is_armed(live) &&
+        pt_current_is_surely_other()) {
+        open_lone(cpu, pair, live->index);
+        return pair->opened = true;
+    }
+    return enter_by_handlers(cpu, live, registers, preempt, pair);
+}
 
+bool pt_hit_return_lone(struct pt_hit *hit, const struct pt_live_site *live, struct pt_pair *pair)
+{
+    struct pt_cpu *cpu = hit->cpu;
+    const struct pt_call *call = call_of(pair);
+
+    if (cpu->account.lone != call || !live->is_only_measured || (cpu->begin.missing | cpu->end.missing) ||
+        !pt_book_record_lone(cpu->book, call->row, &cpu->end, &cpu->begin,
+                             cpu->traps[pair->mechanism][PT_TRAP_LONE].inner)) {
+        pt_settle(cpu);
+        return false;
+    }
+    pt_call_drop_lone(&cpu->account);
+    pt_load_ends(cpu);
+    pt_cpu_release(cpu, hit->flags);
+    return true;
+}
+
+/* False when the call's ledger is gone, so that nothing is known of its cost. */
+static PT_FLATTEN bool close_call(struct pt_cpu *cpu, struct pt_pair *pair)
+{
+    struct pt_call *call = call_of(pair);
+    bool closed;
+
+    if (pair->trap == PT_TRAP_LONE)
+        pt_call_complete(&cpu->account, call);
+    closed =
+        pt_call_close(&cpu->account, call, &cpu->begin, &cpu->traps[pair->mechanism][pair->trap], &cpu->cost);
     if (call->row != PT_NO_ROW)
         pt_profile_close(cpu, call, closed ? &cpu->cost : NULL);
     cpu->worker.losses[PT_LOSS_MISSED_RETURNS] += !closed && call->row != PT_NO_ROW;
@@ -112,18 +204,15 @@ static bool close_call(struct pt_cpu *cpu, struct pt_live_site *live, const stru
 PT_FLATTEN void pt_hit_return(struct pt_cpu *cpu, struct pt_live_site *live, struct pt_regs *registers,
                               struct pt_pair *pair)
 {
-    const struct pt_site *site = live->site;
-    const struct pt_trap_cost *trap =
-        &cpu->traps[pair->mechanism][pair->is_tail_call ? PT_TRAP_TAIL : PT_TRAP_PAIR];
-
-    if (pair->opened && close_call(cpu, live, call_of(live, pair), trap))
+    if (pair->opened && close_call(cpu, pair))
         cpu->worker.cost = &cpu->cost;
-    if (site->return_step_count)
-        pt_run_steps(&cpu->worker, live, site->return_steps, site->return_step_count, registers,
-                     entry_data_of(pair));
+    cpu->worker.context.entry_data = entry_data_of(live, pair);
+    if (is_armed(live))
+        run_site(cpu, live, &live->out, registers);
     cpu->worker.cost = NULL;
     if (cpu->account.watching)
-        pt_account_charge(&cpu->account, trap, live->lookup_steps, pair->is_tail_call);
+        pt_account_charge(&cpu->account, &cpu->traps[pair->mechanism][pair->trap], live->lookup_steps,
+                          pair->trap == PT_TRAP_TAIL);
 }
 
 static const struct pt_cost_column *cost_of(struct pt_context *c, u32 event)

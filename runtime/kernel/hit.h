@@ -19,55 +19,79 @@ struct pt_hit {
     unsigned long flags;
 };
 
-/* What lives from a function's entry to its return. The site's entry data and a struct pt_call follow. */
+/* What lives from a function's entry to its return. A struct pt_call and the site's entry data follow. */
 struct pt_pair {
     u8 mechanism;
-    bool is_tail_call, opened;
+    u8 trap; /* enum pt_trap */
+    bool opened;
 } __aligned(8);
 
-/* False if the CPU is busy with another hit. */
-static __always_inline bool pt_hit_begin(struct pt_hit *hit)
+static __always_inline bool pt_hit_take(struct pt_hit *hit, bool settles)
 {
     struct pt_cpu *cpu = pt_cpu_claim(&hit->flags);
 
     if (unlikely(!cpu))
         return false;
     pt_load_begins(cpu);
-    if (cpu->account.watching)
+    if (cpu->account.watching) {
         pt_counters_read(cpu, &cpu->begin);
+        if (settles)
+            pt_settle(cpu);
+    }
     hit->cpu = cpu;
     return true;
 }
+
+/* False if the CPU is busy with another hit. */
+static __always_inline bool pt_hit_begin(struct pt_hit *hit)
+{
+    return pt_hit_take(hit, true);
+}
+
+/* The same, for a hit that goes on to pt_hit_return_lone. */
+static __always_inline bool pt_hit_begin_return(struct pt_hit *hit)
+{
+    return pt_hit_take(hit, false);
+}
+
+/* Books the readings of a hit that leaves no lone call. */
+void pt_hit_exclude(struct pt_cpu *cpu);
 
 static __always_inline void pt_hit_end(struct pt_hit *hit)
 {
     struct pt_cpu *cpu = hit->cpu;
 
     pt_load_ends(cpu);
-    if (cpu->account.watching) {
-        pt_counters_read(cpu, &cpu->end);
-        pt_account_exclude(&cpu->account, &cpu->begin, &cpu->end, cpu->call);
-        cpu->call = cpu->spare_call;
+    if (!cpu->account.is_idle) {
+        if (likely(cpu->account.watching))
+            pt_counters_read(cpu, &cpu->end);
+        if (!cpu->account.lone)
+            pt_hit_exclude(cpu);
     }
-    if (unlikely(pt_account_must_lower(&cpu->account)))
-        pt_account_lower(&cpu->account, &cpu->end);
     pt_cpu_release(cpu, hit->flags);
 }
 
 /* For a hit that pt_hit_begin turned away. */
 void pt_hit_count_reentry(struct pt_live_site *live);
 
-/* Between those two, one of these. They are never inlined, so their branches cannot shape the code around
- * them. `preempt` is the preemption count of the code that was probed. */
+/* Between those two, one of these. `preempt` is the preemption count of the code that was probed. */
 void pt_hit_single(struct pt_cpu *cpu, struct pt_live_site *live, struct pt_regs *registers, int preempt,
                    const struct pt_trap_cost *trap);
-/* The pair's mechanism and is_tail_call are set. Returns whether the return is wanted. */
+/* The pair's mechanism is set, and its trap is PT_TRAP_PAIR or PT_TRAP_TAIL. Returns whether the return is
+ * wanted. */
 bool pt_hit_entry(struct pt_cpu *cpu, struct pt_live_site *live, struct pt_regs *registers, int preempt,
                   struct pt_pair *pair);
 void pt_hit_return(struct pt_cpu *cpu, struct pt_live_site *live, struct pt_regs *registers,
                    struct pt_pair *pair);
 
+/* Instead of pt_hit_return and pt_hit_end, if it returns true: the short way for a lone call that is only
+ * measured. */
+bool pt_hit_return_lone(struct pt_hit *hit, const struct pt_live_site *live, struct pt_pair *pair);
+
 size_t pt_pair_size(const struct pt_live_site *live);
+
+/* All of a hit, between the CPU's claim and its release, in a run where no counter follows calls. */
+void pt_hit_uncounted(struct pt_cpu *cpu, struct pt_live_site *live, struct pt_regs *registers);
 
 /* A whole hit of a probe that has no trap to calibrate, such as a timer. */
 void pt_fire(struct pt_live_site *live, struct pt_regs *registers);

@@ -82,18 +82,18 @@ bool pt_output_poll(void)
     return unread;
 }
 
-PT_FLATTEN void pt_output_publish(struct pt_worker *worker)
+void pt_output_publish(struct pt_worker *worker)
 {
     unsigned long flags;
     bool urgent = worker->urgent;
 
+    worker->urgent = false;
     if (!pt_ring_has_batch(&worker->ring))
         return;
     /* The reader stalls at a number that is taken and not yet published, so nothing may come between. */
     raw_local_irq_save(flags);
     pt_ring_publish(&worker->ring, atomic64_fetch_inc(&next_batch));
     raw_local_irq_restore(flags);
-    worker->urgent = false;
     smp_mb();
     if (READ_ONCE(reader_idle) && (urgent || pt_ring_used(&worker->ring) > worker->ring.size / 4)) {
         WRITE_ONCE(reader_idle, false);

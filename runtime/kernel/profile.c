@@ -66,7 +66,7 @@ static struct pt_cpu *measuring_cpu(struct pt_context *c)
     /* A call is measured once, and the first measure() decides its row. */
     if (worker->site == PT_NO_ROW || worker->row != PT_NO_ROW)
         return NULL;
-    return cpu->account.top->kind == PT_TASK && pt_current_is_own() ? NULL : cpu;
+    return pt_hit_is_own(cpu) ? NULL : cpu;
 }
 
 PT_FLATTEN void pt_measure(struct pt_context *c)
@@ -217,6 +217,7 @@ static void send_row(struct pt_worker *worker, const struct pt_book *book, u32 i
 
 static void send_book(struct pt_worker *worker, struct pt_book *book)
 {
+    pt_book_close(book);
     for (u32 row = 0; row < book->row_count; row++)
         send_row(worker, book, row);
     for (u32 path = 0; path < book->path_count; path++)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "kernel/site.h"
 
+#include "kernel/handlers.h"
 #include "kernel/memory.h"
 
 struct pt_live_site *pt_sites __read_mostly;
@@ -17,6 +18,47 @@ static u32 flags_of(const struct pt_step *steps, u32 count)
     return flags;
 }
 
+static void run_no_step(struct pt_context *c)
+{
+}
+
+static struct pt_way way_through(const struct pt_step *steps, u32 count)
+{
+    if (count == 1 && !steps->condition)
+        return (struct pt_way){steps->handler->run, steps};
+    return (struct pt_way){count ? pt_run_each_step : run_no_step, steps};
+}
+
+static void init_site(struct pt_live_site *live, const struct pt_site *site, const bool *armed)
+{
+    const u32 flags = flags_of(site->steps, site->step_count);
+    const bool measures = flags & PT_MEASURES,
+               always_opens = flags_of(site->return_steps, site->return_step_count) & PT_USES_COST;
+
+    *live = (struct pt_live_site){
+        .site = site,
+        .armed = armed,
+        .in = way_through(site->steps, site->step_count),
+        .out = way_through(site->return_steps, site->return_step_count),
+        .call_size = measures || always_opens ? pt_call_size(pt_config.call_counters) : 0,
+        .measures = measures,
+        .measures_all = (flags & PT_ONLY_MEASURES) && site->step_count == 1 && !site->steps->condition,
+        .always_opens = always_opens,
+        .is_only_measured =
+            !site->return_step_count && !(pt_config.flags & PT_RAW) && !pt_config.calls_to_log,
+        .waits = flags & PT_WAITS,
+        .report.optional = !!(site->flags & PT_SITE_OPTIONAL),
+        .report.measures = measures,
+    };
+}
+
+void pt_site_init_own(struct pt_live_site *live, const struct pt_site *site)
+{
+    static const bool always = true;
+
+    init_site(live, site, &always);
+}
+
 int pt_sites_create(void)
 {
     pt_sites = pt_reserve(pt_script.site_count, sizeof(*pt_sites));
@@ -24,19 +66,8 @@ int pt_sites_create(void)
     if (!pt_sites || !conditions)
         return -ENOMEM;
     for (u32 i = 0; i < pt_script.site_count; i++) {
-        const struct pt_site *site = &pt_script.sites[i];
-        u32 flags = flags_of(site->steps, site->step_count);
-
-        pt_sites[i] = (struct pt_live_site){
-            .site = site,
-            .armed = &pt_running,
-            .index = i,
-            .measures = flags & PT_MEASURES,
-            .always_opens = flags_of(site->return_steps, site->return_step_count) & PT_USES_COST,
-            .waits = flags & PT_WAITS,
-            .report.optional = !!(site->flags & PT_SITE_OPTIONAL),
-            .report.measures = !!(flags & PT_MEASURES),
-        };
+        init_site(&pt_sites[i], &pt_script.sites[i], &pt_running);
+        pt_sites[i].index = i;
     }
     return 0;
 }

@@ -6,14 +6,24 @@
 
 #include <linux/atomic.h>
 
+/* What a hit runs: its one handler if it has no condition, or else something that goes through its steps. */
+struct pt_way {
+    void (*run)(struct pt_context *c);
+    const struct pt_step *steps;
+};
+
 struct pt_live_site {
     const struct pt_site *site;
-    const bool *armed; /* its handlers run only while this holds */
+    const bool *armed;     /* its handlers run only while this holds */
+    struct pt_way in, out; /* `out` is for the return */
     u32 index;
-    u32 lookup_steps;  /* probes before its own in the kernel's hash chain */
-    bool measures;     /* an entry handler may call measure() */
-    bool always_opens; /* a return handler wants each call's cost */
-    bool waits;        /* a handler needs process context */
+    u32 call_size;         /* of its pairs' struct pt_call */
+    u32 lookup_steps;      /* probes before its own in the kernel's hash chain */
+    bool measures;         /* an entry handler may call measure() */
+    bool measures_all;     /* and that is all that is done there */
+    bool always_opens;     /* a return handler wants each call's cost */
+    bool is_only_measured; /* nothing but the profile wants its return */
+    bool waits;            /* a handler needs process context */
 
     /* Hits that no handler saw. Providers add what the kernel counted for them. */
     atomic64_t missed_returns, reentries;
@@ -33,6 +43,8 @@ extern struct pt_live_site *pt_sites;
 
 /* Context: process. */
 int pt_sites_create(void);
+/* For a site that is pmtap's own, and always armed. */
+void pt_site_init_own(struct pt_live_site *live, const struct pt_site *site);
 /* Whether a condition has changed since this was last asked. */
 bool pt_conditions_take_change(void);
 bool pt_conditions_changed(void);

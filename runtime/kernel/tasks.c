@@ -12,6 +12,7 @@
 /* A bit for each process of the target set. Every fork writes its child's, so a reused pid is never mistaken.
  */
 static unsigned long *target_set;
+static pid_t highest_own_pid __read_mostly;
 
 pt_s64 pt_in_target_set(pt_s64 pid)
 {
@@ -66,8 +67,10 @@ static u32 kernel_pid(u32 pid)
 
 int pt_tasks_start(void)
 {
-    for (u32 i = 0; i < PT_MAX_OWN_PIDS; i++)
+    for (u32 i = 0; i < PT_MAX_OWN_PIDS; i++) {
         pt_config.own_pids[i] = kernel_pid(pt_config.own_pids[i]) ?: (u32)current->tgid;
+        highest_own_pid = max_t(pid_t, highest_own_pid, pt_config.own_pids[i]);
+    }
     if (!pt_config.target_pid)
         return 0;
     pt_config.target_pid = kernel_pid(pt_config.target_pid);
@@ -94,7 +97,7 @@ u32 pt_tasks_count(void)
     return count;
 }
 
-bool pt_current_is_own(void)
+static noinline bool is_listed_as_own(void)
 {
     u32 pid = current->tgid;
 
@@ -103,6 +106,17 @@ bool pt_current_is_own(void)
             return true;
     return pid == pt_config.target_pid && (pt_config.flags & PT_TARGET_IS_COMMAND) &&
            (current->flags & PF_FORKNOEXEC);
+}
+
+/* Most tasks were started after pmtap's own, and have run a program. */
+bool pt_current_is_surely_other(void)
+{
+    return likely(current->tgid > highest_own_pid && !(current->flags & PF_FORKNOEXEC));
+}
+
+bool pt_current_is_own(void)
+{
+    return !pt_current_is_surely_other() && is_listed_as_own();
 }
 
 pt_s64 pt_selected(struct pt_context *c)

@@ -11,3 +11,11 @@ u32 pt_tasks_count(void);
 
 /* Context: any. */
 bool pt_current_is_own(void);
+/* Quicker, but false for some tasks that are not pmtap's. */
+bool pt_current_is_surely_other(void);
+
+/* An interrupt is nobody's own work, whichever task it came upon. */
+static inline bool pt_hit_is_own(const struct pt_cpu *cpu)
+{
+    return pt_current_is_own() && cpu->account.top->kind == PT_TASK;
+}

@@ -20,7 +20,7 @@ static struct pt_task_slots ledgers;
 /* The hooks are never preempted, and an interrupt leaves the answer as it found it. */
 static __always_inline bool is_idle(void)
 {
-    return pt_account_is_idle(&raw_cpu_read(pt_cpus)->account);
+    return raw_cpu_read(pt_cpus)->account.is_idle;
 }
 
 static noinline void switch_ledgers(struct task_struct *prev, struct task_struct *next,
@@ -34,6 +34,7 @@ static noinline void switch_ledgers(struct task_struct *prev, struct task_struct
         return;
     if (pt_task_has_calls(&cpu->account)) {
         pt_counters_read(cpu, &cpu->begin);
+        pt_settle(cpu);
         pt_task_suspend(&cpu->account, &cpu->begin,
                         prev_state == TASK_DEAD ? NULL : pt_task_slot_claim(&ledgers, prev));
     }
@@ -71,6 +72,7 @@ static noinline void push_interrupt(enum pt_source source)
         return;
     if (pt_interrupt_enter_reads(&cpu->account))
         pt_counters_read(cpu, &cpu->begin);
+    pt_settle(cpu);
     pt_interrupt_enter(&cpu->account, source, in_serving_softirq(), &cpu->begin);
     pt_cpu_release(cpu, flags);
 }

@@ -21,7 +21,7 @@ pt_s64 pt_named_register(struct pt_context *c, pt_u32 where, const char *name)
         pt_fail(c, where, slot < 0 ? "no register has this name" : "this probe has no registers");
         return 0;
     }
-    value = ((const s64 *)c->registers)[slot];
+    value = slot == PT_IP_SLOT ? pt_probe_address(c) : ((const s64 *)c->registers)[slot];
     return is_low_half ? (u32)value : value;
 }
 
@@ -58,7 +58,7 @@ pt_s64 pt_return_value(struct pt_context *c, pt_u32 where)
 
 pt_s64 pt_probe_address(struct pt_context *c)
 {
-    /* x86's saved address is one past the breakpoint. */
+    /* x86's saved address is past the breakpoint, or the call into ftrace. */
     if (c->site->family == PT_FAMILY_KPROBE && !pt_is_at_return(c))
         return pt_sites[c->site - pt_script.sites].address;
     return c->registers ? instruction_pointer((struct pt_regs *)c->registers) : 0;

@@ -3,6 +3,7 @@
 #include "library/describe.h"
 
 #include "abi/script.h"
+#include "kernel/reading.h"
 #include "library/structures.h"
 
 #include <linux/in.h>
@@ -10,7 +11,6 @@
 #include <linux/kernel.h>
 #include <linux/quota.h>
 #include <linux/signal.h>
-#include <linux/uaccess.h>
 #include <linux/un.h>
 #include <uapi/linux/ioprio.h>
 
@@ -29,7 +29,7 @@ struct subject {
 
 static bool fetch(void *out, s64 address, size_t size)
 {
-    return !copy_from_user_nofault(out, (const void __user *)address, size);
+    return !pt_read_foreign(out, PT_USER_SPACE, address, size);
 }
 
 static s64 room_left(const struct pt_sink *sink)

@@ -63,7 +63,7 @@ pt_s64 pt_stack_memory(struct pt_context *c)
 
 void pt_symbol(struct pt_context *c, pt_u32 where, char *out, pt_s64 address)
 {
-    char text[KSYM_SYMBOL_LEN];
+    char *text = pt_worker_of(c)->symbol;
 
     sprint_symbol(text, address);
     pt_string_copy(c, where, out, text);

@@ -2,6 +2,7 @@
 #include "library/structures.h"
 
 #include "abi/text.h"
+#include "kernel/reading.h"
 #include "library/constants.h"
 
 #include <linux/resource.h>
@@ -10,7 +11,6 @@
 #include <linux/time.h>
 #include <linux/times.h>
 #include <linux/timex.h>
-#include <linux/uaccess.h>
 
 /* `format` has one conversion for the value, or none if the value is a constant of the kind `constants`. */
 struct structure_member {
@@ -75,7 +75,7 @@ static bool write_member(struct pt_sink *sink, const struct structure_member *me
     s64 value = 0;
 
     /* Both architectures are little-endian. */
-    if (copy_from_user_nofault(&value, (const void __user *)(address + member->offset), member->size))
+    if (pt_read_foreign(&value, PT_USER_SPACE, address + member->offset, member->size))
         return false;
     if (member->size == sizeof(s32) && !strchr(member->format, '#'))
         value = (s32)value;

@@ -3,6 +3,8 @@
 
 #include "portable/freestanding.h"
 
+_Static_assert(PT_NO_ROW == PT_NO_PATH, "a row is also the path that has no caller");
+
 #define EACH_COUNTER(i, account) for (pt_u32 i = 0, count = (account)->rules.counters; i < count; i++)
 
 void pt_account_init(struct pt_account *account, const struct pt_rules *rules, pt_u32 cpu)
@@ -11,13 +13,14 @@ void pt_account_init(struct pt_account *account, const struct pt_rules *rules, p
     account->rules = *rules;
     account->next_epoch = (pt_u64)cpu << 48 | 1;
     account->top = account->levels;
-    account->top->announced = true;
+    account->is_idle = account->top->announced = true;
     account->top->ledger.path = PT_NO_PATH;
 }
 
 static void update_watching(struct pt_account *account)
 {
     account->watching = account->top->ledger.depth || account->top->watched_below;
+    account->is_idle = !account->watching && account->top == account->levels;
 }
 
 static bool follows_task(const struct pt_account *account, pt_u32 counter)
@@ -163,6 +166,9 @@ static bool row_is_open(const struct pt_ledger *ledger, pt_u32 row)
     return false;
 }
 
+/* Far in the past, wherever the counts now stand. */
+#define NO_INTERRUPT_YET (1ULL << 63)
+
 bool pt_call_open(struct pt_account *account, struct pt_call *call, pt_u32 row, pt_u32 path)
 {
     struct pt_ledger *ledger = &account->top->ledger;
@@ -174,11 +180,10 @@ bool pt_call_open(struct pt_account *account, struct pt_call *call, pt_u32 row, 
     }
     if (ledger->depth == 0) {
         ledger->epoch = account->next_epoch++;
-        /* Far in the past, wherever the counts now stand. */
         EACH_COUNTER(i, account) {
             struct pt_ledger_column *column = &ledger->columns[i];
             column->offset = 0;
-            column->last_interrupt[0] = column->last_interrupt[1] = 1ULL << 63;
+            column->last_interrupt[0] = column->last_interrupt[1] = NO_INTERRUPT_YET;
         }
     }
     call->epoch = ledger->epoch;
@@ -191,8 +196,54 @@ bool pt_call_open(struct pt_account *account, struct pt_call *call, pt_u32 row, 
     call->caller_path = ledger->path;
     if (row != PT_NO_ROW)
         ledger->path = path;
+    account->is_idle = false;
     account->watching = true;
     return true;
+}
+
+void pt_call_open_lone(struct pt_account *account, struct pt_call *call, pt_u32 row)
+{
+    struct pt_ledger *ledger = &account->levels[0].ledger;
+    call->epoch = ledger->epoch = account->next_epoch++;
+    call->row = ledger->path = row;
+    ledger->depth = 1;
+    account->lone = call;
+    account->is_idle = false;
+    account->watching = true;
+}
+
+PT_NOINLINE void pt_account_settle(struct pt_account *account, const struct pt_reading *end)
+{
+    struct pt_ledger *ledger = &account->levels[0].ledger;
+    account->lone = NULL;
+    ledger->open_rows[0] = ledger->path;
+    ledger->open_row_count = ledger->path != PT_NO_PATH;
+    ledger->interrupts = ledger->switches = ledger->gaps = 0;
+    ledger->lone_start_ns = end->ns;
+    EACH_COUNTER(i, account)
+        ledger->columns[i] = (struct pt_ledger_column){
+            .offset = end->values[i], .last_interrupt = {NO_INTERRUPT_YET, NO_INTERRUPT_YET}};
+    note_gaps(account, ledger, end);
+}
+
+void pt_call_drop_lone(struct pt_account *account)
+{
+    empty(&account->levels[0].ledger);
+    account->lone = NULL;
+    account->is_idle = true;
+    account->watching = false;
+}
+
+/* Its ledger began with it, so every figure that it starts from is 0. */
+void pt_call_complete(const struct pt_account *account, struct pt_call *call)
+{
+    *call = (struct pt_call){.epoch = call->epoch,
+                             .start_ns = account->top->ledger.lone_start_ns,
+                             .row = call->row,
+                             .path = call->row,
+                             .caller_path = PT_NO_PATH};
+    EACH_COUNTER(i, account)
+        call->columns[i] = (struct pt_call_column){0};
 }
 
 void pt_account_exclude(struct pt_account *account, const struct pt_reading *begin,
@@ -249,8 +300,8 @@ bool pt_call_close(struct pt_account *account, const struct pt_call *call, const
     return true;
 }
 
-void pt_account_charge(struct pt_account *account, const struct pt_trap_cost *trap, pt_u32 lookup_steps,
-                       bool is_tail_call)
+PT_NOINLINE void pt_account_charge(struct pt_account *account, const struct pt_trap_cost *trap,
+                                   pt_u32 lookup_steps, bool is_tail_call)
 {
     struct pt_ledger *ledger = &account->top->ledger;
     EACH_COUNTER(i, account) {

@@ -20,6 +20,10 @@
  * cost. A call therefore holds only numbers, no links, and one that never returns leaves nothing dangling.
  * All sums wrap, and only differences have a meaning.
  *
+ * Most calls are lone: no other is open, and nothing happens on their CPU until they return. Such a call is
+ * opened with no ledger, and its cost is the difference of two readings. Whatever does happen first settles
+ * it, which makes the ledger that the call would have had.
+ *
  * Context: any. The caller keeps interrupts off, and other users of the same CPU's account out.
  */
 #pragma once
@@ -65,7 +69,7 @@ struct pt_ledger {
     pt_u64 epoch; /* names the outermost open call */
     pt_u64 interrupts, switches;
     pt_u64 gaps; /* readings that lacked a counter */
-    pt_u64 suspended_ns;
+    pt_u64 suspended_ns, lone_start_ns;
     pt_u32 open_rows[PT_MAX_OPEN_ROWS]; /* each once, to tell recursion */
     struct pt_ledger_column {
         pt_u64 offset, overhead, attributed;
@@ -90,8 +94,10 @@ struct pt_trap_cost {
 
 struct pt_account {
     struct pt_level *top;
-    bool watching;        /* a hit must take readings */
-    pt_u32 excess_levels; /* announced levels that there was no room for */
+    const struct pt_call *lone; /* only ever compared, since its memory may be gone */
+    bool is_idle;               /* no call is open, and no level is above the task's */
+    bool watching;              /* a hit must take readings */
+    pt_u32 excess_levels;       /* announced levels that there was no room for */
     struct pt_rules rules;
     pt_u64 next_epoch;
     pt_s64 after_tails[PT_MAX_EVENTS];
@@ -136,6 +142,15 @@ static inline pt_u32 pt_call_size(pt_u32 counters)
 void pt_account_raise(struct pt_account *account, enum pt_level_kind kind, const struct pt_reading *begin);
 /* `row` may be PT_NO_ROW. False, and nothing is opened, when too many rows are open. */
 bool pt_call_open(struct pt_account *account, struct pt_call *call, pt_u32 row, pt_u32 path);
+/* The same, for an idle account. The hit then takes `end`, which must be left as it is, and excludes nothing.
+ */
+void pt_call_open_lone(struct pt_account *account, struct pt_call *call, pt_u32 row);
+/* Right after any reading but that one, if there is a lone call; unless it is that call's return, which may
+ * drop it. */
+void pt_account_settle(struct pt_account *account, const struct pt_reading *end);
+void pt_call_drop_lone(struct pt_account *account);
+/* Before pt_call_close, for a call that was opened lone and then settled. */
+void pt_call_complete(const struct pt_account *account, struct pt_call *call);
 /* False when the call's ledger was lost. */
 bool pt_call_close(struct pt_account *account, const struct pt_call *call, const struct pt_reading *begin,
                    const struct pt_trap_cost *trap, struct pt_cost *cost);
@@ -158,11 +173,6 @@ static inline bool pt_account_must_lower(const struct pt_account *account)
  * Interrupts. The reading must be fresh when the predicate before it holds. While the account is idle the
  * hooks need not report at all, since a hit inside the interrupt raises a level for itself.
  */
-
-static inline bool pt_account_is_idle(const struct pt_account *account)
-{
-    return !account->watching && account->top == account->levels;
-}
 
 static inline bool pt_interrupt_enter_reads(const struct pt_account *account)
 {

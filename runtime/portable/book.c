@@ -36,9 +36,7 @@ void pt_book_clear(struct pt_book *book)
 
 pt_u32 pt_bucket_of(pt_u64 value)
 {
-    if (value < PT_OCTAVE_BUCKETS)
-        return (pt_u32)value;
-    pt_u32 shift = 59 - (pt_u32)__builtin_clzll(value);
+    pt_u32 shift = 59 - (pt_u32)__builtin_clzll(value | PT_OCTAVE_BUCKETS);
     return shift * PT_OCTAVE_BUCKETS + (pt_u32)(value >> shift);
 }
 
@@ -63,20 +61,34 @@ static void *provide(struct pt_book *book, pt_u32 *place, pt_u64 words)
 
 static pt_u64 *bucket_for(struct pt_book *book, struct pt_book_column *column, pt_u64 value)
 {
-    pt_u32 bucket = pt_bucket_of(value);
-    pt_u64 *octave = provide(book, &column->octaves[bucket / PT_OCTAVE_BUCKETS], PT_OCTAVE_BUCKETS);
-    return octave ? &octave[bucket % PT_OCTAVE_BUCKETS] : NULL;
+    pt_u32 bucket = pt_bucket_of(value), *octave = &column->octaves[bucket / PT_OCTAVE_BUCKETS];
+    if (pt_unlikely(!*octave) && !provide(book, octave, PT_OCTAVE_BUCKETS))
+        return NULL;
+    return pt_book_at(book, *octave + bucket % PT_OCTAVE_BUCKETS);
+}
+
+/* For a new octave in every column. */
+static bool has_ample_room(const struct pt_book *book)
+{
+    return book->size - book->used >= PT_MAX_EVENTS * PT_OCTAVE_BUCKETS;
+}
+
+static void add_to_spread(struct pt_tally *tally, pt_u64 cost)
+{
+    if (pt_unlikely(cost < tally->min))
+        tally->min = cost;
+    if (pt_unlikely(cost > tally->max))
+        tally->max = cost;
+    pt_add_square(tally->squares, cost);
 }
 
 static void add_to_tally(struct pt_tally *tally, const struct pt_cost_column *cost, bool outermost)
 {
-    if (tally->measured++ == 0 || cost->all < tally->min)
+    if (tally->measured++ == 0)
         tally->min = cost->all;
-    if (cost->all > tally->max)
-        tally->max = cost->all;
+    add_to_spread(tally, cost->all);
     tally->sum += cost->all;
     tally->self += cost->self;
-    pt_add_square(tally->squares, cost->all);
     if (outermost) {
         tally->total += cost->all;
         tally->raw_total += cost->raw;
@@ -84,10 +96,15 @@ static void add_to_tally(struct pt_tally *tally, const struct pt_cost_column *co
 }
 
 /* A path that finds no room is only missing from the call tree, which pmtap-run notices. */
+static pt_u64 *figures_of_path(struct pt_book *book, pt_u32 path)
+{
+    return path == PT_LOST_PATH ? NULL
+                                : provide(book, &book->paths[path], 1 + 2 * (pt_u64)book->column_count);
+}
+
 static void add_to_path(struct pt_book *book, pt_u32 path, const struct pt_cost *cost)
 {
-    pt_u64 *figures =
-        path == PT_LOST_PATH ? NULL : provide(book, &book->paths[path], 1 + 2 * (pt_u64)book->column_count);
+    pt_u64 *figures = figures_of_path(book, path);
     if (!figures)
         return;
     figures[0]++;
@@ -107,7 +124,7 @@ bool pt_book_record(struct pt_book *book, const struct pt_call *call, const stru
     if (!columns)
         return false;
 
-    for (pt_u32 i = 0; i < count; i++)
+    for (pt_u32 i = 0; !has_ample_room(book) && i < count; i++)
         if (!(cost->missing >> i & 1) && !bucket_for(book, &columns[i], cost->columns[i].all))
             return false;
     for (pt_u32 i = 0; i < count; i++) {
@@ -124,4 +141,54 @@ bool pt_book_record(struct pt_book *book, const struct pt_call *call, const stru
     }
     add_to_path(book, call->path, cost);
     return true;
+}
+
+bool pt_book_record_lone(struct pt_book *book, pt_u32 id, const struct pt_reading *start,
+                         const struct pt_reading *stop, const pt_s64 *inner)
+{
+    struct pt_book_row *row = &book->rows[id];
+    /* Then each column has had a value, so its `min` is one. */
+    if (pt_unlikely(row->counts.calls == row->counts.unmeasured || !has_ample_room(book)))
+        return false;
+
+    struct pt_book_column *column = pt_book_at(book, row->columns);
+    const pt_u64 count = book->column_count;
+    pt_u64 i = 0;
+    row->lone_calls++;
+    do {
+        pt_s64 raw = (pt_s64)(stop->values[i] - start->values[i]), cost = raw - inner[i];
+        if (cost < 0)
+            cost = 0;
+        column->lone_sum += (pt_u64)cost;
+        column->tally.raw_total += (pt_u64)raw;
+        add_to_spread(&column->tally, (pt_u64)cost);
+        ++*bucket_for(book, column++, (pt_u64)cost);
+    } while (++i < count);
+    return true;
+}
+
+void pt_book_close(struct pt_book *book)
+{
+    for (pt_u32 id = 0; id < book->row_count; id++) {
+        struct pt_book_row *row = &book->rows[id];
+        if (!row->lone_calls)
+            continue;
+        struct pt_book_column *columns = pt_book_at(book, row->columns);
+        pt_u64 *figures = figures_of_path(book, id);
+        row->counts.calls += row->lone_calls;
+        if (figures)
+            figures[0] += row->lone_calls;
+        for (pt_u32 i = 0; i < book->column_count; i++) {
+            struct pt_tally *tally = &columns[i].tally;
+            const pt_u64 sum = columns[i].lone_sum;
+            tally->measured += row->lone_calls;
+            tally->sum += sum;
+            tally->self += sum;
+            tally->total += sum;
+            if (figures) {
+                figures[1 + 2 * i] += sum;
+                figures[2 + 2 * i] += sum;
+            }
+        }
+    }
 }

@@ -9,11 +9,13 @@
 
 struct pt_book_column {
     struct pt_tally tally;
+    pt_u64 lone_sum;                /* see pt_book_record_lone */
     pt_u32 octaves[PT_OCTAVES + 1]; /* places of PT_OCTAVE_BUCKETS counts; one more keeps the alignment */
 };
 
 struct pt_book_row {
     struct pt_row_report counts;
+    pt_u64 lone_calls;
     pt_u32 columns; /* the place of a struct pt_book_column for each */
 };
 
@@ -34,6 +36,16 @@ void pt_book_clear(struct pt_book *book);
 
 /* False, and nothing is recorded, when the arena is full. */
 bool pt_book_record(struct pt_book *book, const struct pt_call *call, const struct pt_cost *cost);
+
+/*
+ * For a lone call, whose total and self are its cost and whose path is its row. It leaves out those and
+ * whatever else pt_book_close can derive. False, and nothing is recorded, if the row is new or the arena is
+ * nearly full. `inner` is never negative.
+ */
+bool pt_book_record_lone(struct pt_book *book, pt_u32 row, const struct pt_reading *start,
+                         const struct pt_reading *stop, const pt_s64 *inner);
+/* Once, before the book is read. */
+void pt_book_close(struct pt_book *book);
 
 static inline void *pt_book_at(const struct pt_book *book, pt_u32 place)
 {

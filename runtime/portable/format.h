@@ -5,8 +5,9 @@
 
 #include "abi/text.h"
 
-/* Wider fields and greater precisions are cut to this, so that formatting takes bounded time. */
-#define PT_MAX_FIELD 4096
+/* A width or a number's precision must be less. No string is as long, so a string's precision may be cut to
+ * it. */
+#define PT_MAX_FIELD 16384
 #define PT_FIELD_ABSENT (-1)
 #define PT_FIELD_STAR (-2)
 

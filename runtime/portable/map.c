@@ -134,6 +134,7 @@ static void remove_row(struct pt_map *map, pt_u32 row)
     gone->chain = map->free_row;
     map->free_row = row;
     map->count--;
+    map->removals++;
 }
 
 static pt_u32 take_row(struct pt_map *map)
@@ -231,4 +232,5 @@ void pt_map_clear(struct pt_map *map)
     for (pt_u32 row = map->oldest; row; row = pt_map_next(map, row))
         *chain_of(map, row_at(map, row)->hash) = 0;
     map->count = map->never_used = map->free_row = map->oldest = map->newest = 0;
+    map->removals++;
 }

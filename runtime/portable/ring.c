@@ -3,6 +3,14 @@
 
 #include "portable/freestanding.h"
 
+struct __attribute__((packed, may_alias)) unaligned_record {
+    struct pt_record record;
+};
+
+struct __attribute__((packed, may_alias)) unaligned_batch {
+    struct pt_batch batch;
+};
+
 /* How much of `size` bytes at `position` lies before the ring's end. */
 static pt_u64 before_wrap(const struct pt_ring *ring, pt_u64 position, pt_u64 size)
 {
@@ -13,13 +21,9 @@ static pt_u64 before_wrap(const struct pt_ring *ring, pt_u64 position, pt_u64 si
 static void copy_in(struct pt_ring *ring, pt_u64 position, const void *data, pt_u64 size)
 {
     pt_u64 first = before_wrap(ring, position, size);
-    char *place = ring->bytes + (position & (ring->size - 1));
-    if (pt_unlikely(first < size)) {
-        memcpy(place, data, first);
+    memcpy(ring->bytes + (position & (ring->size - 1)), data, first);
+    if (first < size)
         memcpy(ring->bytes, (const char *)data + first, size - first);
-    } else { /* apart, so that a constant size makes it a few stores */
-        memcpy(place, data, size);
-    }
 }
 
 static void copy_out(const struct pt_ring *ring, pt_u64 position, void *data, pt_u64 size)
@@ -62,7 +66,7 @@ char *pt_ring_room(const struct pt_ring *ring, pt_u64 size)
 
 void pt_ring_commit(struct pt_ring *ring, char *payload, struct pt_record record)
 {
-    memcpy(payload - sizeof(record), &record, sizeof(record));
+    ((struct unaligned_record *)payload)[-1].record = record;
     ring->next += batch_header_size(ring) + sizeof(record) + record.size;
 }
 
@@ -72,10 +76,19 @@ void pt_ring_write(struct pt_ring *ring, const void *data, pt_u64 size)
     ring->next += size;
 }
 
+static PT_NOINLINE void copy_batch_in(struct pt_ring *ring, struct pt_batch batch)
+{
+    copy_in(ring, ring->published, &batch, sizeof(batch));
+}
+
 void pt_ring_publish(struct pt_ring *ring, pt_u64 batch_number)
 {
-    struct pt_batch batch = {batch_number, ring->next - ring->published - sizeof(batch)};
-    copy_in(ring, ring->published, &batch, sizeof(batch));
+    const struct pt_batch batch = {batch_number, ring->next - ring->published - sizeof(batch)};
+    const pt_u64 start = ring->published & (ring->size - 1);
+    if (pt_unlikely(start + sizeof(batch) > ring->size))
+        copy_batch_in(ring, batch);
+    else
+        ((struct unaligned_batch *)(ring->bytes + start))->batch = batch;
     ring->published = ring->next;
     /* Pairs with the acquire in pt_ring_peek. */
     __atomic_store_n(&ring->positions->written, ring->published, __ATOMIC_RELEASE);

@@ -22,7 +22,8 @@ static inline void pt_add_square(pt_u64 sum[3], pt_u64 value)
     unsigned __int128 low = ((unsigned __int128)sum[1] << 64 | sum[0]) + square;
     sum[0] = (pt_u64)low;
     sum[1] = (pt_u64)(low >> 64);
-    sum[2] += low < square;
+    if (pt_unlikely(low < square))
+        sum[2]++;
 }
 
 /* count * squares - sum * sum, exactly: the variance of a sample times count * (count - 1). */

@@ -38,7 +38,7 @@ static void read_arguments(struct pt_hit *hit, struct pt_regs *registers, s64 nu
     hit->cpu->worker.context.arguments = arguments;
 }
 
-static void open_call(struct pt_hit *hit, struct pt_live_site *live, struct pt_regs *registers, s64 number)
+static void follow_call(struct pt_hit *hit, struct pt_live_site *live, struct pt_regs *registers, s64 number)
 {
     struct slot *slot = pt_task_slot_find(&slots, current) ?: pt_task_slot_claim(&slots, current);
 
@@ -48,7 +48,7 @@ static void open_call(struct pt_hit *hit, struct pt_live_site *live, struct pt_r
         return;
     }
     slot->live = live;
-    slot->pair = (struct pt_pair){.mechanism = PT_SYSTEM_CALL};
+    slot->pair = (struct pt_pair){.mechanism = PT_SYSTEM_CALL, .trap = PT_TRAP_PAIR};
     read_arguments(hit, registers, number, slot->arguments);
     if (!pt_hit_entry(hit->cpu, live, registers, 0, &slot->pair))
         pt_task_slot_release(&slots, slot);
@@ -64,7 +64,7 @@ static noinline void enter_syscall(struct pt_live_site *live, struct pt_regs *re
         return;
     }
     if (follows_calls(live)) {
-        open_call(&hit, live, registers, number);
+        follow_call(&hit, live, registers, number);
     } else {
         read_arguments(&hit, registers, number, arguments);
         pt_hit_single(hit.cpu, live, registers, 0, NULL);
@@ -127,11 +127,10 @@ static void keep_cost(struct pt_context *c)
         rehearsed_cost = *pt_worker_of(c)->cost;
 }
 
-static const bool always = true;
-static const struct pt_handler rehearsal_handler = {.run = keep_cost};
+static const struct pt_handler rehearsal_handler = {.run = keep_cost, .flags = PT_USES_COST};
 static const struct pt_step rehearsal_step = {.handler = &rehearsal_handler};
 static const struct pt_site rehearsal_site = {.return_steps = &rehearsal_step, .return_step_count = 1};
-static struct pt_live_site rehearsal = {.site = &rehearsal_site, .armed = &always, .always_opens = true};
+static struct pt_live_site rehearsal;
 
 /* A call with nothing between its two hits. The kernel's way to and from the callbacks cannot be rehearsed.
  */
@@ -150,16 +149,20 @@ static noinline void do_nothing(void)
 
 static void measure_syscall(struct pt_cpu *cpu, u32 mechanism, struct pt_calibration_report *reports)
 {
-    static struct pt_estimate empty, around, inside;
+    static struct pt_estimate empty, around, inside, lone;
     struct pt_trap_cost *trap = &cpu->traps[mechanism][PT_TRAP_PAIR];
 
     pt_estimate(&(struct pt_trial){.body = do_nothing}, &empty);
     pt_estimate(&(struct pt_trial){.body = rehearse_syscall}, &around);
     pt_estimate(&(struct pt_trial){.body = rehearse_syscall, .source = &rehearsed_cost}, &inside);
+    pt_estimate(&(struct pt_trial){.body = rehearse_syscall, .source = &rehearsed_cost, .is_lone = true},
+                &lone);
     for (u32 i = 0; i < pt_config.call_counters; i++) {
+        cpu->traps[mechanism][PT_TRAP_LONE].inner[i] = max(lone.values[i], 0LL);
         trap->inner[i] = inside.values[i];
         trap->outer[i] = around.values[i] - empty.values[i];
-        reports[i] = (struct pt_calibration_report){trap->inner[i], trap->outer[i], inside.spreads[i]};
+        reports[i] = (struct pt_calibration_report){trap->inner[i], trap->outer[i], inside.spreads[i],
+                                                    cpu->traps[mechanism][PT_TRAP_LONE].inner[i]};
     }
 }
 
@@ -198,6 +201,7 @@ static int attach_syscalls(void)
     if (!any)
         return 0;
     index_sites();
+    pt_site_init_own(&rehearsal, &rehearsal_site);
     if (!pair_size)
         return pt_hooks_attach(&syscall_hooks[ARRAY_SIZE(syscall_hooks) - 1], 1);
     error =

@@ -75,11 +75,12 @@ static int calibrate_tracepoints(void)
 {
     static const struct pt_calibrator calibrator = {.measure = measure_tracepoint, .copy = pt_copy_traps};
     static const struct pt_site idle_site;
-    static struct pt_live_site idle = {.site = &idle_site};
+    static struct pt_live_site idle;
     int error;
 
     if (!pt_config.call_counters)
         return 0;
+    pt_site_init_own(&idle, &idle_site);
     error = PT_FALLIBLE(tracepoint_probe_register(&__tracepoint_pmtap_rehearsal, on_event, &idle));
     if (error)
         return error;

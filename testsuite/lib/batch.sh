@@ -28,3 +28,11 @@ run_case() {
     echo @end
 }
 
+# Fails if the kernel has kmemleak, and it finds something. It passes over blocks that are young, or new to it.
+find_leaks() {
+    leaks=/sys/kernel/debug/kmemleak
+    [ -e $leaks ] || return 0
+    sleep 6
+    echo scan >$leaks && echo scan >$leaks && ! grep . $leaks >&2
+}
+

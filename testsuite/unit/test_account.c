@@ -33,7 +33,7 @@ enum {
 struct true_call {
     struct pt_call *call;
     uint64_t work, own_work, probes, elapsed, off_cpu, interrupts, switches;
-    bool met_lacking_cpu, ledger_lost;
+    bool met_lacking_cpu, ledger_lost, began_lone;
 };
 
 /* A task, or a level of interrupt. */
@@ -63,7 +63,7 @@ struct machine {
     struct cpu cpus[CPUS];
     struct thread tasks[TASKS];
     struct pt_call *spare;
-    unsigned checked, moved, nested, recursive, unmeasured, lost;
+    unsigned checked, stayed_lone, settled, moved, nested, recursive, unmeasured, lost;
 };
 
 enum owner {
@@ -105,11 +105,20 @@ static void take_reading(const struct machine *machine, const struct cpu *cpu, s
     };
 }
 
+static void settle(struct machine *machine, struct cpu *cpu)
+{
+    if (!cpu->account.lone)
+        return;
+    pt_account_settle(&cpu->account, &cpu->end);
+    machine->settled++;
+}
+
 static void begin_hit(struct machine *machine, struct cpu *cpu, uint64_t trap)
 {
     execute(machine, cpu, PROBE, trap);
     if (cpu->account.watching)
         take_reading(machine, cpu, &cpu->begin);
+    settle(machine, cpu);
 }
 
 static void end_hit(struct machine *machine, struct cpu *cpu, struct pt_call *call)
@@ -117,7 +126,8 @@ static void end_hit(struct machine *machine, struct cpu *cpu, struct pt_call *ca
     execute(machine, cpu, PROBE, pick(machine, 5000));
     if (cpu->account.watching) {
         take_reading(machine, cpu, &cpu->end);
-        pt_account_exclude(&cpu->account, &cpu->begin, &cpu->end, call);
+        if (!cpu->account.lone)
+            pt_account_exclude(&cpu->account, &cpu->begin, &cpu->end, call);
     }
 }
 
@@ -128,10 +138,14 @@ static void enter_function(struct machine *machine, struct cpu *cpu)
         return;
     struct pt_call *call = malloc(pt_call_size(COUNTERS));
     begin_hit(machine, cpu, ENTRY_BEFORE);
-    assert_true(pt_call_open(&cpu->account, call, (pt_u32)pick(machine, ROWS), PT_NO_PATH));
+    const bool lone = cpu->account.is_idle;
+    if (lone)
+        pt_call_open_lone(&cpu->account, call, (pt_u32)pick(machine, ROWS));
+    else
+        assert_true(pt_call_open(&cpu->account, call, (pt_u32)pick(machine, ROWS), PT_NO_PATH));
     end_hit(machine, cpu, call);
-    thread->calls[thread->depth++] =
-        (struct true_call){.call = call, .elapsed = machine->ns, .met_lacking_cpu = cpu->lacks_instructions};
+    thread->calls[thread->depth++] = (struct true_call){
+        .call = call, .elapsed = machine->ns, .met_lacking_cpu = cpu->lacks_instructions, .began_lone = lone};
     execute(machine, cpu, PROBE, ENTRY_AFTER);
 }
 
@@ -163,14 +177,34 @@ static void check_cost(struct machine *machine, const struct thread *thread, con
     machine->recursive += !outermost;
 }
 
+/* Two readings are all of its cost. */
+static void leave_lone(struct machine *machine, struct cpu *cpu)
+{
+    struct thread *thread = cpu->threads[0];
+    execute(machine, cpu, PROBE, RETURN_BEFORE);
+    struct true_call *truth = &thread->calls[--thread->depth];
+    assert_int_equal(cpu->counter - cpu->end.values[INSTRUCTIONS] - (ENTRY_AFTER + RETURN_BEFORE),
+                     truth->work);
+    pt_call_drop_lone(&cpu->account);
+    free(truth->call);
+    machine->stayed_lone++;
+}
+
 static void leave_function(struct machine *machine, struct cpu *cpu)
 {
     struct thread *thread = cpu->threads[cpu->level];
     if (!thread->depth)
         return;
+    if (cpu->account.lone == thread->calls[thread->depth - 1].call && !cpu->lacks_instructions &&
+        pick(machine, 2)) {
+        leave_lone(machine, cpu);
+        return;
+    }
     begin_hit(machine, cpu, RETURN_BEFORE);
     struct true_call *truth = &thread->calls[--thread->depth];
     struct pt_cost cost;
+    if (truth->began_lone)
+        pt_call_complete(&cpu->account, truth->call);
     assert_int_equal(pt_call_close(&cpu->account, truth->call, &cpu->begin, &machine->trap, &cost),
                      !truth->ledger_lost);
     if (truth->ledger_lost)
@@ -213,6 +247,7 @@ static void enter_interrupt(struct machine *machine, struct cpu *cpu)
     execute(machine, cpu, machine->rules.with_interrupts ? CALL : GLUE, INTERRUPT_BEFORE);
     if (pt_interrupt_enter_reads(&cpu->account))
         take_reading(machine, cpu, &cpu->begin);
+    settle(machine, cpu);
     pt_interrupt_enter(&cpu->account, kind == PT_SOFT_INTERRUPT ? PT_SOFTIRQ : PT_DEVICE, false, &cpu->begin);
     cpu->level++;
     cpu->threads[cpu->level] = &cpu->interrupts[cpu->level];
@@ -238,6 +273,7 @@ static void switch_out(struct machine *machine, struct cpu *cpu)
     task->shelved = pt_task_has_calls(&cpu->account) && !exits && !finds_no_shelf;
     if (pt_task_has_calls(&cpu->account)) {
         take_reading(machine, cpu, &cpu->begin);
+        settle(machine, cpu);
         pt_task_suspend(&cpu->account, &cpu->begin, task->shelved ? &task->shelf : NULL);
     }
     for (unsigned i = 0; i < task->depth; i++)
@@ -318,6 +354,7 @@ static void simulate(struct pt_rules rules, bool hybrid)
         /* A schedule that never met a case would prove nothing about it. */
         assert_true(machine->checked > 1000 && machine->moved > 20 && machine->nested > 100 &&
                     machine->recursive > 100);
+        assert_true(machine->stayed_lone > 0 && machine->settled > 20);
         assert_true(machine->lost > 0 && (machine->unmeasured > 0) == hybrid);
 
         for (unsigned i = 0; i < CPUS; i++)

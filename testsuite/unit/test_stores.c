@@ -118,6 +118,33 @@ static void a_full_book_records_nothing_of_a_call(void **state)
     free(memory);
 }
 
+static void lone_calls_are_booked_as_any_other(void **state)
+{
+    const struct pt_catalog catalog = {.row_count = 1, .path_count = 1};
+    const pt_s64 inner[] = {100};
+    struct pt_book plain, quick;
+    pt_book_place(&plain, calloc(1, pt_book_plan(&plain, &catalog, 1, 1 << 16)));
+    pt_book_place(&quick, calloc(1, pt_book_plan(&quick, &catalog, 1, 1 << 16)));
+    uint64_t seed = 1, lone = 0;
+    for (int i = 0; i < 1000; i++) {
+        const pt_u64 raw = random_below(&seed, 1000) << i % 20, all = raw > 100 ? raw - 100 : 0;
+        const struct pt_cost cost = {.outermost = true, .columns = {{.raw = raw, .all = all, .self = all}}};
+        assert_true(pt_book_record(&plain, &(struct pt_call){0}, &cost));
+        if (pt_book_record_lone(&quick, 0, &(struct pt_reading){.values = {7}},
+                                &(struct pt_reading){.values = {7 + raw}}, inner))
+            lone++;
+        else
+            assert_true(pt_book_record(&quick, &(struct pt_call){0}, &cost));
+    }
+    assert_int_equal(lone, 999);
+    pt_book_close(&quick);
+    ((struct pt_book_column *)pt_book_at(&quick, quick.rows[0].columns))->lone_sum = 0;
+    assert_memory_equal(&plain.rows[0].counts, &quick.rows[0].counts, sizeof(plain.rows[0].counts));
+    assert_memory_equal(plain.arena, quick.arena, 1 << 16);
+    free(plain.arena);
+    free(quick.arena);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -126,6 +153,7 @@ int main(void)
         cmocka_unit_test(the_catalog_numbers_each_thing_once),
         cmocka_unit_test(a_bucket_is_at_most_a_sixteenth_of_its_values),
         cmocka_unit_test(a_full_book_records_nothing_of_a_call),
+        cmocka_unit_test(lone_calls_are_booked_as_any_other),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,31 +19,66 @@ enum {
     IN_USE_SECONDS = 10 * 60
 };
 
-/* Root loads what the cache holds into the kernel. */
-static struct error *check_trust(const char *root)
+/* For root, when the usual place is within another user's reach. */
+#define SYSTEM_CACHE "/var/cache/pmtap"
+
+/* In a sticky folder, others can add names but cannot move root's. */
+static bool others_can_write(const char *path, bool sticky_is_enough)
 {
     struct stat status;
-    if (stat(root, &status) != 0)
-        return error_errno(errno, "cannot use the cache %s", root);
-    if (geteuid() != 0 || (status.st_uid == 0 && !(status.st_mode & (S_IWGRP | S_IWOTH))))
+    return lstat(path, &status) == 0 &&
+           (status.st_uid != 0 || (!S_ISLNK(status.st_mode) && (status.st_mode & (S_IWGRP | S_IWOTH)) &&
+                                   !(sticky_is_enough && (status.st_mode & S_ISVTX))));
+}
+
+/* Root loads what the cache holds into the kernel. */
+static struct error *check_trust(const char *path)
+{
+    if (geteuid() != 0 || !others_can_write(path, false))
         return NULL;
-    return error_hint(error_new("the cache %s can be written by users other than root", root),
+    return error_hint(error_new("the cache %s can be written by users other than root", path),
                       "set XDG_CACHE_HOME to a folder of root's own");
+}
+
+/* Whoever can write to a folder above the cache can put another cache in its place. Links are followed. */
+static bool is_within_reach(const char *path)
+{
+    AUTO_FREE char *existing = xstrdup(path), *real = NULL;
+    for (char *rest = existing; !(real = realpath(rest, NULL)) && strcmp(rest, ".") != 0;)
+        rest = dirname(rest);
+    for (char *above = real; above; above = strcmp(above, "/") != 0 ? dirname(above) : NULL)
+        if (others_can_write(above, true))
+            return true;
+    return false;
+}
+
+static struct error *find_root(char **root)
+{
+    static bool has_told;
+    const char *base = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
+    if ((!base || !*base) && (!home || !*home))
+        return error_new("there is no place for the cache: set XDG_CACHE_HOME or HOME");
+    AUTO_FREE char *parent = base && *base ? xstrdup(base) : xasprintf("%s/.cache", home);
+    AUTO_FREE char *usual = xasprintf("%s/pmtap", parent), *real = realpath(usual, NULL);
+    const bool moves =
+        geteuid() == 0 && (is_within_reach(parent) || (real && is_within_reach(dirname(real))));
+    if (moves && !has_told)
+        notice("using " SYSTEM_CACHE ", since users other than root could replace %s", usual);
+    has_told |= moves;
+
+    const char *wanted = moves ? SYSTEM_CACHE : usual;
+    TRY(folder_create(moves ? "/var/cache" : parent));
+    if ((mkdir(wanted, 0700) != 0 && errno != EEXIST) || !(*root = realpath(wanted, NULL)))
+        return error_errno(errno, "cannot create the folder %s", wanted);
+    return check_trust(*root);
 }
 
 struct error *cache_folder(struct arena *arena, const char *kind, const char **path)
 {
-    const char *base = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
-    if ((!base || !*base) && (!home || !*home))
-        return error_new("there is no place for the cache: set XDG_CACHE_HOME or HOME");
-    AUTO_FREE char *wanted = base && *base ? xasprintf("%s/pmtap", base) : xasprintf("%s/.cache/pmtap", home);
-    TRY(folder_create(wanted));
-    AUTO_FREE char *root = realpath(wanted, NULL);
-    if (!root)
-        return error_errno(errno, "cannot use the cache %s", wanted);
-    TRY(check_trust(root));
+    AUTO_FREE char *root = NULL;
+    TRY(find_root(&root));
     *path = arena_printf(arena, "%s/%s", root, kind);
-    return folder_create(*path);
+    return folder_create(*path) ?: check_trust(*path);
 }
 
 struct error *cache_lock(const char *path, int *fd)
@@ -126,7 +162,7 @@ struct error *cache_get(struct arena *arena, const struct cache_entry *entry, co
     TRY(cache_folder(arena, entry->kind, &folder));
     *path = arena_printf(arena, "%s/%s", folder, entry->name);
     if (utimensat(AT_FDCWD, *path, NULL, 0) == 0 || file_exists(*path))
-        return NULL;
+        return check_trust(*path);
 
     AUTO_CLOSE int lock = -1;
     TRY(cache_lock(*path, &lock));

@@ -8,7 +8,7 @@ enum {
 };
 
 /* The end probe reads the code of every function that was met. */
-static const char *const limits[] = {"MAXACTION_INTERRUPTIBLE=1000000000", "MAXMAPENTRIES=4096"};
+#define END_BUDGET "MAXACTION_INTERRUPTIBLE=1000000000"
 
 struct error *inspection_open(struct inspection *inspection, const struct options *options)
 {
@@ -23,8 +23,7 @@ struct error *inspection_open(struct inspection *inspection, const struct option
     TRY(machine_open(own, &inspection->machine));
     struct arena *arena = &inspection->machine->arena;
     own->defines = (string_vec){0};
-    for (size_t i = 0; i < COUNT_OF(limits); i++)
-        VEC_PUSH_IN(arena, &own->defines, limits[i]);
+    VEC_PUSH_IN(arena, &own->defines, END_BUDGET);
     VEC_EACH(define, &options->defines)
         VEC_PUSH_IN(arena, &own->defines, *define);
     own->buffer_mb = own->buffer_mb ?: BUFFER_MB;

@@ -112,7 +112,7 @@ static void emit_measure(struct emitter *e, const char *result, const struct nod
 
 const char *entry_value_text(struct emitter *e, const struct node *call)
 {
-    const char *address = TEXT(e, "((char *)c->entry_data + %u)", call->call->entry_offset);
+    const char *address = TEXT(e, "((char *)(pt_entry_block(c) + 1) + %u)", call->call->entry_offset);
     return call->type == TYPE_STRING ? address : TEXT(e, "*(pt_s64 *)%s", address);
 }
 

@@ -82,6 +82,7 @@ void codegen_program(const struct program *program, const struct target *target,
                      .keeps_name = keeps_name},
     };
     e.sorts = ARENA_ARRAY(&e.arena, sort_vec, program->globals.count);
+    e.knows_rows = ARENA_ARRAY(&e.arena, bool, program->globals.count);
     /* The routines come last in the file, but decide what the tables before them must hold. */
     write_routines(&e);
 

@@ -45,7 +45,8 @@ struct emitter {
     struct strbuf declarations, routines; /* parts of the file, in this order */
     struct manifest manifest;
     struct table locations, formats;
-    sort_vec *sorts; /* for each global */
+    sort_vec *sorts;  /* for each global */
+    bool *knows_rows; /* likewise: see pt_shard_insert_known */
     size_t most_printed, regex_count, most_regex_steps, most_regex_groups;
     bool has_call_loop;
     routine_vec framed; /* the routines that have a frame */

@@ -90,6 +90,11 @@ void emit_membership(struct emitter *e, const char *result, const struct node *n
     emit(e, "%s = pt_map_contains(&global_%zu, f->k, %u);", result, keys.array->index, keys.wildcards);
 }
 
+static bool is_fixed_for_site(const struct node *key)
+{
+    return node_is_builtin(key, FORM_SYMBOL) || (inlined_body(key) && is_fixed_for_site(inlined_body(key)));
+}
+
 /* The place as something that C can assign to, or a pointer to a statistic. A missing row is added. */
 static const char *emit_writable(struct emitter *e, const struct node *place, const struct keys *keys)
 {
@@ -103,7 +108,12 @@ static const char *emit_writable(struct emitter *e, const struct node *place, co
         return variable->is_statistic ? statistic_text(e, keys) : variable_text(e, variable);
     emit_key_array(e, keys);
     const uint32_t where = location_of(e, place->span);
-    if (part)
+    if (part && variable->key_count == 1 && is_fixed_for_site(node_child(place, 1))) {
+        e->knows_rows[variable->index] = true;
+        emit(e,
+             "p = pt_shard_insert_known(c, %u, &global_%zu, f->k, &%s, &%s_rows[c->site - pt_script.sites]);",
+             where, variable->index, part, part);
+    } else if (part)
         emit(e, "p = pt_shard_insert(c, %u, &global_%zu, f->k, &%s);", where, variable->index, part);
     else
         emit(e, "p = pt_map_insert(c, %u, &global_%zu, f->k);", where, variable->index);

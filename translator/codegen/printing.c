@@ -26,6 +26,14 @@ static const char *emit_argument(struct emitter *e, const struct print_value *va
 {
     const char *size = value->size == PT_FIELD_STAR ? *latest : number_text(e, value->size);
     *latest = emit_value(e, value->node);
+    if (value->pads) {
+        emit(e,
+             "if (%s <= -%d || %s >= %d) pt_fail_number(c, %u, \"a field of %%d is too wide: it must be "
+             "under %d\", %s);",
+             *latest, PT_MAX_FIELD, *latest, PT_MAX_FIELD, location_of(e, value->node->span), PT_MAX_FIELD,
+             *latest);
+        emit_stop_check(e);
+    }
     if (!value->is_memory)
         return TEXT(e, "PT_%s_ARGUMENT(%s)", value->type == TYPE_STRING ? "STRING" : "NUMBER", *latest);
     const char *bytes = take_string(e);

@@ -30,6 +30,7 @@ static void emit_local(struct emitter *e, const struct variable *local)
 
 static void emit_entry_values(struct emitter *e, const struct node *calls)
 {
+    emit(e, "*pt_entry_block(c) = 0;");
     if (e->body->routine->takes_locks)
         emit_lock(e);
     VEC_EACH(call, &calls->children) {
@@ -38,12 +39,15 @@ static void emit_entry_values(struct emitter *e, const struct node *calls)
         emit_copy(e, (*call)->span, (*call)->type, entry_value_text(e, *call), value);
         e->body->used = mark;
     }
+    emit(e, "*pt_entry_block(c) = 1;");
 }
 
 static void emit_body(struct emitter *e, const struct routine *routine, uint32_t condition)
 {
     struct body *body = e->body;
     body->on_stop = body->done = label_new(e);
+    if (routine->entry)
+        emit(e, "if (!*pt_entry_block(c)) %s", jump_to(e, body->done));
     VEC_EACH(local, &routine->locals)
         emit_local(e, *local);
     if (routine->kind == ROUTINE_FUNCTION)

@@ -4,12 +4,19 @@
 
 #include <inttypes.h>
 
+static bool only_measures(const struct node *node)
+{
+    if ((node->kind == NODE_BLOCK || node->kind == NODE_EXPRESSION) && node->children.count == 1)
+        return only_measures(node_child(node, 0));
+    return node_is_builtin(node, FORM_MEASURE) && !node->children.count;
+}
+
 static unsigned handler_flags(const struct handler *handler)
 {
     return (handler->effects & EFFECT_WAITS ? PT_WAITS : 0) |
            (handler->effects & EFFECT_MEASURES ? PT_MEASURES : 0) |
            (handler->effects & EFFECT_USES_COST ? PT_USES_COST : 0) | (handler->probe ? 0 : PT_SAVES_ENTRY) |
-           (handler->saver ? PT_USES_ENTRY : 0);
+           (only_measures(handler->routine->body) ? PT_ONLY_MEASURES : 0);
 }
 
 /* Returns the name of the C function that the runtime is to call. */

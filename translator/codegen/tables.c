@@ -36,13 +36,16 @@ static void write_storage(struct emitter *e, struct strbuf *out, const struct va
         strbuf_printf(out, "pt_s64 global_%zu;\n", global->index);
 }
 
-static void write_shard(const variable_vec *globals, struct strbuf *out)
+static void write_shard(const struct emitter *e, struct strbuf *out)
 {
     strbuf_puts(out, "struct shard {\n");
-    VEC_EACH(each, globals) {
+    VEC_EACH(each, &e->program->globals) {
         const struct variable *global = *each;
         if (!global->is_sharded)
             continue;
+        if (e->knows_rows[global->index])
+            strbuf_printf(out, "    struct pt_known_row part_%zu_rows[%zu];\n", global->index,
+                          e->program->attachments.count);
         if (global->key_count)
             strbuf_printf(out, "    struct pt_cells part_%zu;\n", global->index);
         else if (global->is_statistic)
@@ -72,7 +75,7 @@ void write_globals(struct emitter *e, struct strbuf *out)
             strbuf_puts(&rows,
                         global->key_count ? TEXT(e, "    {&shape_%zu, &global_%zu},\n", i, i) : "    {0},\n");
     }
-    write_shard(globals, out);
+    write_shard(e, out);
     if (globals->count)
         strbuf_printf(out, "static const struct pt_global globals[] = {\n%s};\n", rows.data);
 }

@@ -14,6 +14,7 @@ extern const char stall_script[];
 enum {
     MOST_HITS = 200000, /* after which the marks are disarmed, in case one is in a hot loop */
     ENOUGH_STALLS = 16,
+    ARRAY_ROWS = 2048, /* the default size of an array */
 };
 
 const char *mark_point(struct arena *arena, const struct mark *mark)
@@ -69,9 +70,10 @@ void round_write_script(const struct round *round, struct strbuf *script)
         const char *name;
         uint64_t value;
     } numbers[] = {
-        {"EVENTS", request->events.count}, {"LEAST_STALL", LEAST_STALL}, {"STALL_RATIO", STALL_RATIO},
-        {"NOTABLE_STALL", NOTABLE_STALL},  {"MOST_HITS", MOST_HITS},     {"ENOUGH_STALLS", ENOUGH_STALLS},
-        {"RETURNING_MARKS", returning},
+        {"EVENTS", request->events.count}, {"LEAST_STALL", LEAST_STALL},
+        {"STALL_RATIO", STALL_RATIO},      {"NOTABLE_STALL", NOTABLE_STALL},
+        {"MOST_HITS", MOST_HITS},          {"ENOUGH_STALLS", ENOUGH_STALLS},
+        {"RETURNING_MARKS", returning},    {"COUNT_ROWS", ARRAY_ROWS * request->events.count},
     };
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
         strbuf_printf(script, "@define %s %%( %" PRIu64 " %%)\n", numbers[i].name, numbers[i].value);

@@ -79,6 +79,7 @@ static void put_calibration(struct strbuf *out, const struct profile *profile,
     for (size_t i = 0; i < profile->events.count; i++) {
         json_open(out, profile->events.items[i], '{');
         json_integer(out, "inner", calibration->corrections[i].inner);
+        json_integer(out, "lone", calibration->corrections[i].lone);
         json_integer(out, "outer", calibration->corrections[i].outer);
         json_count(out, "spread", calibration->corrections[i].spread);
         json_close(out, '}');

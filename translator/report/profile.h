@@ -97,6 +97,7 @@ struct slow_call {
 struct correction {
     int64_t inner, outer; /* taken from the call itself, and from each call around it */
     uint64_t spread;
+    int64_t lone; /* taken instead of `inner` from a call that no other is around */
 };
 
 /* What was subtracted for one probe mechanism, or for each interrupt or context switch. */

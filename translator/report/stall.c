@@ -66,10 +66,12 @@ static const char *verdict_text(const struct grid *grid, const struct stall *sta
 static void add_path(struct grid *grid, const struct stall *stall)
 {
     grid_text_column(grid, "path", 0);
-    for (size_t i = 0; i < stall->path.count; i++)
-        grid_cell(grid, &stall->path.items[i] == stall_culprit(stall) ? INK_BAD : INK_PLAIN,
-                  arena_printf(grid->arena, "%*s%s", i < 20 ? 2 * (int)i : 40, "",
-                               stall_step_text(grid->arena, &stall->path.items[i])));
+    int indent = 0;
+    VEC_EACH(step, &stall->path) {
+        grid_cell(grid, step == stall_culprit(stall) ? INK_BAD : INK_PLAIN,
+                  arena_printf(grid->arena, "%*s%s", indent, "", stall_step_text(grid->arena, step)));
+        indent += indent < 40 ? 2 : 0;
+    }
     grid_column(grid, "", "calls", 0);
     VEC_EACH(step, &stall->path)
         grid_cell(grid, INK_PLAIN, grid_count(grid, step->calls));

@@ -5,16 +5,19 @@
 
 #include <string.h>
 
-static struct error *find_global(const struct manifest *manifest, const char *name,
-                                 const struct manifest_global **found)
+static const struct manifest_global *find_global(const struct manifest *manifest, const char *name)
+{
+    VEC_EACH(global, &manifest->globals)
+        if (strcmp(global->name, name) == 0)
+            return global;
+    return NULL;
+}
+
+static struct error *refuse_name(const struct manifest *manifest, const char *name)
 {
     AUTO_STRBUF struct strbuf names = {0};
-    VEC_EACH(global, &manifest->globals) {
-        *found = global;
-        if (strcmp(global->name, name) == 0)
-            return NULL;
+    VEC_EACH(global, &manifest->globals)
         strbuf_printf(&names, "%s%s", names.length ? ", " : "", global->name);
-    }
     struct error *error = error_new("the script has no global number or string '%s'", name);
     return names.length ? error_hint(error, "it has %s", names.data) : error;
 }
@@ -28,8 +31,9 @@ struct error *presets_apply(const string_vec *assignments, const struct manifest
     VEC_EACH(assignment, assignments) {
         AUTO_FREE char *name = xstrndup(*assignment, strcspn(*assignment, "="));
         const char *value = *assignment + strlen(name) + 1;
-        const struct manifest_global *global = NULL;
-        TRY(find_global(manifest, name, &global));
+        const struct manifest_global *global = find_global(manifest, name);
+        if (!global)
+            return refuse_name(manifest, name);
         int64_t number = (int64_t)used;
         if (!global->is_string && !number_parse(value, &number))
             return error_new("cannot set the number '%s' to '%s'", name, value);

@@ -197,7 +197,8 @@ static void add_calibrations(const struct tallies *tallies, struct profile *prof
             continue;
         struct correction *corrections = ARENA_ARRAY(&profile->arena, struct correction, tallies->columns);
         for (uint32_t i = 0; i < tallies->columns; i++)
-            corrections[i] = (struct correction){reports[i].inner, reports[i].outer, reports[i].spread};
+            corrections[i] =
+                (struct correction){reports[i].inner, reports[i].outer, reports[i].spread, reports[i].lone};
         VEC_PUSH_IN(&profile->arena, &profile->calibrations,
                     (struct calibration){subjects[subject], corrections});
     }

@@ -104,6 +104,8 @@ static void read_calibration(struct document *document, json_object *object, str
             json_object_get_int64(document_member(document, figures, "inner", json_type_int, false));
         correction->outer =
             json_object_get_int64(document_member(document, figures, "outer", json_type_int, false));
+        json_object *lone = document_member(document, figures, "lone", json_type_int, true);
+        correction->lone = lone ? json_object_get_int64(lone) : correction->inner;
         correction->spread = document_count(document, json_object_object_get(figures, "spread"), "spread");
     }
     VEC_PUSH_IN(document->arena, &profile->calibrations, calibration);

@@ -22,12 +22,17 @@ static void add_value(struct sema *sema, struct node *call, struct print_value v
                    MAX_PRINTED_VALUES);
 }
 
+static bool precision_pads(const struct pt_conversion *conversion)
+{
+    return !strchr("smM", conversion->letter);
+}
+
 static void add_conversion(struct sema *sema, struct node *call, const struct pt_conversion *conversion)
 {
     if (conversion->width == PT_FIELD_STAR)
-        add_value(sema, call, (struct print_value){.type = TYPE_LONG});
+        add_value(sema, call, (struct print_value){.type = TYPE_LONG, .pads = true});
     if (conversion->precision == PT_FIELD_STAR)
-        add_value(sema, call, (struct print_value){.type = TYPE_LONG});
+        add_value(sema, call, (struct print_value){.type = TYPE_LONG, .pads = precision_pads(conversion)});
     add_value(sema, call,
               (struct print_value){
                   .type = conversion->letter == 's' ? TYPE_STRING : TYPE_LONG,
@@ -36,6 +41,8 @@ static void add_conversion(struct sema *sema, struct node *call, const struct pt
               });
 }
 
+_Static_assert(PT_MAX_FIELD == 16384, "a message below names it");
+
 /* NULL for a conversion that can be printed. */
 static const char *conversion_fault(const struct pt_conversion *conversion)
 {
@@ -43,6 +50,9 @@ static const char *conversion_fault(const struct pt_conversion *conversion)
         return "the conversions are %d %i %u %x %X %o %p %s %c %b %m %M and %%";
     if (conversion->alternate && (conversion->letter == 'm' || conversion->letter == 'M'))
         return "%m and %M read only the kernel's memory; user_string() reads a task's";
+    if (conversion->width == PT_MAX_FIELD ||
+        (conversion->precision == PT_MAX_FIELD && precision_pads(conversion)))
+        return "a field is narrower than 16384";
     int32_t size = conversion->precision != PT_FIELD_ABSENT ? conversion->precision : conversion->width;
     if (conversion->letter == 'b' && size >= 0 && size != 1 && size != 2 && size != 4 && size != 8)
         return "%b writes 1, 2, 4 or 8 bytes";

@@ -84,6 +84,7 @@ struct print_value {
     enum value_type type;
     bool is_memory; /* for %m and %M: the address of `size` bytes */
     int32_t size;   /* or PT_FIELD_STAR, for the value before this one */
+    bool pads;      /* it is a `*` that asks for so many bytes */
 };
 
 struct call {

@@ -84,7 +84,7 @@ static struct error *unpack_image(struct apt *apt, const char *image, const char
 static struct error *fill_guest(void *context, const char *draft)
 {
     const struct guest *guest = context;
-    const char *image = NULL;
+    const char *image = IMAGE;
     notice("fetching the guest %s, once", guest->name);
     AUTO_APT struct apt apt = {0};
     TRY(apt_open(arch_named(guest->arch)->debian, &apt));

@@ -37,14 +37,14 @@ static struct pt_live_site *batched_site(unsigned long address)
 static PT_FLATTEN void on_batched(unsigned long address, unsigned long caller, struct ftrace_ops *ops,
                                   struct ftrace_regs *registers)
 {
-    struct pt_hit hit;
-    const bool began = pt_hit_begin(&hit);
+    unsigned long flags;
+    struct pt_cpu *cpu = pt_cpu_claim(&flags);
     struct pt_live_site *live = batched_site(address);
 
-    if (likely(began)) {
+    if (likely(cpu)) {
         if (likely(live))
-            pt_hit_single(hit.cpu, live, ftrace_get_regs(registers), preempt_count(), NULL);
-        pt_hit_end(&hit);
+            pt_hit_uncounted(cpu, live, ftrace_get_regs(registers));
+        pt_cpu_release(cpu, flags);
     } else if (live) {
         pt_hit_count_reentry(live);
     }

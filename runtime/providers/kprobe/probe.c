@@ -32,6 +32,21 @@ static PT_FLATTEN int on_single(struct kprobe *kprobe, struct pt_regs *registers
     return 0;
 }
 
+static PT_FLATTEN int on_uncounted(struct kprobe *kprobe, struct pt_regs *registers)
+{
+    struct pt_live_site *live = container_of(kprobe, struct pt_probe, kretprobe.kp)->live;
+    unsigned long flags;
+    struct pt_cpu *cpu = pt_cpu_claim(&flags);
+
+    if (unlikely(!cpu)) {
+        pt_hit_count_reentry(live);
+        return 0;
+    }
+    pt_hit_uncounted(cpu, live, registers);
+    pt_cpu_release(cpu, flags);
+    return 0;
+}
+
 /* Null while the probe is being removed. */
 static struct pt_probe *probe_of(struct kretprobe_instance *instance)
 {
@@ -54,7 +69,7 @@ static PT_FLATTEN int on_entry(struct kretprobe_instance *instance, struct pt_re
         return 1;
     }
     pair->mechanism = pt_arch_mechanism(&probe->kretprobe.kp);
-    pair->is_tail_call = pt_arch_return_address(registers) == pt_return_trampoline;
+    pair->trap = pt_arch_return_address(registers) == pt_return_trampoline ? PT_TRAP_TAIL : PT_TRAP_PAIR;
     wanted =
         pt_hit_entry(hit.cpu, probe->live, registers, pt_arch_probed_preempt_count(pair->mechanism), pair);
     pt_hit_end(&hit);
@@ -64,11 +79,12 @@ static PT_FLATTEN int on_entry(struct kretprobe_instance *instance, struct pt_re
 static PT_FLATTEN int on_return(struct kretprobe_instance *instance, struct pt_regs *registers)
 {
     struct pt_probe *probe = probe_of(instance);
+    struct pt_pair *pair = (struct pt_pair *)instance->data;
     struct pt_hit hit;
 
     /* The CPU is never busy here: it was not at this call's entry, and handlers nest as calls do. */
-    if (likely(probe) && pt_hit_begin(&hit)) {
-        pt_hit_return(hit.cpu, probe->live, registers, (struct pt_pair *)instance->data);
+    if (likely(probe) && pt_hit_begin_return(&hit) && !pt_hit_return_lone(&hit, probe->live, pair)) {
+        pt_hit_return(hit.cpu, probe->live, registers, pair);
         pt_hit_end(&hit);
     }
     return 0;
@@ -87,7 +103,7 @@ int pt_probe_register(struct pt_probe *probe, struct pt_live_site *live, const s
         probe->kretprobe.maxactive = max_active;
         error = PT_FALLIBLE(register_kretprobe(&probe->kretprobe));
     } else {
-        probe->kretprobe.kp.pre_handler = on_single;
+        probe->kretprobe.kp.pre_handler = pt_config.call_counters ? on_single : on_uncounted;
         error = PT_FALLIBLE(register_kprobe(&probe->kretprobe.kp));
     }
     probe->registered = !error;

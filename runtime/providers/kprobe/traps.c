@@ -16,7 +16,6 @@ enum {
 static u32 calibrated;
 static struct pt_cost pair_cost, tail_cost;
 static bool learning_trampoline;
-static const bool always = true;
 
 static void learn_trampoline(struct pt_context *c)
 {
@@ -41,8 +40,9 @@ static void keep_tail_cost(struct pt_context *c)
 }
 
 /* The specimens are probed through the very code that a script's sites use. */
-static const struct pt_handler handlers[] = {
-    {.run = learn_trampoline}, {.run = keep_pair_cost}, {.run = keep_tail_cost}};
+static const struct pt_handler handlers[] = {{.run = learn_trampoline},
+                                             {.run = keep_pair_cost, .flags = PT_USES_COST},
+                                             {.run = keep_tail_cost, .flags = PT_USES_COST}};
 static const struct pt_step steps[] = {
     {.handler = &handlers[0]}, {.handler = &handlers[1]}, {.handler = &handlers[2]}};
 static const struct pt_site idle_site;
@@ -50,9 +50,7 @@ static const struct pt_site pair_site = {
     .steps = &steps[0], .step_count = 1, .return_steps = &steps[1], .return_step_count = 1};
 static const struct pt_site tail_site = {.return_steps = &steps[2], .return_step_count = 1};
 
-static struct pt_live_site single_live = {.site = &idle_site, .armed = &always};
-static struct pt_live_site pair_live = {.site = &pair_site, .armed = &always, .always_opens = true};
-static struct pt_live_site tail_live = {.site = &tail_site, .armed = &always, .always_opens = true};
+static struct pt_live_site single_live, pair_live, tail_live;
 
 static struct pt_estimate empty_call, estimate;
 static s64 specimen_cost[PT_MAX_EVENTS];
@@ -75,11 +73,13 @@ static void measure_excess(const struct pt_specimen *specimen, const struct pt_c
 
 static void measure_cancelled(const struct pt_specimen *specimens, struct pt_trap_cost *trap)
 {
-    pair_live.site = &idle_site;
-    pair_live.always_opens = false;
+    const u32 lookup_steps = pair_live.lookup_steps;
+
+    pt_site_init_own(&pair_live, &idle_site);
+    pair_live.lookup_steps = lookup_steps;
     measure_excess(&specimens[PT_PAIR], NULL, 1, trap->outer);
-    pair_live.site = &pair_site;
-    pair_live.always_opens = true;
+    pt_site_init_own(&pair_live, &pair_site);
+    pair_live.lookup_steps = lookup_steps;
 }
 
 /* The caller's own pair is already corrected, so whatever is left over belongs to the tail call. */
@@ -114,6 +114,11 @@ static void measure_traps(struct pt_cpu *cpu, u32 mechanism, struct pt_calibrati
     for (u32 i = 0; i < pt_config.call_counters; i++)
         reports[i] = (struct pt_calibration_report){pair->inner[i], pair->outer[i], estimate.spreads[i]};
     measure_tail(specimens, &traps[PT_TRAP_TAIL]);
+
+    pt_estimate(&(struct pt_trial){.body = specimens[PT_PAIR].call, .source = &pair_cost, .is_lone = true},
+                &estimate);
+    for (u32 i = 0; i < pt_config.call_counters; i++)
+        reports[i].lone = traps[PT_TRAP_LONE].inner[i] = max(estimate.values[i] - specimen_cost[i], 0LL);
 }
 
 static int probe_specimen(struct pt_probe *probe, struct pt_live_site *live,
@@ -146,6 +151,9 @@ int pt_traps_calibrate(u32 mechanisms, struct pt_probe *probes)
             continue;
         if (!calibrated)
             pt_lookup_calibrate();
+        pt_site_init_own(&single_live, &idle_site);
+        pt_site_init_own(&pair_live, &pair_site);
+        pt_site_init_own(&tail_live, &tail_site);
         error = probe_specimen(&probes[0], &single_live, &specimens[PT_SINGLE], 0)
                     ?: probe_specimen(&probes[1], &pair_live, &specimens[PT_PAIR], POOL_SIZE)
                     ?: probe_specimen(&probes[2], &tail_live, &specimens[PT_PAIR_TAIL], POOL_SIZE);

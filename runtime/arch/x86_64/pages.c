@@ -1,0 +1,37 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "arch/arch.h"
+
+#include <linux/mm.h>
+
+/* 0 if nothing is mapped. The kernel's own lookup_address knows only of the kernel's half. */
+static unsigned long page_entry(unsigned long address)
+{
+    pgd_t pgd = READ_ONCE(((pgd_t *)__va(read_cr3_pa()))[pgd_index(address)]);
+
+    if (!(pgd_val(pgd) & _PAGE_PRESENT))
+        return 0;
+    p4d_t p4d = READ_ONCE(*p4d_offset(&pgd, address));
+
+    if (!(p4d_val(p4d) & _PAGE_PRESENT))
+        return 0;
+    pud_t pud = READ_ONCE(*pud_offset(&p4d, address));
+
+    if ((pud_val(pud) & (_PAGE_PRESENT | _PAGE_PSE)) != _PAGE_PRESENT)
+        return pud_val(pud);
+    pmd_t pmd = READ_ONCE(*pmd_offset(&pud, address));
+
+    if ((pmd_val(pmd) & (_PAGE_PRESENT | _PAGE_PSE)) != _PAGE_PRESENT)
+        return pmd_val(pmd);
+    return pte_flags(READ_ONCE(*pte_offset_kernel(&pmd, address)));
+}
+
+bool pt_arch_is_device(unsigned long address)
+{
+    unsigned long entry;
+
+    /* Most reads are of the direct map, which holds only RAM. */
+    if (address >= PAGE_OFFSET && address < VMALLOC_START)
+        return false;
+    entry = page_entry(address);
+    return (entry & _PAGE_PRESENT) && (entry & (_PAGE_PCD | _PAGE_PWT));
+}
