@@ -105,11 +105,14 @@ static inline pt_s64 pt_divide(struct pt_context *c, pt_u32 where, pt_s64 divide
         pt_fail(c, where, "division by 0");
         return 0;
     }
-    /* x86 traps on the most negative number over -1. */
-    return divisor == -1 ? (pt_s64)(0 - (pt_u64)dividend) : dividend / divisor;
+    if (pt_unlikely(divisor == -1 && (pt_u64)dividend == 1ULL << 63)) {
+        pt_fail(c, where, "division overflow: the most negative number over -1 needs 65 bits");
+        return 0;
+    }
+    return dividend / divisor;
 }
 
 static inline pt_s64 pt_remainder(struct pt_context *c, pt_u32 where, pt_s64 dividend, pt_s64 divisor)
 {
-    return (pt_s64)((pt_u64)dividend - (pt_u64)pt_divide(c, where, dividend, divisor) * (pt_u64)divisor);
+    return divisor == -1 ? 0 : dividend - pt_divide(c, where, dividend, divisor) * divisor;
 }

@@ -30,6 +30,14 @@ static void emit_transfer(struct emitter *e, const struct routine *callee, const
     }
 }
 
+bool enters_shipped_code(const struct node *call)
+{
+    VEC_EACH(callee, &call->call->overloads)
+        if (!span_is_shipped((*callee)->function->span))
+            return false;
+    return !span_is_shipped(call->span);
+}
+
 static void emit_function_call(struct emitter *e, const char *result, const struct node *node)
 {
     const char **values = emit_arguments(e, node);
@@ -58,6 +66,8 @@ static void emit_function_call(struct emitter *e, const char *result, const stru
         emit(e, "pt_fail(c, %u, \"every function of this name ran 'next'\");", where);
     label_place(e, returned);
     emit(e, "pt_call_leave(c);");
+    if (enters_shipped_code(node))
+        emit(e, "if (pt_stopped(c)) c->error_where = %u;", where);
     emit_stop_check(e);
     if (node->type == TYPE_LONG)
         emit(e, "%s = f->call.number;", result);

@@ -49,6 +49,7 @@ struct emitter {
     bool *knows_rows; /* likewise: see pt_shard_insert_known */
     size_t most_printed, regex_count, most_regex_steps, most_regex_groups;
     bool has_call_loop;
+    struct span blamed; /* the script's call, while the shipped library's code is inlined into it */
     routine_vec framed; /* the routines that have a frame */
 };
 
@@ -105,6 +106,8 @@ const char *statistic_text(struct emitter *e, const struct keys *keys);
 struct keys emit_statistic_keys(struct emitter *e, const struct node *call);
 
 /* calls.c and printing.c. The result is NULL for a call that has none. */
+/* An error there is reported at the call, which is the line that the user can change. */
+bool enters_shipped_code(const struct node *call);
 void emit_call(struct emitter *e, const char *result, const struct node *node);
 void emit_print(struct emitter *e, const char *result, const struct node *node);
 /* Where the value of an @entry call is kept. */

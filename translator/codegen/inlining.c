@@ -53,10 +53,14 @@ bool node_transfers(const struct node *node)
 void emit_inlined(struct emitter *e, const char *result, const struct node *call, const char **values)
 {
     const char **own_locals = e->body->locals;
+    const struct span outer_blamed = e->blamed;
     e->body->locals = values;
+    if (enters_shipped_code(call))
+        e->blamed = call->span;
     if (result)
         emit_into(e, result, inlined_body(call));
     else
         emit_value(e, inlined_body(call));
     e->body->locals = own_locals;
+    e->blamed = outer_blamed;
 }

@@ -19,6 +19,8 @@ static uint32_t *remember(struct emitter *e, struct table *table, const char *ke
 
 uint32_t location_of(struct emitter *e, struct span span)
 {
+    if (e->blamed.source)
+        span = e->blamed;
     const char *key = TEXT(e, "%p %u", (const void *)span.source, span.offset);
     const uint32_t *index = table_get(&e->locations, key);
     if (index)

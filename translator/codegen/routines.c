@@ -148,7 +148,7 @@ static void write_call_loop(struct emitter *e)
 /* The script's own numbers and strings can be set on pmtap-run's command line. */
 static void write_preset(struct emitter *e, const struct variable *global)
 {
-    if (global->key_count || global->is_statistic || global->span.source->is_shipped)
+    if (global->key_count || global->is_statistic || span_is_shipped(global->span))
         return;
     bool is_string = variable_type(global) == TYPE_STRING;
     VEC_PUSH_IN(&e->arena, &e->manifest.globals, {global->name, (uint32_t)global->index, is_string});

@@ -37,6 +37,7 @@ struct position span_position(struct span span);
 /* The line that the span starts on, without its line ending. */
 struct span span_line(struct span span);
 bool span_in_library(struct span span);
+bool span_is_shipped(struct span span);
 
 /* The length of the well-formed UTF-8 sequence at `text`, or 0. */
 size_t utf8_sequence_length(const char *text, size_t available);

@@ -159,6 +159,9 @@ static struct error *explain(const struct planner *planner, int code)
 
 static bool falls_back(const struct planner *planner, int code)
 {
+    /* That passes, and the next run would count. */
+    if (code == ENOMEM)
+        return false;
     const struct pt_config *config = &planner->config;
     /* Counters that are merely taken can be freed, so that stays an error. */
     if (config->refusal == PT_REFUSED_SAMPLER)

@@ -45,7 +45,7 @@ static void append_copy(struct sema *sema, struct node *body, const struct node 
     if (!block || !expansion_spend(sema, body->span, node_count(block)))
         return;
     struct node *copy = node_clone(sema->arena, block);
-    if (block->span.source && block->span.source->is_shipped)
+    if (span_is_shipped(block->span))
         avoid_script_globals(sema, copy);
     node_append_children(sema->arena, body, copy);
 }
