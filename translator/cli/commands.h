@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The entry point of each command, which main.c lists. Each returns the exit status. */
+/* The entry point of each command, which commands.c lists. Each returns the exit status. */
 #pragma once
 
 #include "cli/options.h"

@@ -14,6 +14,7 @@ cli_sources = \
 	translator/cli/cmd_stall.c \
 	translator/cli/cmd_stat.c \
 	translator/cli/cmd_vm.c \
+	translator/cli/commands.c \
 	translator/cli/commands.h \
 	translator/cli/complete.c \
 	translator/cli/complete.h \

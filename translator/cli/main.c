@@ -9,67 +9,6 @@
 #include <string.h>
 #include <unistd.h>
 
-/* The first row is the command that runs when none is named. */
-static const struct command commands[] = {
-    {"",
-     COMMAND_SCRIPT,
-     cmd_script,
-     {"[OPTION...] FILE | - | -e SCRIPT [ARG...]"},
-     "Run a script that probes the kernel and reads its counters."},
-
-    {"stat",
-     COMMAND_STAT,
-     cmd_stat,
-     {"stat FUNCTION... [OPTION...] [-- COMMAND]"},
-     "Measure cycles, instructions and IPC per function. FUNCTION is a name or a glob, or MODULE:NAME."},
-    {"sample",
-     COMMAND_SAMPLE,
-     cmd_sample,
-     {"sample [FUNCTION...] [OPTION...] [-- COMMAND]"},
-     "Show where an event falls, by function and, inside FUNCTION, by line and instruction."},
-    {"stall",
-     COMMAND_STALL,
-     cmd_stall,
-     {"stall FUNCTION [OPTION...] [-- COMMAND]"},
-     "Find the instruction at which a function stalls. A command is run once for each round of the search."},
-    {"report", COMMAND_REPORT, cmd_report, {"report SAVED.json [--format FORMAT]"}, "Print a saved result."},
-    {"diff",
-     COMMAND_DIFF,
-     cmd_diff,
-     {"diff OLD.json NEW.json [--fail-above EVENT=N%]"},
-     "Compare the mean cost of a call in two saved results."},
-    {"events",
-     COMMAND_EVENTS,
-     cmd_events,
-     {"events [PATTERN] [--encode] [--pmu NAME]"},
-     "List what can be counted, or print its encoding."},
-    {"doctor",
-     COMMAND_DOCTOR,
-     cmd_doctor,
-     {"doctor [OPTION...]"},
-     "Say what this machine lacks for tracing, and how to mend it."},
-    {"vm",
-     COMMAND_VM,
-     cmd_vm,
-     {"vm fetch [--debuginfo] GUEST...", "vm list", "vm run [OPTION...] -c CMD"},
-     "Fetch or list the guests, or run a command in one."},
-};
-
-const struct command *command_next(const struct command *previous)
-{
-    const struct command *next = previous ? previous + 1 : commands;
-    return next < commands + COUNT_OF(commands) ? next : NULL;
-}
-
-const struct command *command_named(const char *name)
-{
-    for (size_t i = 1; i < COUNT_OF(commands); i++) {
-        if (strcmp(name, commands[i].name) == 0)
-            return &commands[i];
-    }
-    return NULL;
-}
-
 static void drop_first(string_vec *words)
 {
     memmove(words->items, words->items + 1, --words->count * sizeof(*words->items));
@@ -81,8 +20,8 @@ static struct error *check_script_name(const char *word)
     if (strpbrk(word, "./") || strcmp(word, "-") == 0 || file_exists(word))
         return NULL;
     struct speller speller = speller_start(word);
-    for (size_t i = 1; i < COUNT_OF(commands); i++)
-        speller_consider(&speller, commands[i].name);
+    for (const struct command *command = command_next(NULL); (command = command_next(command));)
+        speller_consider(&speller, command->name);
     return speller.best ? error_hint(error_new("there is no command or file '%s'", word),
                                      "did you mean 'pmtap %s'?", speller.best)
                         : NULL;
@@ -92,7 +31,7 @@ static struct error *check_script_name(const char *word)
 static struct error *choose_command(struct options *options, const struct command **command)
 {
     string_vec *operands = &options->operands;
-    *command = commands;
+    *command = command_next(NULL);
     if (!operands->count || options->script || options->example || options->list || options->list_vars)
         return NULL;
     if (strcmp(operands->items[0], "help") == 0 && !file_exists("help")) {
@@ -109,9 +48,9 @@ static struct error *choose_command(struct options *options, const struct comman
 
 static void print_help(const struct command *chosen)
 {
-    const struct command *end = chosen == commands ? commands + COUNT_OF(commands) : chosen + 1;
+    const struct command *end = *chosen->name ? command_next(chosen) : NULL;
     const char *label = "Usage:";
-    for (const struct command *command = chosen; command < end; command++) {
+    for (const struct command *command = chosen; command != end; command = command_next(command)) {
         for (size_t i = 0; i < COUNT_OF(command->forms) && command->forms[i]; i++, label = "")
             printf("%-6s pmtap %s\n", label, command->forms[i]);
     }
