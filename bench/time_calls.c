@@ -3,6 +3,7 @@
  * The benchmark's workload, for a guest that counts instructions.
  *
  *     time-calls getppid | switch | interrupt    prints the median instructions of one of them
+ *     time-calls repeat COUNT                    calls getppid so many times
  *     time-calls pace RATE                       calls getppid RATE times, evenly over one second
  */
 #include <fcntl.h>
@@ -87,8 +88,9 @@ static uint64_t median_switch(void)
 {
     checked(sched_setscheduler(0, SCHED_FIFO, &(struct sched_param){.sched_priority = 1}), "SCHED_FIFO");
     pid_t partner = checked(fork(), "fork");
-    while (!partner)
-        yield();
+    if (!partner)
+        for (;;)
+            yield();
     uint64_t both = median(yield);
     kill(partner, SIGKILL);
     return both / 2;
@@ -113,6 +115,13 @@ static uint64_t pace(int64_t rate)
     return (uint64_t)(rate * SECOND_NS / (now_ns() - start));
 }
 
+static uint64_t repeat(int64_t count)
+{
+    for (int64_t call = 0; call < count; call++)
+        call_getppid();
+    return (uint64_t)count;
+}
+
 int main(int argc, char **argv)
 {
     const char *mode = argc > 1 ? argv[1] : "";
@@ -125,8 +134,11 @@ int main(int argc, char **argv)
         figure = median_switch();
     else if (strcmp(mode, "pace") == 0 && argc == 3)
         figure = pace(strtol(argv[2], NULL, 10));
+    else if (strcmp(mode, "repeat") == 0 && argc == 3)
+        figure = repeat(strtol(argv[2], NULL, 10));
     else
-        return fputs("usage: time-calls getppid | switch | interrupt | pace RATE\n", stderr), 2;
+        return fputs("usage: time-calls getppid | switch | interrupt | repeat COUNT | pace RATE\n", stderr),
+               2;
     printf("%llu\n", (unsigned long long)figure);
     return 0;
 }

@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "base/alloc.h"
 
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 static void *or_die(void *memory)
@@ -15,14 +17,23 @@ static void *or_die(void *memory)
     return memory;
 }
 
+/* Faulting in a kernel's symbol table page by page takes longer than parsing it. */
+static void *with_huge_pages(void *memory, size_t size)
+{
+    const size_t huge = 2 << 20, skipped = -(uintptr_t)memory % huge;
+    if (size >= skipped + huge)
+        madvise((char *)memory + skipped, (size - skipped) / huge * huge, MADV_HUGEPAGE);
+    return memory;
+}
+
 void *xmalloc(size_t size)
 {
-    return or_die(malloc(size ? size : 1));
+    return with_huge_pages(or_die(malloc(size ? size : 1)), size);
 }
 
 void *xcalloc(size_t count, size_t size)
 {
-    return or_die(calloc(count ? count : 1, size ? size : 1));
+    return with_huge_pages(or_die(calloc(count ? count : 1, size ? size : 1)), count * size);
 }
 
 void *xreallocarray(void *old, size_t count, size_t size)

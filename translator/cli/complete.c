@@ -69,8 +69,7 @@ static void offer_functions(struct completion *completion)
         const char *owner = symbol->module ?: "kernel";
         bool is_elsewhere = module_length && (strlen(owner) != module_length - 1 ||
                                               strncmp(owner, module, strlen(owner)) != 0);
-        if (strchr("tTwW", symbol->type) && !is_elsewhere && !strchr(symbol->name, '.') &&
-            strncmp(symbol->name, "__pfx_", strlen("__pfx_")) != 0)
+        if (strchr("tTwW", symbol->type) && !is_elsewhere && !strchr(symbol->name, '.'))
             offer(completion, symbol->name);
     }
 }

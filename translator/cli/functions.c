@@ -35,7 +35,7 @@ static struct error *check_module(struct target *target, const char *module)
 
 static bool is_candidate(const struct function_request *request, const struct kernel_symbol *symbol)
 {
-    return strchr("tTwW", symbol->type) && strncmp(symbol->name, "__pfx_", strlen("__pfx_")) != 0 &&
+    return strchr("tTwW", symbol->type) &&
            (!request->module || fnmatch(request->module, symbol->module ? symbol->module : "kernel", 0) == 0);
 }
 

@@ -10,6 +10,11 @@
 #include <string.h>
 #include <sys/mman.h>
 
+/* Listing every name takes as long as this many searches, and most scripts ask for only a few. */
+enum {
+    SEARCHES_BEFORE_LISTING = 16
+};
+
 struct listing {
     uint32_t id;
     struct listing *next;
@@ -24,6 +29,7 @@ struct btf_catalogue {
     const struct ctype **types; /* from `first_id` */
     struct table names[NAMES_OF_VARIABLES + 1];
     bool is_listed[NAMES_OF_VARIABLES + 1];
+    unsigned searches[NAMES_OF_VARIABLES + 1];
 };
 
 static const char *name_at(const struct btf_catalogue *self, uint32_t offset)
@@ -154,18 +160,34 @@ static bool is_named_in(const struct btf_type *raw, enum name_space space)
     return space == NAMES_OF_FUNCTIONS ? btf_is_func(raw) : space == NAMES_OF_VARIABLES && btf_is_var(raw);
 }
 
-static struct table *names_in(struct btf_catalogue *self, enum name_space space)
+/* Lists those that are `wanted`, or all for NULL. Backwards, so that each list is in the file's order. */
+static void list_names(struct btf_catalogue *self, enum name_space space, const char *wanted)
 {
-    /* Backwards, so that each list is in the file's order. */
-    for (uint32_t id = self->end_id; !self->is_listed[space] && id-- > self->first_id;) {
+    for (uint32_t id = self->end_id; id-- > self->first_id;) {
         const struct btf_type *raw = btf__type_by_id(self->btf, id);
-        if (is_named_in(raw, space))
-            list(self, space, name_at(self, raw->name_off), id);
-        for (unsigned i = 0; space == NAMES_OF_ENUMERATORS && btf_is_any_enum(raw) && i < btf_vlen(raw); i++)
-            list(self, space, enumerator_at(self, raw, i).name, id);
+        const bool has_enumerators = space == NAMES_OF_ENUMERATORS && btf_is_any_enum(raw);
+        const unsigned count = has_enumerators ? btf_vlen(raw) : is_named_in(raw, space);
+        for (unsigned i = 0; i < count; i++) {
+            const char *name =
+                has_enumerators ? enumerator_at(self, raw, i).name : name_at(self, raw->name_off);
+            if (name && (!wanted || (*name == *wanted && strcmp(name, wanted) == 0)))
+                list(self, space, name, id);
+        }
     }
-    self->is_listed[space] = true;
-    return &self->names[space];
+}
+
+/* A table that has at least the `wanted` name, if the file does; or every name, for NULL. */
+static struct table *names_in(struct btf_catalogue *self, enum name_space space, const char *wanted)
+{
+    struct table *names = &self->names[space];
+    if (self->is_listed[space] || (wanted && table_get(names, wanted)))
+        return names;
+    if (!wanted || ++self->searches[space] > SEARCHES_BEFORE_LISTING) {
+        *names = (struct table){0};
+        self->is_listed[space] = true;
+    }
+    list_names(self, space, self->is_listed[space] ? NULL : wanted);
+    return names;
 }
 
 static bool is_per_cpu(const struct btf_catalogue *self, uint32_t variable)
@@ -183,7 +205,7 @@ static bool is_per_cpu(const struct btf_catalogue *self, uint32_t variable)
 static void find(struct catalogue *catalogue, enum name_space space, const char *name, named_vec *found)
 {
     struct btf_catalogue *self = (struct btf_catalogue *)catalogue;
-    for (const struct listing *each = table_get(names_in(self, space), name); each; each = each->next) {
+    for (const struct listing *each = table_get(names_in(self, space, name), name); each; each = each->next) {
         const struct btf_type *raw = btf__type_by_id(self->btf, each->id);
         VEC_PUSH(found,
                  (struct named){type_at(self, btf_is_func(raw) || btf_is_var(raw) ? raw->type : each->id),
@@ -194,7 +216,7 @@ static void find(struct catalogue *catalogue, enum name_space space, const char 
 static void each_type_name(struct catalogue *catalogue, void (*visit)(void *data, const char *name),
                            void *data)
 {
-    struct table *names = names_in((struct btf_catalogue *)catalogue, NAMES_OF_TYPES);
+    struct table *names = names_in((struct btf_catalogue *)catalogue, NAMES_OF_TYPES, NULL);
     TABLE_EACH(entry, names)
         visit(data, entry->key);
 }

@@ -8,9 +8,9 @@
 
 /* Names in the text section that no call goes to, or that belong to code outside the kernel proper. */
 static const char *const labels[] = {
-    "__cfi_*",   "__SCT__*",  "__kvm_nvhe_*",  "__efistub_*",    "__pi_*",
-    "_text",     "_[se]text", "_[se]inittext", "__*_text_start", "__*_text_end",
-    "__start_*", "__stop_*",  "__end_*",       "__x86_*_thunk*", "__indirect_thunk_*",
+    "__pfx_*",  "__cfi_*",   "__SCT__*",       "__kvm_nvhe_*",       "__efistub_*",  "__pi_*",
+    "_text",    "_[se]text", "_[se]inittext",  "__*_text_start",     "__*_text_end", "__start_*",
+    "__stop_*", "__end_*",   "__x86_*_thunk*", "__indirect_thunk_*",
 };
 
 bool symbol_is_label(const struct symbol *symbol)
@@ -35,18 +35,19 @@ static enum symbol_role role_of(const struct kernel_symbol *symbol, const char *
     return strstr(suffix, ".part.") ? SYMBOL_PART : SYMBOL_FUNCTION;
 }
 
-/* Where the head of the name's list is, or would be. The general table is too slow to fill at every start. */
-static struct symbol **slot_of(const struct symbol_index *index, const char *source_name, size_t length)
+/* The general table is too slow to fill at every start. This one reads no name but the new one. */
+static struct symbol **bucket_of(const struct symbol_index *index, const char *source_name, size_t length)
 {
-    size_t hash = length;
-    for (size_t i = 0; i < length; i++)
-        hash = hash * 31 + (unsigned char)source_name[i];
-    for (hash = hash * 0x9e3779b97f4a7c15U >> 32;; hash++) {
-        struct symbol **slot = &index->slots[hash & index->slot_mask];
-        if (!*slot ||
-            (strncmp((*slot)->source_name, source_name, length) == 0 && !(*slot)->source_name[length]))
-            return slot;
+    uint64_t hash = length, word = 0;
+    for (size_t i = 0; i + sizeof(word) < length; i += sizeof(word)) {
+        memcpy(&word, source_name + i, sizeof(word));
+        hash = (hash ^ word ^ hash >> 32) * 0x9e3779b97f4a7c15U;
     }
+    if (length >= sizeof(word))
+        memcpy(&word, source_name + length - sizeof(word), sizeof(word));
+    else
+        memcpy(&word, source_name, length);
+    return &index->buckets[(hash ^ word ^ word >> 32) * 0x9e3779b97f4a7c15U >> 40 & index->bucket_mask];
 }
 
 /* vmlinux's symbols come sorted by address, even where the addresses are hidden. */
@@ -64,26 +65,21 @@ static struct symbol_index *build_index(struct arena *arena, const kernel_symbol
     struct symbol_index *index = ARENA_NEW(arena, struct symbol_index);
     index->symbols.items = ARENA_ARRAY(arena, struct symbol, symbols->count);
     index->symbols.count = index->symbols.capacity = symbols->count;
-    while (index->slot_mask < symbols->count + symbols->count / 2 + 1)
-        index->slot_mask = 2 * index->slot_mask + 1;
-    index->slots = ARENA_ARRAY(arena, struct symbol *, index->slot_mask + 1);
+    while (index->bucket_mask < symbols->count / 4)
+        index->bucket_mask = 2 * index->bucket_mask + 1;
+    index->buckets = ARENA_ARRAY(arena, struct symbol *, index->bucket_mask + 1);
     /* Backwards, so that each list is in the table's order. */
     for (size_t i = symbols->count; i--;) {
         const struct kernel_symbol *kernel = &symbols->items[i];
-        const char *suffix = strchr(kernel->name, '.');
+        const char *end = strchrnul(kernel->name, '.'), *suffix = *end ? end : NULL;
         struct symbol *symbol = &index->symbols.items[i];
         *symbol =
             (struct symbol){.kernel = kernel, .source_name = kernel->name, .role = role_of(kernel, suffix)};
-        /* Half of an x86 kernel's symbols are this padding, and nothing looks them up. */
-        if (strncmp(kernel->name, "__pfx_", strlen("__pfx_")) == 0) {
-            symbol->role = SYMBOL_OTHER;
-            continue;
-        }
         if (suffix)
             symbol->source_name = arena_strndup(arena, kernel->name, (size_t)(suffix - kernel->name));
-        struct symbol **slot = slot_of(index, symbol->source_name, strlen(symbol->source_name));
-        symbol->same_source_name = *slot;
-        *slot = symbol;
+        struct symbol **bucket = bucket_of(index, kernel->name, (size_t)(end - kernel->name));
+        symbol->next_in_bucket = *bucket;
+        *bucket = symbol;
     }
     return index;
 }
@@ -109,7 +105,15 @@ const struct symbol_index *symbols_open(struct probe_resolver *resolver, const c
 
 const struct symbol *symbols_named(const struct symbol_index *index, const char *name)
 {
-    return *slot_of(index, name, strcspn(name, "."));
+    const size_t length = strcspn(name, ".");
+    struct symbol *first = NULL, **link = &first;
+    for (struct symbol *each = *bucket_of(index, name, length); each; each = each->next_in_bucket) {
+        if (strncmp(each->source_name, name, length) == 0 && !each->source_name[length]) {
+            *link = each;
+            link = &each->same_source_name;
+        }
+    }
+    return first;
 }
 
 bool symbol_is_in(const struct symbol *symbol, const char *module)

@@ -13,15 +13,16 @@ enum symbol_role {
 struct symbol {
     const struct kernel_symbol *kernel;
     const char *source_name;
-    struct symbol *same_source_name;
+    struct symbol *next_in_bucket;
+    struct symbol *same_source_name; /* set by symbols_named */
     enum symbol_role role;
     bool is_freed; /* code for booting, which is gone */
 };
 
 struct symbol_index {
     VEC(struct symbol) symbols;
-    struct symbol **slots; /* a hash table by source name, of the head of each list */
-    size_t slot_mask;
+    struct symbol **buckets; /* a hash table by source name */
+    size_t bucket_mask;
     bool is_loaded;
 };
 

@@ -20,12 +20,18 @@ static uint64_t take_hex(char **text)
     }
 }
 
+/* Half of an x86 kernel's symbols only mark the room before a function. */
+static bool is_padding(const char *name)
+{
+    return strncmp(name, "__pfx_", strlen("__pfx_")) == 0;
+}
+
 /* Each line is "ADDRESS TYPE NAME", and for a module a tab and "[MODULE]". */
 static void parse_symbols(char *text, kernel_symbol_vec *symbols)
 {
     for (char *line; (line = take_line(&text));) {
         struct kernel_symbol symbol = {.address = take_hex(&line)};
-        if (line[0] != ' ' || !line[1] || line[2] != ' ')
+        if (line[0] != ' ' || !line[1] || line[2] != ' ' || is_padding(line + 3))
             continue;
         symbol.type = line[1];
         symbol.name = line + 3;
@@ -50,7 +56,7 @@ static struct error *read_vmlinux(struct target *target, const char *path)
     kernel_symbol_vec all = {0}, *symbols = &target->state->symbols;
     TRY(elf_read_symbols(&target->arena, path, &all));
     VEC_EACH(symbol, &all) {
-        if (!strchr("UAaNn", symbol->type))
+        if (!strchr("UAaNn", symbol->type) && !is_padding(symbol->name))
             VEC_PUSH(symbols, *symbol);
     }
     if (symbols->count)

@@ -59,13 +59,14 @@ static struct error *choose_image(struct apt *apt, const struct guest *guest, co
             apt_dependencies(apt, arena_printf(arena, IMAGE "%s-%s", other->series, flavour), wanted,
                              &images);
     }
-    *image = NULL;
+    *image = IMAGE;
     VEC_EACH(candidate, &images) {
-        if (!*image || strverscmp(*candidate, *image) > 0)
+        if (strverscmp(*candidate, *image) > 0)
             *image = *candidate;
     }
-    return *image ? NULL
-                  : apt_explain(error_new("apt does not offer the kernel of the guest %s", guest->name));
+    return images.count
+               ? NULL
+               : apt_explain(error_new("apt does not offer the kernel of the guest %s", guest->name));
 }
 
 /* In Debian's newer kernels the image's package is empty, and depends on those that hold its parts. */
@@ -84,7 +85,7 @@ static struct error *unpack_image(struct apt *apt, const char *image, const char
 static struct error *fill_guest(void *context, const char *draft)
 {
     const struct guest *guest = context;
-    const char *image = IMAGE;
+    const char *image = NULL;
     notice("fetching the guest %s, once", guest->name);
     AUTO_APT struct apt apt = {0};
     TRY(apt_open(arch_named(guest->arch)->debian, &apt));

@@ -1,0 +1,80 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# Makes the benchmark's table from lines "NAME FIGURE", and judges each target.
+
+{ f[$1] = $2 }
+
+# A peer's figure, or else the one that is quoted in doc/performance.md.
+function peer(name, quoted) {
+    return name in f ? f[name] : quoted "*"
+}
+
+function row(what, floor, systemtap, bpftrace, ours, target) {
+    printf "%-58s %6s %9s %8s %6s  %s\n", what, floor, systemtap, bpftrace, ours, target
+}
+
+function at_most(figure, limit) {
+    missed += figure == "" || figure > limit
+    return sprintf("%-6s at most %d", figure == "" || figure > limit ? "MISSED" : "met", limit)
+}
+
+function hit(what, name, floor, systemtap, bpftrace, limit) {
+    row(what, f[floor], systemtap, bpftrace, f[name], limit == "" ? "" : at_most(f[name], limit))
+}
+
+function heading(text) {
+    printf "\n%s\n", text
+}
+
+# pmtap's own share of the larger case may be a fifth more than that of the smaller.
+function growth(what, small, large, small_floor, large_floor) {
+    hit(what, large, large_floor, "", "", f[large_floor] + 1.2 * (f[small] - f[small_floor]))
+}
+
+END {
+    row("", "floor", "SystemTap", "bpftrace", "pmtap", "target")
+    heading("Instructions added to a call, x86-64")
+    hit("n++", "count", "kprobe", "488*", peer("bpftrace-count", 384), 250)
+    hit("n[execname(), pid()]++", "keyed", "kprobe", "933*", peer("bpftrace-keyed", 725), 400)
+    hit("Time from entry to return, by function", "timed", "kretprobe", "3445*", peer("bpftrace-timed", 2360), 900)
+    hit("measure()", "measure", "kretprobe", "", "", 800)
+    hit("A hit that the first test rejects", "rejected", "kprobe", "", "", f["kprobe"] + 60)
+    hit("printf of three values", "printf", "kprobe", "", "", f["kprobe"] + 250)
+    hit("n++ where the site must be a kprobe", "count-kprobe", "kprobe")
+    row("An empty ftrace hook", f["ftrace"])
+    row("An empty fprobe, at entry and return", f["fprobe"])
+    hit("A context switch, with no open call", "switch", "switch-floor", "", "", f["switch-floor"] + 40)
+    hit("An interrupt, with no open call", "interrupt", "interrupt-floor", "", "", f["interrupt-floor"] + 40)
+    hit("measure() among 10 functions", "measure-10", "kretprobe-10")
+    growth("measure() among 1,000", "measure-10", "measure-1000", "kretprobe-10", "kretprobe-1000")
+    hit("n++ among 10 functions", "count-10", "ftrace")
+    growth("n++ among 1,000", "count-10", "count-1000", "ftrace", "ftrace")
+    hit("An array of 100 rows", "rows-100", "kprobe")
+    growth("An array of 100,000", "rows-100", "rows-100000", "kprobe", "kprobe")
+
+    heading("Instructions added to a call, arm64")
+    hit("n++", "arm64-count", "arm64-kprobe")
+    hit("measure(), with cycles and instructions", "arm64-measure", "arm64-counting", "", "", 1750)
+
+    heading("Output and sharing, x86-64")
+    hit("Lines lost, at " f["paced-rate"] " a second", "paced-lost", "", "", "", 0)
+    f["shared"] = f["shared-count"] + f["shared-keyed"] + f["shared-statistic"] + f["shared-keyed-statistic"] + f["shared-measure"]
+    hit("Cache lines shared by counts, statistics and measure()", "shared", "", "", "", 0)
+    hit("The same for n = n + 1, which must share", "shared-control")
+
+    heading("A whole run with no hit, in the guest's milliseconds")
+    hit("1 entry probe", "attach-1", "", "", f["bpftrace-attach-1"])
+    hit("1,000 entry probes", "attach-1000", "", "", f["bpftrace-attach-1000"], f["bpftrace-attach-1000"])
+    row("The same with bpftrace's kprobe_multi", "", "", f["bpftrace-attach-multi-1000"])
+    hit("1,000 return probes", "attach-return-1000")
+
+    heading("From a script to a module, in this machine's milliseconds")
+    hit("The first, with the runtime's build", "start-first", "", peer("stap-first", 23000), "", peer("stap-first", 23000) / 2)
+    hit("A new script", "start-new", "", peer("stap-new", 4000), "", peer("stap-new", 4000) / 25)
+    hit("A script seen before", "start-seen", "", f["stap-seen"], "", f["start-new"] / 3)
+    hit("Megabytes for a new script", "start-new-memory", "", peer("stap-new-memory", 307), "", 59)
+
+    printf "\n* Quoted, and not measured here."
+    if ("stap-version" in f)
+        printf " The rest are from SystemTap %s and bpftrace %s.", f["stap-version"], f["bpftrace-version"]
+    printf "\nTargets missed: %d\n", missed
+}
