@@ -4,6 +4,12 @@
 #include "portable/freestanding.h"
 #include "portable/wide.h"
 
+static void set_used(struct pt_book *book, pt_u32 used)
+{
+    book->used = used;
+    book->has_ample_room = book->size - used >= PT_MAX_EVENTS * PT_OCTAVE_BUCKETS;
+}
+
 static pt_u64 index_size(const struct pt_book *book)
 {
     return book->row_count * sizeof(*book->rows) + book->path_count * sizeof(*book->paths);
@@ -15,8 +21,8 @@ pt_u64 pt_book_plan(struct pt_book *book, const struct pt_catalog *catalog, pt_u
     *book = (struct pt_book){.column_count = columns,
                              .row_count = catalog->row_count,
                              .path_count = catalog->path_count,
-                             .used = 1,
                              .size = (pt_u32)(arena_bytes / sizeof(pt_u64))};
+    set_used(book, 1);
     return book->size * sizeof(pt_u64) + index_size(book);
 }
 
@@ -31,7 +37,7 @@ void pt_book_clear(struct pt_book *book)
 {
     memset(book->arena, 0, book->used * sizeof(pt_u64));
     memset(book->rows, 0, index_size(book));
-    book->used = 1;
+    set_used(book, 1);
 }
 
 pt_u32 pt_bucket_of(pt_u64 value)
@@ -54,7 +60,7 @@ static void *provide(struct pt_book *book, pt_u32 *place, pt_u64 words)
         if (book->size - book->used < words)
             return NULL;
         *place = book->used;
-        book->used += (pt_u32)words;
+        set_used(book, book->used + (pt_u32)words);
     }
     return pt_book_at(book, *place);
 }
@@ -65,12 +71,6 @@ static pt_u64 *bucket_for(struct pt_book *book, struct pt_book_column *column, p
     if (pt_unlikely(!*octave) && !provide(book, octave, PT_OCTAVE_BUCKETS))
         return NULL;
     return pt_book_at(book, *octave + bucket % PT_OCTAVE_BUCKETS);
-}
-
-/* For a new octave in every column. */
-static bool has_ample_room(const struct pt_book *book)
-{
-    return book->size - book->used >= PT_MAX_EVENTS * PT_OCTAVE_BUCKETS;
 }
 
 static void add_to_spread(struct pt_tally *tally, pt_u64 cost)
@@ -124,7 +124,7 @@ bool pt_book_record(struct pt_book *book, const struct pt_call *call, const stru
     if (!columns)
         return false;
 
-    for (pt_u32 i = 0; !has_ample_room(book) && i < count; i++)
+    for (pt_u32 i = 0; !book->has_ample_room && i < count; i++)
         if (!(cost->missing >> i & 1) && !bucket_for(book, &columns[i], cost->columns[i].all))
             return false;
     for (pt_u32 i = 0; i < count; i++) {
@@ -148,7 +148,7 @@ bool pt_book_record_lone(struct pt_book *book, pt_u32 id, const struct pt_readin
 {
     struct pt_book_row *row = &book->rows[id];
     /* Then each column has had a value, so its `min` is one. */
-    if (pt_unlikely(row->counts.calls == row->counts.unmeasured || !has_ample_room(book)))
+    if (pt_unlikely(row->counts.calls == row->counts.unmeasured || !book->has_ample_room))
         return false;
 
     struct pt_book_column *column = pt_book_at(book, row->columns);

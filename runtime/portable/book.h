@@ -23,6 +23,7 @@ struct pt_book_row {
 struct pt_book {
     pt_u32 column_count, row_count, path_count;
     pt_u32 used, size;
+    bool has_ample_room; /* for a new octave in every column */
     struct pt_book_row *rows;
     pt_u32 *paths; /* places of a path's calls, and total and self for each column */
     pt_u64 *arena;

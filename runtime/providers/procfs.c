@@ -150,7 +150,7 @@ static int make_own_folder(void)
         path_put(&existing);
     else
         proc_mkdir(PARENT, NULL);
-    snprintf(name, sizeof(name), PARENT "/%s", THIS_MODULE->name);
+    snprintf(name, sizeof(name), "%s/%s", PARENT, THIS_MODULE->name);
     folder = proc_mkdir(name, NULL);
     return folder ? 0 : -ENOMEM;
 }

@@ -50,8 +50,9 @@ void emit_arithmetic(struct emitter *e, struct span where, const char *to, const
              left, right);
         emit_stop_check(e);
         emit(e, "%s = q;", to);
-    } else if (op == OP_SHIFT_LEFT) {
-        emit(e, "%s = (pt_s64)((pt_u64)%s << (%s & 63));", to, left, right);
+    } else if (op == OP_SHIFT_LEFT || op == OP_SHIFT_UNSIGNED) {
+        emit(e, "%s = (pt_s64)((pt_u64)%s %s (%s & 63));", to, left, op == OP_SHIFT_LEFT ? "<<" : ">>",
+             right);
     } else if (op == OP_SHIFT_RIGHT) {
         emit(e, "%s = %s >> (%s & 63);", to, left, right);
     } else if (op == OP_ADD || op == OP_SUBTRACT || op == OP_MULTIPLY) {

@@ -35,6 +35,7 @@ static const struct {
     [OP_NOT_MATCH] = {"!~", LEVEL_NONE},
     [OP_SHIFT_LEFT] = {"<<", LEVEL_SHIFT},
     [OP_SHIFT_RIGHT] = {">>", LEVEL_SHIFT},
+    [OP_SHIFT_UNSIGNED] = {">>>", LEVEL_SHIFT},
     [OP_CONCATENATE] = {".", LEVEL_CONCATENATE},
     [OP_ADD] = {"+", LEVEL_ADD},
     [OP_SUBTRACT] = {"-", LEVEL_ADD},

@@ -83,6 +83,7 @@ enum operator_kind {
     OP_NOT_MATCH,
     OP_SHIFT_LEFT,
     OP_SHIFT_RIGHT,
+    OP_SHIFT_UNSIGNED,
     OP_CONCATENATE,
     OP_ADD,
     OP_SUBTRACT,
