@@ -72,6 +72,9 @@ static inline void pt_spend(struct pt_context *c, pt_u32 where, pt_u32 actions)
         pt_exhaust(c, where, "MAXACTION exceeded: the handler ran too many statements (raise it with -D)");
 }
 
+/* Without it, a compiler keeps a long routine's values and addresses for later, on the kernel's stack. */
+#define PT_FORGET(context, frame) __asm__ volatile("" : "+r"(context), "+r"(frame) : : "memory")
+
 /* Around each call of a script function. */
 static inline void pt_call_enter(struct pt_context *c, pt_u32 where)
 {

@@ -144,11 +144,13 @@ static int sampled_cpu_arrives(unsigned int cpu)
                 refuse_sampler(i, PTR_ERR(event));
             continue;
         }
-        if (!(samplers_enabled & BIT(i)))
-            perf_event_disable(event);
         per_cpu(sampler_events, cpu).of[i] = event;
         samplers_somewhere |= BIT(i);
     }
+    /* Only now, so that they have been seen to fit together. */
+    for (u32 i = 0; i < pt_config.sampler_count; i++)
+        if (per_cpu(sampler_events, cpu).of[i] && !(samplers_enabled & BIT(i)))
+            perf_event_disable(per_cpu(sampler_events, cpu).of[i]);
     return 0;
 }
 

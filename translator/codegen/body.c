@@ -5,6 +5,10 @@
 
 #include <inttypes.h>
 
+enum {
+    LINES_BETWEEN_FORGETTING = 40
+};
+
 void emit(struct emitter *e, const char *format, ...)
 {
     va_list args;
@@ -13,6 +17,8 @@ void emit(struct emitter *e, const char *format, ...)
     strbuf_vprintf(&e->body->text, format, args);
     strbuf_putc(&e->body->text, '\n');
     va_end(args);
+    if (++e->body->lines % LINES_BETWEEN_FORGETTING == 0)
+        strbuf_puts(&e->body->text, "    PT_FORGET(c, f);\n");
 }
 
 label label_new(struct emitter *e)

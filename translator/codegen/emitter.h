@@ -22,6 +22,7 @@ struct frame_use {
 struct body {
     const struct routine *routine;
     struct strbuf text;
+    size_t lines;
     const char **locals;
     bool suspends;      /* at its calls, so that all its state must be in its frame */
     size_t c_variables; /* how many of its words need not be */

@@ -99,6 +99,8 @@ static void write_opening(struct emitter *e, const struct body *body, bool has_f
     if (!body->resume_count) {
         if (has_frame)
             strbuf_printf(out, "    struct frame_%zu *f = pt_frame_push(c, sizeof(*f));\n", index);
+        else
+            strbuf_puts(out, "    PT_MAYBE_UNUSED void *f = 0;\n");
         return;
     }
     strbuf_printf(

@@ -272,10 +272,25 @@ static size_t add_mark(struct hunt *hunt, struct mark mark)
     return hunt->round.marks.count - 1;
 }
 
+/* Then a long loop, which is too hot to probe, cannot hide a stall that lies beside it. */
+static bool has_light_loops(const struct hunt *hunt)
+{
+    const bool *loops = flow_loops(arena_of(hunt), hunt->function, hunt->stretch, new_set(hunt));
+    bool may_stall = false;
+    for (size_t i = 0; i < length_of(hunt); i++) {
+        const bool is_harmless = hunt->function->instructions.items[i].is_harmless;
+        if (hunt->stretch[i] && (flow_leaves(hunt->function, i) || (loops[i] && !is_harmless)))
+            return false;
+        may_stall |= hunt->stretch[i] && !is_harmless;
+    }
+    return may_stall && set_size(hunt, loops);
+}
+
 /* Every candidate if they are few; otherwise those that start blocks or make calls, evenly thinned. */
 static void place_marks(struct hunt *hunt, const bool *candidates)
 {
     begin_round(hunt);
+    hunt->round.has_light_loops = has_light_loops(hunt);
     hunt->from_number = hunt->from.function ? add_mark(hunt, hunt->from) : MARK_ENTRY;
     hunt->to_number = hunt->to.function ? add_mark(hunt, hunt->to) : MARK_RETURN;
     const bool *plain = without(hunt, candidates, flow_landmarks(arena_of(hunt), hunt->function));
@@ -334,6 +349,7 @@ struct error *hunt_advance(struct hunt *hunt, const string_vec *refused)
         const struct round last = hunt->round;
         begin_round(hunt);
         hunt->round.marks = last.marks;
+        hunt->round.has_light_loops = last.has_light_loops;
         return NULL;
     }
     if (!hunt->is_over && hunt->stall->rounds == MOST_ROUNDS)

@@ -70,10 +70,14 @@ void round_write_script(const struct round *round, struct strbuf *script)
         const char *name;
         uint64_t value;
     } numbers[] = {
-        {"EVENTS", request->events.count}, {"LEAST_STALL", LEAST_STALL},
-        {"STALL_RATIO", STALL_RATIO},      {"NOTABLE_STALL", NOTABLE_STALL},
-        {"MOST_HITS", MOST_HITS},          {"ENOUGH_STALLS", ENOUGH_STALLS},
-        {"RETURNING_MARKS", returning},    {"COUNT_ROWS", ARRAY_ROWS * request->events.count},
+        {"EVENTS", request->events.count},
+        {"LEAST_STALL", LEAST_STALL},
+        {"STALL_RATIO", round->has_light_loops ? LIGHT_STALL_RATIO : STALL_RATIO},
+        {"NOTABLE_STALL", NOTABLE_STALL},
+        {"MOST_HITS", MOST_HITS},
+        {"ENOUGH_STALLS", ENOUGH_STALLS},
+        {"RETURNING_MARKS", returning},
+        {"COUNT_ROWS", ARRAY_ROWS * request->events.count},
     };
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
         strbuf_printf(script, "@define %s %%( %" PRIu64 " %%)\n", numbers[i].name, numbers[i].value);

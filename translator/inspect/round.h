@@ -10,6 +10,7 @@ enum {
     /* One visit stalls if it takes this many cycles more than so many for each instruction. */
     LEAST_STALL = 500,
     STALL_RATIO = 20,
+    LIGHT_STALL_RATIO = 4, /* where every loop works on registers alone */
     /* What a stretch must cost one call, in cycles, to be worth following. */
     NOTABLE_STALL = 10000,
     MOST_NEW_MARKS = 32,
@@ -44,6 +45,7 @@ struct stall_request {
 struct round {
     const struct stall_request *request;
     VEC(struct mark) marks;
+    bool has_light_loops;
     struct atlas atlas;
     VEC(struct edge) edges;
     struct stall_times times;

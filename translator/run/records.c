@@ -152,7 +152,16 @@ static bool read_warning(struct record_reader *reader, const struct pt_record *r
 static bool read_error(struct record_reader *reader, const struct pt_record *record, struct payload *payload)
 {
     AUTO_ARENA struct arena arena = {0};
-    records_diagnose(reader, record->id, "error", take_message(&arena, payload));
+    const char *message = take_message(&arena, payload);
+    /* A guard has ended the run. The result must say so, and for one round of a search that is all. */
+    if (record->id == PT_NOWHERE) {
+        struct profile *blank = &reader->blank;
+        VEC_PUSH_IN(&blank->arena, &blank->notes,
+                    arena_printf(&blank->arena, "a run was cut short: %s", message));
+        if (reader->outlet->settings->hides_notes)
+            return true;
+    }
+    records_diagnose(reader, record->id, "error", message);
     reader->script_failed = true;
     return true;
 }
