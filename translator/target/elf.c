@@ -103,3 +103,15 @@ const char *elf_build_id(struct arena *arena, const char *path)
     }
     return id;
 }
+
+bool elf_is_static(const char *path)
+{
+    CLEANUP(elf_file_close) struct elf_file file = {0};
+    struct error *error = elf_file_open(path, &file);
+    bool is_static = !error;
+    error_free(error);
+    GElf_Phdr segment;
+    for (int i = 0; is_static && gelf_getphdr(file.elf, i, &segment); i++)
+        is_static = segment.p_type != PT_INTERP;
+    return is_static;
+}

@@ -8,3 +8,5 @@
 MUST_CHECK struct error *elf_read_symbols(struct arena *arena, const char *path, kernel_symbol_vec *symbols);
 /* The id in hex, or NULL. */
 const char *elf_build_id(struct arena *arena, const char *path);
+/* Whether it is a program that needs no dynamic loader. */
+bool elf_is_static(const char *path);

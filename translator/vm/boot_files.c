@@ -126,6 +126,7 @@ struct error *boot_files_get(struct arena *arena, struct target *target, const c
         files->kernel = arena_printf(arena, "%s/kernel", folder);
     }
     digest_add_string(&key, parts.agent);
+    file_digest_identity(parts.busybox, &key);
     TRY(cache_get(arena,
                   &(struct cache_entry){"boot", digest_text(&key).hex, fill_initramfs, &parts, .limit = 24},
                   &folder));

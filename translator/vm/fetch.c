@@ -2,8 +2,10 @@
 #include "vm/fetch.h"
 
 #include "base/cache.h"
+#include "base/process.h"
 #include "base/tree.h"
 #include "target/arch.h"
+#include "target/elf.h"
 #include "vm/apt.h"
 
 #include <string.h>
@@ -153,8 +155,22 @@ struct error *fetch_debuginfo(struct arena *arena, const struct guest *guest)
                  : NULL;
 }
 
+/* It has to be static, as Fedora's is: the guest has no libraries. */
+static struct error *find_own_busybox(struct arena *arena, const char *arch, const char **program)
+{
+    *program = program_find(arena, "busybox");
+    if (arch_named(arch) != arch_of_host())
+        return error_new("without apt, a guest must be of this machine's architecture");
+    if (*program && elf_is_static(*program))
+        return NULL;
+    return error_hint(error_new("without apt, a guest needs a statically linked busybox on the PATH"),
+                      "on Fedora: sudo dnf install busybox");
+}
+
 struct error *fetch_busybox(struct arena *arena, const char *arch, const char **program)
 {
+    if (!program_find(arena, "apt-get"))
+        return find_own_busybox(arena, arch, program);
     struct single_package package = {arch, "busybox-static"};
     const char *name = arena_printf(arena, "busybox-%s", arch), *path = NULL;
     TRY(cache_get(arena, &(struct cache_entry){kind, name, fill_package, &package, .limit = 0}, &path));
