@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "base/cache.h"
 
-#include "base/tree.h"
+#include "base/file.h"
 
 #include <errno.h>
 #include <fcntl.h>

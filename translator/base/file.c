@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
+#include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,6 +16,18 @@
 bool file_exists(const char *path)
 {
     return access(path, F_OK) == 0;
+}
+
+bool is_folder(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+bool has_suffix(const char *name, const char *suffix)
+{
+    size_t length = strlen(name);
+    return length >= strlen(suffix) && strcmp(name + length - strlen(suffix), suffix) == 0;
 }
 
 struct error *file_read_fd(int fd, const char *name, size_t limit, struct strbuf *out)
@@ -113,6 +126,13 @@ struct error *folder_create(const char *path)
         *slash = '/';
     }
     return NULL;
+}
+
+struct error *file_install(const char *path, const void *data, size_t size)
+{
+    AUTO_FREE char *copy = xstrdup(path);
+    TRY(folder_create(dirname(copy)));
+    return file_replace(path, data, size);
 }
 
 static int compare_names(const struct dirent **a, const struct dirent **b)

@@ -9,6 +9,8 @@
 #include <stdbool.h>
 
 bool file_exists(const char *path);
+bool is_folder(const char *path);
+bool has_suffix(const char *name, const char *suffix);
 
 /* Both append to `out`, and fail with code EFBIG past `limit` bytes. `name` is for messages. */
 MUST_CHECK struct error *file_read(const char *path, size_t limit, struct strbuf *out);
@@ -19,6 +21,8 @@ char *file_read_value(struct arena *arena, const char *path);
 MUST_CHECK struct error *file_write_fd(int fd, const char *name, const void *data, size_t size);
 /* Readers see the old file or the whole new one, never a part. */
 MUST_CHECK struct error *file_replace(const char *path, const void *data, size_t size);
+/* file_replace(), after creating the folders above the file. */
+MUST_CHECK struct error *file_install(const char *path, const void *data, size_t size);
 
 /* Creates the missing parents too. */
 MUST_CHECK struct error *folder_create(const char *path);

@@ -2,7 +2,6 @@
 #include "base/tree.h"
 
 #include <errno.h>
-#include <libgen.h>
 #include <stdint.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -10,18 +9,6 @@
 enum {
     FILE_LIMIT = 1 << 30
 };
-
-bool is_folder(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
-}
-
-bool has_suffix(const char *name, const char *suffix)
-{
-    size_t length = strlen(name);
-    return length >= strlen(suffix) && strcmp(name + length - strlen(suffix), suffix) == 0;
-}
 
 static struct error *list_below(struct arena *arena, const char *prefix, tree_filter *keep, struct tree *tree)
 {
@@ -74,13 +61,6 @@ struct error *tree_digest(const struct tree *tree, struct digest *digest)
         TRY(file_digest(path, digest));
     }
     return NULL;
-}
-
-struct error *file_install(const char *path, const void *data, size_t size)
-{
-    AUTO_FREE char *copy = xstrdup(path);
-    TRY(folder_create(dirname(copy)));
-    return file_replace(path, data, size);
 }
 
 struct error *tree_copy(const struct tree *tree, const char *destination)

@@ -20,10 +20,6 @@ MUST_CHECK struct error *tree_list(struct arena *arena, const char *folder, tree
 MUST_CHECK struct error *tree_digest(const struct tree *tree, struct digest *digest);
 MUST_CHECK struct error *tree_copy(const struct tree *tree, const char *destination);
 
-bool is_folder(const char *path);
-bool has_suffix(const char *name, const char *suffix);
-/* file_replace(), after creating the folders above the file. */
-MUST_CHECK struct error *file_install(const char *path, const void *data, size_t size);
 MUST_CHECK struct error *file_digest(const char *path, struct digest *digest);
 /* Adds the size and the time of change, for a file too large to read each time. A missing file adds zeros. */
 void file_digest_identity(const char *path, struct digest *digest);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* What a probe family gives to the registry, and gets from it. */
+/* What a probe family gives to the registry, and the helpers that all families share. */
 #pragma once
 
 #include "probes/probes.h"

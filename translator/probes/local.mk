@@ -1,6 +1,7 @@
 libpmtap_a_SOURCES += \
 	translator/probes/deny.c \
 	translator/probes/deny.h \
+	translator/probes/family.c \
 	translator/probes/family.h \
 	translator/probes/function.c \
 	translator/probes/globals.c \

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* syscall.NAME and its like: a site for each row of abi/syscall_table.h, with the row's variables. */
 #include "abi/syscalls.h"
-#include "base/tree.h"
+#include "base/file.h"
 #include "probes/family.h"
 #include "probes/variables.h"
 
