@@ -107,10 +107,10 @@ const char *statistic_text(struct emitter *e, const struct keys *keys);
 struct keys emit_statistic_keys(struct emitter *e, const struct node *call);
 
 /* calls.c and printing.c. The result is NULL for a call that has none. */
-/* An error there is reported at the call, which is the line that the user can change. */
-bool enters_shipped_code(const struct node *call);
 void emit_call(struct emitter *e, const char *result, const struct node *node);
 void emit_print(struct emitter *e, const char *result, const struct node *node);
+/* An error in pmtap's own library is reported at the call, which is the line that the user can change. */
+bool enters_shipped_code(const struct node *call);
 /* Where the value of an @entry call is kept. */
 const char *entry_value_text(struct emitter *e, const struct node *call);
 

@@ -8,7 +8,7 @@
 enum formula_kind {
     FORMULA_CONSTANT,       /* `number` */
     FORMULA_REGISTER,       /* `number`, as DWARF counts them */
-    FORMULA_ARGUMENT,       /* of a tracepoint: `number`, from 0 */
+    FORMULA_ARGUMENT,       /* of a tracepoint or a system call: `number`, from 0 */
     FORMULA_KERNEL_ADDRESS, /* `number` bytes from PT_ANCHOR_SYMBOL, which moves with the rest of vmlinux */
     FORMULA_MODULE_ADDRESS, /* `number` bytes from the symbol `text` of `module` */
     FORMULA_READ,           /* `number` bytes at `left`, not sign-extended */

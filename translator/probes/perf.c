@@ -18,7 +18,7 @@ enum perf_use {
 
 /* SystemTap's words, where perf's differ by more than "-" for "_". */
 static const struct {
-    const char *ours, *perf;
+    const char *systemtap, *perf;
 } renamed[] = {
     {"cpu_cycles", "cycles"},
     {"page_faults_min", "minor-faults"},
@@ -38,7 +38,7 @@ static const char *perf_word(const struct probe_request *request, size_t compone
 {
     const char *name = request->point->components.items[component].name;
     for (size_t i = 0; i < COUNT_OF(renamed); i++)
-        if (strcmp(renamed[i].ours, name) == 0)
+        if (strcmp(renamed[i].systemtap, name) == 0)
             return renamed[i].perf;
     char *word = arena_strdup(request->resolver->arena, name);
     for (char *at = word; (at = strchr(at, '_'));)
@@ -71,7 +71,7 @@ static void add_sampler(const struct probe_request *request, struct event_spec e
     site->rate_is_frequency = is_frequency;
 }
 
-static void add_counter(const struct probe_request *request, struct event_spec event)
+static void add_event(const struct probe_request *request, struct event_spec event)
 {
     if (request->detail != FOR_COUNTING) {
         add_sampler(request, event);
@@ -82,13 +82,13 @@ static void add_counter(const struct probe_request *request, struct event_spec e
     site->counter = event;
 }
 
-static void add_named_counter(const struct probe_request *request, const char *name)
+static void add_named_event(const struct probe_request *request, const char *name)
 {
     struct probe_resolver *resolver = request->resolver;
     struct event_spec event;
     struct error *error = events_resolve(resolver->arena, resolver->target, name, &event);
     if (!error) {
-        add_counter(request, event);
+        add_event(request, event);
         return;
     }
     resolver_miss(resolver, request->point->span, D_EVENT, "%s", error->message);
@@ -98,7 +98,7 @@ static void add_named_counter(const struct probe_request *request, const char *n
 
 static void resolve_generic(const struct probe_request *request)
 {
-    add_named_counter(request, perf_word(request, 2));
+    add_named_event(request, perf_word(request, 2));
 }
 
 static void resolve_cache(const struct probe_request *request)
@@ -107,15 +107,15 @@ static void resolve_cache(const struct probe_request *request)
     const char *cache = perf_word(request, 2), *operation = perf_word(request, 3),
                *result = perf_word(request, 4);
     if (strcmp(result, "access") == 0)
-        add_named_counter(request, arena_printf(arena, "%s-%s%s", cache, operation,
-                                                strcmp(operation, "prefetch") == 0 ? "es" : "s"));
+        add_named_event(request, arena_printf(arena, "%s-%s%s", cache, operation,
+                                              strcmp(operation, "prefetch") == 0 ? "es" : "s"));
     else
-        add_named_counter(request, arena_printf(arena, "%s-%s-%s", cache, operation, result));
+        add_named_event(request, arena_printf(arena, "%s-%s-%s", cache, operation, result));
 }
 
 static void resolve_event(const struct probe_request *request)
 {
-    add_named_counter(request, request_component(request, "event")->argument->text);
+    add_named_event(request, request_component(request, "event")->argument->text);
 }
 
 static void resolve_numbers(const struct probe_request *request)
@@ -125,18 +125,18 @@ static void resolve_numbers(const struct probe_request *request)
         return;
     struct probe_point event = *request->point;
     event.components.count -= request->detail != AT_DEFAULT_PERIOD;
-    add_counter(request, (struct event_spec){
-                             .name = point_text(request->resolver->arena, &event),
-                             .kind = PT_EVENT_CORE,
-                             .type = (uint32_t)type,
-                             .config = (uint64_t)request_component(request, "config")->argument->number,
-                         });
+    add_event(request, (struct event_spec){
+                           .name = point_text(request->resolver->arena, &event),
+                           .kind = PT_EVENT_CORE,
+                           .type = (uint32_t)type,
+                           .config = (uint64_t)request_component(request, "config")->argument->number,
+                       });
 }
 
 static void resolve_default(const struct probe_request *request)
 {
     size_t before = request->sites->count;
-    add_named_counter(request, "cycles");
+    add_named_event(request, "cycles");
     if (request->sites->count > before)
         request->sites->items[before]->event_is_default = true;
 }

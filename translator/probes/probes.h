@@ -51,12 +51,12 @@ struct site {
     const char *function, *module; /* functions; see struct pt_site */
     const char *symbol;
     uint32_t offset, max_active;
-    uint32_t rank, namesakes;     /* see symbol_rank */
-    uint32_t inlined_copies;      /* of the function, which this site does not see */
-    const struct site_code *code; /* inside a function; see probes/variables.h */
-    const struct formula *guard;  /* the handler runs only where this is not 0 */
-    const struct frame *frame;    /* see probes/variables.h */
-    const char *variable_list;    /* for -L */
+    uint32_t rank, namesakes;       /* see symbol_rank */
+    uint32_t inlined_copies;        /* of the function, which this site does not see */
+    const struct site_code *code;   /* inside a function; see probes/variables.h */
+    const struct formula *guard;    /* the handler runs only where this is not 0 */
+    const struct site_frame *frame; /* see probes/variables.h */
+    const char *variable_list;      /* for -L */
 
     const char *name, *system; /* of a tracepoint; or the path of a procfs file */
     uint32_t argument_count;   /* 0 until its frame is read */

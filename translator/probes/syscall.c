@@ -171,7 +171,7 @@ static struct cvariable kernel_variable(struct arena *arena, const char *name, c
                               .is_parameter = index < PT_SYSCALL_ARGUMENTS};
 }
 
-static void offer_argument(struct arena *arena, struct site *site, struct frame *frame, char *word)
+static void offer_argument(struct arena *arena, struct site *site, struct site_frame *frame, char *word)
 {
     struct argument argument = {arena, site, (unsigned)frame->variables.count, strsep(&word, ":")};
     const char *kernel_name = NULL;
@@ -189,7 +189,7 @@ static void offer_argument(struct arena *arena, struct site *site, struct frame 
 /* The code of the variables that all calls have names no call, so that one handler can serve them all. */
 static void offer_variables(struct arena *arena, struct site *site, const char *words)
 {
-    struct frame *frame = ARENA_NEW(arena, struct frame);
+    struct site_frame *frame = ARENA_NEW(arena, struct site_frame);
     frame->has_locals = true;
     const char *number = arena_printf(arena, "__tracepoint_argument(%d)", PT_SYSCALL_NUMBER);
     offer(arena, site, "name", arena_printf(arena, "__syscall_name(%s)", number));

@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-static void lack_frame(struct probe_resolver *resolver, const struct site *site, struct frame *frame,
+static void lack_frame(struct probe_resolver *resolver, const struct site *site, struct site_frame *frame,
                        const char *reason)
 {
     frame->miss = (struct probe_miss){
@@ -19,7 +19,7 @@ static void lack_frame(struct probe_resolver *resolver, const struct site *site,
 }
 
 static const struct ctype *find_prototype(struct probe_resolver *resolver, const struct site *site,
-                                          struct frame *frame, const char *function)
+                                          struct site_frame *frame, const char *function)
 {
     struct lookup found = debuginfo_find(resolver->debuginfo, site->module, NAMES_OF_FUNCTIONS, function);
     if (found.type && found.type->kind == CTYPE_FUNCTION)
@@ -32,7 +32,7 @@ static const struct ctype *find_prototype(struct probe_resolver *resolver, const
     return NULL;
 }
 
-static void set_result(struct probe_resolver *resolver, const struct site *site, struct frame *frame,
+static void set_result(struct probe_resolver *resolver, const struct site *site, struct site_frame *frame,
                        const struct ctype *function, bool is_conventional)
 {
     const struct ctype *type = function->target;
@@ -45,7 +45,8 @@ static void set_result(struct probe_resolver *resolver, const struct site *site,
             convention_result(resolver->arena, convention_of(resolver->target->arch), type);
 }
 
-static void read_from_prototype(struct probe_resolver *resolver, const struct site *site, struct frame *frame)
+static void read_from_prototype(struct probe_resolver *resolver, const struct site *site,
+                                struct site_frame *frame)
 {
     if (strchr(site->function, '.')) {
         lack_frame(resolver, site, frame, "the compiler made this copy, and may have changed its arguments");
@@ -90,8 +91,8 @@ static bool keeps_result(const char *symbol)
     return strstr(symbol, ".constprop.") && !strstr(symbol, ".isra.") && !strstr(symbol, ".part.");
 }
 
-static bool read_from_dwarf(struct probe_resolver *resolver, const struct site *site, struct frame *frame,
-                            enum dwarf_need need)
+static bool read_from_dwarf(struct probe_resolver *resolver, const struct site *site,
+                            struct site_frame *frame, enum dwarf_need need)
 {
     struct site_code code;
     if (site->code)
@@ -103,7 +104,7 @@ static bool read_from_dwarf(struct probe_resolver *resolver, const struct site *
                                             is_called && !strchr(code.host, '.'));
     if (!scope.function)
         return false;
-    *frame = (struct frame){.has_locals = true, .unit = scope.unit};
+    *frame = (struct site_frame){.has_locals = true, .unit = scope.unit};
     VEC_EACH(variable, &scope.variables) {
         if (!variable->location.pieces.count)
             variable->location.lack = arena_printf(resolver->arena, "%s at %s+%#x", variable->location.lack,
@@ -117,7 +118,7 @@ static bool read_from_dwarf(struct probe_resolver *resolver, const struct site *
     return true;
 }
 
-static void read_function(struct probe_resolver *resolver, const struct site *site, struct frame *frame)
+static void read_function(struct probe_resolver *resolver, const struct site *site, struct site_frame *frame)
 {
     if (read_from_dwarf(resolver, site, frame, DWARF_IF_INSTALLED))
         return;
@@ -131,7 +132,7 @@ static void read_function(struct probe_resolver *resolver, const struct site *si
 }
 
 /* The function that calls a tracepoint's probes takes their private data, and then its arguments. */
-static void read_tracepoint(struct probe_resolver *resolver, struct site *site, struct frame *frame)
+static void read_tracepoint(struct probe_resolver *resolver, struct site *site, struct site_frame *frame)
 {
     struct arena *arena = resolver->arena;
     const struct ctype *prototype =
@@ -155,12 +156,12 @@ static void read_tracepoint(struct probe_resolver *resolver, struct site *site, 
     frame->has_locals = true;
 }
 
-const struct frame *site_frame(struct probe_resolver *resolver, const struct site *site)
+const struct site_frame *site_frame(struct probe_resolver *resolver, const struct site *site)
 {
     if (site->frame)
         return site->frame;
     struct site *cache = (struct site *)site; /* which lives in the arena */
-    struct frame *frame = ARENA_NEW(resolver->arena, struct frame);
+    struct site_frame *frame = ARENA_NEW(resolver->arena, struct site_frame);
     if (site->family == PT_FAMILY_TRACEPOINT)
         read_tracepoint(resolver, cache, frame);
     else if (site->function)
@@ -180,7 +181,7 @@ const char *site_list_variables(struct probe_resolver *resolver, const struct si
 {
     if (site->family == PT_FAMILY_PROCFS)
         return " $value:string";
-    const struct frame *frame = site_frame(resolver, site);
+    const struct site_frame *frame = site_frame(resolver, site);
     AUTO_STRBUF struct strbuf text = {0};
     list_variable(resolver->arena, &text, &frame->result);
     VEC_EACH(variable, &frame->variables)

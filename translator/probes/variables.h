@@ -15,7 +15,7 @@ struct site_code {
     uint32_t offset;
 };
 
-struct frame {
+struct site_frame {
     /* Parameters first, then locals from the innermost block out. At a return, as they were at entry. */
     cvariable_vec variables;
     struct cvariable result; /* with no type unless the site is the return of a function that gives one */
@@ -25,7 +25,7 @@ struct frame {
 };
 
 /* Read when it is first asked for. */
-const struct frame *site_frame(struct probe_resolver *resolver, const struct site *site);
+const struct site_frame *site_frame(struct probe_resolver *resolver, const struct site *site);
 /* As -L lists them, each after a space. */
 const char *site_list_variables(struct probe_resolver *resolver, const struct site *site);
 

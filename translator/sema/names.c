@@ -93,7 +93,7 @@ static void require_shape(struct namer *namer, const struct node *name, size_t k
     }
 }
 
-static void resolve_keys(struct namer *namer, const struct node *node, size_t first, unsigned access)
+static void resolve_children(struct namer *namer, const struct node *node, size_t first, unsigned access)
 {
     for (size_t i = first; i < node->children.count; i++)
         if (node_child(node, i)->kind != NODE_WILDCARD || !(access & ACCESS_SLICE))
@@ -133,7 +133,7 @@ static struct variable *resolve_place(struct namer *namer, struct node *place, u
     if (has_keys || !(access & ACCESS_STATISTIC) || require_global(namer, name, "a statistic"))
         require_shape(namer, name, has_keys ? place->children.count - 1 : 0);
     if (has_keys)
-        resolve_keys(namer, place, 1, access);
+        resolve_children(namer, place, 1, access);
     return variable;
 }
 
@@ -206,7 +206,7 @@ static void resolve_call(struct namer *namer, struct node *node)
     default:
         break;
     }
-    resolve_keys(namer, node, 0, 0);
+    resolve_children(namer, node, 0, 0);
 }
 
 static void resolve_match(struct namer *namer, struct node *node)
@@ -233,7 +233,7 @@ static void resolve_change(struct namer *namer, struct node *node, bool value_is
     else if (value_is_used && node->op != OP_NONE)
         access |= ACCESS_READ;
     resolve_place(namer, node_child(node, 0), access);
-    resolve_keys(namer, node, 1, 0);
+    resolve_children(namer, node, 1, 0);
 }
 
 static void resolve_value(struct namer *namer, struct node *node)
@@ -255,7 +255,7 @@ static void resolve_value(struct namer *namer, struct node *node)
     } else if (node->kind == NODE_EMBEDDED_C) {
         diag_error(namer->diags, node->span, D_UNSUPPORTED, "embedded C is not supported");
     } else if (!refuse_kernel_value(namer, node)) {
-        resolve_keys(namer, node, 0, 0);
+        resolve_children(namer, node, 0, 0);
     }
 }
 
@@ -306,7 +306,7 @@ static void resolve_foreach(struct namer *namer, struct node *loop)
         diag_error(namer->diags, slice->span, D_KEY_COUNT,
                    "this slice needs one entry for each key of the loop");
     if (slice)
-        resolve_keys(namer, slice, 0, ACCESS_SLICE);
+        resolve_children(namer, slice, 0, ACCESS_SLICE);
     if (node_child(loop, FOREACH_LIMIT))
         resolve_value(namer, node_child(loop, FOREACH_LIMIT));
     if (node_child(loop, FOREACH_VALUE))

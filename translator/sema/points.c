@@ -199,7 +199,7 @@ static void explain_unknown(struct sema *sema, const struct probe_point *point)
                 arena_printf(sema->arena, "SystemTap has %s, and pmtap does not: %s", speller.word, reason)};
 }
 
-static bool has_arguments(const struct probe_point *point)
+static bool names_function_or_tracepoint(const struct probe_point *point)
 {
     VEC_EACH(component, &point->components)
         if (component->argument &&
@@ -224,7 +224,7 @@ static bool expand_point(struct sema *sema, struct route route, const struct pro
 
     site_vec sites = {0};
     sema->resolver.needs_calls =
-        has_arguments(point) && handler_needs_calls(sema, route.probe, route.derivation);
+        names_function_or_tracepoint(point) && handler_needs_calls(sema, route.probe, route.derivation);
     bool is_built_in = probes_resolve(&sema->resolver, point, &sites);
     if (expansion_spend(sema, route.span, sites.count))
         add_steps(sema, &route, &sites);

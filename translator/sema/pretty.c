@@ -250,7 +250,7 @@ static struct object refuse_group(const struct specialiser *specialiser, const s
     if (parts == GROUP_RESULT && (site->place != PLACE_RETURN || specialiser->at_entry))
         return object_refuse(sema, name->span, D_CONTEXT,
                              "$$return can be used only in a .return probe, outside @entry");
-    const struct frame *frame = site_frame(&sema->resolver, site);
+    const struct site_frame *frame = site_frame(&sema->resolver, site);
     if (frame->miss.message)
         return object_refused(sema, name->span, frame->miss);
     if (parts == GROUP_LOCALS && !frame->has_locals)
@@ -272,7 +272,7 @@ struct node *pretty_group(const struct specialiser *specialiser, const struct no
     if (refused)
         return refused;
 
-    const struct frame *frame = site_frame(&sema->resolver, site);
+    const struct site_frame *frame = site_frame(&sema->resolver, site);
     struct writer writer = {sema, .span = name->span};
     if (site && site->place == PLACE_RETURN)
         parts &= ~(unsigned)GROUP_LOCALS;

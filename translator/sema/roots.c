@@ -90,7 +90,7 @@ static struct object root_return(const struct specialiser *specialiser, struct s
     if (site->place != PLACE_RETURN || specialiser->at_entry)
         return object_refuse(sema, span, D_CONTEXT,
                              "$return can be used only in a .return probe, outside @entry");
-    const struct frame *frame = site_frame(&sema->resolver, site);
+    const struct site_frame *frame = site_frame(&sema->resolver, site);
     if (frame->result.type)
         return object_of_variable(sema, span, &frame->result);
     return frame->miss.message
@@ -100,7 +100,7 @@ static struct object root_return(const struct specialiser *specialiser, struct s
 
 static struct object refuse_name(struct sema *sema, const struct site *site, const struct node *node)
 {
-    const struct frame *frame = site_frame(&sema->resolver, site);
+    const struct site_frame *frame = site_frame(&sema->resolver, site);
     string_vec names = {0};
     if (frame->result.type)
         VEC_PUSH_IN(sema->arena, &names, frame->result.name);
@@ -136,7 +136,7 @@ struct object root_context(const struct specialiser *specialiser, const struct n
                    : object;
     }
     /* An unknown parameter could be hiding any global. */
-    const struct frame *frame = site_frame(&sema->resolver, site);
+    const struct site_frame *frame = site_frame(&sema->resolver, site);
     if (frame->miss.message)
         return object_refused(sema, node->span, frame->miss);
     if (!site->function)

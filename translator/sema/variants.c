@@ -31,7 +31,7 @@ static void describe_name(struct describer *describer, const char *name)
         strbuf_printf(&describer->text, " %s", name[1] == 's' && site->system ? site->system : "");
         return;
     }
-    const struct frame *frame = site_frame(&describer->sema->resolver, site);
+    const struct site_frame *frame = site_frame(&describer->sema->resolver, site);
     const struct cvariable *variable = frame_variable(describer->sema, site, name);
     strbuf_printf(&describer->text, " %d %d %d", site->place, frame->has_locals, frame->miss.message != NULL);
     if (strcmp(name, "return") == 0 || strcmp(name, "$return") == 0) {
