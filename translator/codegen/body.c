@@ -44,6 +44,12 @@ void emit_stop_check(struct emitter *e)
     emit(e, "if (pt_stopped(c)) %s", jump_to(e, e->body->on_stop));
 }
 
+void emit_charge(struct emitter *e, struct span where, size_t actions)
+{
+    emit(e, "pt_spend(c, %u, %zu);", location_of(e, where), actions);
+    emit_stop_check(e);
+}
+
 static size_t take(size_t *used, size_t *most)
 {
     if (++*used > *most)

@@ -62,6 +62,7 @@ label label_new(struct emitter *e);
 const char *jump_to(struct emitter *e, label target);
 void label_place(struct emitter *e, label target);
 void emit_stop_check(struct emitter *e);
+void emit_charge(struct emitter *e, struct span where, size_t actions);
 const char *take_word(struct emitter *e);
 const char *take_string(struct emitter *e);
 const char *take_temporary(struct emitter *e, enum value_type type);

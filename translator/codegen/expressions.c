@@ -156,10 +156,8 @@ static void emit_match(struct emitter *e, const char *result, const struct node 
 {
     const char *subject = emit_value(e, node_child(node, 0));
     size_t actions = node->regex->steps.count / REGEX_STEPS_PER_ACTION;
-    if (e->body->is_metered && actions) {
-        emit(e, "pt_spend(c, %u, %zu);", location_of(e, node->span), actions);
-        emit_stop_check(e);
-    }
+    if (e->body->is_metered && actions)
+        emit_charge(e, node->span, actions);
     emit(e, "%s = %spt_regex_match(c, &regex_%zu, %s);", result, node->op == OP_MATCH ? "" : "!",
          table_regex(e, node->regex), subject);
 }

@@ -11,12 +11,6 @@ struct loop {
     bool outer_is_metered;
 };
 
-static void emit_charge(struct emitter *e, struct span where, size_t actions)
-{
-    emit(e, "pt_spend(c, %u, %zu);", location_of(e, where), actions);
-    emit_stop_check(e);
-}
-
 static void emit_statements(struct emitter *e, const struct node *block)
 {
     VEC_EACH(statement, &block->children)

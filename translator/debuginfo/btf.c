@@ -146,8 +146,6 @@ static void read_members(struct ctype_source *source, const struct ctype *type, 
 
 static void list(struct btf_catalogue *self, enum name_space space, const char *name, uint32_t id)
 {
-    if (!name)
-        return;
     struct listing *listing = ARENA_NEW(self->arena, struct listing);
     *listing = (struct listing){id, table_get(&self->names[space], name)};
     table_set(self->arena, &self->names[space], name, listing);

@@ -50,9 +50,7 @@ bool code_file_matches(const char *pattern, const char *path)
 static int compare_marks(const void *first, const void *second)
 {
     const struct code_mark *a = first, *b = second;
-    if (a->line != b->line)
-        return a->line < b->line ? -1 : 1;
-    return ORDER(a->address, b->address);
+    return ORDER(a->line, b->line) ?: ORDER(a->address, b->address);
 }
 
 /* False unless the row starts a statement on one of the function's own lines. */

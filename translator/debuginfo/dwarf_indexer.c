@@ -212,12 +212,6 @@ static int compare_names(const void *first, const void *second, void *strings)
                               : ORDER(a->entry_offset, b->entry_offset);
 }
 
-static void append_rows(struct strbuf *out, const void *rows, size_t size)
-{
-    if (size)
-        strbuf_append(out, rows, size);
-}
-
 void dwarf_make_index(struct dwarf_file *file, struct strbuf *out)
 {
     struct indexer indexer = {0};
@@ -239,11 +233,11 @@ void dwarf_make_index(struct dwarf_file *file, struct strbuf *out)
     if (header.name_count)
         qsort_r(indexer.names.items, header.name_count, sizeof(struct index_name), compare_names,
                 indexer.strings.data);
-    append_rows(out, &header, sizeof(header));
-    append_rows(out, indexer.functions.items, header.function_count * sizeof(struct index_function));
-    append_rows(out, indexer.names.items, header.name_count * sizeof(struct index_name));
-    append_rows(out, indexer.symbols.items, header.symbol_count * sizeof(struct index_symbol));
-    append_rows(out, indexer.strings.data, header.strings_size);
+    strbuf_append(out, &header, sizeof(header));
+    strbuf_append(out, indexer.functions.items, header.function_count * sizeof(struct index_function));
+    strbuf_append(out, indexer.names.items, header.name_count * sizeof(struct index_name));
+    strbuf_append(out, indexer.symbols.items, header.symbol_count * sizeof(struct index_symbol));
+    strbuf_append(out, indexer.strings.data, header.strings_size);
 
     VEC_FREE(&indexer.functions);
     VEC_FREE(&indexer.names);

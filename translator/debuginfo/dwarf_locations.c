@@ -190,22 +190,13 @@ static bool push_read(struct machine *machine, uint64_t size)
                              : NULL);
 }
 
-/* A script's ">>" keeps the sign. */
-static bool push_unsigned_shift(struct machine *machine)
-{
-    const struct formula *count = pop(machine);
-    if (!count || count->kind != FORMULA_CONSTANT || (uint64_t)count->number >= 64)
-        return fail(machine, too_complex);
-    return push_operation(machine, pop(machine), ">>", count) &&
-           push_operation(machine, pop(machine), "&", constant(machine, UINT64_MAX >> count->number));
-}
-
 static bool step_binary(struct machine *machine, const Dwarf_Op *op)
 {
     static const char *const spellings[] = {
-        [DW_OP_plus] = "+", [DW_OP_minus] = "-", [DW_OP_mul] = "*",  [DW_OP_div] = "/",   [DW_OP_and] = "&",
-        [DW_OP_or] = "|",   [DW_OP_xor] = "^",   [DW_OP_shl] = "<<", [DW_OP_shra] = ">>", [DW_OP_eq] = "==",
-        [DW_OP_ne] = "!=",  [DW_OP_lt] = "<",    [DW_OP_le] = "<=",  [DW_OP_gt] = ">",    [DW_OP_ge] = ">=",
+        [DW_OP_plus] = "+",  [DW_OP_minus] = "-", [DW_OP_mul] = "*", [DW_OP_div] = "/",
+        [DW_OP_and] = "&",   [DW_OP_or] = "|",    [DW_OP_xor] = "^", [DW_OP_shl] = "<<",
+        [DW_OP_shra] = ">>", [DW_OP_eq] = "==",   [DW_OP_ne] = "!=", [DW_OP_lt] = "<",
+        [DW_OP_le] = "<=",   [DW_OP_gt] = ">",    [DW_OP_ge] = ">=", [DW_OP_shr] = ">>>",
     };
     const struct formula *right = pop(machine), *left = pop(machine);
     if (op->atom == DW_OP_swap)
@@ -253,8 +244,6 @@ static bool step(struct machine *machine, const Dwarf_Op *op)
         return push_operation(machine, constant(machine, 0), "-", pop(machine));
     case DW_OP_not:
         return push_operation(machine, pop(machine), "^", constant(machine, UINT64_MAX));
-    case DW_OP_shr:
-        return push_unsigned_shift(machine);
     case DW_OP_deref:
     case DW_OP_deref_size:
         return push_read(machine, op->atom == DW_OP_deref ? WORD : op->number);

@@ -23,13 +23,9 @@ static void read_systems(struct probe_resolver *resolver, struct table *systems)
     static const char *const folders[] = {"tracing", "debug/tracing"};
     struct arena *arena = resolver->arena;
     char *text = NULL;
-    for (size_t i = 0; i < COUNT_OF(folders) && !text; i++) {
-        AUTO_STRBUF struct strbuf bytes = {0};
-        error_free(file_read(
-            arena_printf(arena, "%s/sys/kernel/%s/available_events", resolver->target->root, folders[i]),
-            1 << 24, &bytes));
-        text = bytes.length ? arena_strdup(arena, bytes.data) : NULL;
-    }
+    for (size_t i = 0; i < COUNT_OF(folders) && !(text && *text); i++)
+        text = file_read_value(arena, arena_printf(arena, "%s/sys/kernel/%s/available_events",
+                                                   resolver->target->root, folders[i]));
     for (char *name; (name = strsep(&text, "\n"));) {
         const char *system = strsep(&name, ":");
         if (!name)

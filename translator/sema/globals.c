@@ -3,7 +3,6 @@
 #include "base/number.h"
 #include "sema/passes.h"
 #include "syntax/syntax.h"
-#include "syntax/token.h"
 
 #include <string.h>
 

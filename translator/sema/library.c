@@ -125,11 +125,7 @@ static uint64_t priority_of(const struct definition *definition)
 static int compare_priorities(const void *first, const void *second)
 {
     const struct definition *a = *(struct definition *const *)first, *b = *(struct definition *const *)second;
-    if (priority_of(a) != priority_of(b))
-        return priority_of(a) < priority_of(b) ? -1 : 1;
-    if (in_library(a) != in_library(b))
-        return in_library(a) ? 1 : -1;
-    return a->order < b->order ? -1 : a->order > b->order;
+    return ORDER(priority_of(a), priority_of(b)) ?: ORDER(in_library(a), in_library(b)) ?: ORDER(a->order, b->order);
 }
 
 void library_functions(struct sema *sema, const char *name, struct span from, definition_vec *found)

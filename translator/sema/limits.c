@@ -2,7 +2,6 @@
 /* The limits that -D sets. doc/safety.md lists the same ones. */
 #include "base/number.h"
 #include "sema/passes.h"
-#include "syntax/token.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -230,9 +230,7 @@ static struct object lower_enumerator(const struct specialiser *specialiser, str
 
 static struct object lower_constant(const struct specialiser *specialiser, struct node *call)
 {
-    static const struct ctype long_type = {
-        .kind = CTYPE_INTEGER, .name = "long", .size = 8, .is_signed = true};
-    struct lookup found = {.type = &long_type};
+    struct lookup found = {.type = &ctype_long};
     if (macro_find(specialiser->sema->resolver.target, node_child(call, 0)->text, &found.value))
         return enumerator_object(specialiser->sema, call->span, &found);
     return lower_enumerator(specialiser, call);

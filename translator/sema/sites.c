@@ -57,11 +57,7 @@ static void attach(struct sema *sema, struct table *attachments, struct step ste
 static int compare_sequences(const void *first, const void *second)
 {
     const struct attachment *a = *(struct attachment *const *)first, *b = *(struct attachment *const *)second;
-    if (a->site->family != b->site->family)
-        return a->site->family < b->site->family ? -1 : 1;
-    if (a->site->sequence != b->site->sequence)
-        return a->site->sequence < b->site->sequence ? -1 : 1;
-    return a->order < b->order ? -1 : a->order > b->order;
+    return ORDER(a->site->family, b->site->family) ?: ORDER(a->site->sequence, b->site->sequence) ?: ORDER(a->order, b->order);
 }
 
 void sites_attach(struct sema *sema)

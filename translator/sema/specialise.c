@@ -11,8 +11,6 @@
 /* Marks the constants made here. A script's own `if (0)` is still checked in full. */
 static const char settled[] = "settled";
 
-static struct node *visit(const struct specialiser *specialiser, struct node *node);
-
 static struct node *settle(const struct specialiser *specialiser, const struct node *node, bool value)
 {
     struct node *constant = node_number(specialiser->sema->arena, node->span, value);
@@ -36,7 +34,7 @@ static bool is_call_of(const struct node *node, enum builtin_form form)
 static struct node *visit_defined(const struct specialiser *specialiser, struct node *call)
 {
     return settle(specialiser, call,
-                  !node_contains(visit(specialiser, node_child(call, 0)), node_is_refused));
+                  !node_contains(specialise_node(specialiser, node_child(call, 0)), node_is_refused));
 }
 
 static bool writes(const struct node *node, const char *name)
@@ -66,7 +64,7 @@ static struct node *visit_probewrite(const struct specialiser *specialiser, stru
 
 static struct node *visit_child(const struct specialiser *specialiser, struct node *node, size_t index)
 {
-    return node->children.items[index] = visit(specialiser, node_child(node, index));
+    return node->children.items[index] = specialise_node(specialiser, node_child(node, index));
 }
 
 static struct node *visit_logic(const struct specialiser *specialiser, struct node *chain)
@@ -98,17 +96,17 @@ static struct node *visit_if(const struct specialiser *specialiser, struct node 
     struct node **arms = node->children.items;
     size_t count = node->children.count, kept = 0, i = 0;
     for (; i + 1 < count; i += 2) {
-        struct node *condition = visit(specialiser, arms[i]);
+        struct node *condition = specialise_node(specialiser, arms[i]);
         if (!is_settled(condition)) {
             arms[kept++] = condition;
-            arms[kept++] = visit(specialiser, arms[i + 1]);
+            arms[kept++] = specialise_node(specialiser, arms[i + 1]);
         } else if (condition->number) {
             i++;
             break;
         }
     }
     if (i < count)
-        arms[kept++] = visit(specialiser, arms[i]);
+        arms[kept++] = specialise_node(specialiser, arms[i]);
     node->children.count = kept;
     if (kept < 2)
         node->kind = NODE_BLOCK;
@@ -143,7 +141,7 @@ static struct node *guarded_call(struct arena *arena, const struct node *stateme
                     action);
 }
 
-static struct node *visit(const struct specialiser *specialiser, struct node *node)
+struct node *specialise_node(const struct specialiser *specialiser, struct node *node)
 {
     if (!node)
         return NULL;
@@ -170,16 +168,11 @@ static struct node *visit(const struct specialiser *specialiser, struct node *no
     return node;
 }
 
-struct node *specialise_node(const struct specialiser *specialiser, struct node *node)
-{
-    return visit(specialiser, node);
-}
-
 struct node *specialise(struct sema *sema, struct node *body, const struct probe_decl *probe,
                         const struct site *site)
 {
     const struct specialiser specialiser = {sema, probe, site, .assignments = assignments_start(sema, body)};
-    body = visit(&specialiser, body);
+    body = specialise_node(&specialiser, body);
     assignments_check(&specialiser);
     return access_guard(&specialiser, unreadable_excuse(&specialiser, body));
 }
