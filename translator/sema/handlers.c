@@ -23,18 +23,12 @@ bool expansion_spend(struct sema *sema, struct span span, size_t work)
     return !sema->is_too_large;
 }
 
-bool only_script_declares(const struct sema *sema, const char *name)
-{
-    const struct definition *global = table_get(&sema->library.globals, name);
-    return global && !global->next && global->unit->script == sema->input->script;
-}
-
 /* Our aliases have more variables than SystemTap's, and none may overwrite a global of the script's. */
 static void avoid_script_globals(struct sema *sema, struct node *node)
 {
     if (!node)
         return;
-    if (node->kind == NODE_NAME && only_script_declares(sema, node->text))
+    if (node->kind == NODE_NAME && only_script_declares(sema, node->text, node->span))
         node->text = arena_printf(sema->arena, "__alias_%s", node->text);
     VEC_EACH(child, &node->children)
         avoid_script_globals(sema, *child);

@@ -116,6 +116,17 @@ struct variable *library_global(struct sema *sema, const char *name, struct span
     return global;
 }
 
+bool only_script_declares(const struct sema *sema, const char *name, struct span from)
+{
+    const struct definition *global = table_get(&sema->library.globals, name);
+    if (!global || global->unit->script != sema->input->script)
+        return false;
+    while ((global = global->next))
+        if (is_visible(global, from))
+            return false;
+    return true;
+}
+
 static uint64_t priority_of(const struct definition *definition)
 {
     const struct node *priority = definition->function->priority;
@@ -131,8 +142,9 @@ static int compare_priorities(const void *first, const void *second)
 void library_functions(struct sema *sema, const char *name, struct span from, definition_vec *found)
 {
     struct definition *all = table_get(&sema->library.functions, name);
-    /* A file's private function hides all others; the library's own functions hide the script's from it. */
-    bool has_private = false, library_has = false;
+    /* A file's private function hides all others; the library's own, and the builtins, hide the script's from
+     * the library. */
+    bool has_private = false, library_has = all && builtin_find(name);
     for (struct definition *each = all; each; each = each->next) {
         has_private |= each->is_private && is_own(each, from);
         library_has |= in_library(each) && is_visible(each, from);

@@ -34,8 +34,11 @@ static struct variable *bind_name(struct namer *namer, struct node *name, unsign
 {
     struct routine *routine = namer->routine;
     struct variable *variable = table_get(&routine->local_names, name->text);
-    if (!variable)
-        variable = library_global(namer->sema, name->text, name->span, routine->kind == ROUTINE_FUNCTION);
+    /* A handler joins code from several files, and one file's local must not hide another's private global.
+     */
+    if (!variable || !variable->is_parameter)
+        variable = library_global(namer->sema, name->text, name->span, routine->kind == ROUTINE_FUNCTION)
+                       ?: variable;
     if (!variable)
         variable = routine_add_local(namer->sema, routine, name->text, name->span);
     if (variable->global)

@@ -40,7 +40,7 @@ static bool is_wanted(const struct sema *sema, const struct probe_decl *probe,
             uses_in(derivation->alias->body, local->name) | uses_in(derivation->alias->epilogue, local->name);
     /* A global keeps its name. For one of the script's, the local takes another, and aliases can still use
      * it. */
-    if (only_script_declares(sema, local->name))
+    if (only_script_declares(sema, local->name, (struct span){0}))
         return uses != 0;
     const struct definition *global = uses ? table_get(&sema->library.globals, local->name) : NULL;
     if (global && global->unit->script->source == probe->span.source)

@@ -82,6 +82,8 @@ void library_index(struct sema *sema);
 void library_use(struct sema *sema, struct unit *unit);
 /* The global that code at `from` means by the name, or NULL. Finding it counts as using its file. */
 struct variable *library_global(struct sema *sema, const char *name, struct span from, bool in_function);
+/* Whether the name is a global of the script, and of no library file that code at `from` can see. */
+bool only_script_declares(const struct sema *sema, const char *name, struct span from);
 typedef VEC(struct definition *) definition_vec;
 /* Appends the functions of that name which `from` can call, in order of priority, to a vector on the heap. */
 void library_functions(struct sema *sema, const char *name, struct span from, definition_vec *found);
@@ -97,8 +99,6 @@ void points_expand(struct sema *sema, const struct unit *unit);
 struct routine *routine_new(struct sema *sema, enum routine_kind kind, struct node *body);
 struct handler *handler_for(struct sema *sema, const struct probe_decl *probe, struct derivation *derivation,
                             const struct site *site);
-/* Whether the name is a global of the script, and of no library file. */
-bool only_script_declares(const struct sema *sema, const char *name);
 /* False, after an error, once wildcards and aliases have multiplied the script past its limit. */
 bool expansion_spend(struct sema *sema, struct span span, size_t work);
 
