@@ -111,10 +111,13 @@ static bool make_number(struct operand *operand)
 
 static int order_of_texts(const struct operand *left, enum operator_kind op, const struct operand *right)
 {
-    if (left->kind != OPERAND_STRING && (op == OP_EQUAL || op == OP_NOT_EQUAL))
+    const bool tests_equality = op == OP_EQUAL || op == OP_NOT_EQUAL;
+    if (tests_equality && left->kind != OPERAND_STRING)
         return fnmatch(right->text, left->text, FNM_NOESCAPE);
-    return left->kind == OPERAND_VERSION ? strverscmp(left->text, right->text)
-                                         : strcmp(left->text, right->text);
+    if (tests_equality && right->kind != OPERAND_STRING)
+        return fnmatch(left->text, right->text, FNM_NOESCAPE);
+    const bool has_version = left->kind == OPERAND_VERSION || right->kind == OPERAND_VERSION;
+    return (has_version ? strverscmp : strcmp)(left->text, right->text);
 }
 
 static bool satisfies(int order, enum operator_kind op)
