@@ -68,13 +68,13 @@ struct site *place_at_function(struct search *search, const struct symbol *symbo
 /* The kernel itself refuses an offset that is not at the start of an instruction. */
 struct site *place_at_offset(struct search *search, const struct symbol *symbol, uint32_t offset)
 {
-    const uint64_t start = symbol->kernel->address;
-    const struct symbol *next = symbol, *end = search->index->symbols.items + search->index->symbols.count;
-    while (next < end && next->kernel->address == start)
-        next++;
-    if (!start || (next < end && next->kernel->address > start && offset >= next->kernel->address - start)) {
+    const uint64_t extent = symbol_extent(search->index, symbol);
+    if (offset >= extent) {
         skip(search, symbol,
-             start ? "is shorter than that offset" : "has no known address, so an offset cannot be checked");
+             extent ? "is shorter than that offset"
+             : search->index->is_loaded
+                 ? "has no known address, so an offset cannot be checked"
+                 : "is in a module that is not loaded, so an offset cannot be checked");
         return NULL;
     }
     struct site *site = place(search, symbol, offset, PLACE_INSIDE);

@@ -22,11 +22,16 @@ bool symbol_is_label(const struct symbol *symbol)
     return false;
 }
 
+/* "$x" and "$d" mark code and data on Arm, and ".L" starts an assembler's label. */
+static bool is_assembler_mark(const struct kernel_symbol *symbol)
+{
+    return symbol->name[0] == '$' || symbol->name[0] == '.';
+}
+
 static enum symbol_role role_of(const struct kernel_symbol *symbol, const char *suffix)
 {
     bool is_code = symbol->type == 't' || symbol->type == 'T' || symbol->type == 'w' || symbol->type == 'W';
-    /* "$x" and "$d" mark code and data on Arm, and ".L" starts an assembler's label. */
-    if (!is_code || symbol->name[0] == '$' || symbol->name[0] == '.')
+    if (!is_code || is_assembler_mark(symbol))
         return SYMBOL_OTHER;
     if (!suffix)
         return SYMBOL_FUNCTION;
@@ -194,4 +199,25 @@ const struct symbol *symbols_anchor(const struct symbol_index *index, const stru
             best = other;
     }
     return best;
+}
+
+uint64_t symbol_extent(const struct symbol_index *index, const struct symbol *symbol)
+{
+    const uint64_t start = symbol->kernel->address;
+    const char *module = symbol->kernel->module;
+    /* In a module's file, each section's addresses count from 0. */
+    if (!index->is_loaded || !start)
+        return 0;
+    uint64_t extent = UINT64_MAX;
+    /* Only vmlinux's symbols are sorted. */
+    for (size_t i = module ? 0 : (size_t)(symbol - index->symbols.items); i < index->symbols.count; i++) {
+        const struct symbol *other = &index->symbols.items[i];
+        const uint64_t address = other->kernel->address;
+        if (address > start && address - start < extent && symbol_is_in(other, module) &&
+            !is_assembler_mark(other->kernel))
+            extent = address - start;
+        if (!module && extent != UINT64_MAX)
+            break;
+    }
+    return extent;
 }

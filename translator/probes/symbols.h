@@ -40,5 +40,7 @@ const struct symbol *symbols_ranked(const struct symbol_index *index, const char
                                     uint32_t rank, uint32_t namesakes);
 /* A symbol that the kernel can find by name, at or before this one. NULL if addresses are not known. */
 const struct symbol *symbols_anchor(const struct symbol_index *index, const struct symbol *symbol);
+/* The bytes up to the next symbol, or UINT64_MAX for the last. 0 if addresses are not known. */
+uint64_t symbol_extent(const struct symbol_index *index, const struct symbol *symbol);
 /* Whether what looks like a function is only a mark in the code. Too slow to ask of every symbol. */
 bool symbol_is_label(const struct symbol *symbol);
