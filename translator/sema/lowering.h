@@ -37,8 +37,9 @@ struct object {
     struct node *value, *address, *refused;
     const struct cvariable *variable; /* which is not simply in memory */
 
-    uint64_t bit_offset; /* from `address`, or into `variable` */
-    uint32_t bit_size;   /* of a bit-field */
+    uint64_t bit_offset;   /* from `address`, or into `variable` */
+    uint32_t bit_size;     /* of a bit-field */
+    struct node *past_end; /* the refusal to read what lies just after an array, which still has an address */
     bool is_user, is_per_cpu, is_element;
     const char *untyped_name, *untyped_module;
 };

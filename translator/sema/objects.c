@@ -164,6 +164,8 @@ struct node *object_value(struct sema *sema, struct object object)
     object = require_type(sema, object);
     if (object.refused)
         return object.refused;
+    if (object.past_end)
+        return object.past_end;
     const struct ctype *plain = ctype_plain(object.type);
     uint64_t count = object.bit_size ? object.bit_size : 8 * ctype_size(plain);
     struct bits bits = {.count = (unsigned)count, .is_signed = plain->is_signed};
@@ -262,8 +264,13 @@ struct object object_element(struct sema *sema, struct object base, struct node 
         return object_refuse(sema, span, D_C_TYPE, "the size of %s is not known",
                              spelling(sema, plain->target));
     /* An array of one is the older way to write a flexible one. */
-    if (is_constant && plain->count > 1 && (uint64_t)index->number > plain->count)
-        return object_refuse(sema, index->span, D_RANGE, "this array has %" PRIu64 " elements", plain->count);
+    if (is_constant && plain->count > 1 && (uint64_t)index->number >= plain->count) {
+        struct object outside =
+            object_refuse(sema, index->span, D_RANGE, "this array has %" PRIu64 " elements", plain->count);
+        if ((uint64_t)index->number > plain->count)
+            return outside;
+        base.past_end = outside.refused;
+    }
 
     struct object element = plain->kind == CTYPE_POINTER ? object_target(sema, base) : base;
     element.type = plain->target;

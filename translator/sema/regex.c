@@ -115,6 +115,8 @@ static void compile_members(struct compiler *compiler, bool negated)
             fail(compiler, "a '[' has no ']'");
         else if (compiler->at[0] == '[' && compiler->at[1] == ':')
             read_class(compiler, &set);
+        else if (compiler->at[0] == '[' && (compiler->at[1] == '.' || compiler->at[1] == '='))
+            fail(compiler, "[.symbols.] and [=classes=] are not supported");
         else
             read_range(compiler, &set);
     } while (!compiler->fault && *compiler->at != ']');
@@ -226,12 +228,13 @@ static bool read_repeat(struct compiler *compiler, long *least, long *most)
     if (mark != '{')
         return true;
 
+    const bool is_empty = *compiler->at == '}';
     *least = *most = read_count(compiler, 0);
     if (*compiler->at == ',') {
         compiler->at++;
         *most = read_count(compiler, UNBOUNDED);
     }
-    if (*compiler->at == '}' && *least <= MOST_REPEATS && *most <= MOST_REPEATS &&
+    if (!is_empty && *compiler->at == '}' && *least <= MOST_REPEATS && *most <= MOST_REPEATS &&
         (*most == UNBOUNDED || *most >= *least))
         compiler->at++;
     else
