@@ -63,6 +63,7 @@ STRING_BODY ([^"\\\n]|\\(.|\r?\n))*
 
 [$@]([0-9]+|"#")                WORD(T_ARGUMENT);
 [0-9][A-Za-z0-9_]*              WORD(T_NUMBER);
+[0-9]+"."[0-9]+                 INVALID(D_BAD_NUMBER, "numbers are whole: a script has no floating point");
 [A-Za-z_]{NAME_PART}*           WORD(T_NAME);
 "@"[A-Za-z_][A-Za-z0-9_]*       WORD(T_AT_NAME);
 "$"+[A-Za-z_]{NAME_PART}*       WORD(T_CONTEXT);

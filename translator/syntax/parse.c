@@ -5,6 +5,8 @@
 #include "syntax/parser.h"
 #include "syntax/preprocessor.h"
 
+#include <string.h>
+
 void report_too_deep(struct parser *parser, struct span span)
 {
     diag_error(parser->diags, span, D_TOO_DEEP, "this is nested deeper than the limit of %d levels",
@@ -40,6 +42,43 @@ static void suggest_keyword(struct parser *parser, const struct expectation *exp
     diag_suggest(parser->diags, speller.best);
 }
 
+/* The token so many places before the current one, or one of no kind. */
+static struct token token_before(const struct parser *parser, size_t distance)
+{
+    return distance < parser->next ? parser->tokens.items[parser->next - 1 - distance] : (struct token){0};
+}
+
+static bool names_c_type(struct token token)
+{
+    static const char *const types[] = {"int", "long", "unsigned", "char", "string", "void"};
+    for (size_t i = 0; token.kind == T_NAME && i < COUNT_OF(types); i++)
+        if (strcmp(token.text, types[i]) == 0)
+            return true;
+    return false;
+}
+
+/* What to write instead, where the error looks like a habit from another language. Otherwise NULL. */
+static const char *advice_for_habit(const struct parser *parser, const struct expectation *expected)
+{
+    const struct token *token = &parser->current;
+    const struct token previous = token_before(parser, 1);
+    const bool in_point_argument = parser->in_points && parser->open_parentheses;
+    if (token->kind == T_NAME && in_point_argument && previous.kind == '(')
+        return arena_printf(parser->arena, "write it in quotes: \"%s\"", token->text);
+    if (token->kind == T_NAME && names_c_type(previous))
+        return "types are inferred, so leave it out; a function may state them: function f:long(text:string)";
+    if (token->kind == ')' && token_before(parser, 2).kind == T_IN && token_before(parser, 5).kind == T_FOR)
+        return "a loop over an array is written foreach (KEY in ARRAY)";
+    if ((token->kind == T_GLOBAL || token->kind == T_FUNCTION) && expected->statement)
+        return "globals and functions are declared outside any braces";
+    if ((token->kind == T_LIMIT || token->kind == T_NEXT || token->kind == T_IN) &&
+        (expected->expression || previous.kind == T_GLOBAL))
+        return arena_printf(parser->arena, "'%s' is a keyword, so it cannot name a variable", token->text);
+    if (token->kind == '/' && parser->in_points && !parser->open_parentheses)
+        return "a filter goes in the handler: { if (!(CONDITION)) next; ... }";
+    return NULL;
+}
+
 static const char *describe_found(struct parser *parser, const char *kind_name)
 {
     const struct token *token = &parser->current;
@@ -72,7 +111,11 @@ void report_unexpected(struct parser *parser, const char *found, const struct ex
         describe_expected(expected, &wanted);
     diag_error(parser->diags, token->span, D_SYNTAX, "expected %s, found %s", strbuf_text(&wanted),
                describe_found(parser, found));
-    suggest_keyword(parser, expected);
+    const char *advice = advice_for_habit(parser, expected);
+    if (advice)
+        diag_fix(parser->diags, "%s", advice);
+    else
+        suggest_keyword(parser, expected);
     if (parser->in_angles && token->kind == T_PROBE)
         diag_fix(parser->diags, "only the last handler can be in angle brackets; use { and }");
     else if (parser->brackets.count && (token->kind == T_END || token->kind == T_PROBE))
