@@ -55,8 +55,11 @@ static bool wins_tie(const struct speller *speller, const char *candidate)
 
 void speller_consider(struct speller *speller, const char *candidate)
 {
-    size_t distance = edit_distance(speller->word, candidate, speller->distance);
-    if (distance == 0 || distance > speller->distance)
+    /* Nothing is nearer than the same word in another case. */
+    size_t distance = strcasecmp(speller->word, candidate) == 0
+                          ? 0
+                          : edit_distance(speller->word, candidate, speller->distance);
+    if (distance > speller->distance || strcmp(speller->word, candidate) == 0)
         return;
     if (distance < speller->distance || !speller->best || wins_tie(speller, candidate)) {
         speller->best = candidate;

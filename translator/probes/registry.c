@@ -139,4 +139,8 @@ void probes_explain_unknown(struct probe_resolver *resolver, const struct probe_
     resolver_miss(resolver, point->span, D_UNKNOWN_POINT, "there is no probe point %s",
                   point_text(arena, point));
     resolver_suggest(resolver, speller->best);
+    if (point->components.count == 1 && !point->components.items->argument && strchr(speller->word, '_'))
+        resolver->miss.fix =
+            arena_printf(arena, "%s%s function is written kernel.function(\"%s\")", resolver->miss.fix ?: "",
+                         resolver->miss.fix ? " A" : "a", speller->word);
 }

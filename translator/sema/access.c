@@ -12,9 +12,10 @@ static bool is_call(const struct node *node, const char *name)
 static bool is_access(const struct node *node)
 {
     if (node->kind == NODE_INDEX) {
-        /* Not the script's own arrays, nor the buckets of its histograms. */
+        /* Not the script's own arrays, nor the buckets of its histograms, nor an unknown @name. */
         const struct node *base = node_child(node, 0);
-        return base->kind != NODE_NAME && !(base->kind == NODE_CALL && strncmp(base->text, "@hist_", 6) == 0);
+        return base->kind != NODE_NAME && (base->kind != NODE_CALL || base->text[0] != '@' ||
+                                           is_typed_operator(base) || is_call(base, "@entry"));
     }
     return node->kind == NODE_CONTEXT || node->kind == NODE_MEMBER || node->kind == NODE_ADDRESS ||
            node->kind == NODE_PRETTY || is_typed_operator(node);
@@ -25,10 +26,25 @@ static bool is_group(const struct node *node)
     return node->kind == NODE_CONTEXT && node->text[1] == '$';
 }
 
+/* a[1][2], where `a` is the script's. */
+static bool has_split_keys(const struct node *node)
+{
+    const struct node *base = node->kind == NODE_INDEX ? node_child(node, 0) : node;
+    return base->kind == NODE_INDEX && (node_child(base, 0)->kind == NODE_NAME || has_split_keys(base));
+}
+
+static struct object refuse_split_keys(struct sema *sema, const struct node *node)
+{
+    return object_advise(object_refuse(sema, node->span, D_KEY_COUNT, "an array cannot hold arrays"),
+                         "give it several keys, as in a[1, 2]");
+}
+
 static struct object follow(const struct specialiser *specialiser, struct node *node);
 
 static struct object follow_index(const struct specialiser *specialiser, struct node *node)
 {
+    if (has_split_keys(node))
+        return refuse_split_keys(specialiser->sema, node);
     struct object base = follow(specialiser, node_child(node, 0));
     if (node->children.count != 2 || node_child(node, 1)->kind == NODE_WILDCARD)
         return object_refuse(specialiser->sema, node->span, D_KEY_COUNT,
@@ -138,6 +154,8 @@ static struct node *lower_change(const struct specialiser *specialiser, struct n
 {
     struct sema *sema = specialiser->sema;
     const struct node *place = node_child(node, 0);
+    if (has_split_keys(place))
+        return refuse_split_keys(sema, place).refused;
     if (!is_file_value(specialiser, place))
         return object_refuse(sema, place->span, D_GURU,
                              "changing the kernel's variables needs guru mode, which is not supported")

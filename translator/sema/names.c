@@ -235,7 +235,10 @@ static void resolve_change(struct namer *namer, struct node *node, bool value_is
         access |= ACCESS_STATISTIC;
     else if (value_is_used && node->op != OP_NONE)
         access |= ACCESS_READ;
-    resolve_place(namer, node_child(node, 0), access);
+    struct node *place = node_child(node, 0);
+    const bool may_mean_test = value_is_used && node->kind == NODE_ASSIGN && node->op == OP_NONE;
+    if (!resolve_place(namer, place, access) && may_mean_test && place->kind == NODE_CALL)
+        diag_fix(namer->diags, "to compare, write '=='");
     resolve_children(namer, node, 1, 0);
 }
 

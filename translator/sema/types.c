@@ -4,6 +4,7 @@
  * must agree joins their slots. The code is walked once, so the pass always ends. What nothing decides is a
  * number.
  */
+#include "debuginfo/ctype.h"
 #include "sema/passes.h"
 
 struct typed_node {
@@ -151,6 +152,26 @@ static enum value_type operand_type(enum operator_kind op)
     return op == OP_CONCATENATE ? TYPE_STRING : TYPE_LONG;
 }
 
+static const char *operand_advice(const struct node *operand, enum operator_kind op)
+{
+    if (op == OP_ADD)
+        return "strings are joined with '.'";
+    if (op != OP_CONCATENATE)
+        return NULL;
+    return operand->ctype && ctype_plain(operand->ctype)->kind == CTYPE_POINTER
+               ? "'.' joins strings; a member is always reached with '->'"
+               : "'.' joins strings; sprint() makes one of a number";
+}
+
+static void require_operand(struct typer *typer, struct node *operand, enum operator_kind op)
+{
+    struct type_slot *slot = infer_value(typer, operand);
+    const size_t errors = typer->diags->error_count;
+    require_slot(typer, slot, operand_type(op), operand->span);
+    if (typer->diags->error_count > errors && operand_advice(operand, op))
+        diag_fix(typer->diags, "%s", operand_advice(operand, op));
+}
+
 static struct type_slot *infer_chain(struct typer *typer, struct node *chain)
 {
     struct node *first = node_child(chain, 0);
@@ -159,9 +180,9 @@ static struct type_slot *infer_chain(struct typer *typer, struct node *chain)
     if (operator_compares(op))
         infer_as(typer, node_child(node_child(chain, next++), 0), infer_value(typer, first));
     else
-        require(typer, first, operand_type(op));
+        require_operand(typer, first, op);
     for (; next < chain->children.count; next++)
-        require(typer, node_child(node_child(chain, next), 0), operand_type(op));
+        require_operand(typer, node_child(node_child(chain, next), 0), node_child(chain, next)->op);
     return new_slot(typer, operand_type(op), chain->span);
 }
 

@@ -1,10 +1,21 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Warnings about the script's own code. Nothing is declared in this language, so a slip is easily silent. */
-#include "sema/passes.h"
+#include "sema/lowering.h"
+
+#include <string.h>
 
 enum {
     MOST_SUGGESTIONS = 50 /* each one looks at every name */
 };
+
+/* Whether the first site of a handler has a $variable of that name. */
+static bool kernel_has(struct sema *sema, const struct routine *routine, const char *name)
+{
+    VEC_EACH(step, &sema->program->steps)
+        if (step->handler->routine == routine)
+            return frame_variable(sema, step->site, name) != NULL;
+    return false;
+}
 
 static void warn_never_assigned(struct sema *sema, const struct routine *routine,
                                 const struct variable *variable)
@@ -20,7 +31,11 @@ static void warn_never_assigned(struct sema *sema, const struct routine *routine
                  variable->name);
     if (routine && routine->kind == ROUTINE_ENTRY)
         diag_fix(sema->diags, "@entry is evaluated before the handler runs, and cannot see its locals");
-    else if (table_get(&sema->library.functions, variable->name))
+    else if (kernel_has(sema, routine, variable->name))
+        diag_fix(sema->diags, "the kernel's variable is written $%s", variable->name);
+    else if (strcmp(variable->name, "true") == 0 || strcmp(variable->name, "false") == 0)
+        diag_fix(sema->diags, "write 1 for true and 0 for false");
+    else if (table_get(&sema->library.functions, variable->name) || builtin_find(variable->name))
         diag_fix(sema->diags, "to call the function, write %s()", variable->name);
     else
         diag_suggest(sema->diags, speller.best);
