@@ -118,6 +118,7 @@ STRING_BODY ([^"\\\n]|\\(.|\r?\n))*
 [][(){},;:?=]                   return yytext[0];
 
 "'"|\xe2\x80[\x98\x99\x9c\x9d]  INVALID(D_BAD_CHARACTER, "strings are written between plain double quotes");
+\xc2\xa0                        INVALID(D_BAD_CHARACTER, "this is a no-break space, as web pages have; write a plain one");
 .                               INVALID(D_BAD_CHARACTER, "this character has no meaning outside a string or a comment");
 
 %%
