@@ -3,6 +3,7 @@
 #include "cli/commands.h"
 #include "cli/functions.h"
 #include "cli/inspection.h"
+#include "cli/workload.h"
 #include "events/events.h"
 
 #include <linux/perf_event.h>
@@ -100,8 +101,7 @@ static int sample(struct inspection *inspection, const struct options *options)
     struct sample_request request;
     if (error_report(make_request(inspection->machine, options, &request)))
         return 1;
-    if (options->last_pass == 5 && !workload_is_named(options) && !options->seconds)
-        notice("sampling the whole machine until Ctrl-C");
+    workload_tell_if_endless(options, "sampling");
 
     struct samples samples = {0};
     struct sampler sampler = {

@@ -4,6 +4,7 @@
 #include "cli/commands.h"
 #include "cli/functions.h"
 #include "cli/inspection.h"
+#include "cli/workload.h"
 #include "events/events.h"
 #include "inspect/hunt.h"
 

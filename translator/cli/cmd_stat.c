@@ -3,6 +3,7 @@
 #include "cli/commands.h"
 #include "cli/functions.h"
 #include "cli/passes.h"
+#include "cli/workload.h"
 
 #include <string.h>
 
@@ -44,8 +45,7 @@ int cmd_stat(const struct options *options)
     struct error *error = machine_open(options, &machine) ?: machine_check(machine) ?: write_script(machine, &script);
     if (error)
         return error_report(error);
-    if (options->last_pass == 5 && !workload_is_named(options) && !options->seconds)
-        notice("measuring the whole machine until Ctrl-C");
+    workload_tell_if_endless(options, "measuring");
     const struct script_text text = {"<stat>", script.data, script.length, .command = &options->trailing};
     return passes_run(options, &text, machine);
 }

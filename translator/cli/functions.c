@@ -73,20 +73,3 @@ const char *function_point(struct arena *arena, const char *module, const char *
     return module ? arena_printf(arena, "module(\"%s\").function(\"%s\")", module, name)
                   : arena_printf(arena, "kernel.function(\"%s\")", name);
 }
-
-struct error *workload_check(const struct options *options)
-{
-    return options->trailing.count && (options->command || options->pid)
-               ? error_new("give only one of -c, -x and a command after --")
-               : NULL;
-}
-
-bool workload_is_named(const struct options *options)
-{
-    return options->command || options->pid || options->trailing.count;
-}
-
-bool workload_is_selected(const struct options *options)
-{
-    return workload_is_named(options) && !options->all_tasks;
-}

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* What stat, sample and stall share: FUNCTION on the command line, and the choice of tasks. */
+/* FUNCTION on the command line of stat, sample and stall. */
 #pragma once
 
 #include "cli/machine.h"
@@ -12,10 +12,3 @@ MUST_CHECK struct error *functions_find(struct machine *machine, const char *wor
                                         struct function_request *request, matched_symbol_vec *matches);
 /* The probe point of a name in a module, or for NULL in vmlinux. */
 const char *function_point(struct arena *arena, const char *module, const char *name);
-
-/* A mistake in -c, -x and the command after "--", or NULL. */
-MUST_CHECK struct error *workload_check(const struct options *options);
-/* Whether one of those three is given. */
-bool workload_is_named(const struct options *options);
-/* And whether only its tasks are to be measured. */
-bool workload_is_selected(const struct options *options);

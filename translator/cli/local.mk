@@ -30,6 +30,8 @@ cli_sources = \
 	translator/cli/launch.h \
 	translator/cli/layout.c \
 	translator/cli/layout.h \
+	translator/cli/library_files.c \
+	translator/cli/library_files.h \
 	translator/cli/machine.c \
 	translator/cli/machine.h \
 	translator/cli/machine_run.c \
@@ -38,6 +40,8 @@ cli_sources = \
 	translator/cli/passes.c \
 	translator/cli/passes.h \
 	translator/cli/values.c \
-	translator/cli/values.h
+	translator/cli/values.h \
+	translator/cli/workload.c \
+	translator/cli/workload.h
 
 DISTCLEANFILES = pmtap-srcdir

@@ -3,6 +3,7 @@
 
 #include "base/file.h"
 #include "cli/launch.h"
+#include "cli/library_files.h"
 #include "codegen/codegen.h"
 #include "debuginfo/debuginfo.h"
 #include "sema/sema.h"
@@ -13,11 +14,8 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
-
-typedef VEC(struct source *) source_vec;
 
 struct translation {
     struct arena arena;
@@ -38,10 +36,10 @@ struct translation {
 
 static struct error *need_machine(struct translation *t)
 {
-    if (!t->machine)
-        TRY(machine_open(t->options, &t->own_machine));
-    if (!t->machine)
-        t->machine = t->own_machine;
+    if (t->machine)
+        return NULL;
+    TRY(machine_open(t->options, &t->own_machine));
+    t->machine = t->own_machine;
     return NULL;
 }
 
@@ -59,58 +57,11 @@ static const char *kernel_fact(void *data, const char *name)
     return value ? value : "";
 }
 
-static bool file_is_same(const char *path, const char *other)
-{
-    struct stat a, b;
-    return stat(path, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
-}
-
-/* Appends the folder's files with that ending. */
-static struct error *read_folder(struct translation *t, const char *folder, const char *ending,
-                                 source_vec *sources)
-{
-    string_vec names = {0};
-    TRY(folder_list(&t->arena, folder, &names));
-    VEC_EACH(name, &names) {
-        const char *dot = strrchr(*name, '.');
-        if (!dot || (*name)[0] == '.' || strcmp(dot, ending) != 0)
-            continue;
-        const char *path = arena_printf(&t->arena, "%s/%s", folder, *name);
-        /* With -I ., the script itself is among them. */
-        if (file_is_same(path, t->text->name))
-            continue;
-        AUTO_STRBUF struct strbuf text = {0};
-        TRY(file_read(path, MAX_SCRIPT_BYTES, &text));
-        struct source *source = source_new(&t->arena, path, strbuf_text(&text), text.length);
-        source->is_library = true;
-        VEC_PUSH_IN(&t->arena, sources, source);
-    }
-    return NULL;
-}
-
-static struct error *read_arch_folder(struct translation *t, const char *folder, const char *ending,
-                                      source_vec *sources)
-{
-    const char *path = t->machine ? arena_printf(&t->arena, "%s/%s", folder, t->machine->target->arch) : NULL;
-    return path && file_exists(path) ? read_folder(t, path, ending, sources) : NULL;
-}
-
-/* The tapset folder and those of -I, each with its subfolder for the target's architecture, if that is known.
- */
 static struct error *read_library(struct translation *t, const char *ending, source_vec *sources)
 {
-    string_vec folders = {0};
-    VEC_PUSH_IN(&t->arena, &folders, layout_find(&t->arena).tapsets);
-    VEC_EACH(folder, &t->options->include_dirs)
-        VEC_PUSH_IN(&t->arena, &folders, *folder);
-    VEC_EACH(folder, &folders) {
-        TRY(read_folder(t, *folder, ending, sources));
-        TRY(read_arch_folder(t, *folder, ending, sources));
-        if (folder == folders.items && strcmp(ending, ".stp") == 0)
-            VEC_EACH(source, sources)
-                (*source)->is_shipped = true;
-    }
-    return NULL;
+    const struct library_search search = {t->options->include_dirs,
+                                          t->machine ? t->machine->target->arch : NULL, t->text->name};
+    return library_files_read(&t->arena, &search, ending, sources);
 }
 
 static struct error *parse(struct translation *t)
@@ -275,7 +226,7 @@ int passes_run(const struct options *options, const struct script_text *script, 
         (struct syntax_context){&t.arena, &t.diags, script->arguments, kernel_fact, .kernel_fact_data = &t};
     struct error *error = run_all(&t);
     debuginfo_destroy(t.debuginfo);
-    machine_cleanup(&t.own_machine);
+    machine_close(t.own_machine);
     strbuf_free(&t.c_text);
     arena_free(&t.arena);
     return error ? error_report(error) : t.status;

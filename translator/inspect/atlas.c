@@ -2,6 +2,7 @@
 #include "inspect/atlas.h"
 
 #include "debuginfo/code.h"
+#include "inspect/lines.h"
 
 #include <ctype.h>
 #include <fnmatch.h>
@@ -33,26 +34,10 @@ static void put(struct atlas *atlas, struct table *table, uint64_t address, void
     table_set(atlas->arena, table, arena_strdup(atlas->arena, key_of(address).text), value);
 }
 
-bool line_starts(const char **line, const char *word)
-{
-    size_t length = strlen(word);
-    bool starts = strncmp(*line, word, length) == 0 && (*line)[length] == ' ';
-    *line += starts ? length + 1 : 0;
-    return starts;
-}
-
-uint64_t line_number(const char **line)
-{
-    uint64_t number = strtoull(*line, NULL, 16);
-    *line += strcspn(*line, " ");
-    *line += **line == ' ';
-    return number;
-}
-
 /* "name+0x4/0x2a0 [module]", or a bare address. */
 static void read_symbol(struct atlas *atlas, const char *line)
 {
-    uint64_t address = line_number(&line);
+    uint64_t address = line_take_hex(&line);
     const char *plus = strchr(line, '+'), *slash = plus ? strchr(plus, '/') : NULL,
                *bracket = slash ? strchr(slash, '[') : NULL;
     atlas->current = NULL;
@@ -75,7 +60,7 @@ static void read_symbol(struct atlas *atlas, const char *line)
 static void read_code(struct atlas *atlas, const char *line)
 {
     struct function *function = atlas->current;
-    if (!function || line_number(&line) != function->start + function->code.count)
+    if (!function || line_take_hex(&line) != function->start + function->code.count)
         return;
     for (; isxdigit((unsigned char)line[0]) && isxdigit((unsigned char)line[1]); line += 2)
         VEC_PUSH_IN(atlas->arena, &function->code,
@@ -89,7 +74,7 @@ bool atlas_read(struct atlas *atlas, const char *line)
     } else if (line_starts(&line, "code")) {
         read_code(atlas, line);
     } else if (line_starts(&line, "target")) {
-        uint64_t site = line_number(&line), target = line_number(&line);
+        uint64_t site = line_take_hex(&line), target = line_take_hex(&line);
         put(atlas, &atlas->targets, site, arena_copy(atlas->arena, &target, sizeof(target)));
     } else {
         return false;

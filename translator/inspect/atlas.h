@@ -53,8 +53,3 @@ uint32_t atlas_instance(struct atlas *atlas, const struct function *function);
 
 /* Whether the pattern matches the symbol's name, or that of the function which it is a copy or part of. */
 bool function_name_matches(const char *pattern, const char *name);
-
-/* If the line starts with the word and a space, moves past them. */
-bool line_starts(const char **line, const char *word);
-/* The next hexadecimal number, or 0. */
-uint64_t line_number(const char **line);

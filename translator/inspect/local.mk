@@ -5,6 +5,8 @@ libpmtap_a_SOURCES += \
 	translator/inspect/flow.h \
 	translator/inspect/hunt.c \
 	translator/inspect/hunt.h \
+	translator/inspect/lines.c \
+	translator/inspect/lines.h \
 	translator/inspect/round.c \
 	translator/inspect/round.h \
 	translator/inspect/sampler.c \

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "inspect/round.h"
 
+#include "inspect/lines.h"
 #include "syntax/printer.h"
 
 #include <inttypes.h>
@@ -94,15 +95,15 @@ void round_write_script(const struct round *round, struct strbuf *script)
 static void read_edge(struct round *round, const char *line)
 {
     struct edge edge = {0};
-    edge.from = line_number(&line);
-    edge.to = line_number(&line);
-    edge.is_stalled = line_number(&line);
-    edge.visits = line_number(&line);
-    edge.calls = line_number(&line);
-    edge.worst = line_number(&line);
-    edge.destination = line_number(&line);
+    edge.from = line_take_hex(&line);
+    edge.to = line_take_hex(&line);
+    edge.is_stalled = line_take_hex(&line);
+    edge.visits = line_take_hex(&line);
+    edge.calls = line_take_hex(&line);
+    edge.worst = line_take_hex(&line);
+    edge.destination = line_take_hex(&line);
     for (size_t i = 0; i < round->request->events.count; i++)
-        edge.sums[i] = (int64_t)line_number(&line);
+        edge.sums[i] = (int64_t)line_take_hex(&line);
     if (edge.from < round->marks.count && edge.to < round->marks.count && edge.calls)
         VEC_PUSH_IN(round->atlas.arena, &round->edges, edge);
 }
@@ -112,8 +113,8 @@ void round_read(struct round *round, const char *line)
     if (line_starts(&line, "edge")) {
         read_edge(round, line);
     } else if (line_starts(&line, "times")) {
-        round->root = line_number(&line);
-        uint64_t wall = line_number(&line), running = line_number(&line), sleeping = line_number(&line);
+        round->root = line_take_hex(&line);
+        uint64_t wall = line_take_hex(&line), running = line_take_hex(&line), sleeping = line_take_hex(&line);
         round->times = (struct stall_times){running, sleeping,
                                             wall > running + sleeping ? wall - running - sleeping : 0};
     } else {

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "inspect/sampler.h"
 
+#include "inspect/lines.h"
 #include "syntax/printer.h"
 
 #include <inttypes.h>
@@ -50,7 +51,7 @@ static void *entry_of(struct sampler *sampler, struct table *table, const char *
 
 static void read_sample(struct sampler *sampler, const char *line, bool is_user)
 {
-    uint64_t period = line_number(&line);
+    uint64_t period = line_take_hex(&line);
     AUTO_FREE char *key = xasprintf("%d%s", is_user, line);
     struct spot *spot = sampler->last = entry_of(sampler, &sampler->spots, key, sizeof(*spot));
     spot->where = spot->where ?: arena_strdup(sampler->atlas.arena, line);
@@ -62,7 +63,7 @@ static void read_sample(struct sampler *sampler, const char *line, bool is_user)
 /* Data without a symbol is told apart by its page. */
 static void read_load(struct sampler *sampler, const char *line)
 {
-    uint64_t address = line_number(&line), latency = line_number(&line), source = line_number(&line);
+    uint64_t address = line_take_hex(&line), latency = line_take_hex(&line), source = line_take_hex(&line);
     const char *plus = strchr(line, '+'), *bracket = plus ? strchr(plus, '[') : NULL;
     AUTO_FREE char *module = bracket && strcmp(bracket, "[kernel]") != 0
                                  ? xasprintf("%.*s:", (int)strcspn(bracket + 1, " ]"), bracket + 1)
@@ -85,8 +86,8 @@ static void read_load(struct sampler *sampler, const char *line)
 /* The last two numbers are one too high, so that 0 can stand for what was not recorded. */
 static void read_branch(struct sampler *sampler, const char *line)
 {
-    uint64_t from = line_number(&line), to = line_number(&line), wrong = line_number(&line),
-             cycles = line_number(&line);
+    uint64_t from = line_take_hex(&line), to = line_take_hex(&line), wrong = line_take_hex(&line),
+             cycles = line_take_hex(&line);
     AUTO_FREE char *key = xasprintf("%" PRIx64 " %" PRIx64, from, to);
     struct raw_branch *raw = entry_of(sampler, &sampler->last->branches, key, sizeof(*raw));
     raw->from = from;

@@ -2,6 +2,7 @@
 #include "inspect/stacks.h"
 
 #include "abi/library.h"
+#include "inspect/lines.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>
@@ -59,8 +60,8 @@ static uint64_t next_caller(const char **line)
 struct stack stack_read(struct atlas *atlas, const struct spot *spot)
 {
     const char *line = spot->where;
-    struct stack stack = {.ip = line_number(&line)};
-    uint64_t link = line_number(&line), next = next_caller(&line);
+    struct stack stack = {.ip = line_take_hex(&line)};
+    uint64_t link = line_take_hex(&line), next = next_caller(&line);
     struct function *leaf = atlas_function_at(atlas, stack.ip),
                     *linked = link ? atlas_function_at(atlas, link - 1) : NULL;
     VEC_PUSH_IN(atlas->arena, &stack.frames, leaf);

@@ -26,9 +26,11 @@ libbase_a_SOURCES += \
 	translator/report/samples_table.c \
 	translator/report/sections.c \
 	translator/report/sections.h \
-	translator/report/slowest.c \
+	translator/report/slowest_table.c \
 	translator/report/stall.c \
 	translator/report/stall.h \
+	translator/report/stall_json.c \
+	translator/report/stall_table.c \
 	translator/report/table.c \
 	translator/report/text.c \
 	translator/report/text.h \

@@ -53,3 +53,5 @@ extern const char *const stall_verdicts[STALL_VERDICT_COUNT];
 /* NULL when nothing stalls. */
 const struct stall_step *stall_culprit(const struct stall *stall);
 const char *stall_step_text(struct arena *arena, const struct stall_step *step);
+/* Whether its two events are cycles and instructions. */
+bool stall_has_ipc(const struct stall *stall);

@@ -1,0 +1,25 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "cli/workload.h"
+
+struct error *workload_check(const struct options *options)
+{
+    return options->trailing.count && (options->command || options->pid)
+               ? error_new("give only one of -c, -x and a command after --")
+               : NULL;
+}
+
+static bool is_named(const struct options *options)
+{
+    return options->command || options->pid || options->trailing.count;
+}
+
+bool workload_is_selected(const struct options *options)
+{
+    return is_named(options) && !options->all_tasks;
+}
+
+void workload_tell_if_endless(const struct options *options, const char *activity)
+{
+    if (options->last_pass == 5 && !is_named(options) && !options->seconds)
+        notice("%s the whole machine until Ctrl-C", activity);
+}
