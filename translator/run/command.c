@@ -14,7 +14,6 @@
 enum {
     GRACE_MS = 1000,
     PAUSE_MS = 5,
-    RELAY_CHUNKS = 16, /* at a time: more than a pipe holds, and too few for a flood to keep us here */
 };
 
 /* It polls, since a read would be a call that probes on vfs_read could see. If pmtap-run dies, no byte comes.
@@ -45,10 +44,10 @@ static _Noreturn void become_command(const struct run_settings *settings, const 
     _exit(127);
 }
 
-struct error *command_fork(struct command *command, const struct run_settings *settings, int output_fd,
-                           const sigset_t *mask)
+struct error *command_fork(struct command *command, const struct outlet *outlet, const sigset_t *mask)
 {
-    *command = (struct command){.relays = {-1, -1}};
+    const struct run_settings *settings = outlet->settings;
+    *command = (struct command){.relay = RELAY_UNOPENED};
     if (!settings->command && !settings->shell_command)
         return NULL;
 
@@ -59,49 +58,23 @@ struct error *command_fork(struct command *command, const struct run_settings *s
     if (is_under_sudo && !settings->as_caller)
         notice("notice: the command runs as root; --as-caller runs it as %s", caller.name);
 
-    int outputs[2] = {output_fd, STDERR_FILENO}, ends[2];
-    for (int i = 0; i < 2 && settings->relay_command; i++) {
-        if (pipe2(ends, O_CLOEXEC) != 0)
-            return error_errno(errno, "cannot make a pipe for the command");
-        fcntl(ends[0], F_SETFL, O_NONBLOCK);
-        command->relays[i] = ends[0];
-        outputs[i] = ends[1];
-    }
+    TRY(relay_open(&command->relay, outlet));
+    int ends[2];
     pid_t pid = pipe2(ends, O_CLOEXEC) == 0 ? fork() : -1;
     if (pid < 0)
         return error_errno(errno, "cannot start the command");
     close(ends[pid == 0]);
     if (pid == 0)
-        become_command(settings, outputs, mask, ends[0]);
+        become_command(settings, command->relay.inputs, mask, ends[0]);
     command->pid = pid;
     command->gate = ends[1];
-    for (int i = 0; i < 2 && settings->relay_command; i++)
-        close(outputs[i]);
+    relay_close_inputs(&command->relay);
     return NULL;
 }
 
 void command_release(struct command *command)
 {
     command->released = command->pid && write(command->gate, "", 1) == 1;
-}
-
-void command_relay(struct command *command, struct outlet *outlet)
-{
-    char chunk[16384];
-    for (int i = 0; i < 2; i++) {
-        for (int chunks = 0; command->relays[i] >= 0 && chunks < RELAY_CHUNKS; chunks++) {
-            ssize_t got = read(command->relays[i], chunk, sizeof(chunk));
-            if (got < 0)
-                break;
-            if (got == 0) {
-                close(command->relays[i]);
-                command->relays[i] = -1;
-            } else {
-                outlet_frame(outlet, i == 0 ? RUN_FRAME_COMMAND_OUTPUT : RUN_FRAME_ERRORS, chunk,
-                             (size_t)got);
-            }
-        }
-    }
 }
 
 bool command_reap(struct command *command)

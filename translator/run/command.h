@@ -2,25 +2,23 @@
 /* The traced command. It is forked early, so that its pid is known, and held until the probes are live. */
 #pragma once
 
-#include "run/outlet.h"
+#include "run/relay.h"
 
 #include <signal.h>
 #include <sys/types.h>
 
 struct command {
-    pid_t pid;     /* 0 when there is none, or no more */
-    int relays[2]; /* its standard output and error, with --relay-command; otherwise -1 */
-    int gate;      /* a byte written here lets it start */
+    pid_t pid; /* 0 when there is none, or no more */
+    struct relay relay;
+    int gate; /* a byte written here lets it start */
     bool released;
     int status; /* as from wait, once it has ended by itself */
 };
 
 /* `mask` is the signal mask that it should run with. */
-MUST_CHECK struct error *command_fork(struct command *command, const struct run_settings *settings,
-                                      int output_fd, const sigset_t *mask);
+MUST_CHECK struct error *command_fork(struct command *command, const struct outlet *outlet,
+                                      const sigset_t *mask);
 void command_release(struct command *command);
-/* Passes on what it has written, without waiting for more. */
-void command_relay(struct command *command, struct outlet *outlet);
 /* True once, when it has ended. */
 bool command_reap(struct command *command);
 /* Ends it if it is still there, which is then no failure of its own. */

@@ -2,7 +2,6 @@
 #include "run/jobs.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,21 +14,10 @@ enum {
     PAUSE_MS = 5,
 };
 
-struct error *jobs_start(struct jobs *jobs, const struct run_settings *settings, int output_fd,
-                         const sigset_t *mask)
+struct error *jobs_start(struct jobs *jobs, const struct outlet *outlet, const sigset_t *mask)
 {
     jobs->mask = *mask;
-    jobs->fds[0] = output_fd;
-    jobs->fds[1] = STDERR_FILENO;
-    for (int i = 0; i < 2 && settings->relay_command; i++) {
-        int ends[2];
-        if (pipe2(ends, O_CLOEXEC) != 0)
-            return error_errno(errno, "cannot make a pipe for system()");
-        fcntl(ends[0], F_SETFL, O_NONBLOCK);
-        jobs->output.relays[i] = ends[0];
-        jobs->fds[i] = ends[1];
-    }
-    return NULL;
+    return relay_open(&jobs->relay, outlet);
 }
 
 /* Returns an errno. */
@@ -37,8 +25,8 @@ static int spawn_shell(const struct jobs *jobs, const char *command, pid_t *pid)
 {
     posix_spawn_file_actions_t files;
     posix_spawn_file_actions_init(&files);
-    posix_spawn_file_actions_adddup2(&files, jobs->fds[0], STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&files, jobs->fds[1], STDERR_FILENO);
+    posix_spawn_file_actions_adddup2(&files, jobs->relay.inputs[0], STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&files, jobs->relay.inputs[1], STDERR_FILENO);
 
     sigset_t ignored;
     sigemptyset(&ignored);
@@ -80,10 +68,9 @@ void jobs_finish(struct jobs *jobs, struct outlet *outlet)
 {
     for (int waited = 0; jobs->running.count && waited < GRACE_MS; waited += PAUSE_MS) {
         usleep(PAUSE_MS * 1000);
-        command_relay(&jobs->output, outlet);
+        relay_pass_on(&jobs->relay, outlet);
         jobs_reap(jobs);
     }
-    command_relay(&jobs->output, outlet);
-    free(jobs->running.items);
-    memset(&jobs->running, 0, sizeof(jobs->running));
+    relay_pass_on(&jobs->relay, outlet);
+    VEC_FREE(&jobs->running);
 }

@@ -2,18 +2,18 @@
 /* The shell commands that a script starts with system(). They run in the background. */
 #pragma once
 
-#include "run/command.h"
+#include "run/relay.h"
+
+#include <signal.h>
 
 struct jobs {
     VEC(pid_t) running;
-    struct command output; /* only its relays, which all of them share */
-    int fds[2];            /* their standard output and error */
+    struct relay relay; /* which all of them share */
     sigset_t mask;
 };
 
-/* The arguments are those of command_fork. */
-MUST_CHECK struct error *jobs_start(struct jobs *jobs, const struct run_settings *settings, int output_fd,
-                                    const sigset_t *mask);
+/* `mask` is the signal mask that they should run with. */
+MUST_CHECK struct error *jobs_start(struct jobs *jobs, const struct outlet *outlet, const sigset_t *mask);
 /* A command that cannot start gets a warning. */
 void jobs_add(struct jobs *jobs, struct outlet *outlet, const char *command);
 void jobs_reap(struct jobs *jobs);

@@ -37,6 +37,8 @@ pmtap_run_SOURCES = $(record_sources) \
 	translator/run/main.c \
 	translator/run/notes.c \
 	translator/run/notes.h \
+	translator/run/relay.c \
+	translator/run/relay.h \
 	translator/run/samplers.c \
 	translator/run/samplers.h \
 	translator/run/settings.c \

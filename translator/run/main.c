@@ -85,8 +85,8 @@ static struct error *prepare(struct run *run)
         return error_errno(errno == EINVAL ? ESRCH : errno, "cannot trace process %u", settings->pid);
     TRY(catch_signals(&run->watch.signals, &command_mask));
     /* Before the device is open, so that the command never holds it. */
-    TRY(command_fork(&run->command, settings, presenter_command_fd(&run->outlet.presenter), &command_mask));
-    TRY(jobs_start(&run->reader.jobs, settings, presenter_command_fd(&run->outlet.presenter), &command_mask));
+    TRY(command_fork(&run->command, &run->outlet, &command_mask));
+    TRY(jobs_start(&run->reader.jobs, &run->outlet, &command_mask));
     TRY(loader_load(&run->arena, &run->module, &run->watch.device));
 
     struct pt_config config = initial_config(run);
@@ -112,7 +112,7 @@ static int tell(struct run *run, struct error *error)
 static int trace(struct run *run)
 {
     run->reader = (struct record_reader){.outlet = &run->outlet, .verbose = run->settings.verbose};
-    run->command = run->reader.jobs.output = (struct command){.relays = {-1, -1}};
+    run->command.relay = run->reader.jobs.relay = RELAY_UNOPENED;
     run->watch = (struct watch){.device = -1,
                                 .signals = -1,
                                 .target = -1,
@@ -123,7 +123,7 @@ static int trace(struct run *run)
     int status = tell(run, prepare(run) ?: watch_run(&run->watch));
 
     command_end(&run->command);
-    command_relay(&run->command, &run->outlet);
+    relay_pass_on(&run->command.relay, &run->outlet);
     rings_unmap(&run->rings);
     cleanup_close(&run->watch.device);
     status |= tell(run, loader_unload(&run->module));

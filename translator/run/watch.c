@@ -97,7 +97,7 @@ static void hear_signals(struct loop *loop)
     bool ended = command_reap(watch->command);
     /* Its last words come before those of the `end` probes. */
     if (ended)
-        command_relay(watch->command, watch->reader->outlet);
+        relay_pass_on(&watch->command->relay, watch->reader->outlet);
     if (ended || watch->interrupted)
         stop(loop);
 }
@@ -112,16 +112,16 @@ static void take_turn(struct loop *loop)
         stop(loop);
 
     sources[DEVICE].fd = rests ? -1 : watch->device;
-    sources[COMMAND_OUTPUT].fd = watch->command->relays[0];
-    sources[COMMAND_ERRORS].fd = watch->command->relays[1];
-    sources[JOB_OUTPUT].fd = watch->reader->jobs.output.relays[0];
-    sources[JOB_ERRORS].fd = watch->reader->jobs.output.relays[1];
+    sources[COMMAND_OUTPUT].fd = watch->command->relay.pipes[0];
+    sources[COMMAND_ERRORS].fd = watch->command->relay.pipes[1];
+    sources[JOB_OUTPUT].fd = watch->reader->jobs.relay.pipes[0];
+    sources[JOB_ERRORS].fd = watch->reader->jobs.relay.pipes[1];
     if (poll(sources, SOURCE_COUNT, rests ? REST_MS : -1) <= 0)
         return;
     if (sources[COMMAND_OUTPUT].revents || sources[COMMAND_ERRORS].revents)
-        command_relay(watch->command, watch->reader->outlet);
+        relay_pass_on(&watch->command->relay, watch->reader->outlet);
     if (sources[JOB_OUTPUT].revents || sources[JOB_ERRORS].revents)
-        command_relay(&watch->reader->jobs.output, watch->reader->outlet);
+        relay_pass_on(&watch->reader->jobs.relay, watch->reader->outlet);
     if (sources[SIGNALS].revents)
         hear_signals(loop);
     if (sources[DEADLINE].revents || sources[TARGET].revents)
