@@ -10,7 +10,7 @@ int cmd_doctor(const struct options *options)
         return usage_report(error_new("doctor takes no arguments"));
     const char *guest = options->vm.guest;
     struct patient patient = {.privileged = process_may_load_modules(), .counters = free_counters_try()};
-    struct error *error = guest_find(guest && *guest ? guest : VM_DEFAULT_GUEST, &patient.guest);
+    struct error *error = guest_find(guest ?: "", &patient.guest);
     if (!error && !guest)
         error = target_open_running(&patient.target);
     if (error)

@@ -67,10 +67,16 @@ static void read_round_line(void *round, const char *line)
     round_read(round, line);
 }
 
+static struct machine_facts copy_machine(struct arena *arena, const struct machine_facts *from)
+{
+    return (struct machine_facts){arena_strdup(arena, from->kernel), arena_strdup(arena, from->arch),
+                                  arena_strdup(arena, from->cpu), from->emulated};
+}
+
 /* Refusals are expected here, and each round would repeat the other notes. */
 static void add_facts(struct stall *stall, const struct profile *run)
 {
-    inspection_copy_machine(&stall->arena, &stall->machine, &run->machine);
+    stall->machine = copy_machine(&stall->arena, &run->machine);
     for (const struct field *field = loss_fields; field->name; field++)
         *(uint64_t *)((char *)&stall->losses + field->offset) += field_count(&run->losses, field);
     VEC_EACH(note, &run->notes) {

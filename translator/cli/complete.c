@@ -4,8 +4,8 @@
 #include "cli/commands.h"
 #include "cli/examples.h"
 #include "cli/machine.h"
-#include "cli/values.h"
 #include "events/events.h"
+#include "report/format.h"
 #include "vm/fetch.h"
 
 #include <string.h>
@@ -47,8 +47,7 @@ static struct machine *open_machine(struct completion *completion)
     struct guest_files files = {0};
     struct machine *machine = NULL;
     if (name)
-        error_free(guest_find(*name ? name : VM_DEFAULT_GUEST, &guest)
-                       ?: fetch_look(&completion->arena, guest, &files));
+        error_free(guest_find(name, &guest) ?: fetch_look(&completion->arena, guest, &files));
     if (!name || files.release)
         error_free(machine_open(&completion->options, &machine));
     return machine;
@@ -69,7 +68,7 @@ static void offer_functions(struct completion *completion)
         const char *owner = symbol->module ?: "kernel";
         bool is_elsewhere = module_length && (strlen(owner) != module_length - 1 ||
                                               strncmp(owner, module, strlen(owner)) != 0);
-        if (strchr("tTwW", symbol->type) && !is_elsewhere && !strchr(symbol->name, '.'))
+        if (symbol_is_code(symbol) && !is_elsewhere && !strchr(symbol->name, '.'))
             offer(completion, symbol->name);
     }
 }
@@ -100,8 +99,8 @@ static void offer_examples(struct completion *completion)
 
 static void offer_formats(struct completion *completion)
 {
-    for (const char *const *name = format_names; *name; name++)
-        offer(completion, *name);
+    for (const struct format *format = format_next(NULL); format; format = format_next(format))
+        offer(completion, format->name);
 }
 
 static void offer_files(struct completion *completion)

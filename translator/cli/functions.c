@@ -35,7 +35,7 @@ static struct error *check_module(struct target *target, const char *module)
 
 static bool is_candidate(const struct function_request *request, const struct kernel_symbol *symbol)
 {
-    return strchr("tTwW", symbol->type) &&
+    return symbol_is_code(symbol) &&
            (!request->module || fnmatch(request->module, symbol->module ? symbol->module : "kernel", 0) == 0);
 }
 

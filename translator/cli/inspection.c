@@ -51,9 +51,3 @@ int inspection_run(struct inspection *inspection, const char *name, const struct
                                      .command = &inspection->options.trailing, .capture = capture};
     return passes_run(&inspection->options, &text, inspection->machine);
 }
-
-void inspection_copy_machine(struct arena *arena, struct machine_facts *to, const struct machine_facts *from)
-{
-    *to = (struct machine_facts){arena_strdup(arena, from->kernel), arena_strdup(arena, from->arch),
-                                 arena_strdup(arena, from->cpu), from->emulated};
-}

@@ -21,5 +21,3 @@ int inspection_close(struct inspection *inspection);
 /* Returns the exit status. `capture` tells whether the script ran to its end. */
 int inspection_run(struct inspection *inspection, const char *name, const struct strbuf *script,
                    struct capture *capture);
-/* Copies the facts of a run into a result. */
-void inspection_copy_machine(struct arena *arena, struct machine_facts *to, const struct machine_facts *from);

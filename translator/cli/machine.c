@@ -5,7 +5,6 @@
 #include "base/module_image.h"
 #include "build/module.h"
 #include "target/headers.h"
-#include "vm/vm.h"
 
 #include <stdlib.h>
 #include <unistd.h>

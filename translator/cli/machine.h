@@ -6,6 +6,7 @@
 #include "cli/options.h"
 #include "target/signing_key.h"
 #include "target/target.h"
+#include "vm/vm.h"
 
 struct machine {
     struct arena arena;
@@ -34,14 +35,11 @@ MUST_CHECK struct error *machine_check(struct machine *machine);
 /* module_build() with -m, -k, -v and the signing options. The path lives as long as the machine. */
 MUST_CHECK struct error *machine_build_module(struct machine *machine, const char *c_text, const char **path);
 
-/* Is handed bytes as they come, cut anywhere. Returns false to end the run, and is still handed the rest. */
-typedef bool frames_callback(void *context, const void *bytes, size_t size);
-
 struct module_run {
     const char *module;   /* the .ko file */
     string_vec arguments; /* more arguments for pmtap-run */
     bool has_command;     /* they start a CMD; without one, a guest's clock keeps the host's pace */
-    frames_callback *on_frames;
+    output_callback *on_frames;
     void *context;
 };
 

@@ -3,7 +3,6 @@
 #include "base/process.h"
 #include "base/stop_signals.h"
 #include "cli/machine.h"
-#include "vm/vm.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -57,7 +57,7 @@ static const struct option_row rows[] = {
     {"-p", "1..5", TRACING, "stop after: 1 parse, 2 check, 3 emit C, 4 build, 5 run", NUMBER(last_pass, 5)},
     {"-u", NULL, COMMAND_SCRIPT, "do not optimise the script", FLAG(unoptimized)},
     {"-w", NULL, TRACING, "print no warnings", FLAG(no_warnings)},
-    {"-g", NULL, COMMAND_SCRIPT, "guru mode (not supported yet)", FLAG(guru)},
+    {"-g", NULL, COMMAND_SCRIPT, "guru mode (not supported)", FLAG(guru)},
     {"--max-probes", "N", TRACING, "refuse more probe sites (default 5000)", NUMBER(max_probes, INT_MAX)},
     {"--no-dwarf", NULL, TRACING, "use only the symbol table and BTF", FLAG(no_dwarf)},
     {"--skip-badvars", NULL, COMMAND_SCRIPT, "read a $variable that is missing or faults as 0",

@@ -2,6 +2,7 @@
 #include "cli/values.h"
 
 #include "base/module_image.h"
+#include "report/format.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -23,15 +24,6 @@ static size_t decimal_length(const char *text)
     size_t whole = strspn(text, digits);
     size_t fraction = text[whole] == '.' ? strspn(text + whole + 1, digits) : 0;
     return fraction ? whole + 1 + fraction : whole;
-}
-
-static bool is_one_of(const char *value, const char *const choices[])
-{
-    for (; *choices; choices++) {
-        if (strcmp(value, *choices) == 0)
-            return true;
-    }
-    return false;
 }
 
 const char *check_not_empty(const char *value)
@@ -57,11 +49,9 @@ const char *check_seconds(const char *value)
     return seconds > 0 && seconds <= 1e9 ? NULL : "a positive number of seconds, at most 1000000000";
 }
 
-const char *const format_names[] = {"table", "json", "csv", "folded", "html", "trace", NULL};
-
 const char *check_format(const char *value)
 {
-    return is_one_of(value, format_names) ? NULL : "table, json, csv, folded, html or trace";
+    return format_find(value) ? NULL : "table, json, csv, folded, html or trace";
 }
 
 const char *check_threshold(const char *value)
@@ -82,8 +72,7 @@ const char *check_module_name(const char *value)
 
 const char *check_cpi(const char *value)
 {
-    static const char *const choices[] = {"1", "2", "4", NULL};
-    return is_one_of(value, choices) ? NULL : "1, 2 or 4";
+    return strlen(value) == 1 && strchr("124", *value) ? NULL : "1, 2 or 4";
 }
 
 bool parse_count(const char *text, unsigned maximum, unsigned *count)

@@ -10,8 +10,5 @@ typedef const char *value_check(const char *value);
 value_check check_not_empty, check_define, check_assignment, check_seconds, check_format, check_threshold,
     check_module_name, check_cpi;
 
-/* Ended by NULL. */
-extern const char *const format_names[];
-
 /* A decimal number from 1 to `maximum`. */
 bool parse_count(const char *text, unsigned maximum, unsigned *count);

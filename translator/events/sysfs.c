@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* PMUs as they describe themselves: `format` says where each term's bits go, and `events` names sets of
- * terms. */
+/* PMUs as sysfs describes them: `format` says where a term's bits go, and `events` names sets of terms. */
 #include "base/file.h"
 #include "diag/spelling.h"
 #include "events/sources.h"

@@ -162,7 +162,7 @@ static void index_namesakes(struct atlas *atlas)
         table_set(atlas->arena, &wanted, (*function)->name, *function);
     atlas->has_namesakes = true;
     for (size_t i = 0; symbols && i < symbols->count; i++)
-        if (strchr("tTwW", symbols->items[i].type) && table_get(&wanted, symbols->items[i].name))
+        if (symbol_is_code(&symbols->items[i]) && table_get(&wanted, symbols->items[i].name))
             VEC_PUSH_IN(atlas->arena, &atlas->namesakes, &symbols->items[i]);
 }
 

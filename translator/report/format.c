@@ -21,3 +21,9 @@ const struct format *format_find(const char *name)
             return &formats[i];
     return NULL;
 }
+
+const struct format *format_next(const struct format *previous)
+{
+    const struct format *next = previous ? previous + 1 : formats;
+    return next < formats + COUNT_OF(formats) ? next : NULL;
+}

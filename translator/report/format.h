@@ -20,6 +20,8 @@ struct format {
 
 /* NULL gives the default format, and an unknown name NULL. */
 const struct format *format_find(const char *name);
+/* Visits every format, starting from NULL. */
+const struct format *format_next(const struct format *previous);
 
 #define DECLARE_WRITERS(format)                                                                              \
     void write_##format(const struct profile *profile, const struct view *view, struct strbuf *out);         \

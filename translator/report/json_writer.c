@@ -31,7 +31,7 @@ static void put_quoted(struct strbuf *out, const char *bytes)
 
 static void start_value(struct strbuf *out, const char *name)
 {
-    if (out->length && !strchr("{[\n>", out->data[out->length - 1]))
+    if (out->length && !strchr("{[\n", out->data[out->length - 1]))
         strbuf_puts(out, ", ");
     if (name) {
         put_quoted(out, name);

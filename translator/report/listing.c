@@ -8,9 +8,9 @@
 
 const struct field instruction_fields[] = {
     FIELD_COUNT(listed_instruction, offset),
-    FIELD_EXTRA_COUNT(listed_instruction, size),
-    FIELD_EXTRA_COUNT(listed_instruction, samples),
-    FIELD_EXTRA_COUNT(listed_instruction, events),
+    FIELD_OPTIONAL(listed_instruction, size),
+    FIELD_OPTIONAL(listed_instruction, samples),
+    FIELD_OPTIONAL(listed_instruction, events),
     {0},
 };
 

@@ -5,9 +5,9 @@
 #include <string.h>
 
 const struct field loss_fields[] = {
-    FIELD_COUNT(losses, missed_returns),  FIELD_COUNT(losses, reentry),      FIELD_COUNT(losses, lock),
-    FIELD_COUNT(losses, ring_full),       FIELD_COUNT(losses, map_full),     FIELD_COUNT(losses, throttled),
-    FIELD_EXTRA_COUNT(losses, uncounted), FIELD_EXTRA_COUNT(losses, errors), {0},
+    FIELD_COUNT(losses, missed_returns), FIELD_COUNT(losses, reentry),   FIELD_COUNT(losses, lock),
+    FIELD_COUNT(losses, ring_full),      FIELD_COUNT(losses, map_full),  FIELD_COUNT(losses, throttled),
+    FIELD_OPTIONAL(losses, uncounted),   FIELD_OPTIONAL(losses, errors), {0},
 };
 
 const struct field row_fields[] = {
@@ -18,25 +18,23 @@ const struct field row_fields[] = {
     FIELD_COUNT(profile_row, unmeasured),
     FIELD_COUNT(profile_row, interrupts),
     FIELD_COUNT(profile_row, switches),
-    FIELD_EXTRA_COUNT(profile_row, instance),
-    FIELD_EXTRA_COUNT(profile_row, unmeasured_inlines),
+    FIELD_OPTIONAL(profile_row, instance),
+    FIELD_OPTIONAL(profile_row, unmeasured_inlines),
     {0},
 };
 
 const struct field figure_fields[] = {
-    FIELD_COUNT(figures, total),       FIELD_COUNT(figures, self),
-    FIELD_COUNT(figures, raw_total),   FIELD_COUNT(figures, min),
-    FIELD_COUNT(figures, max),         FIELD_REAL(figures, mean),
-    FIELD_REAL(figures, stddev),       FIELD_COUNT(figures, p50),
-    FIELD_COUNT(figures, p99),         FIELD_EXTRA_COUNT(figures, measured),
-    FIELD_EXTRA_COUNT(figures, noise), {0},
+    FIELD_COUNT(figures, total),       FIELD_COUNT(figures, self),     FIELD_COUNT(figures, raw_total),
+    FIELD_COUNT(figures, min),         FIELD_COUNT(figures, max),      FIELD_REAL(figures, mean),
+    FIELD_REAL(figures, stddev),       FIELD_COUNT(figures, p50),      FIELD_COUNT(figures, p99),
+    FIELD_OPTIONAL(figures, measured), FIELD_OPTIONAL(figures, noise), {0},
 };
 
 const struct field logged_call_fields[] = {
-    FIELD_COUNT(logged_call, row),         FIELD_COUNT(logged_call, pid),
-    FIELD_COUNT(logged_call, tid),         FIELD_COUNT(logged_call, cpu),
-    FIELD_COUNT(logged_call, start_ns),    FIELD_COUNT(logged_call, duration_ns),
-    FIELD_EXTRA_COUNT(logged_call, depth), {0},
+    FIELD_COUNT(logged_call, row),      FIELD_COUNT(logged_call, pid),
+    FIELD_COUNT(logged_call, tid),      FIELD_COUNT(logged_call, cpu),
+    FIELD_COUNT(logged_call, start_ns), FIELD_COUNT(logged_call, duration_ns),
+    FIELD_OPTIONAL(logged_call, depth), {0},
 };
 
 const struct field sampling_fields[] = {

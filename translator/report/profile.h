@@ -143,7 +143,7 @@ struct field {
     {                                                            \
         .name = #member, .offset = offsetof(struct type, member) \
     }
-#define FIELD_EXTRA_COUNT(type, member)                                            \
+#define FIELD_OPTIONAL(type, member)                                               \
     {                                                                              \
         .name = #member, .offset = offsetof(struct type, member), .optional = true \
     }

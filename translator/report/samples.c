@@ -8,17 +8,17 @@
 
 const struct field samples_fields[] = {
     FIELD_COUNT(samples, period),
-    FIELD_EXTRA_COUNT(samples, hz),
+    FIELD_OPTIONAL(samples, hz),
     FIELD_COUNT(samples, precise),
     FIELD_COUNT(samples, samples),
-    FIELD_EXTRA_COUNT(samples, events),
-    FIELD_EXTRA_COUNT(samples, all_samples),
+    FIELD_OPTIONAL(samples, events),
+    FIELD_OPTIONAL(samples, all_samples),
     {0},
 };
 
-const struct field sampled_function_fields[] = {FIELD_EXTRA_COUNT(sampled_function, instance),
+const struct field sampled_function_fields[] = {FIELD_OPTIONAL(sampled_function, instance),
                                                 FIELD_COUNT(sampled_function, samples),
-                                                FIELD_EXTRA_COUNT(sampled_function, events),
+                                                FIELD_OPTIONAL(sampled_function, events),
                                                 {0}};
 
 const struct field sampled_stack_fields[] = {

@@ -4,17 +4,17 @@
 #include <inttypes.h>
 #include <string.h>
 
-const struct field stall_fields[] = {FIELD_EXTRA_COUNT(stall, rounds), FIELD_EXTRA_COUNT(stall, calls), {0}};
+const struct field stall_fields[] = {FIELD_OPTIONAL(stall, rounds), FIELD_OPTIONAL(stall, calls), {0}};
 
-const struct field stall_time_fields[] = {FIELD_EXTRA_COUNT(stall_times, running_ns),
-                                          FIELD_EXTRA_COUNT(stall_times, sleeping_ns),
-                                          FIELD_EXTRA_COUNT(stall_times, interrupted_ns),
+const struct field stall_time_fields[] = {FIELD_OPTIONAL(stall_times, running_ns),
+                                          FIELD_OPTIONAL(stall_times, sleeping_ns),
+                                          FIELD_OPTIONAL(stall_times, interrupted_ns),
                                           {0}};
 
 const struct field stall_step_fields[] = {FIELD_COUNT(stall_step, first_offset),
                                           FIELD_COUNT(stall_step, last_offset),
-                                          FIELD_EXTRA_COUNT(stall_step, calls),
-                                          FIELD_EXTRA_COUNT(stall_step, visits),
+                                          FIELD_OPTIONAL(stall_step, calls),
+                                          FIELD_OPTIONAL(stall_step, visits),
                                           {0}};
 
 const char *const stall_verdicts[STALL_VERDICT_COUNT] = {[STALL_FOUND] = "stall",

@@ -41,8 +41,8 @@ static void add_names(struct grid *grid, const struct profile *profile)
     }
 }
 
-#define ROW_FIELD(member) (&(struct field){.name = #member, .offset = offsetof(struct profile_row, member)})
-#define FIGURE_FIELD(member) (&(struct field){.name = #member, .offset = offsetof(struct figures, member)})
+#define ROW_FIELD(member) (&(struct field)FIELD_COUNT(profile_row, member))
+#define FIGURE_FIELD(member) (&(struct field)FIELD_COUNT(figures, member))
 
 static void add_counts(struct grid *grid, const struct profile *profile, const struct field *field,
                        enum ink ink, enum spare spare)

@@ -20,8 +20,7 @@ static double standard_deviation(const struct pt_tally *tally)
     return sqrt(value / count / (count - 1));
 }
 
-/* By nearest rank. A bucket is at most 1/16 as wide as its values, so its middle is within 3.2% of any of
- * them. */
+/* By nearest rank. A bucket is at most 1/16 as wide as its values, so its middle is within 3.2% of them. */
 static uint64_t percentile(const struct figures *figures, unsigned percent)
 {
     uint64_t rank = (uint64_t)(((unsigned __int128)figures->measured * percent + 99) / 100), seen = 0;

@@ -41,7 +41,8 @@ void tallies_reset(struct tallies *tallies)
     arena_free(&tallies->figures);
 }
 
-struct row_tally *tallies_row(const struct tallies *tallies, uint32_t id)
+/* NULL for a number that the module has not defined. */
+static struct row_tally *find_row(const struct tallies *tallies, uint32_t id)
 {
     return id < tallies->rows.count ? tallies->rows.items[id] : NULL;
 }
@@ -51,7 +52,7 @@ bool tallies_define_row(struct tallies *tallies, uint32_t id, const struct pt_ke
 {
     if (id >= TALLIES_ID_LIMIT || key->site >= tallies->manifest->sites.count)
         return false;
-    if (tallies_row(tallies, id))
+    if (find_row(tallies, id))
         return true;
     while (tallies->rows.count <= id)
         VEC_PUSH(&tallies->rows, NULL);
@@ -62,7 +63,8 @@ bool tallies_define_row(struct tallies *tallies, uint32_t id, const struct pt_ke
     return true;
 }
 
-struct path_tally *tallies_path(struct tallies *tallies, uint32_t id)
+/* A path that the module has not defined is a row's own, without a caller. */
+static struct path_tally *provide_path(struct tallies *tallies, uint32_t id)
 {
     if (id >= TALLIES_ID_LIMIT)
         return NULL;
@@ -78,10 +80,10 @@ struct path_tally *tallies_path(struct tallies *tallies, uint32_t id)
 bool tallies_define_path(struct tallies *tallies, uint32_t id, const struct pt_path_report *path)
 {
     /* A caller is numbered before its callees, which also rules out a loop. */
-    if (path->caller >= id || !tallies_path(tallies, id))
+    if (path->caller >= id || !provide_path(tallies, id))
         return false;
-    tallies_path(tallies, path->caller);
-    tallies_path(tallies, id)->path = *path;
+    provide_path(tallies, path->caller);
+    provide_path(tallies, id)->path = *path;
     return true;
 }
 
@@ -106,7 +108,7 @@ static void add_tally(struct pt_tally *sum, const struct pt_tally *part)
 bool tallies_add_row(struct tallies *tallies, uint32_t id, const struct pt_row_report *counts,
                      const struct pt_tally *columns)
 {
-    struct row_tally *row = tallies_row(tallies, id);
+    struct row_tally *row = find_row(tallies, id);
     if (!row)
         return false;
     row->counts.opened += counts->opened;
@@ -124,7 +126,7 @@ bool tallies_add_row(struct tallies *tallies, uint32_t id, const struct pt_row_r
 
 bool tallies_add_buckets(struct tallies *tallies, uint32_t id, const struct pt_buckets_report *buckets)
 {
-    struct row_tally *row = tallies_row(tallies, id);
+    struct row_tally *row = find_row(tallies, id);
     if (!row || !row->columns || buckets->column >= tallies->columns || buckets->octave >= PT_OCTAVES)
         return false;
     uint64_t **octave = &row->columns[buckets->column].octaves[buckets->octave];
@@ -137,7 +139,7 @@ bool tallies_add_buckets(struct tallies *tallies, uint32_t id, const struct pt_b
 
 bool tallies_add_path(struct tallies *tallies, uint32_t id, const uint64_t *figures)
 {
-    struct path_tally *path = tallies_path(tallies, id);
+    struct path_tally *path = provide_path(tallies, id);
     if (!path)
         return false;
     if (!path->figures)

@@ -50,11 +50,6 @@ void tallies_free(struct tallies *tallies);
 /* Calls that are still open carry over. */
 void tallies_reset(struct tallies *tallies);
 
-/* NULL for a number that the module has not defined. */
-struct row_tally *tallies_row(const struct tallies *tallies, uint32_t id);
-/* A path that the module has not defined is a row's own, without a caller. */
-struct path_tally *tallies_path(struct tallies *tallies, uint32_t id);
-
 /* These return false for a report that makes no sense. */
 bool tallies_define_row(struct tallies *tallies, uint32_t id, const struct pt_key_report *key,
                         const char *text, size_t length);

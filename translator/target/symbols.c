@@ -105,3 +105,8 @@ struct error *target_symbols(struct target *target, const kernel_symbol_vec **sy
     *symbols = &state->symbols;
     return NULL;
 }
+
+bool symbol_is_code(const struct kernel_symbol *symbol)
+{
+    return strchr("tTwW", symbol->type) != NULL;
+}

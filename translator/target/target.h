@@ -61,6 +61,7 @@ const char *target_config(struct target *target, const char *option);
 
 /* Every symbol of the kernel and its loaded modules but padding, in the order of /proc/kallsyms. */
 MUST_CHECK struct error *target_symbols(struct target *target, const kernel_symbol_vec **symbols);
+bool symbol_is_code(const struct kernel_symbol *symbol);
 /* Whether the kernel's blacklist bars a kprobe here. False where the list cannot be read. */
 bool target_forbids_kprobe(struct target *target, const struct kernel_symbol *symbol);
 

@@ -2,6 +2,7 @@
 #include "vm/guests.h"
 
 #include "base/strbuf.h"
+#include "vm/settings.h"
 
 #include <assert.h>
 #include <string.h>
@@ -68,7 +69,7 @@ struct error *guest_find(const char *name, const struct guest **guest)
 {
     AUTO_STRBUF struct strbuf names = {0};
     for (*guest = guest_next(NULL); *guest; *guest = guest_next(*guest)) {
-        if (strcmp((*guest)->name, name) == 0)
+        if (strcmp((*guest)->name, *name ? name : VM_DEFAULT_GUEST) == 0)
             return NULL;
         strbuf_printf(&names, "%s%s", names.length ? ", " : "", (*guest)->name);
     }

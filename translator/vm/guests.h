@@ -29,4 +29,5 @@ const struct platform *platform_of(const char *arch);
 
 /* Visits every guest, starting from NULL. */
 const struct guest *guest_next(const struct guest *previous);
+/* "" is the default guest. */
 MUST_CHECK struct error *guest_find(const char *name, const struct guest **guest);

@@ -61,7 +61,7 @@ static struct error *open_guest(const char *name, struct target **target, const 
     AUTO_ARENA struct arena scratch = {0};
     const struct guest *guest = NULL;
     struct guest_files files = {0};
-    TRY(guest_find(*name ? name : VM_DEFAULT_GUEST, &guest));
+    TRY(guest_find(name, &guest));
     TRY(fetch_guest(&scratch, guest, &files));
     TRY(target_open_unpacked(files.prefix, files.release, target));
     struct arena *arena = &(*target)->arena;

@@ -6,7 +6,7 @@
 
 #define AUTO_SESSION CLEANUP(session_close)
 
-/* Returns false to ask the command to end. It is still handed the rest of the output. */
+/* Is handed bytes, cut anywhere. Returns false to ask the command to end, and is still handed the rest. */
 typedef bool output_callback(void *context, const void *bytes, size_t size);
 
 struct guest_command {
