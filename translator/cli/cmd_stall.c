@@ -18,14 +18,17 @@ enum {
     MOST_EVENTS = 8
 };
 
-static void move_to(string_vec *names, const char *name, size_t place)
+/* False if it is not among them. */
+static bool move_to_front(string_vec *names, const char *name)
 {
-    for (size_t i = place; i < names->count; i++) {
+    for (size_t i = 0; i < names->count; i++) {
         if (strcmp(names->items[i], name) == 0) {
-            memmove(&names->items[place + 1], &names->items[place], (i - place) * sizeof(*names->items));
-            names->items[place] = name;
+            memmove(names->items + 1, names->items, i * sizeof(*names->items));
+            names->items[0] = name;
+            return true;
         }
     }
+    return false;
 }
 
 static struct error *choose_events(struct machine *machine, const char *list, string_vec *names)
@@ -35,15 +38,16 @@ static struct error *choose_events(struct machine *machine, const char *list, st
         return error_hint(
             error_new("stall takes from 2 to %d events, and '%s' names %zu", MOST_EVENTS, list, names->count),
             "it compares the first, such as cycles, with the second, such as instructions");
-    move_to(names, "cycles", 0);
-    move_to(names, "instructions", 0);
-    const char *first = names->items[0];
-    if (strcmp(first, "instructions") == 0) {
-        names->items[0] = names->items[1];
-        names->items[1] = first;
-    }
-    VEC_EACH(name, names)
+    VEC_EACH(name, names) {
+        for (const char **earlier = names->items; earlier < name; earlier++)
+            if (strcmp(*earlier, *name) == 0)
+                return error_new("'%s' names the event %s twice", list, *name);
         TRY(events_resolve(&machine->arena, machine->target, *name, &(struct event_spec){0}));
+    }
+    /* Wherever they were named, cycles come first and instructions second. */
+    move_to_front(names, "cycles");
+    if (move_to_front(names, "instructions"))
+        move_to_front(names, names->items[1]);
     return NULL;
 }
 

@@ -88,7 +88,8 @@ static struct error *enter(struct hunt *hunt, struct function *function)
 {
     TRY(atlas_decode(&hunt->round.atlas, function));
     if (!function->instructions.count)
-        return error_new("cannot read the code of %s", function->name);
+        return error_new("cannot read the code of %s: it is over 128 KiB long, or no longer there",
+                         function->name);
     hunt->atlas = hunt->round.atlas;
     hunt->function = function;
     hunt->tried = new_set(hunt);
@@ -336,9 +337,11 @@ static struct error *plan_round(struct hunt *hunt)
 
 struct error *hunt_advance(struct hunt *hunt, const string_vec *refused)
 {
-    if (!hunt->stall->rounds++) {
+    const bool is_first = !hunt->stall->rounds;
+    if (is_first)
         TRY(take_first_round(hunt));
-    } else if (narrow(hunt, refused)) {
+    hunt->stall->rounds++;
+    if (is_first || narrow(hunt, refused)) {
         hunt->misses = 0;
     } else if (!hunt->edge.is_stalled) {
         hunt->is_over = true;
