@@ -5,6 +5,7 @@
 #include "report/grid.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 /* The order in which columns leave a narrow terminal, last first. */
 enum spare {
@@ -204,11 +205,21 @@ void note_emulation(struct grid *grid, const struct machine_facts *machine)
                                machine->arch));
 }
 
+/* With keys, one function has several rows. */
+static bool is_first_of_function(const struct profile *profile, const struct profile_row *row)
+{
+    for (const struct profile_row *earlier = profile->rows.items; earlier < row; earlier++)
+        if (strcmp(earlier->name, row->name) == 0 && strcmp(earlier->module, row->module) == 0 &&
+            earlier->instance == row->instance)
+            return false;
+    return true;
+}
+
 static void add_notes(struct grid *grid, const struct profile *profile)
 {
     VEC_EACH(row, &profile->rows) {
         bool one = row->unmeasured_inlines == 1;
-        if (row->unmeasured_inlines && row->key.type == KEY_NONE)
+        if (row->unmeasured_inlines && is_first_of_function(profile, row))
             grid_note(grid, INK_WARNING,
                       arena_printf(grid->arena, "%s is also inlined at %" PRIu64 " %s not measured.",
                                    row_function(grid->arena, row), row->unmeasured_inlines,

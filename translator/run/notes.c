@@ -90,6 +90,25 @@ static void note_sites(struct record_reader *reader)
                      manifest->sites.items[first].point, shared > 1 ? " and other sites" : "");
 }
 
+/* A function that has a row says this in the row. */
+static void note_inlines(struct record_reader *reader)
+{
+    const struct tallies *tallies = &reader->tallies;
+    const struct manifest *manifest = tallies->manifest;
+    AUTO_FREE bool *has_row = xcalloc(manifest->sites.count, sizeof(bool));
+    VEC_EACH(row, &tallies->rows)
+        if (*row && ((*row)->counts.calls || (*row)->counts.opened > 0))
+            has_row[(*row)->site] = true;
+    size_t count = 0, first = 0;
+    for (size_t i = 0; i < manifest->sites.count; i++)
+        if (tallies->sites[i].report.measures && manifest->sites.items[i].unmeasured_inlines && !has_row[i] &&
+            !count++)
+            first = i;
+    if (count)
+        records_note(reader, "%s%s had no call, but may have run as inlined copies, which are not measured",
+                     manifest->sites.items[first].function, count > 1 ? " and other functions" : "");
+}
+
 static void note_log(struct record_reader *reader, const struct run_settings *settings)
 {
     uint64_t calls = 0;
@@ -125,5 +144,6 @@ void notes_at_end(struct record_reader *reader, const struct run_settings *setti
                        status->memory / 1024);
     note_counters(reader, plan);
     note_sites(reader);
+    note_inlines(reader);
     note_log(reader, settings);
 }
