@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* pmtap diff: compares two saved results, and may act as a gate. */
-#include "base/file.h"
 #include "cli/commands.h"
 #include "report/diff.h"
 #include "report/presenter.h"
 #include "report/text.h"
 #include "saved/saved.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -23,6 +23,30 @@ static void warn_if_unlike(struct profile *before, struct profile *after)
         notice("warning: the two were measured on different CPUs (%s, and %s)",
                text_printable(&before->arena, before->machine.cpu),
                text_printable(&after->arena, after->machine.cpu));
+}
+
+/* Lost samples, or a run that was cut short, look like less work. */
+static void warn_if_incomplete(const char *path, const struct profile *profile)
+{
+    AUTO_ARENA struct arena arena = {0};
+    VEC_EACH(note, &profile->notes)
+        notice("notice: in %s, %s", path, text_printable(&arena, *note));
+    for (const struct field *field = loss_fields; field->name; field++)
+        if (field_count(&profile->losses, field))
+            notice("warning: %s lost %" PRIu64 " (%s)", path, field_count(&profile->losses, field),
+                   field->name);
+}
+
+static bool have_same_words(const string_vec *a, const string_vec *b)
+{
+    size_t shared = 0;
+    VEC_EACH(word, a) {
+        bool is_shared = false;
+        VEC_EACH(other, b)
+            is_shared |= strcmp(*word, *other) == 0;
+        shared += is_shared;
+    }
+    return shared == a->count && shared == b->count;
 }
 
 /* The option's form has been checked. An event's name may itself hold '='. */
@@ -99,6 +123,10 @@ static struct error *compare(const struct options *options)
     if (!diff.events.count)
         return error_new("%s and %s have no event in common", paths[0], paths[1]);
     warn_if_unlike(&before.profile, &after.profile);
+    if (!have_same_words(&before.samples.within, &after.samples.within))
+        notice("warning: the two were not sampled inside the same functions");
+    warn_if_incomplete(paths[0], &before.profile);
+    warn_if_incomplete(paths[1], &after.profile);
     TRY(print_diff(options, &diff));
     return diff.rows_in_common ? check_limits(&diff)
                                : error_new("%s and %s have no row in common", paths[0], paths[1]);

@@ -140,7 +140,8 @@ const char *place_text(struct arena *arena, const struct code_place *place)
 
 void samples_as_profile(const struct samples *samples, struct profile *profile)
 {
-    *profile = (struct profile){.machine = samples->machine};
+    *profile =
+        (struct profile){.machine = samples->machine, .losses = samples->losses, .notes = samples->notes};
     VEC_PUSH_IN(&profile->arena, &profile->events, samples->event);
     VEC_EACH(function, &samples->functions) {
         const double events = (double)function->events;
