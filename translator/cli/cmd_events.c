@@ -100,5 +100,7 @@ static struct error *show_events(const struct options *options)
 
 int cmd_events(const struct options *options)
 {
+    if (options->trailing.count)
+        return usage_report(error_new("events runs no command, so it takes nothing after --"));
     return error_report(show_events(options));
 }

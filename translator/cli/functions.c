@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "cli/functions.h"
 
+#include "base/process.h"
 #include "diag/spelling.h"
 
 #include <fnmatch.h>
@@ -47,6 +48,9 @@ static struct error *no_such_function(const struct function_request *request,
         if (is_candidate(request, symbol))
             speller_consider(&speller, symbol->name);
     struct error *error = error_new("no function matches '%s'", request->word);
+    AUTO_ARENA struct arena arena = {0};
+    if (program_find(&arena, request->word))
+        return error_hint(error, "to run it as the command, put -- before it");
     return speller.best
                ? error_hint(error, "did you mean '%s'?", speller.best)
                : error_hint(error, "a function that is always inlined has no symbol, and cannot be measured");

@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "cli/options.h"
 
-#include "abi/event.h"
+#include "abi/wire.h"
 #include "cli/foreign.h"
 #include "cli/values.h"
 #include "diag/spelling.h"
+#include "vm/guests.h"
 
 #include <limits.h>
 #include <string.h>
@@ -74,7 +75,7 @@ static const struct option_row rows[] = {
     {"-x", "PID", TRACING, "make this process the target", NUMBER(pid, INT_MAX)},
     {"-a", NULL, UNSCRIPTED, "measure the whole machine", FLAG(all_tasks)},
     {"-T", "SECONDS", TRACING, "stop after this long", TEXT(seconds), .check = check_seconds},
-    {"-s", "MB", TRACING, "size of each CPU's output buffer", NUMBER(buffer_mb, 4095)},
+    {"-s", "MB", TRACING, "size of each CPU's output buffer", NUMBER(buffer_mb, PT_MAX_RING_SIZE >> 20)},
     {"--events", "A,B,...", TRACING, "what to count (default cycles,instructions; to sample, cycles)",
      TEXT(events), .check = check_not_empty},
     {"--period", "N", COMMAND_SAMPLE, "take a sample every N events", NUMBER(period, UINT_MAX)},
@@ -201,11 +202,22 @@ static struct error *store(struct parser *parser, const struct option_row *row, 
     return NULL;
 }
 
+/* As an argument of a script, the name would leave it to run in the default guest without a word. */
+static struct error *refuse_guest_name(const char *word)
+{
+    for (const struct guest *guest = guest_next(NULL); word && guest; guest = guest_next(guest))
+        if (strcmp(word, guest->name) == 0)
+            return error_hint(error_new("--vm takes its guest after an '='"), "write --vm=%s", word);
+    return NULL;
+}
+
 static struct error *parse_long(struct parser *parser, const char *word)
 {
     const struct option_row *row = NULL;
     size_t length = strcspn(word, "=");
     TRY(find_row(word, length, &row));
+    if (strcmp(word, "--vm") == 0)
+        TRY(refuse_guest_name(*parser->next));
     return store(parser, row, word[length] ? word + length + 1 : NULL);
 }
 

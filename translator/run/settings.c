@@ -25,7 +25,7 @@ struct setting {
     const char *name, *value_name;
     enum value_type type;
     size_t offset;
-    const char *help; /* NULL for those that only pmtap passes */
+    const char *help; /* NULL to leave it out of --help */
 };
 
 #define AT(member) offsetof(struct run_settings, member)
@@ -45,7 +45,8 @@ static const struct setting table[] = {
     {"--as-caller", NULL, FLAG, AT(as_caller), "under sudo, run the command as the user who called it"},
     {"--raw", NULL, FLAG, AT(raw), "leave the probes' own cost in"},
     {"--with-interrupts", NULL, FLAG, AT(with_interrupts), "leave the work of interrupts in"},
-    {"--help", NULL, FLAG, AT(help), "print this help"},
+    {"-h", NULL, FLAG, AT(help), NULL},
+    {"--help", NULL, FLAG, AT(help), "print this help (also -h)"},
     {"--version", NULL, FLAG, AT(version), "print the version"},
     {"--frames-fd", "FD", NUMBER, AT(frames_fd), NULL},
     {"--relay-command", NULL, FLAG, AT(relay_command), NULL},
@@ -75,7 +76,7 @@ static struct error *store(struct run_settings *settings, const struct setting *
         *(const char **)place = value;
     } else if (setting->type == SECONDS) {
         double seconds = *(double *)place = strtod(value, &end);
-        if (*end || !(seconds > 0 && seconds < 1e9))
+        if (*end || !(seconds > 0 && seconds <= 1e9))
             return error_new("%s takes a positive number of seconds, not '%s'", setting->name, value);
     } else {
         unsigned long number = strtoul(value, &end, 10);
