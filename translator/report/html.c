@@ -137,6 +137,7 @@ void write_samples_html(const struct samples *samples, const struct view *view, 
     AUTO_SECTIONS struct sections sections = {.view = &(struct view){0}};
     AUTO_STRBUF struct strbuf json = {0};
     samples_fill(&sections, samples, true);
+    note_emulation(&sections.all.items[0]->grid, &samples->machine);
     start_page("samples", FACTS_OF(samples), out);
     if (samples->stacks.count) {
         struct samples only_stacks = *samples;

@@ -197,12 +197,12 @@ void samples_fill(struct sections *sections, const struct samples *samples, bool
             (!listed || function->events >= samples->events / (100 / LISTED_PERCENT)) &&
             listed++ < LISTED_FUNCTIONS)
             add_code(sections, function);
-    note_emulation(&sections->all.items[sections->all.count - 1]->grid, &samples->machine);
 }
 
 void write_samples_table(const struct samples *samples, const struct view *view, struct strbuf *out)
 {
     AUTO_SECTIONS struct sections sections = {.view = view};
     samples_fill(&sections, samples, samples->within.count > 0);
+    note_emulation(&sections.all.items[sections.all.count - 1]->grid, &samples->machine);
     sections_print(&sections, out);
 }
