@@ -2,12 +2,12 @@
 #include "kernel/counters.h"
 
 #include "arch/arch.h"
+#include "kernel/arrivals.h"
 
-#include <linux/cpu.h>
-#include <linux/cpuhotplug.h>
 #include <linux/ktime.h>
 #include <linux/perf_event.h>
 #include <linux/sched/clock.h>
+#include <linux/smp.h>
 
 enum {
     CHECK_LOOPS = 20000,
@@ -15,14 +15,15 @@ enum {
 };
 
 static struct perf_event *package_events[PT_MAX_EVENTS][PT_MAX_PACKAGES];
-static int hotplug_state;
 static u32 clock_counters; /* those whose value is the time */
 static u64 start_ns;
 static u64 totals[PT_MAX_EVENTS];
 
-/* The CPUs' callbacks run one at a time, under the hotplug lock. */
+static void cpu_arrives(u32 number, bool at_start);
+PT_DEFINE_ARRIVALS(counted_cpus, cpu_arrives);
+
+/* These, and each CPU's events, change under counted_cpus.lock. */
 static u32 counted_somewhere, lacking_somewhere;
-static bool starting;
 static int first_error;
 
 /* What perf_event_read_local does; that is not exported. */
@@ -38,8 +39,8 @@ static __always_inline bool read_event(const struct pt_cpu *cpu, unsigned long c
     return true;
 }
 
-/* A CPU's events start from 0 when it comes back online, but no call sees that: it was switched out
- * meanwhile. */
+/* A CPU's events start from 0 when it comes back online. Before that they read as missing, so no call mixes
+ * the two. */
 void pt_counters_read(struct pt_cpu *cpu, struct pt_reading *reading)
 {
     reading->missing = 0;
@@ -99,10 +100,10 @@ static u64 machine_total(u32 counter)
 
 void pt_counters_take_totals(void)
 {
-    cpus_read_lock();
+    mutex_lock(&counted_cpus.lock);
     for (u32 i = 0; i < pt_config.counter_count; i++)
         totals[i] = machine_total(i);
-    cpus_read_unlock();
+    mutex_unlock(&counted_cpus.lock);
 }
 
 pt_s64 pt_total(struct pt_context *c, pt_u32 event)
@@ -115,7 +116,7 @@ void pt_counters_report(struct pt_status *status)
     u32 number;
 
     status->partial_counters = lacking_somewhere;
-    cpus_read_lock();
+    mutex_lock(&counted_cpus.lock);
     for (u32 i = 0; i < pt_config.counter_count; i++) {
         if (pt_config.counters[i].kind <= PT_EVENT_PACKAGE && !totals[i])
             status->silent_counters |= BIT(i);
@@ -126,7 +127,7 @@ void pt_counters_report(struct pt_status *status)
                 status->partial_counters |= BIT(i);
         }
     }
-    cpus_read_unlock();
+    mutex_unlock(&counted_cpus.lock);
 }
 
 static int refuse(u32 counter, enum pt_refusal refusal, int error)
@@ -179,9 +180,11 @@ static int refuse_event(u32 counter, const struct perf_event *failure)
     return refuse(counter, error == -ENOSPC ? PT_REFUSED_NO_SLOT : PT_REFUSED_COUNTER, error);
 }
 
-/* A hypervisor may offer cycles or instructions that count nothing, or nonsense. */
-static void check_on_known_loop(struct pt_cpu *cpu, u32 counter)
+/* A hypervisor may offer cycles or instructions that count nothing, or nonsense. Context: interrupts off. */
+static void check_on_known_loop(void *data)
 {
+    const struct pt_cpu *cpu = raw_cpu_read(pt_cpus);
+    const u32 counter = *(const u32 *)data;
     const struct pt_counter_config *config = &pt_config.counters[counter];
     const u64 length = 2 * CHECK_LOOPS, event = config->config & PERF_HW_EVENT_MASK;
     const bool cycles = event == PERF_COUNT_HW_CPU_CYCLES;
@@ -191,14 +194,11 @@ static void check_on_known_loop(struct pt_cpu *cpu, u32 counter)
         (!cycles && event != PERF_COUNT_HW_INSTRUCTIONS))
         return;
     for (u32 attempt = 0; attempt < CHECK_TRIES; attempt++) {
-        unsigned long flags;
         u64 before = 0, after = 0;
 
-        local_irq_save(flags);
         read_event(cpu, counter, &before);
         pt_arch_known_loop(CHECK_LOOPS);
         read_event(cpu, counter, &after);
-        local_irq_restore(flags);
         least = min(least, after - before);
     }
     if (cycles ? least >= length / 16 && least <= length * 256
@@ -211,45 +211,43 @@ static void check_on_known_loop(struct pt_cpu *cpu, u32 counter)
     refuse(counter, PT_REFUSED_IMPLAUSIBLE, -EDOM);
 }
 
-/* These two run on the CPU in question. Neither fails: pmtap has no say in whether a CPU comes or goes. */
-static int cpu_arrives(unsigned int number)
+/* perf frees an event only after a grace period, so a handler may still be looking at it. */
+static void retire_event(struct pt_cpu *cpu, u32 counter)
+{
+    struct perf_event *event = cpu->events[counter];
+
+    if (!event)
+        return;
+    WRITE_ONCE(cpu->events[counter], NULL);
+    cpu->bases[counter] += read_from_anywhere(event);
+    perf_event_release_kernel(event);
+}
+
+static void cpu_arrives(u32 number, bool at_start)
 {
     struct pt_cpu *cpu = per_cpu(pt_cpus, number);
 
     for (u32 i = 0; i < pt_config.counter_count; i++) {
-        if (pt_config.counters[i].kind != PT_EVENT_CORE)
+        /* An attempt to take the CPU offline may have failed before it stopped the event. */
+        if (pt_config.counters[i].kind != PT_EVENT_CORE ||
+            (cpu->events[i] && READ_ONCE(cpu->events[i]->state) == PERF_EVENT_STATE_ACTIVE))
             continue;
+        retire_event(cpu, i);
         struct perf_event *event = create_event(i, number);
 
         if (IS_ERR(event)) {
             lacking_somewhere |= BIT(i);
             /* ENOENT may only mean that this kind of core lacks the event. */
-            if (starting && PTR_ERR(event) != -ENOENT)
+            if (at_start && PTR_ERR(event) != -ENOENT && cpu_online(number))
                 refuse_event(i, event);
             continue;
         }
-        WRITE_ONCE(cpu->events[i], event);
+        /* Pairs with the address dependency in read_event. */
+        smp_store_release(&cpu->events[i], event);
         counted_somewhere |= BIT(i);
-        if (starting)
-            check_on_known_loop(cpu, i);
+        if (at_start)
+            smp_call_function_single(number, check_on_known_loop, &i, true);
     }
-    return 0;
-}
-
-static int cpu_leaves(unsigned int number)
-{
-    struct pt_cpu *cpu = per_cpu(pt_cpus, number);
-
-    for (u32 i = 0; i < pt_config.counter_count; i++) {
-        struct perf_event *event = cpu->events[i];
-
-        if (!event)
-            continue;
-        WRITE_ONCE(cpu->events[i], NULL);
-        cpu->bases[i] += read_from_anywhere(event);
-        perf_event_release_kernel(event);
-    }
-    return 0;
 }
 
 /* When a package's CPU goes offline, the PMU's driver moves these itself. */
@@ -283,7 +281,7 @@ static void plan_readings(struct pt_cpu *cpu)
 int pt_counters_create(void)
 {
     u32 number;
-    int state;
+    int error;
 
     counted_somewhere = lacking_somewhere = clock_counters = 0;
     first_error = 0;
@@ -291,13 +289,9 @@ int pt_counters_create(void)
     if (!pt_config.counter_count)
         return 0;
 
-    starting = true;
-    state =
-        PT_FALLIBLE(cpuhp_setup_state(CPUHP_AP_ONLINE_DYN, "pmtap/counters:online", cpu_arrives, cpu_leaves));
-    starting = false;
-    if (state < 0)
-        return state;
-    hotplug_state = state;
+    error = pt_arrivals_start(&counted_cpus);
+    if (error)
+        return error;
 
     for (u32 i = 0; i < pt_config.counter_count && !first_error; i++) {
         enum pt_event_kind kind = pt_config.counters[i].kind;
@@ -316,10 +310,12 @@ int pt_counters_create(void)
 
 void pt_counters_destroy(void)
 {
-    if (hotplug_state)
-        cpuhp_remove_state(hotplug_state);
-    hotplug_state = 0;
+    u32 number;
+
+    pt_arrivals_stop(&counted_cpus);
     for (u32 counter = 0; counter < PT_MAX_EVENTS; counter++) {
+        for_each_possible_cpu(number)
+            retire_event(per_cpu(pt_cpus, number), counter);
         for (u32 i = 0; i < PT_MAX_PACKAGES; i++) {
             if (package_events[counter][i])
                 perf_event_release_kernel(package_events[counter][i]);

@@ -7,9 +7,11 @@
 
 #include <linux/mm.h>
 #include <linux/sched/signal.h>
+#include <linux/sched/task.h>
 #include <linux/vmalloc.h>
 
 static char *rings;
+static struct task_struct *ring_reader;
 static atomic64_t next_batch;
 /* Set while the reader sleeps for want of records, so that a busy run does not wake it for each. */
 static bool reader_idle;
@@ -38,6 +40,7 @@ int pt_output_create(void)
     size_t size = (size_t)(num_possible_cpus() + 1) * (PAGE_SIZE + pt_config.ring_size);
     u32 index = 0;
 
+    ring_reader = get_task_struct(current);
     rings = pt_memory_charge(size) ? NULL : vmalloc_user(size);
     if (!rings)
         return -ENOMEM;
@@ -54,6 +57,7 @@ int pt_output_create(void)
 
 void pt_output_destroy(void)
 {
+    put_task_struct(ring_reader);
     vfree(rings);
     rings = NULL;
 }
@@ -117,6 +121,13 @@ void pt_process_worker_release(void)
     pt_cpu_release(cpu, claimed_flags);
 }
 
+/* A procfs handler waits in another's task, and the end of the run waits for that handler. */
+static bool is_worth_waiting(void)
+{
+    return !fatal_signal_pending(current) && !fatal_signal_pending(ring_reader) &&
+           !(READ_ONCE(ring_reader->flags) & PF_EXITING);
+}
+
 static void wait_for_reader(struct pt_worker *worker)
 {
     bool claimed = claimed_cpu;
@@ -129,7 +140,7 @@ static void wait_for_reader(struct pt_worker *worker)
     }
     WRITE_ONCE(worker->waiting, true);
     /* Idle, not killable: a pager may hold the reader up for hours, and that is no hung task. */
-    while (has_unread(&worker->ring) && !fatal_signal_pending(current))
+    while (has_unread(&worker->ring) && is_worth_waiting())
         wait_event_idle_timeout(room_made, !has_unread(&worker->ring), HZ / 10);
     WRITE_ONCE(worker->waiting, false);
     if (claimed) {

@@ -33,6 +33,11 @@ struct pt_live_site {
     void *provider;
 };
 
+static inline bool pt_site_needs_return(const struct pt_live_site *live)
+{
+    return live->measures || live->site->return_step_count;
+}
+
 extern struct pt_live_site *pt_sites;
 
 #define EACH_SITE(live) \

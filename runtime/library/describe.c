@@ -231,18 +231,6 @@ void pt_describe_into(struct pt_context *c, pt_u32 where, struct pt_sink *sink, 
         pt_fail(c, where, "there is no such kind of value");
 }
 
-struct pt_sink pt_sink_open(const struct pt_context *c, char *out)
-{
-    return (struct pt_sink){.bytes = out, .size = c->string_size - 1};
-}
-
-void pt_sink_close(struct pt_context *c, pt_u32 where, const struct pt_sink *sink)
-{
-    if (sink->length > sink->size)
-        pt_string_note_cut(c, where);
-    sink->bytes[min(sink->length, sink->size)] = '\0';
-}
-
 void pt_describe(struct pt_context *c, pt_u32 where, char *out, const char *kind, pt_s64 value, pt_s64 size)
 {
     struct pt_sink sink = pt_sink_open(c, out);

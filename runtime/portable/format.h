@@ -27,6 +27,9 @@ struct pt_sink {
     pt_u64 size, length;
 };
 
+/* A sink over a string result, and its ending. */
+struct pt_sink pt_sink_open(const struct pt_context *c, char *out);
+void pt_sink_close(struct pt_context *c, pt_u32 where, const struct pt_sink *sink);
 void pt_sink_write(struct pt_sink *sink, const char *bytes, pt_u64 count);
 void pt_sink_fill(struct pt_sink *sink, char byte, pt_s64 count);
 

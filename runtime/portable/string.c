@@ -101,7 +101,12 @@ pt_s64 pt_strtol(const char *text, pt_s64 base)
     return (pt_s64)(negative ? 0 - value : value);
 }
 
-static void finish(struct pt_context *c, pt_u32 where, const struct pt_sink *sink)
+struct pt_sink pt_sink_open(const struct pt_context *c, char *out)
+{
+    return (struct pt_sink){.bytes = out, .size = c->string_size - 1};
+}
+
+void pt_sink_close(struct pt_context *c, pt_u32 where, const struct pt_sink *sink)
 {
     if (sink->length > sink->size)
         pt_string_note_cut(c, where);
@@ -111,17 +116,17 @@ static void finish(struct pt_context *c, pt_u32 where, const struct pt_sink *sin
 void pt_sprintf(struct pt_context *c, pt_u32 where, char *out, const char *format,
                 const struct pt_argument *arguments, pt_u32 count)
 {
-    struct pt_sink sink = {.bytes = out, .size = c->string_size - 1};
+    struct pt_sink sink = pt_sink_open(c, out);
     pt_format(&sink, format, arguments, count);
-    finish(c, where, &sink);
+    pt_sink_close(c, where, &sink);
 }
 
 void pt_sprint_histogram(struct pt_context *c, pt_u32 where, char *out, const struct pt_stat *stat,
                          const struct pt_stat_shape *shape)
 {
-    struct pt_sink sink = {.bytes = out, .size = c->string_size - 1};
+    struct pt_sink sink = pt_sink_open(c, out);
     pt_format_histogram(&sink, shape, stat ? stat->buckets : NULL);
-    finish(c, where, &sink);
+    pt_sink_close(c, where, &sink);
 }
 
 void pt_ratio(struct pt_context *c, pt_u32 where, char *out, pt_s64 dividend, pt_s64 divisor)

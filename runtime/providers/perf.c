@@ -2,11 +2,9 @@
 /* perf.*.sample and .hz: a handler at each overflow of a counter, on every CPU. On x86 it runs in an NMI. */
 #include "providers/provider.h"
 
+#include "kernel/arrivals.h"
 #include "kernel/hit.h"
 #include "library/sample.h"
-
-#include <linux/cpu.h>
-#include <linux/cpuhotplug.h>
 
 /* What perf leaves in hw.interrupts while it holds an event stopped. */
 #define THROTTLED_MARK (~0ULL)
@@ -19,11 +17,12 @@ struct sampler_events {
 
 static DEFINE_PER_CPU(struct sampler_events, sampler_events);
 static atomic64_t throttlings;
-static int sampler_hotplug_state;
 
-/* These have a bit for each sampler, and change under the hotplug lock. */
+static void sampled_cpu_arrives(u32 cpu, bool at_start);
+PT_DEFINE_ARRIVALS(sampled_cpus, sampled_cpu_arrives);
+
+/* These have a bit for each sampler. They and the events change under sampled_cpus.lock. */
 static u32 samplers_enabled, samplers_somewhere;
-static bool samplers_starting;
 static int samplers_error;
 
 static struct pt_live_site *sampler_site(u32 sampler)
@@ -131,31 +130,8 @@ static void refuse_sampler(u32 sampler, int error)
     pt_config.refused_counter = sampler;
 }
 
-/* Neither of these two fails: pmtap has no say in whether a CPU comes or goes. */
-static int sampled_cpu_arrives(unsigned int cpu)
-{
-    for (u32 i = 0; i < pt_config.sampler_count; i++) {
-        struct perf_event *event = open_sampler(i, cpu);
-
-        if (IS_ERR(event)) {
-            sampler_site(i)->report.partial = true;
-            /* ENOENT may only mean that this kind of core lacks the event. */
-            if (samplers_starting && PTR_ERR(event) != -ENOENT)
-                refuse_sampler(i, PTR_ERR(event));
-            continue;
-        }
-        per_cpu(sampler_events, cpu).of[i] = event;
-        samplers_somewhere |= BIT(i);
-    }
-    /* Only now, so that they have been seen to fit together. */
-    for (u32 i = 0; i < pt_config.sampler_count; i++)
-        if (per_cpu(sampler_events, cpu).of[i] && !(samplers_enabled & BIT(i)))
-            perf_event_disable(per_cpu(sampler_events, cpu).of[i]);
-    return 0;
-}
-
 /* The release interrupts the event's CPU, so no handler of it is running afterwards. */
-static int sampled_cpu_leaves(unsigned int cpu)
+static void close_samplers(u32 cpu)
 {
     for (u32 i = 0; i < pt_config.sampler_count; i++) {
         struct perf_event *event = per_cpu(sampler_events, cpu).of[i];
@@ -168,7 +144,28 @@ static int sampled_cpu_leaves(unsigned int cpu)
         per_cpu(sampler_events, cpu).of[i] = NULL;
         perf_event_release_kernel(event);
     }
-    return 0;
+}
+
+static void sampled_cpu_arrives(u32 cpu, bool at_start)
+{
+    close_samplers(cpu);
+    for (u32 i = 0; i < pt_config.sampler_count; i++) {
+        struct perf_event *event = open_sampler(i, cpu);
+
+        if (IS_ERR(event)) {
+            sampler_site(i)->report.partial = true;
+            /* ENOENT may only mean that this kind of core lacks the event. */
+            if (at_start && PTR_ERR(event) != -ENOENT && cpu_online(cpu))
+                refuse_sampler(i, PTR_ERR(event));
+            continue;
+        }
+        per_cpu(sampler_events, cpu).of[i] = event;
+        samplers_somewhere |= BIT(i);
+    }
+    /* Only now, so that they have been seen to fit together. */
+    for (u32 i = 0; i < pt_config.sampler_count; i++)
+        if (per_cpu(sampler_events, cpu).of[i] && !(samplers_enabled & BIT(i)))
+            perf_event_disable(per_cpu(sampler_events, cpu).of[i]);
 }
 
 static bool samplers_are_valid(void)
@@ -188,7 +185,7 @@ static bool samplers_are_valid(void)
 
 int pt_samplers_create(void)
 {
-    int state;
+    int error;
 
     if (!samplers_are_valid())
         return -EINVAL;
@@ -196,13 +193,9 @@ int pt_samplers_create(void)
         return 0;
     samplers_enabled = samplers_somewhere = 0;
     samplers_error = 0;
-    samplers_starting = true;
-    state = PT_FALLIBLE(
-        cpuhp_setup_state(CPUHP_AP_ONLINE_DYN, "pmtap/perf:online", sampled_cpu_arrives, sampled_cpu_leaves));
-    samplers_starting = false;
-    if (state < 0)
-        return state;
-    sampler_hotplug_state = state;
+    error = pt_arrivals_start(&sampled_cpus);
+    if (error)
+        return error;
     for (u32 i = 0; i < pt_config.sampler_count; i++)
         if (!(samplers_somewhere & BIT(i)))
             refuse_sampler(i, -ENOENT);
@@ -211,16 +204,22 @@ int pt_samplers_create(void)
 
 void pt_samplers_destroy(void)
 {
-    if (sampler_hotplug_state)
-        cpuhp_remove_state(sampler_hotplug_state);
-    sampler_hotplug_state = 0;
+    u32 cpu;
+
+    pt_arrivals_stop(&sampled_cpus);
+    /* The configuration may have been refused as invalid. */
+    if (!samplers_somewhere)
+        return;
+    for_each_possible_cpu(cpu)
+        close_samplers(cpu);
+    samplers_somewhere = 0;
 }
 
 static void refresh_samplers(void)
 {
     u32 cpu;
 
-    cpus_read_lock();
+    mutex_lock(&sampled_cpus.lock);
     for (u32 i = 0; i < pt_config.sampler_count; i++) {
         bool wanted = pt_site_enabled(sampler_site(i)->site);
 
@@ -236,7 +235,7 @@ static void refresh_samplers(void)
                 perf_event_disable(event);
         }
     }
-    cpus_read_unlock();
+    mutex_unlock(&sampled_cpus.lock);
 }
 
 static void collect_throttlings(void)

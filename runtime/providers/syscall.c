@@ -4,6 +4,7 @@
  * it needs in a slot, which only its own task touches from the claim to the release. A return that finds no
  * slot is of a call that began before the run, or is a new task's first, and fires nothing.
  */
+#include "compat/tracepoint.h"
 #include "kernel/calibrate.h"
 #include "kernel/hit.h"
 #include "kernel/hooks.h"
@@ -13,6 +14,7 @@
 
 #include <asm/syscall.h>
 #include <linux/compat.h>
+#include <trace/events/sched.h>
 
 struct slot {
     struct pt_live_site *live;
@@ -22,11 +24,6 @@ struct slot {
 
 static struct pt_live_site *sites_by_number[PT_SYSCALL_LIMIT];
 static struct pt_task_slots slots;
-
-static bool follows_calls(const struct pt_live_site *live)
-{
-    return live->measures || live->site->return_step_count;
-}
 
 static void read_arguments(struct pt_hit *hit, struct pt_regs *registers, s64 number, s64 *arguments)
 {
@@ -63,7 +60,7 @@ static noinline void enter_syscall(struct pt_live_site *live, struct pt_regs *re
         pt_hit_count_reentry(live);
         return;
     }
-    if (follows_calls(live)) {
+    if (pt_site_needs_return(live)) {
         follow_call(&hit, live, registers, number);
     } else {
         read_arguments(&hit, registers, number, arguments);
@@ -104,7 +101,7 @@ static noinline void on_syscall_return(void *data, struct pt_regs *registers, lo
 }
 
 /* It runs in the task that is ending, which may be inside a call. */
-static void on_task_exit(void *data, struct task_struct *task)
+static void on_task_exit(void *data, PT_EXIT_PARAMETERS)
 {
     struct slot *slot = pt_task_slot_find(&slots, current);
 
@@ -195,9 +192,10 @@ static int attach_syscalls(void)
         any = true;
         any_cost |= live->measures || live->always_opens;
         live->report.mechanisms = BIT(PT_SYSTEM_CALL);
-        if (follows_calls(live))
+        if (pt_site_needs_return(live))
             pair_size = max(pair_size, pt_pair_size(live));
     }
+    check_trace_callback_type_sched_process_exit(on_task_exit);
     if (!any)
         return 0;
     index_sites();

@@ -133,6 +133,6 @@ const char *sampler_refusal(const struct pt_sampler_config *config, int code)
     if (config->fields & PT_SAMPLE_BRANCHES)
         return "its PMU does not record branches for it, as x86's LBR does";
     if (config->least_precise)
-        return "the PMU takes no precise samples of it at this period (IBS needs a multiple of 16)";
+        return "the PMU takes no precise samples of it at this period";
     return code == EOPNOTSUPP ? "its PMU counts, but cannot interrupt to take a sample" : NULL;
 }

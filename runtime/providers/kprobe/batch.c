@@ -90,7 +90,8 @@ int pt_batch_update(void)
 
     for (struct pt_probe *probe = batch.probes; probe < batch.probes + batch.count; probe++) {
         const unsigned long address = (unsigned long)probe->kretprobe.kp.addr;
-        const bool wanted = probe->registered && probe->is_batched;
+        /* A probe is gone with its module's __init code, whose address another module may get. */
+        const bool wanted = probe->registered && probe->is_batched && !kprobe_gone(&probe->kretprobe.kp);
 
         if (wanted)
             batch.addresses[count++] = address;

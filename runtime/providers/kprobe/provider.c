@@ -32,17 +32,12 @@ static size_t probe_count(void)
     return pt_script.site_count + PT_CALIBRATION_PROBES;
 }
 
-static bool needs_return(const struct pt_live_site *live)
-{
-    return live->measures || live->site->return_step_count;
-}
-
 static void plan_pools(void)
 {
     u32 sites = 0;
 
     EACH_SITE_OF(live, PT_FAMILY_KPROBE)
-        sites += needs_return(live);
+        sites += pt_site_needs_return(live);
     pool_budget_per_site = POOL_BUDGET / max(sites, 1U);
     /* Every task that there is may sleep in one function, and more may be started. */
     ample_pool = POOL_AMPLE + 2 * pt_tasks_count();
@@ -58,7 +53,7 @@ static int pool_size(const struct pt_live_site *live)
 {
     u32 least = max_t(u32, POOL_MIN, 2 * num_possible_cpus());
 
-    if (!needs_return(live))
+    if (!pt_site_needs_return(live))
         return 0;
     return live->site->max_active ?: pt_script.limits.max_active ?: max_t(u32, least, min_t(size_t, pool_budget_per_site / instance_size(live), ample_pool));
 }
@@ -80,7 +75,7 @@ static int prepare_site(struct pt_live_site *live)
 /* The batch is never calibrated, and has no switch for each probe. */
 static bool may_batch(const struct pt_live_site *live)
 {
-    return IS_ENABLED(CONFIG_KPROBES_ON_FTRACE) && !pt_config.call_counters && !needs_return(live) &&
+    return IS_ENABLED(CONFIG_KPROBES_ON_FTRACE) && !pt_config.call_counters && !pt_site_needs_return(live) &&
            !pt_site_has_conditions(live->site);
 }
 
@@ -142,7 +137,7 @@ static void refresh_all(void)
         struct kprobe *kprobe = &probes[live->index].kretprobe.kp;
         bool wanted = pt_site_enabled(live->site);
 
-        if (!probes[live->index].registered || probes[live->index].is_batched ||
+        if (!probes[live->index].registered || probes[live->index].is_batched || kprobe_gone(kprobe) ||
             wanted == !kprobe_disabled(kprobe))
             continue;
         live->report.refusal = wanted ? -enable_kprobe(kprobe) : -disable_kprobe(kprobe);
