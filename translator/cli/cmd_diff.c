@@ -95,9 +95,9 @@ static struct error *check_limits(struct diff *diff)
                 : NULL;
 }
 
-static struct error *read_comparable(const char *path, struct saved *saved)
+static struct error *read_comparable(const struct options *options, const char *path, struct saved *saved)
 {
-    TRY(saved_read(path, saved));
+    TRY(saved_read(path, !options->large, saved));
     if (saved->kind == SAVED_SAMPLES)
         samples_as_profile(&saved->samples, &saved->profile);
     return saved->kind == SAVED_STALL
@@ -111,8 +111,8 @@ static struct error *compare(const struct options *options)
     const char *const *paths = options->operands.items;
     AUTO_SAVED struct saved before = {0};
     AUTO_SAVED struct saved after = {0};
-    TRY(read_comparable(paths[0], &before));
-    TRY(read_comparable(paths[1], &after));
+    TRY(read_comparable(options, paths[0], &before));
+    TRY(read_comparable(options, paths[1], &after));
     const bool is_of_samples = after.kind == SAVED_SAMPLES;
     if (before.kind != after.kind)
         return error_new("%s has samples and %s has measured calls, which cannot be compared",

@@ -33,7 +33,7 @@ static struct error *report(const struct options *options)
     AUTO_SAVED struct saved saved;
     struct presenter presenter;
     /* In this order, so that -o may name the file that is read. */
-    TRY(saved_read(options->operands.items[0], &saved));
+    TRY(saved_read(options->operands.items[0], !options->large, &saved));
     TRY(presenter_open(&presenter, &(struct presentation){.format = options->format,
                                                           .output = options->output,
                                                           .tree = options->tree,

@@ -96,6 +96,8 @@ static const struct option_row rows[] = {
     {"--log-calls", "N", MEASURING, "keep the first N calls one by one, for a trace",
      NUMBER(log_calls, INT_MAX)},
     {"--save", "FILE", TRACING, "also write the result as JSON", TEXT(save), .check = check_not_empty},
+    {"--large", NULL, COMMAND_REPORT | COMMAND_DIFF, "read a result of any size, whatever memory it takes",
+     FLAG(large)},
     {"--fail-above", "EVENT=N%", COMMAND_DIFF, "fail when a mean is up by more (repeatable)",
      LIST(fail_above), .check = check_threshold},
     {"--encode", NULL, COMMAND_EVENTS, "print each event's encoding", FLAG(encode)},

@@ -61,7 +61,7 @@ struct options {
     const char *output; /* -o */
     const char *format; /* the name of a format */
     const char *save;
-    bool tree;
+    bool tree, large;
     string_vec fail_above; /* each EVENT=N% */
     bool encode;
     const char *pmu;

@@ -6,7 +6,9 @@
 #include "saved/readers.h"
 
 #include <ctype.h>
+#include <errno.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -129,15 +131,20 @@ struct error *saved_parse(const char *name, const char *text, size_t size, struc
     return error;
 }
 
-struct error *saved_read(const char *path, struct saved *saved)
+struct error *saved_read(const char *path, bool is_limited, struct saved *saved)
 {
     AUTO_STRBUF struct strbuf text = {0};
     bool piped = strcmp(path, "-") == 0;
     const char *name = piped ? "standard input" : path;
+    const size_t limit = is_limited ? SIZE_LIMIT : INT_MAX;
     *saved = (struct saved){0};
-    TRY(piped ? file_read_fd(STDIN_FILENO, name, SIZE_LIMIT, &text) : file_read(path, SIZE_LIMIT, &text));
-    TRY(check_weight(name, &text));
-    return saved_parse(name, strbuf_text(&text), text.length, saved);
+    struct error *error =
+        piped ? file_read_fd(STDIN_FILENO, name, limit, &text) : file_read(path, limit, &text);
+    if (!error && is_limited)
+        error = check_weight(name, &text);
+    if (error && is_limited && (!error->code || error->code == EFBIG))
+        return error_hint(error, "--large reads it all the same");
+    return error ?: saved_parse(name, strbuf_text(&text), text.length, saved);
 }
 
 void saved_free(struct saved *saved)

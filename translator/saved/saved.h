@@ -25,5 +25,5 @@ struct saved {
 /* `name` is for messages. The result must be freed whether or not these succeed. */
 MUST_CHECK struct error *saved_parse(const char *name, const char *text, size_t size, struct saved *saved);
 /* "-" is standard input. */
-MUST_CHECK struct error *saved_read(const char *path, struct saved *saved);
+MUST_CHECK struct error *saved_read(const char *path, bool is_limited, struct saved *saved);
 void saved_free(struct saved *saved);
