@@ -177,7 +177,7 @@ struct pt_key_report {
 
 /* These and the tallies are what one CPU saw since it last reported. */
 struct pt_row_report {
-    pt_s64 opened;
+    pt_u64 opened; /* it wraps, since one CPU may take back what another opened */
     pt_u64 missed, calls, unmeasured, interrupts, switches;
 };
 

@@ -36,7 +36,7 @@ proc seed_records {} {
         [record 1 0 0 [binary format iiwwiiw3 2 3 0 10 0 0 {1 2 3}]] \
         [record 2 0 0 warning] [record 3 0 1 error] \
         [record 4 0 1 [binary format ississw 22 1 1 1 0 0 3]] \
-        [record 5 0 0 [binary format w6 {1 2 3 4 5 6}]] \
+        [record 5 0 0 [binary format w8 {1 2 3 4 5 6 7 8}]] \
         [record 6 0 5 [binary format iiwa3 1 1 0 key]] \
         [record 7 2 5 [binary format w6 {2 0 2 0 0 0}]$tally$tally] \
         [record 8 0 5 [binary format iiw16 0 1 [lrepeat 16 1]]] \
@@ -45,6 +45,9 @@ proc seed_records {} {
         [record 11 0 5 [binary format wwiiiiwa16ww 2 8 1 1 0 0 1 task 6 3]] \
         [record 11 0 5 [binary format wwiiiiwa16ww 1 9 1 1 0 0 0 task 10 5]] \
         [record 13 0 0 ""] [record 14 0 0 ""] [record 15 0 0 true]]
+    # A row whose counts overflow a signed number when they are added, subtracted or reset.
+    set extreme [record 7 0 1 [binary format w6 [list [expr {-2**63}] 0 1 0 0 0]]]
+    seed b$extreme$extreme$extreme[record 14 0 0 ""]
     foreach batch [list {*}$records [join $records ""]] {
         seed b$batch
         seed r[binary format ww 0 [string length $batch]]$batch

@@ -85,7 +85,7 @@ static struct profile_row make_row(const struct tallies *tallies, const struct r
     const struct site_tally *seen = &tallies->sites[tally->site];
     const struct pt_row_report *counts = &tally->counts;
     /* CPUs report one after another, so a call may be heard of at its end before its start. */
-    pt_s64 open = counts->opened - (pt_s64)counts->calls;
+    pt_s64 open = (pt_s64)(counts->opened - counts->calls);
     struct profile_row row = {
         .name = site->function,
         .module = site->module,

@@ -26,8 +26,7 @@ void tallies_reset(struct tallies *tallies)
 {
     VEC_EACH(row, &tallies->rows) {
         if (*row) {
-            (*row)->counts =
-                (struct pt_row_report){.opened = (*row)->counts.opened - (pt_s64)(*row)->counts.calls};
+            (*row)->counts = (struct pt_row_report){.opened = (*row)->counts.opened - (*row)->counts.calls};
             (*row)->columns = NULL;
         }
     }
