@@ -97,7 +97,7 @@ static void note_inlines(struct record_reader *reader)
     const struct manifest *manifest = tallies->manifest;
     AUTO_FREE bool *has_row = xcalloc(manifest->sites.count, sizeof(bool));
     VEC_EACH(row, &tallies->rows)
-        if (*row && ((*row)->counts.calls || (*row)->counts.opened > 0))
+        if (*row && ((*row)->counts.calls || (pt_s64)(*row)->counts.opened > 0))
             has_row[(*row)->site] = true;
     size_t count = 0, first = 0;
     for (size_t i = 0; i < manifest->sites.count; i++)
