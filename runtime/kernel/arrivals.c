@@ -4,6 +4,11 @@
 #include "kernel/session.h"
 
 #include <linux/cpuhotplug.h>
+#include <linux/delay.h>
+
+enum {
+    MOST_WAIT_MS = 100
+};
 
 static void serve_arrivals(struct work_struct *work)
 {
@@ -23,6 +28,10 @@ static int on_cpu_online(unsigned int cpu, struct hlist_node *node)
 
     cpumask_set_cpu(cpu, &arrivals->pending);
     queue_work(system_highpri_wq, &arrivals->work);
+    /* Most events are back at once. The wait has a limit, since the others need the lock that we are under.
+     */
+    for (int waited = 0; work_busy(&arrivals->work) && waited < MOST_WAIT_MS; waited++)
+        usleep_range(1000, 2000);
     return 0;
 }
 

@@ -87,7 +87,7 @@ static void note_sites(struct record_reader *reader)
     bool has_costs = reader->tallies.calibrations[PT_SWITCH_RESIDUE] != NULL;
     if (has_costs && file_exists("/proc/lockdep"))
         records_note(reader, "this kernel has lockdep, whose work inside a probe varies: a call's cost may "
-                             "be off by a hundred instructions or so");
+                             "be off by a hundred instructions or so, and as much again for each interrupt");
     if (shared && has_costs)
         records_note(reader, "another tracer also probes %s%s, and its cost is in these figures",
                      manifest->sites.items[first].point, shared > 1 ? " and other sites" : "");

@@ -16,7 +16,6 @@ static const struct platform platforms[] = {
         .cpu = "cortex-a57",
         /* KASLR would turn on page table isolation, which this CPU does not need and QEMU is slow at. */
         .kernel_options = "console=ttyAMA0 kpti=0",
-        .counting_machine = "",
         .counting_options = "",
         .counts_on_many_cpus = true,
         .tree_image = "arch/arm64/boot/Image",
@@ -27,14 +26,16 @@ static const struct platform platforms[] = {
         .arch = "x86_64",
         .qemu = "qemu-system-x86_64",
         .qemu_package = "qemu-system-x86",
-        .machine = "pc,i8042=off",
+        /* The older machine's firmware computes PCI's interrupts in a loop, which a slow kernel gives up on.
+         */
+        .machine = "q35,i8042=off",
         .cpu = "qemu64,+rdrand",
         .kernel_options = "console=ttyS0 no_timer_check reboot=t",
         /*
          * The TSC then ticks once a virtual nanosecond. Without an HPET or an ACPI timer, the kernel has
          * nothing to refine that frequency against, so its nanoseconds follow the instruction count.
          */
-        .counting_machine = ",hpet=off,acpi=off",
+        .counting_machine = "pc,i8042=off,hpet=off,acpi=off",
         .counting_options = "tsc=reliable tsc_early_khz=1000000",
         .counts_on_many_cpus = false, /* Linux 6.1 hangs at boot */
         .tree_image = "arch/x86/boot/bzImage",

@@ -11,7 +11,7 @@ struct platform {
     const char *qemu, *qemu_package;
     const char *machine, *cpu;
     const char *kernel_options;
-    /* Added while instructions are counted. */
+    /* While instructions are counted: another machine, or NULL; and more options. */
     const char *counting_machine, *counting_options;
     bool counts_on_many_cpus;
     const char *tree_image;      /* the kernel, in a build tree */

@@ -19,12 +19,11 @@ static const struct qemu unconnected = {.port = -1, .console = -1, .monitor = -1
 static void add_machine(struct arena *arena, string_vec *argv, const struct qemu_config *config)
 {
     const struct platform *platform = config->platform;
-    argv_add(
-        arena, argv,
-        ARGV(platform->qemu, "-nodefaults", "-no-user-config", "-display", "none", "-no-reboot", "-accel",
-             "tcg", "-machine",
-             arena_printf(arena, "%s%s", platform->machine, config->cpi ? platform->counting_machine : ""),
-             "-cpu", platform->cpu, "-smp", arena_printf(arena, "%u", config->cpus), "-m", "1024"));
+    argv_add(arena, argv,
+             ARGV(platform->qemu, "-nodefaults", "-no-user-config", "-display", "none", "-no-reboot",
+                  "-accel", "tcg", "-machine",
+                  config->cpi && platform->counting_machine ? platform->counting_machine : platform->machine,
+                  "-cpu", platform->cpu, "-smp", arena_printf(arena, "%u", config->cpus), "-m", "1024"));
     if (config->cpi)
         argv_add(arena, argv,
                  ARGV("-icount", arena_printf(arena, "shift=%d,sleep=%s", __builtin_ctz(config->cpi),
