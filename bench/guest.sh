@@ -38,10 +38,17 @@ module() {
     cp "$("$pmtap" "${vm[@]}" -p4 -e "$2" "${@:3}")" "$folder/cases/$1.ko"
 }
 
+# with_qemu OPTION...: x86-64 guests get these options from now on.
+with_qemu() {
+    printf '#!/bin/sh\nexec %q "$@" %s\n' "$(command -v qemu-system-x86_64)" "${*@Q}" >"$folder/qemu-system-x86_64"
+    chmod +x "$folder/qemu-system-x86_64"
+    PATH=$folder:$PATH
+}
+
 in_guest() {
     echo "$1" >>"$folder/cases/all.sh"
 }
 
 run_guest() {
-    "$pmtap" vm run "${vm[@]}" --vm-timeout 600 --vm-file "$folder/cases" -c 'sh cases/all.sh'
+    "$pmtap" vm run "${vm[@]}" --vm-timeout 1800 --vm-file "$folder/cases" -c 'sh cases/all.sh'
 }

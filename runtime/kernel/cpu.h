@@ -57,7 +57,8 @@ struct pt_cpu {
     struct pt_call *spare_call;
     struct pt_worker worker;
     struct pt_account account;
-    struct pt_trap_cost traps[PT_MECHANISM_COUNT][PT_TRAP_COUNT];
+    /* Rounded up to a length that is quicker to index. */
+    struct pt_trap_cost traps[PT_MECHANISM_COUNT][ALIGN(PT_TRAP_COUNT, 8)];
     struct pt_book books[2];
 };
 

@@ -115,11 +115,11 @@ static bool can_be_lone(const struct pt_cpu *cpu, const struct pt_pair *pair)
     return cpu->account.is_idle && pair->trap != PT_TRAP_TAIL;
 }
 
-static void open_lone(struct pt_cpu *cpu, struct pt_pair *pair, u32 row)
+static void open_lone(struct pt_cpu *cpu, struct pt_pair *pair, u32 row, bool has_row)
 {
     pair->trap = PT_TRAP_LONE;
     pt_call_open_lone(&cpu->account, call_of(pair), row);
-    if (row != PT_NO_ROW)
+    if (has_row)
         cpu->book->rows[row].counts.opened++;
 }
 
@@ -127,7 +127,7 @@ static bool open_call(struct pt_cpu *cpu, const struct pt_live_site *live, struc
 {
     if (!can_be_lone(cpu, pair))
         return open_among_others(cpu, live, call_of(pair), row);
-    open_lone(cpu, pair, row);
+    open_lone(cpu, pair, row, row != PT_NO_ROW);
     return true;
 }
 
@@ -162,7 +162,7 @@ bool pt_hit_entry(struct pt_cpu *cpu, struct pt_live_site *live, struct pt_regs 
     /* What a bare measure() would do in a task, without running it. */
     if (live->measures_all && can_be_lone(cpu, pair) && !(preempt & IN_INTERRUPT) && is_armed(live) &&
         pt_current_is_surely_other()) {
-        open_lone(cpu, pair, live->index);
+        open_lone(cpu, pair, live->index, true);
         return pair->opened = true;
     }
     return enter_by_handlers(cpu, live, registers, preempt, pair);

@@ -228,7 +228,8 @@ PT_NOINLINE void pt_account_settle(struct pt_account *account, const struct pt_r
 
 void pt_call_drop_lone(struct pt_account *account)
 {
-    empty(&account->levels[0].ledger);
+    account->levels[0].ledger.depth = 0;
+    account->levels[0].ledger.path = PT_NO_PATH;
     account->lone = NULL;
     account->is_idle = true;
     account->watching = false;
