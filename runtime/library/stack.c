@@ -6,6 +6,7 @@
 #include "library/sample.h"
 
 #include <linux/kallsyms.h>
+#include <linux/kernel.h>
 #include <linux/module.h>
 #include <linux/stacktrace.h>
 
@@ -61,10 +62,26 @@ pt_s64 pt_stack_memory(struct pt_context *c)
     return (long)pt_worker_of(c)->stack;
 }
 
+/* Without CONFIG_KALLSYMS_ALL the kernel names a module's data after its last function, as
+ * "NAME+OFFSET/SIZE". */
+static bool is_past_its_symbol(const char *text)
+{
+    const char *plus = strchr(text, '+');
+    char *slash;
+
+    if (!plus)
+        return false;
+    const u64 offset = simple_strtoull(plus + 1, &slash, 16);
+
+    return *slash == '/' && offset > simple_strtoull(slash + 1, NULL, 16);
+}
+
 void pt_symbol(struct pt_context *c, pt_u32 where, char *out, pt_s64 address)
 {
     char *text = pt_worker_of(c)->symbol;
 
     sprint_symbol(text, address);
+    if (is_past_its_symbol(text))
+        snprintf(text, KSYM_SYMBOL_LEN, "0x%llx", address);
     pt_string_copy(c, where, out, text);
 }
