@@ -64,7 +64,7 @@ END {
     heading("A whole run with no hit, in the guest's milliseconds")
     hit("1 entry probe", "attach-1", "", "", f["bpftrace-attach-1"])
     hit("1,000 entry probes", "attach-1000", "", "", f["bpftrace-attach-1000"], f["bpftrace-attach-1000"])
-    row("The same with bpftrace's kprobe_multi", "", "", f["bpftrace-attach-multi-1000"])
+    row("The same with bpftrace's kprobe_multi (fprobe)", "", "", f["bpftrace-attach-multi-1000"])
     hit("1,000 return probes", "attach-return-1000")
 
     heading("From a script to a module, in this machine's milliseconds")

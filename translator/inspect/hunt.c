@@ -323,6 +323,7 @@ static struct error *plan_round(struct hunt *hunt)
     const bool is_in_loop =
         callee && flow_loops(arena_of(hunt), hunt->function, hunt->stretch, new_set(hunt))[call];
     if (callee && callee->code.count && (!set_size(hunt, candidates) || (is_alone && !is_in_loop))) {
+        hunt->before_callee = is_alone ? NULL : arena_copy(arena_of(hunt), hunt, sizeof(*hunt));
         TRY(enter(hunt, callee));
         candidates = candidates_of(hunt);
     }
@@ -335,6 +336,26 @@ static struct error *plan_round(struct hunt *hunt)
     return NULL;
 }
 
+/* After a round in which no part of the callee held the stall. */
+static bool stalled_outside_callee(const struct hunt *hunt)
+{
+    VEC_EACH(edge, &hunt->round.edges)
+        if (edge->from != MARK_RETURN && edge->is_stalled && edge_is_notable(edge))
+            return hunt->before_callee && !hunt->is_narrowed;
+    return false;
+}
+
+/* What is left is beside the call, where the kernel takes no probe. */
+static void clear_callee(struct hunt *hunt)
+{
+    size_t calls;
+    bool is_alone;
+    *hunt = *hunt->before_callee;
+    hunt->stall->path.count--;
+    hunt->stretch[only_call(hunt, &calls, &is_alone)] = false;
+    hunt->is_over = true;
+}
+
 struct error *hunt_advance(struct hunt *hunt, const string_vec *refused)
 {
     const bool is_first = !hunt->stall->rounds;
@@ -345,6 +366,8 @@ struct error *hunt_advance(struct hunt *hunt, const string_vec *refused)
         hunt->misses = 0;
     } else if (!hunt->edge.is_stalled) {
         hunt->is_over = true;
+    } else if (stalled_outside_callee(hunt)) {
+        clear_callee(hunt);
     } else if (++hunt->misses == MOST_MISSES) {
         give_up(hunt, "no smaller stretch held the stall: it is spread over this one, or did not come again");
     } else {

@@ -23,6 +23,7 @@ struct hunt {
     struct function *destination;  /* of an indirect call at `from` */
     bool is_narrowed, is_over;
     unsigned misses;
+    const struct hunt *before_callee; /* as it was, if the caller had another suspect beside the call */
 };
 
 void hunt_start(struct hunt *hunt, const struct stall_request *request, struct target *target,
