@@ -5,6 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+    USUAL_LINE_BYTES = 40
+};
+
 /* strtoull() would take a third of the time that the whole parse does. */
 static uint64_t take_hex(char **text)
 {
@@ -23,18 +27,19 @@ static uint64_t take_hex(char **text)
 /* Half of an x86 kernel's symbols only mark the room before a function. */
 static bool is_padding(const char *name)
 {
-    return strncmp(name, "__pfx_", strlen("__pfx_")) == 0;
+    return name[0] == '_' && name[1] == '_' && strncmp(name, "__pfx_", strlen("__pfx_")) == 0;
 }
 
 /* Each line is "ADDRESS TYPE NAME", and for a module a tab and "[MODULE]". */
 static void parse_symbols(char *text, kernel_symbol_vec *symbols)
 {
     for (char *line; (line = take_line(&text));) {
-        struct kernel_symbol symbol = {.address = take_hex(&line)};
-        if (line[0] != ' ' || !line[1] || line[2] != ' ' || is_padding(line + 3))
+        const char *type = strchrnul(line, ' ');
+        if (!type[0] || !type[1] || type[2] != ' ' || is_padding(type + 3))
             continue;
-        symbol.type = line[1];
-        symbol.name = line + 3;
+        struct kernel_symbol symbol = {.name = type + 3, .address = take_hex(&line), .type = type[1]};
+        if (line != type)
+            continue;
         char *tab = strchr(line, '\t');
         if (tab && tab[1] == '[') {
             *tab = '\0';
@@ -92,7 +97,11 @@ static struct error *read_kallsyms(struct target *target)
 {
     char *text = NULL;
     TRY(target_read_text(target, arena_printf(&target->arena, "%s/proc/kallsyms", target->root), &text));
-    parse_symbols(text, &target->state->symbols);
+    /* One block, which is likely to be enough, is far quicker to fill than one that grows. */
+    kernel_symbol_vec *symbols = &target->state->symbols;
+    symbols->capacity = strlen(text) / USUAL_LINE_BYTES + 1;
+    symbols->items = xcalloc(symbols->capacity, sizeof(*symbols->items));
+    parse_symbols(text, symbols);
     return NULL;
 }
 

@@ -45,5 +45,10 @@ char *target_try_text(struct target *target, const char *path)
 
 char *take_line(char **text)
 {
-    return *text && **text ? strsep(text, "\n") : NULL;
+    if (!*text || !**text)
+        return NULL;
+    char *line = *text, *end = strchrnul(line, '\n');
+    *text = end + (*end != '\0');
+    *end = '\0';
+    return line;
 }
