@@ -30,8 +30,7 @@ static bool is_assembler_mark(const struct kernel_symbol *symbol)
 
 static enum symbol_role role_of(const struct kernel_symbol *symbol, const char *suffix)
 {
-    bool is_code = symbol->type == 't' || symbol->type == 'T' || symbol->type == 'w' || symbol->type == 'W';
-    if (!is_code || is_assembler_mark(symbol))
+    if (!symbol_is_code(symbol) || is_assembler_mark(symbol))
         return SYMBOL_OTHER;
     if (!suffix)
         return SYMBOL_FUNCTION;
@@ -138,7 +137,7 @@ bool symbols_have_whole(const struct symbol_index *index, const struct symbol *p
 
 static bool is_code_named(const struct symbol *symbol, const char *module, const char *name)
 {
-    return strchr("tTwW", symbol->kernel->type) && strcmp(symbol->kernel->name, name) == 0 &&
+    return symbol_is_code(symbol->kernel) && strcmp(symbol->kernel->name, name) == 0 &&
            symbol_is_in(symbol, module);
 }
 
