@@ -6,7 +6,7 @@
 #include "cli/inspection.h"
 #include "cli/workload.h"
 #include "events/events.h"
-#include "inspect/hunt.h"
+#include "inspect/findings.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -127,7 +127,7 @@ static int search(struct inspection *inspection, const struct options *options)
     while (run_round(inspection, &hunt, &status) && !stop_signals_take(&signals) && !stop_signals_came())
         continue;
     if (stall.rounds) {
-        hunt_finish(&hunt);
+        findings_finish(&hunt);
         VEC_EACH(note, &stall.notes)
             notice("notice: %s", *note);
         presenter_stall(&inspection->presenter, &stall);

@@ -30,7 +30,5 @@ void hunt_start(struct hunt *hunt, const struct stall_request *request, struct t
                 struct debuginfo *debuginfo, struct stall *stall);
 /* After a run of `round`, in which the kernel refused those points: prepares the next, or sets `is_over`. */
 MUST_CHECK struct error *hunt_advance(struct hunt *hunt, const string_vec *refused);
-/* Completes the result with what is known so far. There is one only if it counts a round. */
-void hunt_finish(struct hunt *hunt);
 /* What the next round will do, for a person who is waiting. */
 const char *hunt_progress(const struct hunt *hunt);
