@@ -61,6 +61,7 @@
     X(W_UNREADABLE)              \
     X(W_NO_EFFECT)               \
     X(W_UNKNOWN_LIMIT)           \
+    X(W_ROOT_ALONE)              \
     X(W_NO_SYSCALL)              \
     X(W_PARTIAL_FUNCTION)        \
     X(W_MODULE_NOT_LOADED)

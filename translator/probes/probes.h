@@ -91,7 +91,7 @@ struct probe_resolver {
     struct probe_miss miss;
     struct debuginfo *debuginfo;
     struct table symbol_indexes, tracepoint_lists;
-    string_vec procfs_paths;
+    site_vec procfs_sites;
 };
 
 /*

@@ -9,7 +9,7 @@ enum {
     MOST_FILE_BYTES = 1 << 24,
     READ_BITS = 0444,
     WRITE_BITS = 0222,
-    OWNER_ALONE = 0077,
+    OTHERS_BITS = 0077,
 };
 
 static bool is_relative_path(const char *path)
@@ -28,22 +28,35 @@ static bool is_folder_of(const char *folder, const char *path)
     return strncmp(folder, path, strlen(folder)) == 0 && path[strlen(folder)] == '/';
 }
 
-static bool claim_path(struct probe_resolver *resolver, const char *path, struct span span)
+static bool check_path(struct probe_resolver *resolver, const char *path, struct span span)
 {
     if (!is_relative_path(path)) {
         diag_error(resolver->diags, span, D_POINT_ARGUMENT,
                    "a procfs path is relative, and no part of it is empty, '.' or '..'");
         return false;
     }
-    VEC_EACH(other, &resolver->procfs_paths) {
-        if (is_folder_of(path, *other) || is_folder_of(*other, path)) {
+    VEC_EACH(other, &resolver->procfs_sites) {
+        if (is_folder_of(path, (*other)->name) || is_folder_of((*other)->name, path)) {
             diag_error(resolver->diags, span, D_POINT_ARGUMENT, "\"%s\" and \"%s\" cannot both be files",
-                       path, *other);
+                       path, (*other)->name);
             return false;
         }
     }
-    VEC_PUSH_IN(resolver->arena, &resolver->procfs_paths, path);
     return true;
+}
+
+/* Probes on one path share its file, which gets the most room and the fewest rights that any asks for. */
+static void share_file(struct probe_resolver *resolver, struct site *site)
+{
+    VEC_EACH(other, &resolver->procfs_sites) {
+        if (strcmp((*other)->identity, site->identity) != 0)
+            continue;
+        site->mode = (*other)->mode &= site->mode;
+        if (site->buffer_size > (*other)->buffer_size)
+            (*other)->buffer_size = site->buffer_size;
+        site->buffer_size = (*other)->buffer_size;
+    }
+    VEC_PUSH_IN(resolver->arena, &resolver->procfs_sites, site);
 }
 
 static void resolve_file(const struct probe_request *request)
@@ -52,18 +65,24 @@ static void resolve_file(const struct probe_request *request)
     const struct point_component *umask = request_component(request, "umask"),
                                  *most = request_component(request, "maxsize");
     const char *name = path ? path->text : "command";
-    int64_t mask = OWNER_ALONE, size = 0;
+    int64_t mask = OTHERS_BITS, size = 0;
     if ((umask && !request_number(request, umask, 0, 0777, &mask)) ||
         (most && !request_number(request, most, 1, MOST_FILE_BYTES, &size)) ||
-        !claim_path(request->resolver, name, path ? path->span : request->point->span))
+        !check_path(request->resolver, name, path ? path->span : request->point->span))
         return;
+    if (request->detail & OTHERS_BITS & ~mask) {
+        diag_warning(request->resolver->diags, umask->span, W_ROOT_ALONE,
+                     "this umask would let other users run the handler, and the file stays root's alone");
+        diag_fix(request->resolver->diags, "root can open it to them with chmod, once the script runs");
+    }
     struct site *site = request_add_site(request, PLACE_PROCFS, PT_FAMILY_PROCFS);
     site->name = name;
     site->is_write = request->detail == WRITE_BITS;
     site->variant = site->is_write ? "procfs write" : "procfs read";
     site->identity = arena_printf(request->resolver->arena, "%s %s", site->variant, name);
-    site->mode = (uint32_t)(request->detail & ~mask);
+    site->mode = (uint32_t)(request->detail & ~mask & ~OTHERS_BITS);
     site->buffer_size = (uint32_t)size;
+    share_file(request->resolver, site);
 }
 
 #define FILES(start)                                                                               \
