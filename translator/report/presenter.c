@@ -120,13 +120,17 @@ static void tell_losses(const struct losses *losses)
         {losses->lock, "lock", "handlers were skipped because a global stayed locked"},
         {losses->ring_full, "ring_full", "records found the output buffer full (raise it with -s)"},
         {losses->map_full, "map_full",
-         "rows found an array or the profile full (see MAXMAPENTRIES and MAXPROFILEKEYS)"},
+         "rows found an array or the profile full (raise its size, -D MAXMAPENTRIES or -D MAXPROFILEKEYS)"},
         {losses->throttled, "throttled",
          "times the kernel found samples too frequent, and took none until the next tick"},
         {losses->uncounted, "uncounted",
          "handlers were stopped at an event that had not counted on that CPU, or a field that their sample "
          "lacked"},
         {losses->errors, "errors", "handlers were stopped by an error that the run outlived"},
+        {losses->strings_cut, "strings_cut", "strings lost their ends (raise -D MAXSTRINGLEN)"},
+        {losses->paths_full, "paths_full",
+         "calls are in the table, and found no room for their callers in the call tree (raise -D "
+         "MAXPROFILEPATHS)"},
     };
     for (size_t i = 0; i < COUNT_OF(causes); i++)
         if (causes[i].count)

@@ -132,13 +132,10 @@ void notes_at_end(struct record_reader *reader, const struct run_settings *setti
                   const struct counter_plan *plan)
 {
     const struct pt_status *status = &reader->tallies.status;
-    if (status->strings_cut) {
-        AUTO_FREE char *message =
-            xasprintf("%llu string%s cut to fit MAXSTRINGLEN, first here, so keys that differ only after the "
-                      "cut are one (raise it with -D)",
-                      status->strings_cut, status->strings_cut == 1 ? " was" : "s were");
-        records_diagnose(reader, status->first_cut, "warning", message);
-    }
+    if (status->strings_cut)
+        records_diagnose(reader, status->first_cut, "warning",
+                         "the first string to be cut at MAXSTRINGLEN was here; keys that differ only after "
+                         "the cut are one");
     if (status->sums_wrapped)
         records_diagnose(reader, status->first_wrap, "warning",
                          "this sum needs more than 64 bits, and has wrapped");

@@ -215,6 +215,7 @@ void summarise(const struct tallies *tallies, struct profile *profile)
         .throttled = losses[PT_LOSS_THROTTLED],
         .uncounted = losses[PT_LOSS_UNCOUNTED],
         .errors = losses[PT_LOSS_ERRORS],
+        .strings_cut = tallies->status.strings_cut,
     };
     if (!tallies->columns)
         return;

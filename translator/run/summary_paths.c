@@ -79,9 +79,11 @@ static void add_remainders(const struct tallies *tallies, const size_t *places, 
             remainders[path->row].self[i] -= path->self[i];
         }
     }
-    for (size_t row = 0; row < profile->rows.count; row++)
+    for (size_t row = 0; row < profile->rows.count; row++) {
         if (remainders[row].calls)
             VEC_PUSH_IN(&profile->arena, &profile->paths, remainders[row]);
+        profile->losses.paths_full += remainders[row].calls;
+    }
 }
 
 void summarise_paths(const struct tallies *tallies, const size_t *places, struct profile *profile)
