@@ -8,10 +8,11 @@ enum {
     MOST_NAMES_LISTED = 400
 };
 
-struct node *build_named(struct node *node, const char *text)
+struct node *build_builtin_call(struct node *call, const char *name)
 {
-    node->text = text;
-    return node;
+    call->text = name;
+    call->means_builtin = true;
+    return call;
 }
 
 struct node *build_constant(struct sema *sema, struct span span, int64_t number)

@@ -132,7 +132,8 @@ bool call_bind(struct sema *sema, struct routine *caller, struct node *node)
 {
     struct call *call = node->call = ARENA_NEW(sema->arena, struct call);
     AUTO_VEC definition_vec functions = {0};
-    library_functions(sema, node->text, node->span, &functions);
+    if (!node->means_builtin)
+        library_functions(sema, node->text, node->span, &functions);
     bind_functions(sema, caller, node, &functions);
     if (call->overloads.count)
         return true;

@@ -56,6 +56,9 @@ void globals_apply_settings(struct sema *sema)
         /* The script's own comes first in the list. */
         const struct definition *definition = table_get(&sema->library.globals, name);
         if (definition) {
+            if (span_in_library(definition->global->span) && !definition->global->is_used)
+                diag_warning(sema->diags, (struct span){0}, W_UNUSED,
+                             "-G sets '%s', a global of the library that this script does not use", name);
             set_global(sema, definition->global, *setting + strlen(name) + 1);
             continue;
         }
@@ -108,6 +111,7 @@ static void move_to(struct node *node, struct span span)
     if (!node)
         return;
     node->span = span;
+    node->means_builtin = true;
     VEC_EACH(child, &node->children)
         move_to(*child, span);
 }

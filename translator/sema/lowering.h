@@ -62,8 +62,8 @@ struct node *object_value(struct sema *sema, struct object object);
 
 /* building.c */
 #define BUILD_CALL(sema, span, name, ...) \
-    build_named(NODE_NEW((sema)->arena, NODE_CALL, span, __VA_ARGS__), name)
-struct node *build_named(struct node *node, const char *text);
+    build_builtin_call(NODE_NEW((sema)->arena, NODE_CALL, span, __VA_ARGS__), name)
+struct node *build_builtin_call(struct node *call, const char *name);
 struct node *build_constant(struct sema *sema, struct span span, int64_t number);
 /* Folds what is constant. */
 struct node *build_operation(struct sema *sema, struct node *left, enum operator_kind op, struct node *right);

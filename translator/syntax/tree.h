@@ -107,6 +107,7 @@ struct node {
     enum node_kind kind : 8;
     enum operator_kind op : 8;
     enum value_type type : 8; /* set by sema */
+    bool means_builtin;       /* a call that the translator wrote, which no function of a script may take */
     uint16_t height;
     struct span span;
     const char *text;
