@@ -5,13 +5,15 @@
 /**
  * @typedef {{measured: number, min: number, max: number, mean: number, stddev: number, p50: number,
  *     p99: number, histogram: number[][]}} Figures
- * @typedef {{name: string, module: string, key: ?(number|string), instance: number, ipc: ?number,
+ * @typedef {{name: string, module: string, key: ?string, instance: number, ipc: ?number,
  *     counters: Object<string, Figures>}} Row
  * @typedef {{caller: number, row: number, calls: number, total: number[], self: number[]}} Path
  */
 
+// A key may be a pointer, which has more digits than a JavaScript number keeps.
 /** @type {{events: string[], functions: Row[], paths: Path[]}} */
-const profile = JSON.parse(document.getElementById("result").textContent);
+const profile =
+    JSON.parse(document.getElementById("result").textContent.replace(/"key": (-?\d+)/g, '"key": "$1"'));
 const cycles = profile.events.findIndex((event) => event === "cycles" || event === "cpu-cycles");
 const instructions = profile.events.indexOf("instructions");
 const sizing = Math.max(cycles, 0);
