@@ -11,13 +11,7 @@ check-hardware: all
 # Whole folders, so that a new test needs no line here.
 EXTRA_DIST += .clang-format .clang-tidy testsuite/debian-root testsuite/lint testsuite/run testsuite/small-kernel testsuite/fixtures testsuite/lib testsuite/config $(wildcard $(srcdir)/testsuite/pmtap*)
 CLEANFILES += pmtap.sum pmtap.log
-
-check_PROGRAMS += testsuite/unit/test_target
-testsuite_unit_test_target_LDADD = $(PMTAP_LIBS) $(CMOCKA_LIBS)
-
-check_PROGRAMS += testsuite/unit/test_doctor
-testsuite_unit_test_doctor_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/testsuite
-testsuite_unit_test_doctor_LDADD = $(PMTAP_LIBS) $(CMOCKA_LIBS)
+AM_CPPFLAGS += -I$(srcdir)/testsuite
 
 check_PROGRAMS += testsuite/pmtap.build/build-c
 testsuite_pmtap_build_build_c_LDADD = $(PMTAP_LIBS)

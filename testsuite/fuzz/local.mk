@@ -1,7 +1,6 @@
 # Only testsuite/fuzz/run builds these, in a build folder of its own that uses clang.
 EXTRA_PROGRAMS = fuzz-events fuzz-records fuzz-saved fuzz-script fuzz-syntax
 EXTRA_DIST += testsuite/fuzz/run testsuite/fuzz/seeds.tcl
-AM_CPPFLAGS += -I$(srcdir)/testsuite
 fuzz_with_guest = testsuite/fuzz/fuzz.h testsuite/fuzz/guest.c testsuite/fuzz/guest.h $(cli_sources)
 
 fuzz_events_SOURCES = testsuite/fuzz/events.c $(fuzz_with_guest)

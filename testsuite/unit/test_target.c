@@ -2,12 +2,10 @@
 /* The view of a kernel, read from files that each test writes. */
 #include "base/tree.h"
 #include "target/target.h"
+#include "unit/unit.h"
 
-#include <setjmp.h>
 #include <stdlib.h>
 #include <string.h>
-
-#include <cmocka.h>
 
 struct fixture {
     char root[32];
