@@ -3,10 +3,10 @@
 
 #include "kernel/hooks.h"
 #include "kernel/memory.h"
+#include "kernel/reading.h"
 
 #include <linux/cred.h>
 #include <linux/sched/signal.h>
-#include <linux/uaccess.h>
 #include <trace/events/sched.h>
 
 /* A bit for each process of the target set. Every fork writes its child's, so a reused pid is never mistaken.
@@ -153,7 +153,8 @@ pt_s64 pt_ppid(void)
 
     /* A task on its way out may point at a parent that has been freed. */
     preempt_disable_notrace();
-    copy_from_kernel_nofault(&pid, &rcu_dereference_raw(current->real_parent)->tgid, sizeof(pid));
+    pt_read_foreign(&pid, PT_KERNEL_SPACE, (unsigned long)&rcu_dereference_raw(current->real_parent)->tgid,
+                    sizeof(pid));
     preempt_enable_notrace();
     return pid;
 }

@@ -15,6 +15,7 @@
 #include <asm/syscall.h>
 #include <linux/compat.h>
 #include <trace/events/sched.h>
+#include <trace/events/syscalls.h>
 
 struct slot {
     struct pt_live_site *live;
@@ -195,7 +196,10 @@ static int attach_syscalls(void)
         if (pt_site_needs_return(live))
             pair_size = max(pair_size, pt_pair_size(live));
     }
+    /* Registration is untyped, and with kCFI a callback of another type is fatal. */
     check_trace_callback_type_sched_process_exit(on_task_exit);
+    check_trace_callback_type_sys_enter(on_syscall_enter);
+    check_trace_callback_type_sys_exit(on_syscall_return);
     if (!any)
         return 0;
     index_sites();

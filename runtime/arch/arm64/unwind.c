@@ -2,6 +2,8 @@
 /* The kernel does not export its own walker, so this follows the frame records itself. */
 #include "arch/unwind.h"
 
+#include "arch/arch.h"
+
 #include <linux/kprobes.h>
 #include <linux/uaccess.h>
 
@@ -25,6 +27,19 @@ static unsigned long real_return_address(const struct saved_frame *record)
     return address;
 }
 
+/* Assembly code may keep anything in the frame register, a device's address too. */
+static bool read_frame(unsigned long address, struct saved_frame *record)
+{
+    unsigned long flags;
+    bool is_safe;
+
+    raw_local_irq_save(flags);
+    is_safe =
+        (long)address < 0 && !pt_arch_is_device(address) && !pt_arch_is_device(address + sizeof(*record) - 1);
+    raw_local_irq_restore(flags);
+    return is_safe && !copy_from_kernel_nofault(record, (const void *)address, sizeof(*record));
+}
+
 unsigned int pt_arch_unwind(const struct pt_regs *registers, unsigned long address, bool at_entry,
                             unsigned long *callers, unsigned int room)
 {
@@ -33,9 +48,7 @@ unsigned int pt_arch_unwind(const struct pt_regs *registers, unsigned long addre
 
     if (at_entry && room)
         callers[count++] = real_return_address(&record);
-    while (count < room && (long)record.caller_frame < 0 &&
-           !copy_from_kernel_nofault(&record, (const void *)record.caller_frame, sizeof(record)) &&
-           record.return_address)
+    while (count < room && read_frame(record.caller_frame, &record) && record.return_address)
         callers[count++] = real_return_address(&record);
     return count;
 }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "arch/arch.h"
 
+#include <asm/e820/types.h>
 #include <linux/mm.h>
 
 /* 0 if nothing is mapped. The kernel's own lookup_address knows only of the kernel's half. */
@@ -22,16 +23,24 @@ static unsigned long page_entry(unsigned long address)
 
     if ((pmd_val(pmd) & (_PAGE_PRESENT | _PAGE_PSE)) != _PAGE_PRESENT)
         return pmd_val(pmd);
-    return pte_flags(READ_ONCE(*pte_offset_kernel(&pmd, address)));
+    return pte_val(READ_ONCE(*pte_offset_kernel(&pmd, address)));
+}
+
+/* The kernel maps the old ISA devices' window as it does RAM, and leaves the rest to the firmware's ranges.
+ */
+static bool is_isa_window(unsigned long physical)
+{
+    return physical >= ISA_START_ADDRESS && physical < ISA_END_ADDRESS;
 }
 
 bool pt_arch_is_device(unsigned long address)
 {
     unsigned long entry;
 
-    /* Most reads are of the direct map, which holds only RAM. */
+    /* Most reads are of the direct map, which has no other device. */
     if (address >= PAGE_OFFSET && address < VMALLOC_START)
-        return false;
+        return is_isa_window(address - PAGE_OFFSET);
     entry = page_entry(address);
-    return (entry & _PAGE_PRESENT) && (entry & (_PAGE_PCD | _PAGE_PWT));
+    return (entry & _PAGE_PRESENT) &&
+           ((entry & (_PAGE_PCD | _PAGE_PWT)) || is_isa_window(entry & PTE_PFN_MASK));
 }
