@@ -151,6 +151,29 @@ static void memory(void)
     syscall(SYS_write, -1, &values, sizeof(values));
 }
 
+/* The first string just fits in 16 bytes. */
+static void wide(void)
+{
+    begin_scene();
+    syscall(SYS_write, -1, (char16_t[]){u"fifteen letters"}, 1);
+    syscall(SYS_write, -1, (char16_t[]){u"fifteen letters, and more"}, 1);
+}
+
+static void timer(void)
+{
+    sigset_t awaited;
+    timer_t id;
+    sigemptyset(&awaited);
+    sigaddset(&awaited, SIGUSR2);
+    sigprocmask(SIG_BLOCK, &awaited, NULL);
+    begin_scene();
+    if (timer_create(CLOCK_MONOTONIC,
+                     &(struct sigevent){.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGUSR2}, &id) ||
+        timer_settime(id, 0, &(struct itimerspec){.it_value = {0, 1000000}}, NULL) ||
+        sigwaitinfo(&awaited, NULL) < 0)
+        exit(1);
+}
+
 static void task(void)
 {
     sigset_t blocked;
@@ -189,9 +212,17 @@ int main(int argc, char **argv)
     static const struct {
         const char *name;
         void (*play)(void);
-    } scenes[] = {{"calls", calls},           {"costs", costs},     {"exits", exits},
-                  {"memory", memory},         {"task", task},       {"contained", contained},
-                  {"every_call", every_call}, {"details", details}, {"torn", torn}};
+    } scenes[] = {{"calls", calls},
+                  {"costs", costs},
+                  {"exits", exits},
+                  {"memory", memory},
+                  {"task", task},
+                  {"contained", contained},
+                  {"every_call", every_call},
+                  {"details", details},
+                  {"torn", torn},
+                  {"wide", wide},
+                  {"timer", timer}};
     for (size_t i = 0; argc > 1 && i < sizeof(scenes) / sizeof(*scenes); i++) {
         if (strcmp(argv[1], scenes[i].name) == 0) {
             scenes[i].play();
