@@ -70,7 +70,7 @@ static void resolve_file(const struct probe_request *request)
         (most && !request_number(request, most, 1, MOST_FILE_BYTES, &size)) ||
         !check_path(request->resolver, name, path ? path->span : request->point->span))
         return;
-    if (request->detail & OTHERS_BITS & ~mask) {
+    if (umask && (request->detail & OTHERS_BITS & ~mask)) {
         diag_warning(request->resolver->diags, umask->span, W_ROOT_ALONE,
                      "this umask would let other users run the handler, and the file stays root's alone");
         diag_fix(request->resolver->diags, "root can open it to them with chmod, once the script runs");
