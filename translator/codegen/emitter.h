@@ -119,6 +119,8 @@ const char *entry_value_text(struct emitter *e, const struct node *call);
 const struct node *inlined_body(const struct node *call);
 /* Evaluates that expression for these values of the parameters. */
 void emit_inlined(struct emitter *e, const char *result, const struct node *call, const char **values);
+/* For a call without arguments, which needs no temporary. */
+const char *emit_inlined_value(struct emitter *e, const struct node *call);
 /* Whether the node is a call of a script function that stays one. */
 bool node_transfers(const struct node *node);
 

@@ -202,7 +202,7 @@ const char *emit_value(struct emitter *e, const struct node *node)
     if (node_is_builtin(node, FORM_SYMBOL) && e->program->limits.string_size >= SYMBOL_NAME_SIZE)
         return node->call->builtin->code;
     if (inlined_body(node) && !node->children.count)
-        return emit_value(e, inlined_body(node));
+        return emit_inlined_value(e, node);
 
     const char *result = take_temporary(e, node->type);
     emit_into(e, result, node);

@@ -50,17 +50,32 @@ bool node_transfers(const struct node *node)
     return node->kind == NODE_CALL && !node->call->builtin && !inlined_body(node);
 }
 
+/* Returns the span to go back to. */
+static struct span blame(struct emitter *e, const struct node *call)
+{
+    const struct span outer = e->blamed;
+    if (enters_shipped_code(call))
+        e->blamed = call->span;
+    return outer;
+}
+
 void emit_inlined(struct emitter *e, const char *result, const struct node *call, const char **values)
 {
     const char **own_locals = e->body->locals;
-    const struct span outer_blamed = e->blamed;
+    const struct span outer_blamed = blame(e, call);
     e->body->locals = values;
-    if (enters_shipped_code(call))
-        e->blamed = call->span;
     if (result)
         emit_into(e, result, inlined_body(call));
     else
         emit_value(e, inlined_body(call));
     e->body->locals = own_locals;
     e->blamed = outer_blamed;
+}
+
+const char *emit_inlined_value(struct emitter *e, const struct node *call)
+{
+    const struct span outer_blamed = blame(e, call);
+    const char *value = emit_value(e, inlined_body(call));
+    e->blamed = outer_blamed;
+    return value;
 }
