@@ -5,7 +5,10 @@
 
 enum {
     MAX_ERRORS_SHOWN = 20,
+    MAX_REPEATED_ERRORS = 1000,
     MAX_PENDING_WARNINGS = 50,
+    MAX_SEARCHES = 200,
+    MAX_SEARCHES_AT_A_PLACE = 10,
     MAX_MESSAGE_BYTES = 600,
     EXCERPT_MARGIN = 120, /* bytes of a long line shown on each side of the caret */
 };
@@ -28,8 +31,10 @@ static void collect(struct diagnostics *diags, struct diagnostic diagnostic)
 {
     const char *key = arena_printf(diags->arena, "%p %u %s", (const void *)diagnostic.span.source,
                                    diagnostic.span.offset, diagnostic.message);
-    if (table_get(&diags->seen, key))
+    if (table_get(&diags->seen, key)) {
+        diags->repeated_errors += !diagnostic.is_warning;
         return;
+    }
     table_set(diags->arena, &diags->seen, key, diags);
     VEC_PUSH_IN(diags->arena, &diags->pending, diagnostic);
     diags->error_count += !diagnostic.is_warning;
@@ -38,7 +43,24 @@ static void collect(struct diagnostics *diags, struct diagnostic diagnostic)
 
 bool diag_saturated(const struct diagnostics *diags)
 {
-    return diags->error_count >= MAX_ERRORS_SHOWN;
+    return diags->error_count >= MAX_ERRORS_SHOWN || diags->repeated_errors >= MAX_REPEATED_ERRORS;
+}
+
+bool diag_may_search(struct diagnostics *diags, struct span span)
+{
+    if (diag_saturated(diags) || diags->searches == MAX_SEARCHES)
+        return false;
+    AUTO_FREE char *place = xasprintf("%p %u", (const void *)span.source, span.offset);
+    size_t *here = table_get(&diags->searches_by_place, place);
+    if (!here) {
+        here = ARENA_NEW(diags->arena, size_t);
+        table_set(diags->arena, &diags->searches_by_place, arena_strdup(diags->arena, place), here);
+    }
+    if (*here == MAX_SEARCHES_AT_A_PLACE)
+        return false;
+    ++*here;
+    diags->searches++;
+    return true;
 }
 
 void diag_error(struct diagnostics *diags, struct span span, enum diag_tag tag, const char *format, ...)
@@ -179,7 +201,8 @@ void diag_flush(struct diagnostics *diags, struct strbuf *out)
             put_message(out, diagnostic->note_span, "note", diagnostic->note, NULL);
     }
     if (diags->pending.count && diag_saturated(diags))
-        strbuf_printf(out, "pmtap: stopped after %d errors\n", MAX_ERRORS_SHOWN);
+        strbuf_printf(out, "pmtap: stopped after %zu errors%s\n", diags->error_count + diags->repeated_errors,
+                      diags->repeated_errors ? ", of which those that repeat are shown once" : "");
     diags->pending.count = 0;
     diags->last_was_dropped = true;
 }

@@ -23,6 +23,9 @@ struct diagnostics {
     size_t error_count;
     VEC(struct diagnostic) pending;
     struct table seen;
+    size_t repeated_errors;
+    struct table searches_by_place;
+    size_t searches;
     bool last_was_dropped;
 };
 
@@ -38,8 +41,13 @@ void diag_note(struct diagnostics *diags, struct span span, const char *format, 
 /* A fix that offers another spelling. Does nothing for NULL. */
 void diag_suggest(struct diagnostics *diags, const char *spelling);
 
-/* Whether so many errors are known that looking for more, or for suggestions, is wasted. */
+/* Whether so many errors are known, or have been repeated, that looking for more is wasted. */
 bool diag_saturated(const struct diagnostics *diags);
+/*
+ * Ask before each search for a suggestion. One goes through every name, and a macro or an alias can repeat
+ * its cause a million times, with or without an error. So each place has a few, and the script some hundreds.
+ */
+bool diag_may_search(struct diagnostics *diags, struct span span);
 
 /* Renders and forgets what has been collected. The text holds no control codes but tabs and newlines. */
 void diag_flush(struct diagnostics *diags, struct strbuf *out);

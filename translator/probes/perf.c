@@ -91,6 +91,7 @@ static void add_named_event(const struct probe_request *request, const char *nam
         add_event(request, event);
         return;
     }
+    resolver->searched_widely = true;
     resolver_miss(resolver, request->point->span, D_EVENT, "%s", error->message);
     resolver->miss.fix = error->hint ? arena_strdup(resolver->arena, error->hint) : NULL;
     error_free(error);

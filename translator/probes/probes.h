@@ -87,6 +87,7 @@ struct probe_resolver {
     struct target *target;
     bool verbose, listing;
     bool needs_calls;      /* the handler of the point in hand measures, or reads arguments by number */
+    bool searched_widely;  /* it went through all functions, or all events */
     struct error *failure; /* of the system, not of the script; the first one stands */
     struct probe_miss miss;
     struct debuginfo *debuginfo;

@@ -23,6 +23,7 @@ bool search_start(struct search *search, const struct probe_request *request, co
         return false;
     }
     search->is_wide = is_glob(argument->text);
+    request->resolver->searched_widely = search->is_wide;
     search->needs_dwarf = search->pattern.file ? "naming a source file" : NULL;
     return true;
 }
@@ -173,7 +174,8 @@ static void explain_miss(struct search *search)
                   search->is_wide ? "that matches " : "", name->text);
     if (search->pattern.file)
         resolver->miss.fix = "-l with function(\"NAME@*\") shows the file and the line of a function";
-    else if (!search->is_wide && !search->request->point->optional && !diag_saturated(resolver->diags))
+    else if (!search->is_wide && !search->request->point->optional &&
+             diag_may_search(resolver->diags, name->span))
         suggest_function(search);
 }
 

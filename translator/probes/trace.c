@@ -116,6 +116,8 @@ static void explain_miss(const struct tracepoint_search *search, const struct tr
         resolver->miss.fix = "a pattern within a system needs tracefs, which only root can read";
         return;
     }
+    if (!diag_may_search(resolver->diags, search->argument->span))
+        return;
     struct speller speller = speller_start(search->name);
     VEC_EACH(tracepoint, &list->all) {
         speller_consider(&speller, tracepoint->name);

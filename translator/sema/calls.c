@@ -117,8 +117,10 @@ static void report_unknown(struct sema *sema, const struct node *node)
         return;
     }
     struct speller speller = speller_start(node->text);
-    library_offer(&sema->library.functions, node->span, &speller);
-    builtins_offer(&speller);
+    if (diag_may_search(sema->diags, node->span)) {
+        library_offer(&sema->library.functions, node->span, &speller);
+        builtins_offer(&speller);
+    }
     diag_error(sema->diags, node->span, D_UNKNOWN_FUNCTION, "there is no %s '%s'",
                node->text[0] == '@' ? "operator or macro" : "function", node->text);
     const struct definition *hidden = table_get(&sema->library.functions, node->text);

@@ -74,6 +74,8 @@ static void gather_call(struct sema *sema, const struct node *call, bool can_run
     const struct builtin *builtin = call->call->builtin;
     const struct node *name = node_child(call, 0);
     struct program_event event = {.uses = builtin->detail};
+    if (diag_saturated(sema->diags))
+        return;
     if (builtin->form == FORM_COUNTER
             ? !find_counter(sema, name, &event.spec)
             : !succeeded(sema, name->span,

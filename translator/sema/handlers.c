@@ -18,6 +18,8 @@ bool expansion_spend(struct sema *sema, struct span span, size_t work)
     if (!sema->is_too_large && sema->expansion_work > MAX_EXPANSION_WORK) {
         diag_error(sema->diags, span, D_TOO_LONG,
                    "with its aliases expanded, the script is over the limit of %d parts", MAX_EXPANSION_WORK);
+        diag_fix(sema->diags, "a pattern of functions counts as %d, and a point that finds nothing as %d",
+                 EXPANSION_WORK_PER_WIDE_SEARCH, EXPANSION_WORK_PER_MISS);
         sema->is_too_large = true;
     }
     return !sema->is_too_large;

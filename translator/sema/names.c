@@ -54,10 +54,9 @@ static bool require_global(struct namer *namer, const struct node *name, const c
 {
     if (name->variable->global)
         return true;
-    if (diag_saturated(namer->diags))
-        return false;
     struct speller speller = speller_start(name->text);
-    library_offer(&namer->sema->library.globals, name->span, &speller);
+    if (diag_may_search(namer->diags, name->span))
+        library_offer(&namer->sema->library.globals, name->span, &speller);
     diag_error(namer->diags, name->span, D_NOT_GLOBAL, "'%s' is used as %s, so it must be a global",
                name->text, what);
     diag_fix(namer->diags, "declare it outside any probe: global %s", name->text);

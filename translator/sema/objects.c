@@ -206,16 +206,18 @@ struct object object_field(struct object record, const struct cmember *member)
 static struct object refuse_member(struct sema *sema, const struct ctype *record, const char *name,
                                    struct span span)
 {
+    const struct object refusal =
+        object_refuse(sema, span, D_NO_MEMBER, "%s has no member '%s'", spelling(sema, record), name);
+    if (span_in_library(span) || !diag_may_search(sema->diags, span))
+        return refusal;
     string_vec names = {0};
     ctype_member_names(sema->arena, record, &names);
     struct speller speller = speller_start(name);
     VEC_EACH(each, &names)
         speller_consider(&speller, *each);
     const char *guess = speller.best ? arena_printf(sema->arena, "did you mean '%s'? ", speller.best) : "";
-    return object_advise(
-        object_refuse(sema, span, D_NO_MEMBER, "%s has no member '%s'", spelling(sema, record), name),
-        arena_printf(sema->arena, "%s%ss members are %s", guess, *guess ? "It" : "it",
-                     list_names(sema, "", &names)));
+    return object_advise(refusal, arena_printf(sema->arena, "%s%ss members are %s", guess,
+                                               *guess ? "It" : "it", list_names(sema, "", &names)));
 }
 
 struct object object_member(struct sema *sema, struct object base, const char *name, struct span span)

@@ -8,6 +8,8 @@ enum {
     MAX_ARRAY_ROWS = 1 << 26,
     MAX_EXPANSION_WORK = 4000000, /* nodes copied and sites found */
     EXPANSION_WORK_PER_POINT = 20,
+    EXPANSION_WORK_PER_MISS = 200,
+    EXPANSION_WORK_PER_WIDE_SEARCH = 4000,
 };
 
 /* A file: the script, or one of the library. */

@@ -186,7 +186,7 @@ static bool expand_alias(struct sema *sema, struct route route, struct alias *al
 static void explain_unknown(struct sema *sema, const struct probe_point *point)
 {
     struct speller speller = speller_start(point_path(sema->arena, point, point->components.count));
-    if (!point->optional && !diag_saturated(sema->diags)) {
+    if (!point->optional && diag_may_search(sema->diags, point->span)) {
         VEC_EACH(alias, &sema->library.aliases)
             speller_consider(&speller, (*alias)->path);
     }
@@ -225,8 +225,12 @@ static bool expand_point(struct sema *sema, struct route route, const struct pro
     site_vec sites = {0};
     sema->resolver.needs_calls =
         names_function_or_tracepoint(point) && handler_needs_calls(sema, route.probe, route.derivation);
+    sema->resolver.searched_widely = false;
     bool is_built_in = probes_resolve(&sema->resolver, point, &sites);
-    if (expansion_spend(sema, route.span, sites.count))
+    size_t search_work = sema->resolver.searched_widely ? EXPANSION_WORK_PER_WIDE_SEARCH
+                         : is_built_in && !sites.count  ? EXPANSION_WORK_PER_MISS
+                                                        : 0;
+    if (expansion_spend(sema, route.span, sites.count + search_work))
         add_steps(sema, &route, &sites);
     *found += sites.count;
 
@@ -236,7 +240,7 @@ static bool expand_point(struct sema *sema, struct route route, const struct pro
     find_aliases(sema, point, length, &aliases);
     while (!is_built_in && !aliases.count && --length)
         find_aliases(sema, point, length, &aliases);
-    if (!is_built_in && !aliases.count)
+    if (!is_built_in && !aliases.count && expansion_spend(sema, route.span, EXPANSION_WORK_PER_MISS))
         explain_unknown(sema, point);
 
     bool complete = true;
@@ -249,7 +253,7 @@ void points_expand(struct sema *sema, const struct unit *unit)
 {
     VEC_EACH(each, &unit->script->probes) {
         const struct probe_decl *probe = *each;
-        if (probe->alias_names.count || sema->is_too_large)
+        if (probe->alias_names.count || sema->is_too_large || diag_saturated(sema->diags))
             continue;
         size_t found = 0;
         struct route route = {.probe = probe, .derivation = ARENA_NEW(sema->arena, struct derivation)};

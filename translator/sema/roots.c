@@ -185,8 +185,9 @@ static struct object refuse_type(struct sema *sema, const module_vec *modules, c
     const char *space = strrchr(name->text, ' ');
     struct speller speller = speller_start(space ? space + 1 : name->text);
     /* The library asks for types that only some kernels have, and is not helped by a spelling. */
-    for (size_t i = 0; i < modules->count && !span_in_library(name->span); i++)
-        debuginfo_offer_types(info, modules->items[i], &speller);
+    if (!span_in_library(name->span) && diag_may_search(sema->diags, name->span))
+        for (size_t i = 0; i < modules->count; i++)
+            debuginfo_offer_types(info, modules->items[i], &speller);
     return object_advise(object_refuse(sema, name->span, D_NO_TYPE, "there is no type '%s'", name->text),
                          speller.best
                              ? arena_printf(sema->arena, "did you mean '%s'?", speller.best)

@@ -4,10 +4,6 @@
 
 #include <string.h>
 
-enum {
-    MOST_SUGGESTIONS = 50 /* each one looks at every name */
-};
-
 /* Whether the first site of a handler has a $variable of that name. */
 static bool kernel_has(struct sema *sema, const struct routine *routine, const char *name)
 {
@@ -21,14 +17,16 @@ static void warn_never_assigned(struct sema *sema, const struct routine *routine
                                 const struct variable *variable)
 {
     if (!variable->is_read || variable->is_written || variable->is_parameter || variable->initial ||
-        span_in_library(variable->span) || sema->diags->pending.count >= MOST_SUGGESTIONS)
+        span_in_library(variable->span))
+        return;
+    diag_warning(sema->diags, variable->span, W_NEVER_ASSIGNED, "'%s' is read but never assigned",
+                 variable->name);
+    if (!diag_may_search(sema->diags, variable->span))
         return;
     struct speller speller = speller_start(variable->name);
     library_offer(&sema->library.globals, variable->span, &speller);
     for (size_t i = 0; routine && i < routine->locals.count; i++)
         speller_consider(&speller, routine->locals.items[i]->name);
-    diag_warning(sema->diags, variable->span, W_NEVER_ASSIGNED, "'%s' is read but never assigned",
-                 variable->name);
     if (routine && routine->kind == ROUTINE_ENTRY)
         diag_fix(sema->diags, "@entry is evaluated before the handler runs, and cannot see its locals");
     else if (kernel_has(sema, routine, variable->name))
