@@ -176,6 +176,14 @@ const char *const *argv_finish(struct arena *arena, string_vec *argv)
     return argv->items;
 }
 
+char *text_head(const char *text, unsigned lines)
+{
+    size_t end = 0;
+    while (text[end] && (text[end] != '\n' || (--lines && text[end + 1])))
+        end++;
+    return xstrndup(text, end);
+}
+
 char *text_tail(const char *text, unsigned lines)
 {
     size_t end = strlen(text);

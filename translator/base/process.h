@@ -55,5 +55,6 @@ void argv_add(struct arena *arena, string_vec *argv, const char *const words[]);
 /* Terminates the vector without counting the terminator, so that more words can follow. */
 const char *const *argv_finish(struct arena *arena, string_vec *argv);
 
-/* The last lines of a text, without its final newline. */
+/* The first or the last lines of a text, without the final newline. */
+char *text_head(const char *text, unsigned lines);
 char *text_tail(const char *text, unsigned lines);

@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "vm/channel.h"
 
+#include "base/kernel_log.h"
 #include "base/process.h"
 
 #include <errno.h>
 #include <poll.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/socket.h>
 #include <time.h>
 
@@ -14,6 +16,7 @@ enum {
     TICK_MS = 100,
     CONSOLE_BYTES = 64 * 1024,
     CONSOLE_LINES = 60,
+    FIRST_REPORT_LINES = 20,
 };
 
 void channel_send(struct channel *channel, enum agent_frame kind, const void *payload, size_t size)
@@ -42,9 +45,17 @@ static struct error *with_console(struct channel *channel, struct error *error)
 {
     for (int i = 0; i < 64 && read_console(channel); i++)
         continue;
-    AUTO_FREE char *tail = text_tail(strbuf_text(&channel->console), CONSOLE_LINES);
+    const char *console = strbuf_text(&channel->console), *alarm = kernel_log_first_alarm(console);
+    AUTO_FREE char *tail = text_tail(console, CONSOLE_LINES);
     AUTO_FREE char *cause = error->message;
-    error->message = xasprintf("%s; its console %s%s", cause, *tail ? "ends with:\n" : "is empty", tail);
+    /* One fault leads to others, which push the line that names it out of the tail. */
+    if (alarm && strstr(console, tail) > alarm) {
+        AUTO_FREE char *head = text_head(alarm, FIRST_REPORT_LINES);
+        error->message =
+            xasprintf("%s; its first report starts:\n%s\nand its console ends with:\n%s", cause, head, tail);
+    } else {
+        error->message = xasprintf("%s; its console %s%s", cause, *tail ? "ends with:\n" : "is empty", tail);
+    }
     return error;
 }
 
@@ -62,7 +73,8 @@ static struct error *read_port(struct channel *channel)
         frame_feed(&channel->answers, bytes, (size_t)got);
         heard(channel);
     } else if (got == 0 || (errno != EAGAIN && errno != EINTR)) {
-        return with_console(channel, error_new("the guest ended without a status"));
+        struct error *error = with_console(channel, error_new("the guest ended without a status"));
+        return qemu_explain_crash(&channel->qemu, error);
     }
     return NULL;
 }

@@ -7,8 +7,14 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <stdlib.h>
+#include <string.h>
 #include <sys/socket.h>
 #include <unistd.h>
+
+enum {
+    SOUND_IN_PARALLEL = 10 /* the first version of QEMU that is known to be */
+};
 
 /* An oops ends the guest, and with it QEMU. The self-tests that are skipped take a fifth of a boot. */
 static const char kernel_options[] = "panic=-1 oops=panic printk.devkmsg=on audit=0 cryptomgr.notests "
@@ -103,6 +109,7 @@ struct error *qemu_start(const struct qemu_config *config, struct qemu *qemu)
                                              .own_group = true},
                       &pid));
     qemu->pid = pid;
+    qemu->parallel_program = !config->cpi && config->cpus > 1 ? config->platform->qemu : NULL;
     return NULL;
 }
 
@@ -116,4 +123,21 @@ void qemu_stop(struct qemu *qemu)
     cleanup_close(&qemu->console);
     cleanup_close(&qemu->monitor);
     *qemu = unconnected;
+}
+
+struct error *qemu_explain_crash(const struct qemu *qemu, struct error *error)
+{
+    static const char label[] = "version ";
+    if (!qemu->parallel_program)
+        return error;
+    AUTO_STRBUF struct strbuf banner = {0};
+    const struct process_spec spec = {.argv = ARGV(qemu->parallel_program, "--version")};
+    error_free(process_read(&spec, &banner));
+    const char *version = strstr(strbuf_text(&banner), label);
+    if (!version || strtoul(version + strlen(label), NULL, 10) >= SOUND_IN_PARALLEL)
+        return error;
+    return error_hint(error,
+                      "this QEMU may itself crash a guest whose CPUs run in parallel while probes are placed "
+                      "or removed; use one CPU, or QEMU %d or later",
+                      SOUND_IN_PARALLEL);
 }

@@ -23,6 +23,7 @@ struct qemu {
     int port;    /* the agent's */
     int console; /* the kernel's, and QEMU's own messages */
     int monitor;
+    const char *parallel_program; /* NULL unless its CPUs run in parallel */
 };
 
 /* All that a saved state depends on. */
@@ -30,3 +31,6 @@ struct digest qemu_digest(const struct qemu_config *config);
 
 MUST_CHECK struct error *qemu_start(const struct qemu_config *config, struct qemu *qemu);
 void qemu_stop(struct qemu *qemu);
+
+/* Adds a hint where QEMU itself may be the cause. */
+struct error *qemu_explain_crash(const struct qemu *qemu, struct error *error);

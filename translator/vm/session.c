@@ -112,6 +112,8 @@ struct error *session_boot(struct session *session, const struct qemu_config *co
         TRY(await_result(session, &(struct listener){0}, &result));
     TRY(request(session, AGENT_SET_TIME, &(int64_t){time(NULL)}, sizeof(int64_t), &result));
     channel->timeout = timeout;
+    /* A boot's notes on CPU flaws would pass for the first report of a later fault. */
+    strbuf_truncate(&channel->console, 0);
     return NULL;
 }
 

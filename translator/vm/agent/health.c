@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Whether a run left the kernel as it found it. */
 #include "base/file.h"
+#include "base/kernel_log.h"
 #include "base/process.h"
 #include "vm/agent/agent.h"
 
@@ -14,18 +15,6 @@ enum {
     REPORT_LINES = 60,
     /* A bad page, an oops, a warning and a soft lockup. These outlast the log, which can be overwritten. */
     HARMFUL_TAINTS = 1 << 5 | 1 << 7 | 1 << 9 | 1 << 14,
-};
-
-static const char *const alarms[] = {
-    "WARNING:",
-    "BUG:",
-    "kernel BUG",
-    "Oops",
-    "Internal error:",
-    "detected stall",
-    "blocked for more than",
-    "UBSAN:",
-    "Unpatched return thunk",
 };
 
 static char *read_log(void)
@@ -42,30 +31,14 @@ void health_log_tail(struct strbuf *report, unsigned lines)
     strbuf_puts(report, tail);
 }
 
-/* Notes on CPU flaws say "WARNING:" at boot, so only what follows the start of init is searched. */
-static const char *first_alarm(const char *log)
-{
-    const char *init = strstr(log, "Run /init as init process"), *first = NULL;
-    for (size_t i = 0; i < COUNT_OF(alarms); i++) {
-        const char *found = strstr(init ? init : log, alarms[i]);
-        if (found && (!first || found < first))
-            first = found;
-    }
-    while (first && first > log && first[-1] != '\n')
-        first--;
-    return first;
-}
-
 static void check_log(struct arena *arena, struct strbuf *report)
 {
     AUTO_FREE char *log = read_log();
-    const char *alarm = first_alarm(log);
+    const char *alarm = kernel_log_first_alarm(log);
     const char *taints = file_read_value(arena, "/proc/sys/kernel/tainted");
     if (alarm) {
-        const char *end = alarm;
-        for (int i = 0; i < REPORT_LINES && *end; i++)
-            end = strchrnul(end + 1, '\n');
-        strbuf_printf(report, "its kernel logged a warning:\n%.*s\n", (int)(end - alarm), alarm);
+        AUTO_FREE char *head = text_head(alarm, REPORT_LINES);
+        strbuf_printf(report, "its kernel logged a warning:\n%s\n", head);
     } else if (taints && strtoul(taints, NULL, 10) & HARMFUL_TAINTS) {
         strbuf_printf(report, "its kernel is tainted by a warning or an oops (%s); the log ends:\n", taints);
         health_log_tail(report, REPORT_LINES);
