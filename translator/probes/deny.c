@@ -16,6 +16,7 @@
 #define SERVES_HANDLERS "is called by pmtap's handlers"
 #define CHECKS_ALL_CODE "is one of the kernel's checkers, which run inside every probe"
 #define CHANGES_CODE "is part of placing a probe"
+#define WALKS_ALL_FUNCTIONS "runs for every function of the kernel each time that a probe is placed or removed"
 #define LACKS_CONTEXT "runs while the CPU cannot take a trap, or does not return as it was called"
 #define SWITCHES_STACKS "returns on another task's stack"
 
@@ -125,6 +126,17 @@ static const struct {
     {"do_sync_core", CHANGES_CODE},
     {"*aarch64_insn_patch_text*", CHANGES_CODE},
     {"*aarch64_insn_write*", CHANGES_CODE},
+    /* Labels in the code that ftrace patches and copies. */
+    {"ftrace_call", CHANGES_CODE},
+    {"ftrace_regs_call", CHANGES_CODE},
+
+    {"ftrace_rec_iter_*", WALKS_ALL_FUNCTIONS},
+    {"ftrace_test_record", WALKS_ALL_FUNCTIONS},
+    {"ftrace_check_record", WALKS_ALL_FUNCTIONS},
+    {"ftrace_update_record", WALKS_ALL_FUNCTIONS},
+    {"ftrace_get_addr_*", WALKS_ALL_FUNCTIONS},
+    {"*ftrace_lookup_ip", WALKS_ALL_FUNCTIONS},
+    {"__ftrace_replace_code", WALKS_ALL_FUNCTIONS},
 
     {"*_processor_state", LACKS_CONTEXT},
     {"*_processor_context", LACKS_CONTEXT},
