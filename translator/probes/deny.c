@@ -16,7 +16,8 @@
 #define SERVES_HANDLERS "is called by pmtap's handlers"
 #define CHECKS_ALL_CODE "is one of the kernel's checkers, which run inside every probe"
 #define CHANGES_CODE "is part of placing a probe"
-#define WALKS_ALL_FUNCTIONS "runs for every function of the kernel each time that a probe is placed or removed"
+#define WALKS_ALL_FUNCTIONS \
+    "runs for every function of the kernel each time that a probe is placed or removed"
 #define LACKS_CONTEXT "runs while the CPU cannot take a trap, or does not return as it was called"
 #define SWITCHES_STACKS "returns on another task's stack"
 
