@@ -26,8 +26,7 @@ static unsigned long page_entry(unsigned long address)
     return pte_val(READ_ONCE(*pte_offset_kernel(&pmd, address)));
 }
 
-/* The kernel maps the old ISA devices' window as it does RAM, and leaves the rest to the firmware's ranges.
- */
+/* The kernel maps the old ISA devices' window as it does RAM, so its entries' flags do not tell. */
 static bool is_isa_window(unsigned long physical)
 {
     return physical >= ISA_START_ADDRESS && physical < ISA_END_ADDRESS;
