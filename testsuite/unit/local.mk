@@ -22,6 +22,9 @@ check_PROGRAMS += testsuite/unit/test_stores
 testsuite_unit_test_stores_CFLAGS = $(UNIT_CFLAGS)
 testsuite_unit_test_stores_LDADD = libsanitised.a $(CMOCKA_LIBS)
 
+check_PROGRAMS += testsuite/unit/test_jobs
+testsuite_unit_test_jobs_LDADD = libbase.a $(CMOCKA_LIBS)
+
 check_PROGRAMS += testsuite/unit/test_target
 testsuite_unit_test_target_LDADD = $(PMTAP_LIBS) $(CMOCKA_LIBS)
 

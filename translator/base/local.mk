@@ -15,6 +15,8 @@ libbase_a_SOURCES += \
 	translator/base/file.h \
 	translator/base/frame.c \
 	translator/base/frame.h \
+	translator/base/keeper.c \
+	translator/base/keeper.h \
 	translator/base/kernel_log.c \
 	translator/base/kernel_log.h \
 	translator/base/loading.c \

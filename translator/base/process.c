@@ -2,6 +2,7 @@
 #include "base/process.h"
 
 #include "base/file.h"
+#include "base/keeper.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -45,16 +46,21 @@ static void become(const struct process_spec *spec, pid_t parent)
         execvp(spec->argv[0], (char *const *)spec->argv);
 }
 
-struct error *process_start(const struct process_spec *spec, pid_t *pid)
+static struct error *spawn(const struct process_spec *spec, bool has_keeper, pid_t *pid)
 {
     /* A successful exec closes this pipe; a failed one sends errno through it. */
     int report[2];
     if (pipe2(report, O_CLOEXEC) != 0)
         return error_errno(errno, "cannot run %s", spec->argv[0]);
+    /* If whoever started this program ignored the signal, no child's status could be read. */
+    signal(SIGCHLD, SIG_DFL);
     pid_t parent = getpid();
     *pid = fork();
     if (*pid == 0) {
-        become(spec, parent);
+        if (has_keeper)
+            parent = keeper_fork(parent, report[1]);
+        if (parent > 0)
+            become(spec, parent);
         int cause = errno;
         _exit(write(report[1], &cause, sizeof(cause)) < 0 ? 126 : 127);
     }
@@ -64,6 +70,11 @@ struct error *process_start(const struct process_spec *spec, pid_t *pid)
         process_wait(*pid);
     close(report[0]);
     return code ? error_errno(code, "cannot run %s", spec->argv[0]) : NULL;
+}
+
+struct error *process_start(const struct process_spec *spec, pid_t *pid)
+{
+    return spawn(spec, false, pid);
 }
 
 int process_wait(pid_t pid)
@@ -95,7 +106,7 @@ struct error *job_start(const struct process_spec *spec, struct job *job)
     captured.input = spec->input ? spec->input : nothing;
     captured.output = spec->output ? spec->output : job->log;
     captured.errors = job->log;
-    struct error *error = process_start(&captured, &job->pid);
+    struct error *error = spawn(&captured, true, &job->pid);
     if (error)
         close(job->log);
     return error;

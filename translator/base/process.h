@@ -27,10 +27,12 @@ MUST_CHECK struct error *process_start(const struct process_spec *spec, pid_t *p
 /* The status, as waitpid() gives it. */
 int process_wait(pid_t pid);
 
-/* A process whose standard error, and standard output unless the spec directs it, are kept for its failure.
+/*
+ * A process whose standard error, and standard output unless the spec directs it, are kept for its failure.
+ * If the parent dies first, whatever the job has started dies too.
  */
 struct job {
-    pid_t pid;
+    pid_t pid; /* its keeper's */
     int log;
     const char *name;
 };
