@@ -175,6 +175,15 @@ static void the_tools_must_fit_the_kernel(void **state)
     expect("FAIL  compiler", "make is not installed");
 }
 
+static void clang_is_found_by_its_version(void **state)
+{
+    (void)state;
+    put(TREE ".config", OPTIONS "CONFIG_KPROBES=y\nCONFIG_CC_IS_CLANG=y\nCONFIG_CLANG_VERSION=550001\n");
+    expect("FAIL  compiler", "fix: sudo apt install make clang-55 lld-55 llvm-55\n");
+    put("bin/clang-55", "#!/bin/sh\necho 55.0.1\n");
+    expect("ok    compiler", "clang 55, which built the kernel");
+}
+
 static void a_pmu_that_cannot_serve_says_why(void **state)
 {
     (void)state;
@@ -201,6 +210,7 @@ int main(void)
         TEST(a_healthy_machine_can_trace),   TEST(each_obstacle_to_loading_is_named),
         TEST(the_machines_own_key_signs),    TEST(each_distribution_gets_its_own_command),
         TEST(the_tools_must_fit_the_kernel), TEST(a_pmu_that_cannot_serve_says_why),
+        TEST(clang_is_found_by_its_version),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

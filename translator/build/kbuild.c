@@ -5,6 +5,7 @@
 #include "base/tree.h"
 #include "target/arch.h"
 #include "target/headers.h"
+#include "target/llvm.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -29,7 +30,7 @@ static void digest_tools(struct arena *arena, struct target *target, struct dige
         arena_printf(arena, "%sgcc", prefix),
         arena_printf(arena, "%sgcc-%ld", prefix, version ? strtol(version, NULL, 10) / 10000 : 0),
         arena_printf(arena, "%sld", prefix),
-        target_config(target, "CONFIG_CC_IS_CLANG") ? "clang" : "make",
+        target_config(target, "CONFIG_CC_IS_CLANG") ? llvm_compiler(arena, target) : "make",
     };
     for (size_t i = 0; i < COUNT_OF(tools); i++)
         file_digest_identity(program_find(arena, tools[i]), digest);
@@ -64,7 +65,7 @@ static struct error *check_tools(struct arena *arena, struct target *target)
 {
     TRY(program_require("make", "make"));
     if (target_config(target, "CONFIG_CC_IS_CLANG"))
-        return program_require("clang", "clang");
+        return program_require(llvm_compiler(arena, target), "clang");
     const struct arch *arch = arch_named(target->arch);
     return program_require(arena_printf(arena, "%sgcc", arch_tool_prefix(arch)), arch_tool_packages(arch));
 }
@@ -81,8 +82,12 @@ static const char *const *make_arguments(struct arena *arena, struct target *tar
                   arena_printf(arena, "CROSS_COMPILE=%s", arch_tool_prefix(arch_named(target->arch))),
                   /* The loader needs no BTF, and making it needs pahole. */
                   "CONFIG_DEBUG_INFO_BTF_MODULES="));
-    if (target_config(target, "CONFIG_CC_IS_CLANG"))
-        VEC_PUSH_IN(arena, &argv, target_config(target, "CONFIG_LD_IS_LLD") ? "LLVM=1" : "CC=clang");
+    if (target_config(target, "CONFIG_CC_IS_CLANG")) {
+        const char *suffix = llvm_suffix(arena, target, "ld.lld");
+        VEC_PUSH_IN(arena, &argv, arena_printf(arena, "CC=%s", llvm_compiler(arena, target)));
+        if (target_config(target, "CONFIG_LD_IS_LLD"))
+            VEC_PUSH_IN(arena, &argv, arena_printf(arena, "LLVM=%s", *suffix ? suffix : "1"));
+    }
     argv_add(arena, &argv, request->variables);
     VEC_PUSH_IN(arena, &argv, "modules");
     return argv_finish(arena, &argv);

@@ -7,6 +7,7 @@
 #include "debuginfo/files.h"
 #include "target/arch.h"
 #include "target/headers.h"
+#include "target/llvm.h"
 #include "target/packages.h"
 #include "target/signing_key.h"
 #include "vm/fetch.h"
@@ -90,7 +91,7 @@ static struct error *check_compiler(struct examination *exam)
     const char *name = is_clang ? "clang" : "gcc";
     const char *built_by =
         target_config(exam->target, is_clang ? "CONFIG_CLANG_VERSION" : "CONFIG_GCC_VERSION");
-    const long present = major_version(name),
+    const long present = major_version(is_clang ? llvm_compiler(arena, exam->target) : name),
                wanted = built_by ? strtol(built_by, NULL, 10) / 10000 : present;
     const char *version = arena_printf(arena, "%ld", wanted);
     if (!wanted)

@@ -7,6 +7,8 @@ libpmtap_a_SOURCES += \
 	translator/target/elf.h \
 	translator/target/headers.c \
 	translator/target/headers.h \
+	translator/target/llvm.c \
+	translator/target/llvm.h \
 	translator/target/modinfo.c \
 	translator/target/modinfo.h \
 	translator/target/modules.c \

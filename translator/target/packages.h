@@ -9,7 +9,7 @@ enum package {
     PACKAGE_HEADERS,     /* of a release */
     PACKAGE_DEBUG_FILES, /* of a release */
     PACKAGE_GCC,         /* of a major version */
-    PACKAGE_CLANG,
+    PACKAGE_CLANG,       /* of a major version */
     PACKAGE_QEMU,
     PACKAGE_BUILD_TOOLS, /* given Debian's names */
     PACKAGE_COUNT
