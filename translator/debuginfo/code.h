@@ -76,7 +76,7 @@ struct code_scope {
     cvariable_vec variables; /* parameters first, then the locals that are not hidden */
     const struct ctype *function;
     const char *unit; /* the file that was compiled */
-    bool is_conventional;
+    bool returns_as_declared;
 };
 
 /*

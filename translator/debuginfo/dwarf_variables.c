@@ -70,14 +70,38 @@ static void put_in_order(struct arena *arena, const cvariable_vec *found, struct
             VEC_PUSH_IN(arena, &scope->variables, *variable);
 }
 
+/* The major version of the clang that compiled it, or 0 for another compiler. */
+static long clang_version(Dwarf_Die *die)
+{
+    static const char label[] = "clang version ";
+    Dwarf_Die unit;
+    Dwarf_Attribute attribute;
+    const char *producer = dwarf_diecu(die, &unit, NULL, NULL)
+                               ? dwarf_formstring(dwarf_attr(&unit, DW_AT_producer, &attribute))
+                               : NULL;
+    const char *version = producer ? strstr(producer, label) : NULL;
+    return version ? strtol(version + strlen(label), NULL, 10) : 0;
+}
+
+/* clang's callers may pass rubbish for an argument that is never read. Its DWARF then gives it no place. */
+static bool is_passed(Dwarf_Die *function, const char *parameter)
+{
+    EACH_CHILD(die, function) {
+        const char *name = dwarf_tag(&die) == DW_TAG_formal_parameter ? dwarf_diename(&die) : NULL;
+        if (name && strcmp(name, parameter) == 0 && dwarf_hasattr(&die, DW_AT_location))
+            return true;
+    }
+    return !clang_version(function);
+}
+
 /* DWARF often gives only where the function will put an argument, so the convention is the better guide. */
-static void apply_convention(struct dwarf_file *file, struct code_scope *scope)
+static void apply_convention(struct dwarf_file *file, Dwarf_Die *function, struct code_scope *scope)
 {
     cvariable_vec passed = {0};
     convention_parameters(file->arena, file->convention, scope->function, &passed);
     VEC_EACH(parameter, &passed) {
         struct cvariable *variable = variable_named(&scope->variables, parameter->name);
-        if (variable && parameter->location.pieces.count)
+        if (variable && parameter->location.pieces.count && is_passed(function, parameter->name))
             variable->location = parameter->location;
     }
 }
@@ -94,12 +118,16 @@ struct code_scope code_scope_at(struct dwarf_file *file, const struct instance *
     gather(&gatherer, &die, 0);
 
     struct code_scope scope = {.function = die_as_type(file, &die), .unit = unit_name(&die)};
-    /* clang changes a function's arguments without renaming it, and says so this way. */
-    scope.is_conventional =
-        is_conventional && die_number(&die, DW_AT_calling_convention, DW_CC_normal) == DW_CC_normal;
+    /*
+     * clang rewrites a static function without renaming it. From version 15 it marks one that lost an
+     * argument or its result, but not one that takes a value in place of a pointer.
+     */
+    const long clang = die_flag(&die, DW_AT_external) ? 0 : clang_version(&die);
+    scope.returns_as_declared = is_conventional && (!clang || clang >= 15) &&
+                                die_number(&die, DW_AT_calling_convention, DW_CC_normal) == DW_CC_normal;
     put_in_order(file->arena, &gatherer.variables, &scope);
-    if (scope.is_conventional)
-        apply_convention(file, &scope);
+    if (scope.returns_as_declared && !clang)
+        apply_convention(file, &die, &scope);
     return scope;
 }
 

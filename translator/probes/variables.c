@@ -45,6 +45,18 @@ static void set_result(struct probe_resolver *resolver, const struct site *site,
             convention_result(resolver->arena, convention_of(resolver->target->arch), type);
 }
 
+/* gcc renames a function whose arguments it changes, and clang does not. */
+static bool may_be_rewritten(struct probe_resolver *resolver, const struct site *site)
+{
+    if (!target_config(resolver->target, "CONFIG_CC_IS_CLANG"))
+        return false;
+    const struct symbol_index *index = symbols_open(resolver, NULL);
+    const struct symbol *symbol = index ? symbols_ranked(index, site->module, site->function, 0, 1) : NULL;
+    if (!symbol && site->module && (index = symbols_open(resolver, site->module)))
+        symbol = symbols_ranked(index, site->module, site->function, 0, 1);
+    return !symbol || symbol->kernel->type == 't';
+}
+
 static void read_from_prototype(struct probe_resolver *resolver, const struct site *site,
                                 struct site_frame *frame)
 {
@@ -54,6 +66,10 @@ static void read_from_prototype(struct probe_resolver *resolver, const struct si
     }
     if (site->namesakes > 1) {
         lack_frame(resolver, site, frame, "BTF cannot tell apart the functions of this name");
+        return;
+    }
+    if (may_be_rewritten(resolver, site)) {
+        lack_frame(resolver, site, frame, "it is local, so clang may have changed its arguments");
         return;
     }
     const struct ctype *prototype = find_prototype(resolver, site, frame, site->function);
@@ -114,7 +130,7 @@ static bool read_from_dwarf(struct probe_resolver *resolver, const struct site *
                 (struct location){.lack = "is a local, which is gone when the function returns"};
         VEC_PUSH_IN(resolver->arena, &frame->variables, *variable);
     }
-    set_result(resolver, site, frame, scope.function, scope.is_conventional || keeps_result(code.host));
+    set_result(resolver, site, frame, scope.function, scope.returns_as_declared || keeps_result(code.host));
     return true;
 }
 
