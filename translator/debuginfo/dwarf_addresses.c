@@ -68,6 +68,44 @@ bool address_is_per_cpu(struct dwarf_file *file, uint64_t address)
     return strcmp(section_of(file, address, &number), ".data..percpu") == 0;
 }
 
+static size_t padding_length(const struct dwarf_file *file, const char *code, size_t left)
+{
+    static const struct {
+        const char *arch, *start;
+        size_t known, length;
+    } pads[] = {
+        {"arm64", "\x1f\x20\x03\xd5", 4, 4},  /* nop */
+        {"arm64", "\x5f\x24\x03\xd5", 4, 4},  /* bti c */
+        {"x86_64", "\xf3\x0f\x1e\xfa", 4, 4}, /* endbr64 */
+        {"x86_64", "\x0f\x1f\x44\x00", 4, 5}, /* nop */
+        {"x86_64", "\xe8", 1, 5},             /* call __fentry__ */
+    };
+    for (size_t i = 0; i < COUNT_OF(pads); i++)
+        if (strcmp(pads[i].arch, file->convention->arch) == 0 && pads[i].length <= left &&
+            memcmp(pads[i].start, code, pads[i].known) == 0)
+            return pads[i].length;
+    return 0;
+}
+
+uint64_t address_after_padding(struct dwarf_file *file, uint64_t entry)
+{
+    size_t number = 0;
+    if (!*section_of(file, entry, &number))
+        return entry;
+    Dwarf_Addr bias;
+    GElf_Shdr header;
+    Elf_Scn *section = elf_getscn(dwfl_module_getelf(file->image, &bias), number);
+    const Elf_Data *code = gelf_getshdr(section, &header) ? elf_getdata(section, NULL) : NULL;
+    /* A separate debug file has no code. */
+    if (!code || !code->d_buf)
+        return entry;
+    size_t at = entry - header.sh_addr, length;
+    while (at < code->d_size &&
+           (length = padding_length(file, (const char *)code->d_buf + at, code->d_size - at)))
+        at += length;
+    return header.sh_addr + at;
+}
+
 /* Each section of a module moves by itself, so the address counts from a symbol in the same one. */
 static const struct formula *address_in_module(struct dwarf_file *file, uint64_t address)
 {

@@ -65,6 +65,8 @@ bool attribute_constant(Dwarf_Attribute *attribute, int64_t *value);
 /* dwarf_addresses.c */
 bool address_is_per_cpu(struct dwarf_file *file, uint64_t address);
 bool address_of_symbol(struct dwarf_file *file, const char *name, uint64_t *address);
+/* Where a function's own code starts, after the landing pad and the room that is left for ftrace. */
+uint64_t address_after_padding(struct dwarf_file *file, uint64_t entry);
 
 /* dwarf_locations.c */
 struct viewpoint {

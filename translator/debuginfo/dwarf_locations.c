@@ -301,6 +301,24 @@ static struct location constant_location(struct machine *machine, Dwarf_Attribut
                  : (struct location){.lack = too_complex};
 }
 
+/*
+ * clang starts an argument's location list after the function's padding. Only an argument register counts:
+ * the padding keeps those, and a real call that looks like padding leaves no variable in them.
+ */
+static bool choose_after_padding(const struct machine *machine, Dwarf_Op **ops, size_t *count)
+{
+    const struct convention *convention = machine->file->convention;
+    if (!machine->view->is_called_here || !machine->view->wants_first_view)
+        return false;
+    const struct viewpoint later = {.address = address_after_padding(machine->file, machine->view->address)};
+    if (!choose_expression(machine->attribute, &later, ops, count) || *count != 1)
+        return false;
+    for (unsigned i = 0; i < convention->argument_register_count; i++)
+        if ((*ops)->atom == DW_OP_reg0 + convention->argument_registers[i])
+            return true;
+    return false;
+}
+
 struct location die_location(struct dwarf_file *file, Dwarf_Die *variable, const struct viewpoint *view)
 {
     Dwarf_Attribute attribute;
@@ -308,8 +326,10 @@ struct location die_location(struct dwarf_file *file, Dwarf_Die *variable, const
     Dwarf_Op *ops;
     size_t count;
     if (dwarf_attr_integrate(variable, DW_AT_location, &attribute))
-        return choose_expression(&attribute, view, &ops, &count) ? run(&machine, ops, count)
-                                                                 : (struct location){.lack = optimised_out};
+        return choose_expression(&attribute, view, &ops, &count) ||
+                       choose_after_padding(&machine, &ops, &count)
+                   ? run(&machine, ops, count)
+                   : (struct location){.lack = optimised_out};
     if (dwarf_attr_integrate(variable, DW_AT_const_value, &attribute))
         return constant_location(&machine, &attribute);
     return (struct location){.lack = optimised_out};
