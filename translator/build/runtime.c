@@ -31,8 +31,7 @@ struct error *runtime_identify(struct arena *arena, struct target *target, const
 /* With LTO an object is bitcode, and kCFI checks calls across the whole module. */
 static bool can_relink(struct target *target)
 {
-    return !target_config(target, "CONFIG_LTO") && !target_config(target, "CONFIG_CFI_CLANG") &&
-           !target_config(target, "CONFIG_CFI");
+    return !target_config(target, "CONFIG_LTO") && !target_has_kcfi(target);
 }
 
 static struct error *fill_runtime(void *context, const char *draft)

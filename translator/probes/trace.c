@@ -130,6 +130,15 @@ static void explain_miss(const struct tracepoint_search *search, const struct tr
     resolver_suggest(resolver, speller.best);
 }
 
+/* Not a miss, which a wildcard would pass over in silence. */
+static void refuse_under_kcfi(const struct probe_request *request, const struct node *argument)
+{
+    struct diagnostics *diags = request->resolver->diags;
+    diag_error(diags, argument->span, D_UNSUPPORTED,
+               "this kernel has kCFI, under which pmtap cannot probe a tracepoint");
+    diag_fix(diags, "probe the function that holds it");
+}
+
 static void resolve_tracepoint(const struct probe_request *request)
 {
     struct probe_resolver *resolver = request->resolver;
@@ -154,6 +163,8 @@ static void resolve_tracepoint(const struct probe_request *request)
     }
     if (request->sites->count == before)
         explain_miss(&search, list);
+    else if (target_has_kcfi(resolver->target) && !resolver->listing)
+        refuse_under_kcfi(request, search.argument);
     else if (is_unloaded)
         warn_module_not_loaded(resolver, module->argument->span, search.module);
 }

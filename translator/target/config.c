@@ -48,3 +48,8 @@ const char *target_config(struct target *target, const char *option)
     }
     return table_get(&state->config, option);
 }
+
+bool target_has_kcfi(struct target *target)
+{
+    return target_config(target, "CONFIG_CFI_CLANG") || target_config(target, "CONFIG_CFI");
+}

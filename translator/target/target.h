@@ -58,6 +58,8 @@ void target_close(struct target *target);
 
 /* The value of an option such as "CONFIG_SMP", without quotes; NULL when it is not set. */
 const char *target_config(struct target *target, const char *option);
+/* Whether a call through a pointer of another prototype is fatal. */
+bool target_has_kcfi(struct target *target);
 
 /* Every symbol of the kernel and its loaded modules but padding, in the order of /proc/kallsyms. */
 MUST_CHECK struct error *target_symbols(struct target *target, const kernel_symbol_vec **symbols);
