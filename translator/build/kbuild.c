@@ -8,7 +8,6 @@
 #include "target/llvm.h"
 
 #include <signal.h>
-#include <stdlib.h>
 #include <string.h>
 
 bool kbuild_is_source(const char *name)
@@ -25,10 +24,9 @@ bool kbuild_is_source(const char *name)
 static void digest_tools(struct arena *arena, struct target *target, struct digest *digest)
 {
     const char *prefix = arch_tool_prefix(arch_named(target->arch));
-    const char *version = target_config(target, "CONFIG_GCC_VERSION");
     const char *tools[] = {
         arena_printf(arena, "%sgcc", prefix),
-        arena_printf(arena, "%sgcc-%ld", prefix, version ? strtol(version, NULL, 10) / 10000 : 0),
+        arena_printf(arena, "%sgcc-%ld", prefix, target_tool_version(target, "CONFIG_GCC_VERSION")),
         arena_printf(arena, "%sld", prefix),
         target_config(target, "CONFIG_CC_IS_CLANG") ? llvm_compiler(arena, target) : "make",
     };
@@ -83,10 +81,11 @@ static const char *const *make_arguments(struct arena *arena, struct target *tar
                   /* The loader needs no BTF, and making it needs pahole. */
                   "CONFIG_DEBUG_INFO_BTF_MODULES="));
     if (target_config(target, "CONFIG_CC_IS_CLANG")) {
-        const char *suffix = llvm_suffix(arena, target, "ld.lld");
         VEC_PUSH_IN(arena, &argv, arena_printf(arena, "CC=%s", llvm_compiler(arena, target)));
-        if (target_config(target, "CONFIG_LD_IS_LLD"))
+        if (target_config(target, "CONFIG_LD_IS_LLD")) {
+            const char *suffix = llvm_suffix(arena, target, "ld.lld");
             VEC_PUSH_IN(arena, &argv, arena_printf(arena, "LLVM=%s", *suffix ? suffix : "1"));
+        }
     }
     argv_add(arena, &argv, request->variables);
     VEC_PUSH_IN(arena, &argv, "modules");

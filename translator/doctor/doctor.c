@@ -89,10 +89,10 @@ static struct error *check_compiler(struct examination *exam)
     const bool is_clang = target_config(exam->target, "CONFIG_CC_IS_CLANG");
     const enum package package = is_clang ? PACKAGE_CLANG : PACKAGE_GCC;
     const char *name = is_clang ? "clang" : "gcc";
-    const char *built_by =
-        target_config(exam->target, is_clang ? "CONFIG_CLANG_VERSION" : "CONFIG_GCC_VERSION");
+    const long built_by =
+        target_tool_version(exam->target, is_clang ? "CONFIG_CLANG_VERSION" : "CONFIG_GCC_VERSION");
     const long present = major_version(is_clang ? llvm_compiler(arena, exam->target) : name),
-               wanted = built_by ? strtol(built_by, NULL, 10) / 10000 : present;
+               wanted = built_by ?: present;
     const char *version = arena_printf(arena, "%ld", wanted);
     if (!wanted)
         return mended_by(exam, error_new("%s is not installed", name), PACKAGE_BUILD_TOOLS, "make gcc");

@@ -2,6 +2,7 @@
 #include "base/unpack.h"
 #include "target/state.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static char *read_config(struct target *target)
@@ -47,6 +48,11 @@ const char *target_config(struct target *target, const char *option)
         }
     }
     return table_get(&state->config, option);
+}
+
+long target_tool_version(struct target *target, const char *option)
+{
+    return strtol(target_config(target, option) ?: "0", NULL, 10) / 10000;
 }
 
 bool target_has_kcfi(struct target *target)

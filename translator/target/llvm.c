@@ -3,12 +3,9 @@
 
 #include "base/process.h"
 
-#include <stdlib.h>
-
 const char *llvm_suffix(struct arena *arena, struct target *target, const char *tool)
 {
-    const char *version = target_config(target, "CONFIG_CLANG_VERSION");
-    const char *suffix = arena_printf(arena, "-%ld", version ? strtol(version, NULL, 10) / 10000 : 0);
+    const char *suffix = arena_printf(arena, "-%ld", target_tool_version(target, "CONFIG_CLANG_VERSION"));
     return program_find(arena, arena_printf(arena, "%s%s", tool, suffix)) ? suffix : "";
 }
 

@@ -58,6 +58,8 @@ void target_close(struct target *target);
 
 /* The value of an option such as "CONFIG_SMP", without quotes; NULL when it is not set. */
 const char *target_config(struct target *target, const char *option);
+/* The major version that an option such as "CONFIG_GCC_VERSION" gives; 0 when it is not set. */
+long target_tool_version(struct target *target, const char *option);
 /* Whether a call through a pointer of another prototype is fatal. */
 bool target_has_kcfi(struct target *target);
 
