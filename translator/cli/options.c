@@ -112,6 +112,8 @@ static const struct option_row rows[] = {
 
     {"--vm", "GUEST", EVERY, "target a throw-away QEMU guest (default " VM_DEFAULT_GUEST ")",
      STORE(OPTION_OPTIONAL_TEXT, vm.guest), .check = check_not_empty},
+    {"--vm-model", "NAME", TARGETING, "the guest's CPU, by QEMU's name, such as EPYC or neoverse-n1",
+     TEXT(vm.model), .check = check_not_empty},
     {"--vm-cpus", "N", TARGETING, "the guest's CPUs (default 1)", NUMBER(vm.cpus, 64)},
     {"--vm-cpi", "1|2|4", TARGETING, "emulated cycles per instruction (default 2)", NUMBER(vm.cpi, 4),
      .check = check_cpi},

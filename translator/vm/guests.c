@@ -13,7 +13,9 @@ static const struct platform platforms[] = {
         .qemu = "qemu-system-aarch64",
         .qemu_package = "qemu-system-arm",
         .machine = "virt,gic-version=3,its=off",
-        .cpu = "cortex-a57",
+        .default_model = "cortex-a57",
+        .cpu_properties = "",
+        .unfit_models = "@(arm*|cortex-a[789]|cortex-a15|cortex-[mr]*|host|pxa*|sa11*|ti925t)",
         /* KASLR would turn on page table isolation, which this CPU does not need and QEMU is slow at. */
         .kernel_options = "console=ttyAMA0 kpti=0",
         .counting_options = "",
@@ -29,7 +31,10 @@ static const struct platform platforms[] = {
         /* The older machine's firmware computes PCI's interrupts in a loop, which a slow kernel gives up on.
          */
         .machine = "q35,i8042=off",
-        .cpu = "qemu64,+rdrand",
+        .default_model = "qemu64",
+        /* Every real model has features that QEMU does not emulate, and it would warn of each. */
+        .cpu_properties = ",+rdrand,check=off",
+        .unfit_models = "@(486|athlon|base|coreduo|host|kvm32|n270|pentium|qemu32)*",
         .kernel_options = "console=ttyS0 no_timer_check reboot=t",
         /*
          * The TSC then ticks once a virtual nanosecond. Without an HPET or an ACPI timer, the kernel has

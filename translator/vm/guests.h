@@ -9,7 +9,10 @@
 struct platform {
     const char *arch;
     const char *qemu, *qemu_package;
-    const char *machine, *cpu;
+    const char *machine;
+    const char *default_model;
+    const char *cpu_properties; /* follow the name of any model */
+    const char *unfit_models;   /* an extended glob of those that have 32 bits, or need KVM */
     const char *kernel_options;
     /* While instructions are counted: another machine, or NULL; and more options. */
     const char *counting_machine, *counting_options;

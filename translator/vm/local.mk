@@ -13,6 +13,8 @@ libpmtap_a_SOURCES += \
 	translator/vm/guests.h \
 	translator/vm/kernel.c \
 	translator/vm/kernel.h \
+	translator/vm/models.c \
+	translator/vm/models.h \
 	translator/vm/modules.c \
 	translator/vm/modules.h \
 	translator/vm/monitor.c \

@@ -29,7 +29,7 @@ static void add_machine(struct arena *arena, string_vec *argv, const struct qemu
              ARGV(platform->qemu, "-nodefaults", "-no-user-config", "-display", "none", "-no-reboot",
                   "-accel", "tcg", "-machine",
                   config->cpi && platform->counting_machine ? platform->counting_machine : platform->machine,
-                  "-cpu", platform->cpu, "-smp", arena_printf(arena, "%u", config->cpus), "-m", "1024"));
+                  "-cpu", config->cpu, "-smp", arena_printf(arena, "%u", config->cpus), "-m", "1024"));
     if (config->cpi)
         argv_add(arena, argv,
                  ARGV("-icount", arena_printf(arena, "shift=%d,sleep=%s", __builtin_ctz(config->cpi),
@@ -58,6 +58,12 @@ static void add_devices(struct arena *arena, string_vec *argv, const struct qemu
                   "virtserialport,chardev=agent,nr=1"));
 }
 
+void qemu_digest_program(const struct platform *platform, struct digest *digest)
+{
+    AUTO_ARENA struct arena arena = {0};
+    file_digest_identity(program_find(&arena, platform->qemu), digest);
+}
+
 struct digest qemu_digest(const struct qemu_config *config)
 {
     AUTO_ARENA struct arena arena = {0};
@@ -67,7 +73,7 @@ struct digest qemu_digest(const struct qemu_config *config)
     struct digest digest = digest_start();
     VEC_EACH(word, &argv)
         digest_add_string(&digest, *word);
-    file_digest_identity(program_find(&arena, config->platform->qemu), &digest);
+    qemu_digest_program(config->platform, &digest);
     return digest;
 }
 

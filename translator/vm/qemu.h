@@ -11,6 +11,7 @@
 struct qemu_config {
     const struct platform *platform;
     struct boot_files files;
+    const char *cpu; /* the model, with its properties */
     unsigned cpus;
     unsigned cpi;      /* 0 runs the CPUs in parallel, without counting instructions */
     bool real_time;    /* an idle guest waits for its next timer, and does not jump to it */
@@ -26,6 +27,8 @@ struct qemu {
     const char *parallel_program; /* NULL unless its CPUs run in parallel */
 };
 
+/* Adds which QEMU is on the PATH. */
+void qemu_digest_program(const struct platform *platform, struct digest *digest);
 /* All that a saved state depends on. */
 struct digest qemu_digest(const struct qemu_config *config);
 

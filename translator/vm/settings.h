@@ -13,6 +13,7 @@ enum {
 
 struct vm_settings {
     const char *guest; /* NULL without --vm; "" when it names no guest */
+    const char *model; /* NULL for the default */
     unsigned cpus;
     unsigned cpi;     /* 0 for the default */
     unsigned timeout; /* host seconds */

@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 enum {
-    SNAPSHOT_LIMIT = 24 /* of about 100 MB each */
+    SNAPSHOT_LIMIT = 40 /* of about 100 MB each */
 };
 
 struct first_boot {

@@ -4,6 +4,7 @@
 #include "base/cache.h"
 #include "base/tree.h"
 #include "vm/kernel.h"
+#include "vm/models.h"
 #include "vm/modules.h"
 #include "vm/programs.h"
 #include "vm/snapshot.h"
@@ -23,7 +24,8 @@ struct vm {
     struct vm_request request;
     struct target *target;
     const char *image;
-    unsigned cpi; /* 0 when instructions are not counted */
+    const char *cpu; /* for QEMU's -cpu */
+    unsigned cpi;    /* 0 when instructions are not counted */
     string_vec modules;
     VEC(struct guest_file) files;
     struct digest view_key;
@@ -80,10 +82,14 @@ static struct error *configure(struct vm *vm)
 {
     const struct vm_settings *settings = vm->request.settings;
     TRY(guest_kernel_open(&vm->request, &vm->target, &vm->image));
+    const struct platform *platform = platform_of(vm->target->arch);
+    TRY(model_choose(&vm->arena, platform, settings->model, &vm->cpu));
     TRY(choose_clock(vm));
     vm->view_key = digest_start();
     digest_add_string(&vm->view_key, vm->target->build_id ? vm->target->build_id : vm->target->release);
     file_digest_identity(vm->image, &vm->view_key);
+    qemu_digest_program(platform, &vm->view_key);
+    digest_add_string(&vm->view_key, vm->cpu);
     digest_add(&vm->view_key, &settings->cpus, sizeof(settings->cpus));
     for (size_t i = 0; i < COUNT_OF(view_patterns); i++)
         digest_add_string(&vm->view_key, view_patterns[i]);
@@ -135,6 +141,7 @@ static struct error *boot(struct vm *vm, bool real_time, struct session *session
 {
     struct qemu_config config = {
         .platform = platform_of(vm->target->arch),
+        .cpu = vm->cpu,
         .cpus = vm->request.settings->cpus,
         .cpi = vm->cpi,
         .real_time = real_time,
