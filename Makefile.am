@@ -9,7 +9,7 @@ bin_PROGRAMS =
 check_PROGRAMS =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = .ci dev bench $(addprefix debian/,changelog control copyright pmtap.install pmtap-run.install rules source)
+EXTRA_DIST = .ci CHANGELOG.md dev bench $(addprefix debian/,changelog control copyright pmtap.install pmtap-run.install rules source)
 
 # libbase.a needs only libc, so that pmtap-run can link it. libpmtap.a is the rest of the translator.
 noinst_LIBRARIES = libbase.a libpmtap.a

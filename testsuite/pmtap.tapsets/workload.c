@@ -207,22 +207,31 @@ static void contained(void)
     wait(NULL);
 }
 
+/* 200 segments over a TCP connection to itself. */
+static void loopback(void)
+{
+    struct sockaddr_in address = {AF_INET, htons(7001), {htonl(INADDR_LOOPBACK)}, {0}};
+    const int server = socket(AF_INET, SOCK_STREAM, 0), client = socket(AF_INET, SOCK_STREAM, 0);
+    char bytes[600] = "";
+    setsockopt(client, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
+    if (bind(server, (struct sockaddr *)&address, sizeof(address)) || listen(server, 1) ||
+        connect(client, (struct sockaddr *)&address, sizeof(address)))
+        exit(1);
+    const int peer = accept(server, NULL, NULL);
+    for (int i = 0; i < 200; i++)
+        if (send(client, bytes, sizeof(bytes), 0) < 0 || recv(peer, bytes, sizeof(bytes), MSG_WAITALL) < 0)
+            exit(1);
+}
+
 int main(int argc, char **argv)
 {
     static const struct {
         const char *name;
         void (*play)(void);
-    } scenes[] = {{"calls", calls},
-                  {"costs", costs},
-                  {"exits", exits},
-                  {"memory", memory},
-                  {"task", task},
-                  {"contained", contained},
-                  {"every_call", every_call},
-                  {"details", details},
-                  {"torn", torn},
-                  {"wide", wide},
-                  {"timer", timer}};
+    } scenes[] = {
+        {"calls", calls}, {"costs", costs},         {"exits", exits},           {"memory", memory},
+        {"task", task},   {"contained", contained}, {"every_call", every_call}, {"details", details},
+        {"torn", torn},   {"wide", wide},           {"timer", timer},           {"loopback", loopback}};
     for (size_t i = 0; argc > 1 && i < sizeof(scenes) / sizeof(*scenes); i++) {
         if (strcmp(argv[1], scenes[i].name) == 0) {
             scenes[i].play();

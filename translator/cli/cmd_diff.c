@@ -57,7 +57,7 @@ static struct error *apply_limit(const struct options *options, struct diff *dif
     for (size_t side = 0; side < 2; side++)
         if (profile_event_index(diff->profiles[side], event) < 0)
             return error_new("%s has no event '%s'", options->operands.items[side], event);
-    if (!diff_apply_limit(diff, event, strtold(equals + 1, NULL)))
+    if (!diff_apply_limit(diff, event, strtold(equals + 1, NULL)) && diff->rows_in_common)
         return error_new("the two files have no row in common with '%s' measured", event);
     return NULL;
 }
@@ -75,24 +75,45 @@ static struct error *print_diff(const struct options *options, const struct diff
     return presenter_close(&presenter);
 }
 
-static struct error *check_limits(struct diff *diff)
+static const char *label_of(struct diff *diff, const struct profile_row *row)
+{
+    return text_printable(&diff->arena, row_label(&diff->arena, row));
+}
+
+static const char *rise_text(struct diff *diff, const struct diff_row *row, size_t event)
+{
+    struct arena *arena = &diff->arena;
+    const struct change *change = &row->changes[event];
+    const char *name = text_printable(arena, diff->events.items[event]),
+               *label = label_of(diff, row->rows[1]);
+    if (change->whole_percent)
+        return arena_printf(arena, "%s is new and costs %" PRIu64 " %s of its own; the whole is up by %.1f%%",
+                            label, change->figures[1]->self, name, change->whole_percent);
+    const struct figures *before = change->figures[0];
+    if (row->replaces) {
+        before = diff_figures(diff, 0, row->replaces, event);
+        label =
+            arena_printf(arena, "%s, which stands in the place of %s,", label, label_of(diff, row->replaces));
+    }
+    return arena_printf(arena, "the %s%s of %s went from %.6g to %.6g", diff->is_of_samples ? "" : "mean ",
+                        name, label, before->mean, change->figures[1]->mean);
+}
+
+/* Returns how many changes fail the gate. */
+static size_t tell_rises(struct diff *diff)
 {
     size_t over = 0;
     VEC_EACH(row, &diff->rows) {
         for (size_t i = 0; i < diff->events.count; i++) {
-            const struct change *change = &row->changes[i];
-            if (!change->over_limit)
-                continue;
-            notice("over the limit: the %s%s of %s went from %.6g to %.6g",
-                   diff->is_of_samples ? "" : "mean ", text_printable(&diff->arena, diff->events.items[i]),
-                   text_printable(&diff->arena, row_label(&diff->arena, diff_row_identity(row))),
-                   change->figures[0]->mean, change->figures[1]->mean);
-            over++;
+            if (row->changes[i].over_limit)
+                notice("over the limit: %s", rise_text(diff, row, i));
+            else if (row->changes[i].may_be_over)
+                notice("unsure: %s, in too few %s to tell", rise_text(diff, row, i),
+                       diff->is_of_samples ? "samples" : "calls");
+            over += row->changes[i].over_limit;
         }
     }
-    return over ? error_new("%zu mean%s up by more than --fail-above allows", over,
-                            over == 1 ? " is" : "s are")
-                : NULL;
+    return over;
 }
 
 static struct error *read_comparable(const struct options *options, const char *path, struct saved *saved)
@@ -128,8 +149,12 @@ static struct error *compare(const struct options *options)
     warn_if_incomplete(paths[0], &before.profile);
     warn_if_incomplete(paths[1], &after.profile);
     TRY(print_diff(options, &diff));
-    return diff.rows_in_common ? check_limits(&diff)
-                               : error_new("%s and %s have no row in common", paths[0], paths[1]);
+    const size_t over = tell_rises(&diff);
+    if (!diff.rows_in_common)
+        return error_new("%s and %s have no row in common", paths[0], paths[1]);
+    return over ? error_new("%zu cost%s up by more than --fail-above allows", over,
+                            over == 1 ? " is" : "s are")
+                : NULL;
 }
 
 int cmd_diff(const struct options *options)

@@ -9,7 +9,7 @@
 enum verdict {
     VERDICT_SAME,
     VERDICT_NOISE,  /* no more than the calls' own variation, or the calibration's, explains */
-    VERDICT_UNSURE, /* one call tells nothing of the variation */
+    VERDICT_UNSURE, /* too few calls to tell */
     VERDICT_UP,
     VERDICT_DOWN,
     VERDICT_CAME,
@@ -20,13 +20,16 @@ enum verdict {
 struct change {
     const struct figures *figures[2]; /* NULL where the row is absent, or has no measured call */
     enum verdict verdict;
-    double percent; /* with both figures; infinite from a mean of 0 */
-    bool over_limit;
+    double percent;       /* with both figures; infinite from a mean of 0 */
+    bool over_limit;      /* it fails the gate */
+    bool may_be_over;     /* beyond the limit, but with too few calls to tell */
+    double whole_percent; /* where it fails as new cost, the rise of all rows together; otherwise 0 */
 };
 
 struct diff_row {
-    const struct profile_row *rows[2]; /* one may be NULL */
-    struct change *changes;            /* for each event */
+    const struct profile_row *rows[2];  /* one may be NULL */
+    const struct profile_row *replaces; /* of a new row: the gone one that it seems to be, renamed */
+    struct change *changes;             /* for each event */
 };
 
 struct diff {
@@ -38,12 +41,31 @@ struct diff {
     bool is_of_samples; /* a mean is then all of a function's events, and its calls are its samples */
 };
 
+/* diff.c */
 struct diff diff_profiles(const struct profile *before, const struct profile *after, bool is_of_samples);
 void diff_free(struct diff *diff);
-/* Marks the means that are up by more than `percent`. False if there was none to compare. */
+const struct profile_row *diff_row_identity(const struct diff_row *row);
+/* One side's figures for one of the diff's events. NULL without a row, or without a measured call. */
+const struct figures *diff_figures(const struct diff *diff, size_t side, const struct profile_row *row,
+                                   size_t event);
+
+/* diff_match.c: makes the rows, without their changes. */
+void diff_match_rows(struct diff *diff);
+/* The name without what a compiler adds to a copy or a part of a function, such as ".isra.0". */
+const char *diff_source_name(struct arena *arena, const char *name);
+
+/* diff_renames.c: sets `replaces`. */
+void diff_find_renames(struct diff *diff);
+
+/* diff_noise.c */
+enum verdict diff_judge(const struct diff *diff, const struct figures *before, const struct figures *after);
+/* Whether chance does not explain a difference of so many standard errors, in any of the diff's rows. */
+bool diff_is_significant(const struct diff *diff, double errors);
+
+/* diff_gate.c */
+/* Marks the changes that are beyond a limit. False if no row in common has the event measured. */
 bool diff_apply_limit(struct diff *diff, const char *event, long double percent);
 
-const struct profile_row *diff_row_identity(const struct diff_row *row);
-
+/* diff_output.c */
 void write_diff_table(const struct diff *diff, const struct view *view, struct strbuf *out);
 void write_diff_json(const struct diff *diff, struct strbuf *out);

@@ -6,6 +6,7 @@
 #include "report/json_writer.h"
 
 #include <math.h>
+#include <string.h>
 
 static const struct {
     const char *name;
@@ -91,6 +92,10 @@ void write_diff_json(const struct diff *diff, struct strbuf *out)
         json_open(out, NULL, '{');
         json_row_identity(out, diff_row_identity(row));
         json_count(out, "instance", diff_row_identity(row)->instance);
+        if (row->rows[0] && strcmp(row->rows[0]->name, diff_row_identity(row)->name) != 0)
+            json_string(out, "old_name", row->rows[0]->name);
+        if (row->replaces)
+            json_string(out, "replaces", row->replaces->name);
         json_open(out, "counters", '{');
         for (size_t i = 0; i < diff->events.count; i++)
             put_change(out, diff->events.items[i], &row->changes[i]);

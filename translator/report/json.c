@@ -152,6 +152,8 @@ void write_json(const struct profile *profile, const struct view *view, struct s
         PUT_ARRAY(out, "slowest", profile, &profile->slowest, put_slow_call);
     if (profile->refused.count)
         json_strings(out, "refused", &profile->refused);
+    if (profile->uncalled.count)
+        json_strings(out, "uncalled", &profile->uncalled);
     if (profile->samplings.count)
         PUT_ARRAY(out, "sampling", profile, &profile->samplings, put_sampling);
     json_close(out, '}');

@@ -4,7 +4,11 @@ libbase_a_SOURCES += \
 	translator/report/derived.h \
 	translator/report/diff.c \
 	translator/report/diff.h \
+	translator/report/diff_gate.c \
+	translator/report/diff_match.c \
+	translator/report/diff_noise.c \
 	translator/report/diff_output.c \
+	translator/report/diff_renames.c \
 	translator/report/folded.c \
 	translator/report/format.c \
 	translator/report/format.h \

@@ -124,7 +124,8 @@ struct profile {
     VEC(struct call_path) paths;  /* each followed by its callees, the most costly first */
     VEC(struct logged_call) log;  /* the first calls, where they were asked for */
     VEC(struct slow_call) slowest;
-    string_vec refused; /* the optional probe points that the kernel would not take */
+    string_vec refused;  /* the optional probe points that the kernel would not take */
+    string_vec uncalled; /* the functions that were measured and have no row, as function_label() has them */
     VEC(struct calibration) calibrations;
     VEC(struct sampling) samplings;
 };

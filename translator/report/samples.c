@@ -145,8 +145,11 @@ void samples_as_profile(const struct samples *samples, struct profile *profile)
     VEC_PUSH_IN(&profile->arena, &profile->events, samples->event);
     VEC_EACH(function, &samples->functions) {
         const double events = (double)function->events;
-        struct figures figures = {
-            .total = function->events, .mean = events, .stddev = events, .measured = function->samples};
+        struct figures figures = {.total = function->events,
+                                  .self = function->events,
+                                  .mean = events,
+                                  .stddev = events,
+                                  .measured = function->samples};
         VEC_PUSH_IN(&profile->arena, &profile->rows,
                     (struct profile_row){function->name, function->module, .instance = function->instance,
                                          .calls = function->samples,

@@ -203,6 +203,24 @@ static void add_calibrations(const struct tallies *tallies, struct profile *prof
     }
 }
 
+/* With these, a diff can tell a function that was not called from one that did not exist. */
+static void add_uncalled(const struct tallies *tallies, struct profile *profile)
+{
+    AUTO_ARENA struct arena arena = {0};
+    struct table listed = {0};
+    VEC_EACH(row, &profile->rows)
+        table_set(&arena, &listed, function_label(&arena, row->module, row->name, 0), row);
+    for (size_t i = 0; i < tallies->manifest->sites.count; i++) {
+        const struct manifest_site *site = &tallies->manifest->sites.items[i];
+        if (!tallies->sites[i].report.measures)
+            continue;
+        const char *label = function_label(&profile->arena, site->module, site->function, 0);
+        if (!table_get(&listed, label))
+            VEC_PUSH_IN(&profile->arena, &profile->uncalled, label);
+        table_set(&arena, &listed, label, profile);
+    }
+}
+
 void summarise(const struct tallies *tallies, struct profile *profile)
 {
     const pt_u64 *losses = tallies->status.losses;
@@ -221,6 +239,7 @@ void summarise(const struct tallies *tallies, struct profile *profile)
         return;
     AUTO_FREE size_t *places = xcalloc(tallies->rows.count, sizeof(*places));
     add_rows(tallies, places, profile);
+    add_uncalled(tallies, profile);
     summarise_paths(tallies, places, profile);
     add_log(tallies, places, profile);
     slowest_summarise(&tallies->slowest, places, tallies->rows.count, profile);

@@ -124,6 +124,7 @@ static void read_preamble(struct document *document, json_object *root, struct p
     profile->raw = document_flag(document, root, "raw", true);
     profile->with_interrupts = document_flag(document, root, "with_interrupts", true);
     document_strings(document, root, "refused", true, &profile->refused);
+    document_strings(document, root, "uncalled", true, &profile->uncalled);
     document_strings(document, root, "events", false, &profile->events);
     if (profile->events.count > PT_MAX_EVENTS)
         document_reject(document, "it has more than %d events", PT_MAX_EVENTS);
