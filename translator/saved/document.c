@@ -3,7 +3,10 @@
 
 #include "base/strbuf.h"
 
+#include <ctype.h>
+#include <limits.h>
 #include <math.h>
+#include <string.h>
 
 void document_reject(struct document *document, const char *format, ...)
 {
@@ -39,6 +42,73 @@ json_object *document_member(struct document *document, json_object *object, con
 size_t document_length(json_object *array)
 {
     return json_object_is_type(array, json_type_array) ? json_object_array_length(array) : 0;
+}
+
+enum json_tokener_error document_parse(json_tokener *tokener, const char *text, size_t *at, size_t end,
+                                       json_object **value)
+{
+    enum json_tokener_error problem = json_tokener_continue;
+    while (problem == json_tokener_continue && *at < end) {
+        *value = json_tokener_parse_ex(tokener, text + *at, end - *at < INT_MAX ? (int)(end - *at) : INT_MAX);
+        problem = json_tokener_get_error(tokener);
+        *at += json_tokener_get_parse_end(tokener);
+    }
+    return problem;
+}
+
+struct list_walk document_walk(struct document *document, json_object *object, const char *name,
+                               bool optional)
+{
+    struct list_walk walk = {name,
+                             .array = document_member(document, object, name, json_type_array, optional)};
+    /* Of two members with one name, json-c keeps the last. */
+    for (size_t i = document->outline->lists.count;
+         walk.array && object == document->root && !walk.tokener && i--;) {
+        const struct long_list *list = &document->outline->lists.items[i];
+        if (strcmp(list->name, name) == 0)
+            walk =
+                (struct list_walk){name, .tokener = json_tokener_new(), .at = list->start, .end = list->end};
+    }
+    return walk;
+}
+
+static bool parse_element(struct document *document, struct list_walk *walk)
+{
+    while (walk->at < walk->end && isspace((unsigned char)document->text[walk->at]))
+        walk->at++;
+    if (walk->at >= walk->end)
+        return false;
+    enum json_tokener_error problem = json_tokener_error_parse_array;
+    if (!walk->count || document->text[walk->at] == ',') {
+        walk->at += walk->count > 0;
+        /* Only what was weighed as one element, and the mark after it, by which a number is known to end. */
+        const size_t end = outline_element_end(document->text, walk->at, walk->end) + 1;
+        problem = document_parse(walk->tokener, document->text, &walk->at, end, &walk->element);
+    }
+    if (problem == json_tokener_success)
+        return true;
+    document->syntax_error = problem == json_tokener_continue ? json_tokener_error_parse_unexpected : problem;
+    document->syntax_error_at = walk->at;
+    document_reject(document, "it is not valid JSON");
+    return false;
+}
+
+bool document_walk_next(struct document *document, struct list_walk *walk)
+{
+    if (walk->tokener)
+        json_object_put(walk->element);
+    walk->element = NULL;
+    if (document->mistake && walk->count)
+        document->mistake =
+            arena_printf(document->arena, "in %s[%zu], %s", walk->name, walk->count - 1, document->mistake);
+    const bool has_next = !document->mistake && (walk->tokener ? parse_element(document, walk)
+                                                               : walk->count < document_length(walk->array));
+    if (has_next && !walk->tokener)
+        walk->element = json_object_array_get_idx(walk->array, walk->count);
+    if (!has_next && walk->tokener)
+        json_tokener_free(walk->tokener);
+    walk->count++;
+    return has_next;
 }
 
 uint64_t document_count(struct document *document, json_object *value, const char *what)

@@ -3,13 +3,37 @@
 #pragma once
 
 #include "report/listing.h"
+#include "saved/outline.h"
 
 #include <json-c/json.h>
 
 struct document {
     struct arena *arena;
     const char *mistake;
+    json_object *root; /* its long lists are empty */
+    const char *text;
+    const struct outline *outline;
+    enum json_tokener_error syntax_error; /* in a long list; it is also a mistake */
+    size_t syntax_error_at;
 };
+
+/* A walk over the elements of a list, which parses each as it comes if the list is a long one. */
+struct list_walk {
+    const char *name;
+    json_object *array, *element;
+    size_t count;          /* of the elements so far */
+    json_tokener *tokener; /* only for a long list */
+    size_t at, end;
+};
+
+/* Feeds the tokener from `*at` towards `end`, and moves `*at` to where it stopped. */
+enum json_tokener_error document_parse(json_tokener *tokener, const char *text, size_t *at, size_t end,
+                                       json_object **value);
+
+struct list_walk document_walk(struct document *document, json_object *object, const char *name,
+                               bool optional);
+/* Call it until it is false. It adds the element's place to a mistake that was found in it. */
+bool document_walk_next(struct document *document, struct list_walk *walk);
 
 void document_reject(struct document *document, const char *format, ...) PRINTF_LIKE(2, 3);
 
@@ -45,13 +69,7 @@ void document_instruction(struct document *document, json_object *object, listin
          at++)
 
 /* Hands each element of a member to `read`, and says where a mistake was. */
-#define DOCUMENT_LIST(document, object, name, optional, read, into)                                          \
-    do {                                                                                                     \
-        json_object *array_ = document_member(document, object, name, json_type_array, optional), *element_; \
-        EACH_ELEMENT(element_, array_) {                                                                     \
-            read(document, element_, into);                                                                  \
-            if ((document)->mistake)                                                                         \
-                (document)->mistake =                                                                        \
-                    arena_printf((document)->arena, "in %s[%zu], %s", name, at, (document)->mistake);        \
-        }                                                                                                    \
-    } while (0)
+#define DOCUMENT_LIST(document, object, name, optional, read, into)                \
+    for (struct list_walk walk_ = document_walk(document, object, name, optional); \
+         document_walk_next(document, &walk_);)                                    \
+    read(document, walk_.element, into)

@@ -1,6 +1,8 @@
 libpmtap_a_SOURCES += \
 	translator/saved/document.c \
 	translator/saved/document.h \
+	translator/saved/outline.c \
+	translator/saved/outline.h \
 	translator/saved/read_profile.c \
 	translator/saved/read_samples.c \
 	translator/saved/read_stall.c \

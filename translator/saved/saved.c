@@ -3,24 +3,15 @@
 
 #include "base/file.h"
 #include "report/text.h"
+#include "saved/outline.h"
 #include "saved/readers.h"
 
 #include <ctype.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
-#include <limits.h>
 #include <string.h>
 #include <unistd.h>
-
-enum {
-    SIZE_LIMIT = 64 << 20,
-    /* json-c takes far more memory for a value than its text does: an empty object is 3 bytes and takes 800.
-     */
-    MEMORY_LIMIT = 640 << 20,
-    OBJECT_COST = 800,
-    ARRAY_COST = 400,
-    VALUE_COST = 80,
-};
 
 static const struct {
     const char *format;
@@ -55,9 +46,14 @@ static struct error *find_kind(const char *name, json_object *root, enum saved_k
     return NULL;
 }
 
-static struct error *read_result(const char *name, json_object *root, struct saved *saved)
+static struct error *invalid_json(const char *name, enum json_tokener_error problem, size_t at)
 {
-    struct document document = {0};
+    return error_new("%s is not valid JSON: %s at byte %zu", name, json_tokener_error_desc(problem), at);
+}
+
+static struct error *read_result(const char *name, struct document document, struct saved *saved)
+{
+    json_object *root = document.root;
     TRY(find_kind(name, root, &saved->kind));
     if (saved->kind == SAVED_PROFILE) {
         document.arena = &saved->profile.arena;
@@ -69,24 +65,11 @@ static struct error *read_result(const char *name, json_object *root, struct sav
         document.arena = &saved->stall.arena;
         saved_read_stall(&document, root, &saved->stall);
     }
+    if (document.syntax_error)
+        return invalid_json(name, document.syntax_error, document.syntax_error_at);
     return document.mistake
                ? error_new("%s is damaged: %s", name, text_printable(document.arena, document.mistake))
                : NULL;
-}
-
-/* Marks inside strings count too, which only errs on the safe side. */
-static struct error *check_weight(const char *name, const struct strbuf *text)
-{
-    uint64_t cost = 0;
-    for (const char *at = text->data; at < text->data + text->length; at++)
-        cost += *at == '{'                 ? OBJECT_COST
-                : *at == '['               ? ARRAY_COST
-                : *at == ',' || *at == ':' ? VALUE_COST
-                                           : 2;
-    if (cost > MEMORY_LIMIT)
-        return error_new("%s has too many values: reading it would pass the limit of %d MiB of memory", name,
-                         MEMORY_LIMIT >> 20);
-    return NULL;
 }
 
 static size_t skip_space(const char *text, size_t size, size_t at)
@@ -96,7 +79,24 @@ static size_t skip_space(const char *text, size_t size, size_t at)
     return at;
 }
 
-static struct error *parse_json(const char *name, const char *text, size_t size, json_object **root)
+/* Parses the text from `*at`, less the insides of its long lists, and moves `*at` to where that ended. */
+static enum json_tokener_error parse_rest(const struct outline *outline, const char *text, size_t size,
+                                          size_t *at, json_object **root)
+{
+    json_tokener *tokener = json_tokener_new();
+    enum json_tokener_error problem = json_tokener_continue;
+    for (size_t i = 0; problem == json_tokener_continue && i <= outline->lists.count && *at < size; i++) {
+        const struct long_list *list = i < outline->lists.count ? &outline->lists.items[i] : NULL;
+        problem = document_parse(tokener, text, at, list ? list->start : size, root);
+        if (list && problem == json_tokener_continue)
+            *at = list->end;
+    }
+    json_tokener_free(tokener);
+    return problem;
+}
+
+static struct error *parse_json(const char *name, const struct outline *outline, const char *text,
+                                size_t size, json_object **root)
 {
     size_t start = skip_space(text, size, size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0);
     if (start == size)
@@ -106,15 +106,12 @@ static struct error *parse_json(const char *name, const char *text, size_t size,
     if (text[start] != '{')
         return error_new("%s is not a pmtap result: it does not start as a JSON object", name);
 
-    json_tokener *tokener = json_tokener_new();
-    *root = json_tokener_parse_ex(tokener, text + start, (int)(size - start));
-    enum json_tokener_error problem = json_tokener_get_error(tokener);
-    size_t end = start + json_tokener_get_parse_end(tokener);
-    json_tokener_free(tokener);
+    size_t end = start;
+    const enum json_tokener_error problem = parse_rest(outline, text, size, &end, root);
     if (problem == json_tokener_continue)
         return error_new("%s is truncated: it ends in the middle of the JSON, after %zu bytes", name, size);
     if (problem != json_tokener_success)
-        return error_new("%s is not valid JSON: %s at byte %zu", name, json_tokener_error_desc(problem), end);
+        return invalid_json(name, problem, end);
     if (skip_space(text, size, end) < size)
         return error_hint(
             error_new("%s has more after its first JSON document, at byte %zu", name, end),
@@ -122,29 +119,55 @@ static struct error *parse_json(const char *name, const char *text, size_t size,
     return NULL;
 }
 
+static struct error *parse_outlined(const char *name, const struct outline *outline, const char *text,
+                                    size_t size, struct saved *saved)
+{
+    struct document document = {.text = text, .outline = outline};
+    struct error *error =
+        parse_json(name, outline, text, size, &document.root) ?: read_result(name, document, saved);
+    json_object_put(document.root);
+    return error;
+}
+
 struct error *saved_parse(const char *name, const char *text, size_t size, struct saved *saved)
 {
-    json_object *root = NULL;
+    AUTO_OUTLINE struct outline outline = {0};
     *saved = (struct saved){0};
-    struct error *error = parse_json(name, text, size, &root) ?: read_result(name, root, saved);
-    json_object_put(root);
-    return error;
+    outline_scan(&outline, text, size);
+    return parse_outlined(name, &outline, text, size, saved);
+}
+
+/* It is checked as it comes, since it may never end. */
+static struct error *read_text(int fd, const char *name, bool is_limited, struct strbuf *text,
+                               struct outline *outline)
+{
+    char chunk[1 << 16];
+    for (ssize_t got; (got = read(fd, chunk, sizeof(chunk))) != 0;) {
+        if (got < 0 && errno == EINTR)
+            continue;
+        if (got < 0)
+            return error_errno(errno, "cannot read %s", name);
+        strbuf_append(text, chunk, (size_t)got);
+        outline_scan(outline, text->data, text->length);
+        struct error *error = is_limited ? outline_check(outline, name) : NULL;
+        if (error)
+            return error_hint(error, "--large reads it all the same");
+    }
+    return NULL;
 }
 
 struct error *saved_read(const char *path, bool is_limited, struct saved *saved)
 {
     AUTO_STRBUF struct strbuf text = {0};
-    bool piped = strcmp(path, "-") == 0;
+    AUTO_OUTLINE struct outline outline = {0};
+    const bool piped = strcmp(path, "-") == 0;
     const char *name = piped ? "standard input" : path;
-    const size_t limit = is_limited ? SIZE_LIMIT : INT_MAX;
     *saved = (struct saved){0};
-    struct error *error =
-        piped ? file_read_fd(STDIN_FILENO, name, limit, &text) : file_read(path, limit, &text);
-    if (!error && is_limited)
-        error = check_weight(name, &text);
-    if (error && is_limited && (!error->code || error->code == EFBIG))
-        return error_hint(error, "--large reads it all the same");
-    return error ?: saved_parse(name, strbuf_text(&text), text.length, saved);
+    AUTO_CLOSE int fd = piped ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return error_errno(errno, "cannot open %s", name);
+    TRY(read_text(fd, name, is_limited, &text, &outline));
+    return parse_outlined(name, &outline, strbuf_text(&text), text.length, saved);
 }
 
 void saved_free(struct saved *saved)
