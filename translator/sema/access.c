@@ -9,13 +9,19 @@ static bool is_call(const struct node *node, const char *name)
     return node->kind == NODE_CALL && strcmp(node->text, name) == 0;
 }
 
+/* Whether, before a "[", it names an array of the script's. */
+static bool is_array_name(const struct node *node)
+{
+    return node->kind == NODE_NAME && !node->is_parenthesised;
+}
+
 static bool is_access(const struct node *node)
 {
     if (node->kind == NODE_INDEX) {
         /* Not the script's own arrays, nor the buckets of its histograms, nor an unknown @name. */
         const struct node *base = node_child(node, 0);
-        return base->kind != NODE_NAME && (base->kind != NODE_CALL || base->text[0] != '@' ||
-                                           is_typed_operator(base) || is_call(base, "@entry"));
+        return !is_array_name(base) && (base->kind != NODE_CALL || base->text[0] != '@' ||
+                                        is_typed_operator(base) || is_call(base, "@entry"));
     }
     return node->kind == NODE_CONTEXT || node->kind == NODE_MEMBER || node->kind == NODE_ADDRESS ||
            node->kind == NODE_PRETTY || is_typed_operator(node);
@@ -30,7 +36,7 @@ static bool is_group(const struct node *node)
 static bool has_split_keys(const struct node *node)
 {
     const struct node *base = node->kind == NODE_INDEX ? node_child(node, 0) : node;
-    return base->kind == NODE_INDEX && (node_child(base, 0)->kind == NODE_NAME || has_split_keys(base));
+    return base->kind == NODE_INDEX && (is_array_name(node_child(base, 0)) || has_split_keys(base));
 }
 
 static struct object refuse_split_keys(struct sema *sema, const struct node *node)

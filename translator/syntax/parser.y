@@ -293,7 +293,7 @@ postfix: place %prec SHORTEST | call;
 place:
     name
   | T_CONTEXT              { $$ = build_access(parser, NULL, &$1); }
-  | '(' expression ')'     { $$ = $2; }
+  | '(' expression ')'     { $$ = $2; $$->is_parenthesised = true; }
   | postfix '[' keys ']'   { $$ = INDEXED(NODE_INDEX, @$, $1, $3); }
   | postfix T_ARROW T_NAME { $$ = build_access(parser, $1, &$3); }
   | postfix T_DOLLARS      { $$ = with_text(NODE(NODE_PRETTY, @$, $1), $2.text); }

@@ -87,7 +87,8 @@ void print_expression(struct strbuf *out, const struct node *node)
         print_list(out, "()", node, 0);
         break;
     case NODE_INDEX:
-        print_base(out, first);
+        print_wrapped(out, first,
+                      !is_postfix(first) || (first->kind == NODE_NAME && first->is_parenthesised));
         print_list(out, "[]", node, 1);
         break;
     case NODE_IN:

@@ -108,6 +108,7 @@ struct node {
     enum operator_kind op : 8;
     enum value_type type : 8; /* set by sema */
     bool means_builtin;       /* a call that the translator wrote, which no function of a script may take */
+    bool is_parenthesised;    /* so "(p)[0]" indexes a pointer, where "a[0]" is an element of an array */
     uint16_t height;
     struct span span;
     const char *text;
