@@ -3,6 +3,7 @@
 #include <arpa/inet.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/futex.h>
 #include <netinet/tcp.h>
 #include <sched.h>
 #include <signal.h>
@@ -207,6 +208,74 @@ static void contained(void)
     wait(NULL);
 }
 
+/* A copy of the bytes in a page that is mapped, but that nothing has read. */
+static void *untouched(const void *bytes, size_t size)
+{
+    const int file = memfd_create("page", 0);
+    if (write(file, bytes, size) < 0)
+        exit(1);
+    void *copy = mmap(NULL, size, PROT_READ, MAP_PRIVATE, file, 0);
+    close(file);
+    return copy;
+}
+
+#define UNTOUCHED(text) untouched(text, sizeof(text))
+
+static void absent(void)
+{
+    const struct sockaddr_in nobody = {AF_INET, htons(9), {htonl(INADDR_LOOPBACK)}, {0}};
+    void *name = UNTOUCHED("/proc/uptime"), *from = UNTOUCHED("/no/such"), *bytes = UNTOUCHED("hi"),
+         *address = untouched(&nobody, sizeof(nobody)), *program = UNTOUCHED("/bin/true"),
+         *word = UNTOUCHED("word"), *pause = untouched(&(struct timespec){0, 7}, sizeof(struct timespec));
+    close_range(3, ~0U, 0);
+    const int sender = socket(AF_INET, SOCK_DGRAM, 0);
+    begin_scene();
+    syscall(SYS_openat, AT_FDCWD, name, O_RDONLY, 0777);
+    syscall(SYS_renameat, AT_FDCWD, from, AT_FDCWD, RESIDENT("/to"));
+    syscall(SYS_sendto, sender, bytes, 2, 0, address, sizeof(nobody));
+    syscall(SYS_nanosleep, pause, NULL);
+    syscall(SYS_execve, program, (char *[]){word, NULL}, (char *[]){NULL});
+}
+
+/* Each call has 0777 in every argument that it does not use. */
+static void unused(void)
+{
+    close_range(3, ~0U, 0);
+    begin_scene();
+    syscall(SYS_openat, AT_FDCWD, RESIDENT("/tmp"), O_RDONLY | O_DIRECTORY, 0777);
+    syscall(SYS_openat, AT_FDCWD, RESIDENT("/no/such"), O_RDWR | O_TMPFILE, 0600);
+    syscall(SYS_mq_open, RESIDENT("none"), O_RDONLY, 0777, 0777L);
+    syscall(SYS_fcntl, 3, F_GETFD, 0777L);
+    syscall(SYS_fcntl, 3, F_SETFD, 1L);
+    syscall(SYS_mremap, 16L, 1L, 2L, 0, 0777L);
+    syscall(SYS_mknodat, AT_FDCWD, RESIDENT("/no/such"), S_IFIFO | 0600, 0777);
+    syscall(SYS_futex, 16L, FUTEX_WAKE_PRIVATE, 1, 0777L, 0777L, 0777);
+}
+
+/* Each size is sent once, from port 4000 + its family, to port 5000 + its family. */
+static void datagrams(void)
+{
+    struct sockaddr_in from = {AF_INET, htons(4002), {htonl(0x7f000003)}, {0}},
+                       to = {AF_INET, htons(5002), {htonl(0x7f000002)}, {0}};
+    struct sockaddr_in6 from6 = {AF_INET6, htons(4010), 0, IN6ADDR_ANY_INIT, 0},
+                        to6 = {AF_INET6, htons(5010), 0, IN6ADDR_LOOPBACK_INIT, 0}, source;
+    const int sender = socket(AF_INET, SOCK_DGRAM, 0), receiver = socket(AF_INET, SOCK_DGRAM, 0),
+              sender6 = socket(AF_INET6, SOCK_DGRAM, 0), receiver6 = socket(AF_INET6, SOCK_DGRAM, 0);
+    char bytes[20] = "";
+    if (bind(sender, (void *)&from, sizeof(from)) || bind(receiver, (void *)&to, sizeof(to)) ||
+        bind(sender6, (void *)&from6, sizeof(from6)) || bind(receiver6, (void *)&to6, sizeof(to6)))
+        exit(1);
+    begin_scene();
+    sendto(sender, bytes, 1, 0, (void *)&to, sizeof(to));
+    recvfrom(receiver, bytes, sizeof(bytes), 0, (void *)&source, &(socklen_t){sizeof(source)});
+    sendto(sender6, bytes, 2, 0, (void *)&to6, sizeof(to6));
+    recvfrom(receiver6, bytes, sizeof(bytes), 0, (void *)&source, &(socklen_t){sizeof(source)});
+    sendto(sender6, bytes, 3, 0, (void *)&to, sizeof(to));
+    sendto(sender, bytes, 4, MSG_MORE, (void *)&to, sizeof(to));
+    send(sender, bytes, 5, 0);
+    sendto(socket(AF_INET, SOCK_STREAM, 0), bytes, 6, MSG_FASTOPEN | MSG_NOSIGNAL, (void *)&to, sizeof(to));
+}
+
 /* 200 segments over a TCP connection to itself. */
 static void loopback(void)
 {
@@ -229,9 +298,10 @@ int main(int argc, char **argv)
         const char *name;
         void (*play)(void);
     } scenes[] = {
-        {"calls", calls}, {"costs", costs},         {"exits", exits},           {"memory", memory},
-        {"task", task},   {"contained", contained}, {"every_call", every_call}, {"details", details},
-        {"torn", torn},   {"wide", wide},           {"timer", timer},           {"loopback", loopback}};
+        {"calls", calls},   {"costs", costs},         {"exits", exits},           {"memory", memory},
+        {"task", task},     {"contained", contained}, {"every_call", every_call}, {"details", details},
+        {"torn", torn},     {"wide", wide},           {"timer", timer},           {"loopback", loopback},
+        {"absent", absent}, {"unused", unused},       {"datagrams", datagrams}};
     for (size_t i = 0; argc > 1 && i < sizeof(scenes) / sizeof(*scenes); i++) {
         if (strcmp(argv[1], scenes[i].name) == 0) {
             scenes[i].play();
