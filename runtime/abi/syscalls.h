@@ -15,6 +15,9 @@ enum {
 /* Added to the number of a 32-bit call, so that nothing can take it for the 64-bit call of that number. */
 #define PT_SYSCALL_COMPAT_BASE (1LL << 32)
 
+/* O_CREAT and the bit of O_TMPFILE, on both architectures. */
+#define PT_OPEN_CREATES 020000100U
+
 /* What c->arguments holds at both ends of a call, after its arguments. */
 enum {
     PT_SYSCALL_ARGUMENTS = 6,
@@ -26,8 +29,18 @@ enum {
 void pt_syscall_name(struct pt_context *c, pt_u32 where, char *out, pt_s64 number);
 /* -1 if this architecture has no such call. */
 pt_s64 pt_syscall_number(const char *name);
-/* These two are for a system call's probe. */
+
+/* The rest are for a system call's probe. */
 void pt_syscall_arguments_text(struct pt_context *c, pt_u32 where, char *out);
+/*
+ * The text that a return shows is made at the entry, since by then the memory may have changed or be gone.
+ * But a page may be absent until the call itself reads it. So a draft, of one argument or with -1 of all,
+ * marks those that it could not read, and at the return they are read again. A mark starts with "\1".
+ */
+void pt_syscall_draft(struct pt_context *c, pt_u32 where, char *out, pt_s64 index);
+void pt_syscall_finish_draft(struct pt_context *c, pt_u32 where, char *out, const char *draft);
+/* At the return, the address of what that argument pointed at, or 0 if it is lost. */
+pt_s64 pt_syscall_kept_address(struct pt_context *c, pt_s64 index);
 /* The format of its result, as return_str() numbers them. */
 pt_s64 pt_syscall_result_format(struct pt_context *c);
 

@@ -25,6 +25,7 @@ struct subject {
     u32 where;
     struct pt_sink *sink;
     s64 value, size;
+    bool *is_whole; /* cleared where a part is shown by its address */
 };
 
 static bool fetch(void *out, s64 address, size_t size)
@@ -76,8 +77,10 @@ static bool put_strings(const struct subject *s)
             pt_sink_text(s->sink, string ? "...]" : "]");
             return true;
         }
-        if (!put_quoted(s, string, PT_S64_MAX, room_left(s->sink) - ending, true))
+        if (!put_quoted(s, string, PT_S64_MAX, room_left(s->sink) - ending, true)) {
             pt_sink_number(s->sink, "%p", string);
+            *s->is_whole = false;
+        }
     }
     return false;
 }
@@ -211,24 +214,27 @@ static const struct describer {
     {"sockaddr", .put = put_socket_address},
 };
 
-void pt_describe_into(struct pt_context *c, pt_u32 where, struct pt_sink *sink, const char *kind,
+bool pt_describe_into(struct pt_context *c, pt_u32 where, struct pt_sink *sink, const char *kind,
                       pt_s64 value, pt_s64 size)
 {
     const u64 start = sink->length;
+    bool is_whole = true;
 
     for (const struct describer *each = describers; each < describers + ARRAY_SIZE(describers); each++) {
         if (pt_string_compare(each->kind, kind) != 0)
             continue;
         if (each->format) {
             pt_sink_number(sink, each->format, value);
-        } else if (!each->put(&(struct subject){c, where, sink, value, size})) {
+        } else if (!each->put(&(struct subject){c, where, sink, value, size, &is_whole})) {
             sink->length = start;
             pt_sink_number(sink, "%p", value);
+            is_whole = false;
         }
-        return;
+        return is_whole;
     }
-    if (!pt_constants_write(sink, kind, value) && !pt_structure_write(sink, kind, value))
+    if (!pt_constants_write(sink, kind, value) && !pt_structure_write(sink, kind, value, &is_whole))
         pt_fail(c, where, "there is no such kind of value");
+    return is_whole;
 }
 
 void pt_describe(struct pt_context *c, pt_u32 where, char *out, const char *kind, pt_s64 value, pt_s64 size)

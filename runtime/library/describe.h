@@ -3,6 +3,9 @@
 
 #include "library/constants.h"
 
-/* Appends what pt_describe gives. Memory that cannot be read is shown by its address. Context: any. */
-void pt_describe_into(struct pt_context *c, pt_u32 where, struct pt_sink *sink, const char *kind,
+/*
+ * Appends what pt_describe gives. Memory that cannot be read is shown by its address, and the result is then
+ * false. Context: any.
+ */
+bool pt_describe_into(struct pt_context *c, pt_u32 where, struct pt_sink *sink, const char *kind,
                       pt_s64 value, pt_s64 size);

@@ -87,7 +87,7 @@ static bool write_member(struct pt_sink *sink, const struct structure_member *me
     return pt_constants_write(sink, member->constants, value);
 }
 
-bool pt_structure_write(struct pt_sink *sink, const char *kind, pt_s64 address)
+bool pt_structure_write(struct pt_sink *sink, const char *kind, pt_s64 address, bool *is_whole)
 {
     const u64 start = sink->length;
 
@@ -98,6 +98,7 @@ bool pt_structure_write(struct pt_sink *sink, const char *kind, pt_s64 address)
             continue;
         while (member->format && write_member(sink, member, address))
             member++;
+        *is_whole = !member->format;
         if (member->format) {
             sink->length = start;
             pt_sink_number(sink, "%p", address);

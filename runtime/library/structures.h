@@ -5,4 +5,4 @@
 #include "portable/format.h"
 
 /* Its members, or its address if it cannot be read. False if there is no such kind. */
-bool pt_structure_write(struct pt_sink *sink, const char *kind, pt_s64 address);
+bool pt_structure_write(struct pt_sink *sink, const char *kind, pt_s64 address, bool *is_whole);

@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The names of system calls, and their arguments as text. */
+/* The names and numbers of system calls. */
 #include "library/syscalls.h"
 
 #include "abi/script.h"
-#include "library/describe.h"
 
 #include <linux/kernel.h>
 #include <linux/string.h>
@@ -54,30 +53,6 @@ pt_s64 pt_syscall_number(const char *name)
         if (is_real(call->number) && pt_string_compare(call->name, name) == 0)
             return call->number;
     return -1;
-}
-
-static s64 narrowed(const char *kind, s64 value)
-{
-    enum pt_argument_width width = pt_kind_width(kind);
-
-    return width == PT_WHOLE ? value : width == PT_SIGNED_HALF ? (s64)(s32)value : (s64)(u32)value;
-}
-
-void pt_syscall_arguments_text(struct pt_context *c, pt_u32 where, char *out)
-{
-    const char *word = c->site->family == PT_FAMILY_SYSCALL ? pt_syscalls[c->site->syscall].words : "";
-    struct pt_sink sink = pt_sink_open(c, out);
-
-    for (u32 i = 0; *word >= 'a' && *word <= 'z'; i++) {
-        char kind[24] = "";
-
-        memcpy(kind, word, min(strcspn(word, ":"), sizeof(kind) - 1));
-        pt_sink_text(&sink, i ? ", " : "");
-        pt_describe_into(c, where, &sink, kind, narrowed(kind, c->arguments[i]), c->arguments[i + 1]);
-        word += strcspn(word, " ");
-        word += *word == ' ';
-    }
-    pt_sink_close(c, where, &sink);
 }
 
 pt_s64 pt_syscall_result_format(struct pt_context *c)

@@ -24,7 +24,7 @@ static const struct row {
 #define DESCRIBE(kind, index) "__describe(\"" kind "\", " ARGUMENT(index) ", 0)"
 
 enum reading_time {
-    AT_ENTRY,
+    AT_ENTRY, /* a number, which is read again at the return if it was 0: its page may have been absent */
     AT_PROBE, /* the call fills it in, so it means most at the return */
     AT_RETURN_ONLY,
 };
@@ -56,7 +56,7 @@ static const struct derived {
      AT_RETURN_ONLY},
     {"rt_sigtimedwait", "uinfo_str", DESCRIBE("siginfo", 1), AT_PROBE},
     {"sched_getattr", "sched_attr_str", DESCRIBE("sched_attr", 1), AT_PROBE},
-    {"seccomp", "uargs", DESCRIBE("string", 2), AT_ENTRY},
+    {"seccomp", "uargs", DESCRIBE("string", 2), AT_PROBE},
     {"semctl", "cmdstr", "__describe(\"semctl\", " INT_ARGUMENT(2) ", 0)", AT_PROBE},
     {"setsockopt", "optname_str", "__socket_option(" INT_ARGUMENT(1) ", " INT_ARGUMENT(2) ")", AT_PROBE},
     {"socket", "protocol_str", "__socket_protocol(" INT_ARGUMENT(0) ", " INT_ARGUMENT(2) ")", AT_PROBE},
@@ -76,6 +76,7 @@ struct argument {
     struct site *site;
     unsigned index;
     const char *kind;
+    bool is_creation_mode;
 };
 
 static void offer(struct arena *arena, struct site *site, const char *name, const char *code)
@@ -83,24 +84,41 @@ static void offer(struct arena *arena, struct site *site, const char *name, cons
     VEC_PUSH_IN(arena, &site->locals, (struct site_local){name, code, .is_argument = site->frame != NULL});
 }
 
-/* What is in the task's memory is read at the entry: by the return it may have changed, or be gone. */
-static void offer_text(struct arena *arena, struct site *site, const char *name, const char *code)
-{
-    offer(arena, site, name, site->place == PLACE_RETURN ? arena_printf(arena, "@entry(%s)", code) : code);
-}
-
 static const char *number_code(const struct argument *argument)
 {
     static const char *const narrowings[] = {
         [PT_WHOLE] = "", [PT_SIGNED_HALF] = " << 32 >> 32", [PT_UNSIGNED_HALF] = " & 0xffffffff"};
-    return arena_printf(argument->arena, "__tracepoint_argument(%u)%s", argument->index,
-                        narrowings[pt_kind_width(argument->kind)]);
+    const char *code = arena_printf(argument->arena, "__tracepoint_argument(%u)%s", argument->index,
+                                    narrowings[pt_kind_width(argument->kind)]);
+    /* Without O_CREAT or O_TMPFILE no mode is passed, and the register holds what it last did. */
+    return argument->is_creation_mode
+               ? arena_printf(argument->arena, "(__tracepoint_argument(%u) & %#o ? %s : 0)",
+                              argument->index - 1, PT_OPEN_CREATES, code)
+               : code;
 }
 
-static const char *text_code(const struct argument *argument)
+/* See pt_syscall_draft for when memory is read. */
+static void offer_text(const struct argument *argument, const char *name)
 {
-    return arena_printf(argument->arena, "__describe(\"%s\", %s, __tracepoint_argument(%u))", argument->kind,
-                        number_code(argument), argument->index + 1);
+    struct arena *arena = argument->arena;
+    offer(arena, argument->site, name,
+          argument->site->place == PLACE_RETURN && pt_kind_is_among(argument->kind, PT_MEMORY_KINDS)
+              ? arena_printf(arena, "__syscall_finish_draft(@entry(__syscall_draft(%u)))", argument->index)
+              : arena_printf(arena, "__describe(\"%s\", %s, __tracepoint_argument(%u))", argument->kind,
+                             number_code(argument), argument->index + 1));
+}
+
+/* A variable that a function of the library reads from the argument's memory, at the same time as the text.
+ */
+static void offer_reading(const struct argument *argument, const char *name, const char *function)
+{
+    struct arena *arena = argument->arena;
+    const char *code = arena_printf(arena, "%s(%s)", function, number_code(argument));
+    const char *kept = arena_printf(arena, "__syscall_kept_address(%u)", argument->index);
+    if (argument->site->place == PLACE_RETURN)
+        code = arena_printf(arena, "@entry(__is_marked(__syscall_draft(%u))) && %s ? %s(%s) : @entry(%s)",
+                            argument->index, kept, function, kept, code);
+    offer(arena, argument->site, name, code);
 }
 
 static const char *stem_of(struct arena *arena, const char *name)
@@ -115,8 +133,8 @@ static void offer_socket_address(const struct argument *argument)
     static const char *const parts[] = {"af", "ip", "ip_port", "ipv6_flowinfo", "ipv6_scope_id"};
     struct arena *arena = argument->arena;
     for (size_t i = 0; i < COUNT_OF(parts); i++)
-        offer_text(arena, argument->site, arena_printf(arena, "uaddr_%s", parts[i]),
-                   arena_printf(arena, "__sockaddr_%s(%s)", parts[i], number_code(argument)));
+        offer_reading(argument, arena_printf(arena, "uaddr_%s", parts[i]),
+                      arena_printf(arena, "__sockaddr_%s", parts[i]));
 }
 
 /*
@@ -135,17 +153,16 @@ static void offer_name(const struct argument *argument, const char *name, bool i
                        ? stem == name
                        : !is_plain && (has_suffix(name, "_str") || has_suffix(name, "_name"));
     if (is_text)
-        offer_text(arena, site, name, text_code(argument));
+        offer_text(argument, name);
     else
         offer(arena, site, name, number);
     if (is_string) {
-        offer_text(arena, site, arena_printf(arena, "%s_unquoted", name),
-                   arena_printf(arena, "user_string(%s, sprintf(\"%%p\", %s))", number, number));
+        offer_reading(argument, arena_printf(arena, "%s_unquoted", name), "__unquoted");
         int length = (int)(strlen(name) - (has_suffix(name, "_str") ? strlen("_str") : 0));
         if (is_first)
             offer(arena, site, arena_printf(arena, "%.*s" ADDRESS_ENDING, length, name), number);
     } else if (is_first && !is_plain && !is_text) {
-        offer_text(arena, site, arena_printf(arena, "%s_str", stem), text_code(argument));
+        offer_text(argument, arena_printf(arena, "%s_str", stem));
     }
 }
 
@@ -171,9 +188,11 @@ static struct cvariable kernel_variable(struct arena *arena, const char *name, c
                               .is_parameter = index < PT_SYSCALL_ARGUMENTS};
 }
 
-static void offer_argument(struct arena *arena, struct site *site, struct site_frame *frame, char *word)
+static void offer_argument(struct arena *arena, struct site *site, struct site_frame *frame, char *word,
+                           bool follows_open_flags)
 {
-    struct argument argument = {arena, site, (unsigned)frame->variables.count, strsep(&word, ":")};
+    struct argument argument = {arena, site, (unsigned)frame->variables.count, .kind = strsep(&word, ":")};
+    argument.is_creation_mode = follows_open_flags && strcmp(argument.kind, "mode") == 0;
     const char *kernel_name = NULL;
     for (const char *name; (name = strsep(&word, ","));) {
         if (name[0] != '$')
@@ -194,7 +213,9 @@ static void offer_variables(struct arena *arena, struct site *site, const char *
     const char *number = arena_printf(arena, "__tracepoint_argument(%d)", PT_SYSCALL_NUMBER);
     offer(arena, site, "name", arena_printf(arena, "__syscall_name(%s)", number));
     offer(arena, site, "syscall_nr", number);
-    offer_text(arena, site, "argstr", "__syscall_arguments()");
+    offer(arena, site, "argstr",
+          site->place == PLACE_RETURN ? "__syscall_finish_draft(@entry(__syscall_draft(-1)))"
+                                      : "__syscall_arguments()");
     if (site->place == PLACE_RETURN) {
         offer(arena, site, "retval", "__return_value()");
         offer(arena, site, "retstr", "return_str(__syscall_result_format(), __return_value())");
@@ -202,8 +223,9 @@ static void offer_variables(struct arena *arena, struct site *site, const char *
     }
     site->frame = frame;
     char *rest = arena_strdup(arena, words);
-    for (char *word; (word = strsep(&rest, " ")) && strchr(word, ':');)
-        offer_argument(arena, site, frame, word);
+    const char *last_kind = "";
+    for (char *word; (word = strsep(&rest, " ")) && strchr(word, ':'); last_kind = word)
+        offer_argument(arena, site, frame, word, strcmp(last_kind, "open_flags") == 0);
 }
 
 static void offer_derived(struct arena *arena, struct site *site, const char *call)
@@ -211,7 +233,10 @@ static void offer_derived(struct arena *arena, struct site *site, const char *ca
     for (const struct derived *each = derived; each < derived + COUNT_OF(derived); each++) {
         if (strcmp(each->call, call) != 0 || (each->time == AT_RETURN_ONLY && site->place != PLACE_RETURN))
             continue;
-        (each->time == AT_ENTRY ? offer_text : offer)(arena, site, each->name, each->code);
+        const char *code = each->code;
+        if (each->time == AT_ENTRY && site->place == PLACE_RETURN)
+            code = arena_printf(arena, "@entry(%s) ? @entry(%s) : %s", code, code, code);
+        offer(arena, site, each->name, code);
     }
 }
 

@@ -159,6 +159,9 @@ static const struct builtin builtins[] = {
 
     {"__syscall_name", TYPE_STRING, "n", .code = "pt_syscall_name(c, $w, $o, $1)"},
     {"__syscall_number", TYPE_LONG, "s", .code = "pt_syscall_number($1)"},
+    {"__syscall_draft", TYPE_STRING, "n", .code = "pt_syscall_draft(c, $w, $o, $1)"},
+    {"__syscall_finish_draft", TYPE_STRING, "s", .code = "pt_syscall_finish_draft(c, $w, $o, $1)"},
+    {"__syscall_kept_address", TYPE_LONG, "n", .code = "pt_syscall_kept_address(c, $1)"},
     {"__syscall_arguments", TYPE_STRING, "", .code = "pt_syscall_arguments_text(c, $w, $o)"},
     {"__syscall_result_format", TYPE_LONG, "", .code = "pt_syscall_result_format(c)"},
 
