@@ -140,16 +140,22 @@ static const struct proc_ops procfs_operations = {.proc_open = on_open,
                                                   .proc_lseek = default_llseek,
                                                   .proc_release = on_release};
 
-/* Other runs share the parent, so it is never removed. Making an entry twice draws a warning. */
+/*
+ * Other runs share the parent, so it is never removed. Making an entry twice draws a warning, so runs must
+ * take turns, and each is a module of its own: the lock of the kernel's parameters is one that they can all
+ * name.
+ */
 static int make_own_folder(void)
 {
     char name[sizeof(PARENT "/") + MODULE_NAME_LEN];
     struct path existing;
 
+    kernel_param_lock(NULL);
     if (kern_path("/proc/" PARENT, 0, &existing) == 0)
         path_put(&existing);
     else
         proc_mkdir(PARENT, NULL);
+    kernel_param_unlock(NULL);
     snprintf(name, sizeof(name), "%s/%s", PARENT, THIS_MODULE->name);
     folder = proc_mkdir(name, NULL);
     return folder ? 0 : -ENOMEM;
