@@ -56,6 +56,7 @@ enum pt_config_flag {
     PT_RAW = 1,
     PT_WITH_INTERRUPTS = 2,
     PT_TARGET_IS_COMMAND = 4, /* it is pmtap's own until it calls exec */
+    PT_ON_EMULATOR = 64,
 };
 
 enum pt_refusal {
@@ -166,6 +167,7 @@ struct pt_site_report {
     pt_u32 mechanisms; /* a bit for each that a hit may use */
     pt_u16 shared;     /* another tracer has a probe at the same address */
     pt_u16 partial;    /* some CPU took none of its samples */
+    pt_u32 lost_more;  /* throttling lost more of its samples than could be counted */
     pt_u64 missed;     /* calls that measure() never saw, since the run began */
 };
 

@@ -140,8 +140,11 @@ static void wait_for_reader(struct pt_worker *worker)
     }
     WRITE_ONCE(worker->waiting, true);
     /* Idle, not killable: a pager may hold the reader up for hours, and that is no hung task. */
-    while (has_unread(&worker->ring) && is_worth_waiting())
+    while (has_unread(&worker->ring) && is_worth_waiting()) {
+        /* The reader can spoil the position, and then skips to it. */
+        WRITE_ONCE(worker->ring.positions->written, worker->ring.published);
         wait_event_idle_timeout(room_made, !has_unread(&worker->ring), HZ / 10);
+    }
     WRITE_ONCE(worker->waiting, false);
     if (claimed) {
         pt_process_worker_claim();

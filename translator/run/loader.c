@@ -54,6 +54,16 @@ static int remove_module(const char *name)
     return syscall(SYS_delete_module, name, O_NONBLOCK) == 0 ? 0 : errno;
 }
 
+static int remove_when_unused(const char *name)
+{
+    int code = remove_module(name);
+    for (int waited = 0; code == EWOULDBLOCK && waited < PATIENCE_MS; waited += PAUSE_MS) {
+        usleep(PAUSE_MS * 1000);
+        code = remove_module(name);
+    }
+    return code;
+}
+
 /* The kernel refuses to remove one whose device is open. */
 static void remove_leftovers(struct arena *arena)
 {
@@ -104,6 +114,22 @@ static struct error *open_device(const char *name, int *device)
     return NULL;
 }
 
+/* For the one exit that cannot return through the run: that for lack of memory. */
+static struct {
+    const struct module_file *module;
+    int device;
+} in_use;
+
+/* The device stays open until this process has gone, so a child has to unload the module. */
+static void unload_after_exit(void)
+{
+    if (!in_use.module || fork() != 0)
+        return;
+    close(in_use.device);
+    remove_when_unused(in_use.module->loaded_as);
+    _exit(0);
+}
+
 struct error *loader_load(struct arena *arena, struct module_file *module, int *device)
 {
     TRY(loading_check("",
@@ -122,7 +148,11 @@ struct error *loader_load(struct arena *arena, struct module_file *module, int *
     if (code)
         return explain_refusal(code, name);
     module->loaded_as = name;
-    return open_device(name, device);
+    TRY(open_device(name, device));
+    in_use.module = module;
+    in_use.device = *device;
+    atexit(unload_after_exit);
+    return NULL;
 }
 
 struct error *loader_unload(struct module_file *module)
@@ -130,11 +160,8 @@ struct error *loader_unload(struct module_file *module)
     strbuf_free(&module->image);
     if (!module->loaded_as)
         return NULL;
-    int code = remove_module(module->loaded_as);
-    for (int waited = 0; code == EWOULDBLOCK && waited < PATIENCE_MS; waited += PAUSE_MS) {
-        usleep(PAUSE_MS * 1000);
-        code = remove_module(module->loaded_as);
-    }
+    in_use.module = NULL;
+    const int code = remove_when_unused(module->loaded_as);
     return code && code != ENOENT ? error_errno(code, "cannot unload the module %s", module->loaded_as)
                                   : NULL;
 }

@@ -35,7 +35,8 @@ struct run {
 /* From here on a signal only asks for the run to end, so the module is always unloaded. */
 static struct error *catch_signals(int *fd, sigset_t *old_mask)
 {
-    static const int caught[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGCHLD};
+    static const int caught[] = {SIGINT,  SIGTERM,   SIGHUP,  SIGQUIT, SIGCHLD, SIGUSR1, SIGUSR2,
+                                 SIGALRM, SIGVTALRM, SIGPROF, SIGXCPU, SIGXFSZ, SIGIO,   SIGPWR};
     sigset_t mask;
     sigemptyset(&mask);
     for (size_t i = 0; i < COUNT_OF(caught); i++)
@@ -55,7 +56,7 @@ static struct pt_config initial_config(const struct run *run)
                                                                : DEFAULT_BUFFER_MB;
     struct pt_config config = {
         .flags = (settings->raw ? PT_RAW : 0) | (settings->with_interrupts ? PT_WITH_INTERRUPTS : 0) |
-                 (run->command.pid ? PT_TARGET_IS_COMMAND : 0),
+                 (run->command.pid ? PT_TARGET_IS_COMMAND : 0) | (settings->emulated ? PT_ON_EMULATOR : 0),
         .ring_size = pt_power_of_two(megabytes) << 20,
         .target_pid = run->command.pid ? (pt_u32)run->command.pid : settings->pid,
         .calls_to_log = settings->calls_to_log,

@@ -47,17 +47,18 @@ static void stop(struct loop *loop)
     loop->sources[DEADLINE].fd = loop->sources[TARGET].fd = -1;
 }
 
-/* After a bad record the rest are still taken, or a handler that waits for room would wait for ever. */
+/* After a bad record or ring the rest are still taken, or a handler that waits for room would wait for ever.
+ */
 static size_t read_rings(struct loop *loop, size_t limit)
 {
     struct watch *watch = loop->watch;
     size_t total = 0;
     for (size_t size = 1; size && total < limit; total += size) {
         struct error *error = rings_take(watch->rings, &size);
-        if (error)
-            _exit(error_report(error));
-        if (!loop->failure)
-            loop->failure = records_read(watch->reader, watch->rings->records, size);
+        if (loop->failure)
+            error_free(error);
+        else
+            loop->failure = error ?: records_read(watch->reader, watch->rings->records, size);
     }
     outlet_flush(watch->reader->outlet);
     return total;
@@ -70,7 +71,7 @@ static void go_live(struct loop *loop)
         .it_value = {(time_t)seconds, (long)((seconds - (double)(time_t)seconds) * 1e9) | 1}};
     /* What `begin` printed comes before anything of the command's. */
     read_rings(loop, TURN_BYTES);
-    if (loop->stopping)
+    if (loop->stopping || loop->failure)
         return;
     if (seconds > 0)
         timerfd_settime(loop->sources[DEADLINE].fd, 0, &deadline, NULL);
@@ -146,6 +147,7 @@ struct error *watch_run(struct watch *watch)
     while (!loop.done)
         take_turn(&loop);
     driver_join(&loop.driver);
+    watch->rings->is_complete = true;
     read_rings(&loop, SIZE_MAX);
     /* A site that was refused has already said so. */
     if (loop.driver.start_failure && !watch->reader->script_failed && !loop.failure)
