@@ -51,6 +51,7 @@ static void *entry_of(struct sampler *sampler, struct table *table, const char *
 
 static void read_sample(struct sampler *sampler, const char *line, bool is_user)
 {
+    sampler->last_number = line_take_hex(&line);
     uint64_t period = line_take_hex(&line);
     AUTO_FREE char *key = xasprintf("%d%s", is_user, line);
     struct spot *spot = sampler->last = entry_of(sampler, &sampler->spots, key, sizeof(*spot));
@@ -99,16 +100,25 @@ static void read_branch(struct sampler *sampler, const char *line)
                                                       .cycles_total = cycles - (cycles != 0)});
 }
 
+/* Takes the line's number. The line of its own sample may have been lost. */
+static bool is_of_last_sample(const struct sampler *sampler, const char **line)
+{
+    return line_take_hex(line) == sampler->last_number && sampler->last;
+}
+
 void sampler_read(struct sampler *sampler, const char *line)
 {
-    if (line_starts(&line, "sample"))
+    if (line_starts(&line, "sample")) {
         read_sample(sampler, line, false);
-    else if (line_starts(&line, "user"))
+    } else if (line_starts(&line, "user")) {
         read_sample(sampler, line, true);
-    else if (sampler->last && line_starts(&line, "load"))
-        read_load(sampler, line);
-    else if (sampler->last && line_starts(&line, "branch"))
-        read_branch(sampler, line);
-    else
+    } else if (line_starts(&line, "load")) {
+        if (is_of_last_sample(sampler, &line))
+            read_load(sampler, line);
+    } else if (line_starts(&line, "branch")) {
+        if (is_of_last_sample(sampler, &line))
+            read_branch(sampler, line);
+    } else {
         atlas_read(&sampler->atlas, line);
+    }
 }

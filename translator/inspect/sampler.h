@@ -47,6 +47,7 @@ struct sampler {
     struct atlas atlas;
     struct table spots;
     struct spot *last;
+    uint64_t last_number;
 };
 
 void sampler_write_script(const struct sample_request *request, struct strbuf *script);
