@@ -5,18 +5,18 @@
 #include "kernel/arrivals.h"
 #include "kernel/hit.h"
 #include "library/sample.h"
+#include "providers/companion.h"
 
-/* What perf leaves in hw.interrupts while it holds an event stopped. */
-#define THROTTLED_MARK (~0ULL)
 /* x86's general registers, as <asm/perf_regs.h> numbers them. Asked for, PEBS gives those of the event. */
 #define PEBS_REGISTERS 0xff03ffULL
 
 struct sampler_events {
     struct perf_event *of[PT_MAX_SAMPLERS];
+    struct pt_companion companions[PT_MAX_SAMPLERS];
 };
 
 static DEFINE_PER_CPU(struct sampler_events, sampler_events);
-static atomic64_t throttlings;
+static atomic64_t throttled_samples;
 
 static void sampled_cpu_arrives(u32 cpu, bool at_start);
 PT_DEFINE_ARRIVALS(sampled_cpus, sampled_cpu_arrives);
@@ -30,13 +30,23 @@ static struct pt_live_site *sampler_site(u32 sampler)
     return &pt_sites[pt_config.samplers[sampler].site];
 }
 
+static void count_lost(u32 sampler, struct pt_lost_samples lost)
+{
+    if (lost.count)
+        atomic64_add(lost.count, &throttled_samples);
+    if (lost.is_lower_bound)
+        sampler_site(sampler)->report.lost_more = true;
+}
+
 static void on_overflow(struct perf_event *event, struct perf_sample_data *data, struct pt_regs *registers)
 {
     /* An NMI may come on top of another sample. */
     const struct pt_sample sample = {event, data, registers}, *outer = raw_cpu_read(pt_current_sample);
+    struct sampler_events *events = raw_cpu_ptr(&sampler_events);
 
-    if (unlikely(event->hw.interrupts == THROTTLED_MARK) && READ_ONCE(samplers_enabled))
-        atomic64_inc(&throttlings);
+    for (u32 i = 0; i < pt_config.sampler_count; i++)
+        if (events->of[i] == event && (READ_ONCE(samplers_enabled) & BIT(i)))
+            count_lost(i, pt_companion_follow(&events->companions[i], event));
     raw_cpu_write(pt_current_sample, &sample);
     pt_fire(event->overflow_handler_context, registers);
     raw_cpu_write(pt_current_sample, outer);
@@ -143,7 +153,26 @@ static void close_samplers(u32 cpu)
             sampler_site(i)->report.partial = true;
         per_cpu(sampler_events, cpu).of[i] = NULL;
         perf_event_release_kernel(event);
+        count_lost(i, pt_companion_close(&per_cpu(sampler_events, cpu).companions[i]));
     }
+}
+
+/*
+ * The companion changes only while its sampler is off. QEMU forgets an Arm counter's pending interrupt when
+ * another counter is programmed, and that sampler would never fire again.
+ */
+static void switch_sampler(u32 sampler, u32 cpu, bool wanted)
+{
+    struct perf_event *event = per_cpu(sampler_events, cpu).of[sampler],
+                      *companion = per_cpu(sampler_events, cpu).companions[sampler].event;
+
+    if (!event)
+        return;
+    perf_event_disable(event);
+    if (companion)
+        (wanted ? perf_event_enable : perf_event_disable)(companion);
+    if (wanted)
+        perf_event_enable(event);
 }
 
 static void sampled_cpu_arrives(u32 cpu, bool at_start)
@@ -163,9 +192,13 @@ static void sampled_cpu_arrives(u32 cpu, bool at_start)
         samplers_somewhere |= BIT(i);
     }
     /* Only now, so that they have been seen to fit together. */
-    for (u32 i = 0; i < pt_config.sampler_count; i++)
-        if (per_cpu(sampler_events, cpu).of[i] && !(samplers_enabled & BIT(i)))
-            perf_event_disable(per_cpu(sampler_events, cpu).of[i]);
+    for (u32 i = 0; i < pt_config.sampler_count; i++) {
+        struct sampler_events *events = per_cpu_ptr(&sampler_events, cpu);
+
+        if (events->of[i])
+            pt_companion_open(&events->companions[i], events->of[i]);
+        switch_sampler(i, cpu, samplers_enabled & BIT(i));
+    }
 }
 
 static bool samplers_are_valid(void)
@@ -226,22 +259,23 @@ static void refresh_samplers(void)
         if (wanted == !!(samplers_enabled & BIT(i)))
             continue;
         WRITE_ONCE(samplers_enabled, samplers_enabled ^ BIT(i));
-        for_each_online_cpu(cpu) {
-            struct perf_event *event = per_cpu(sampler_events, cpu).of[i];
-
-            if (event && wanted)
-                perf_event_enable(event);
-            else if (event)
-                perf_event_disable(event);
-        }
+        for_each_online_cpu(cpu)
+            switch_sampler(i, cpu, wanted);
     }
     mutex_unlock(&sampled_cpus.lock);
 }
 
-static void collect_throttlings(void)
+static void collect_throttled(void)
 {
-    WRITE_ONCE(pt_process_worker.losses[PT_LOSS_THROTTLED], atomic64_read(&throttlings));
+    WRITE_ONCE(pt_process_worker.losses[PT_LOSS_THROTTLED], atomic64_read(&throttled_samples));
+}
+
+/* Closing a sampler that is throttled adds to the loss. */
+static void detach_samplers(void)
+{
+    pt_samplers_destroy();
+    collect_throttled();
 }
 
 const struct pt_provider pt_perf_provider = {
-    .detach = pt_samplers_destroy, .refresh = refresh_samplers, .collect = collect_throttlings};
+    .detach = detach_samplers, .refresh = refresh_samplers, .collect = collect_throttled};

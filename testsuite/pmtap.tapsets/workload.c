@@ -226,7 +226,7 @@ static void absent(void)
     const struct sockaddr_in nobody = {AF_INET, htons(9), {htonl(INADDR_LOOPBACK)}, {0}};
     void *name = UNTOUCHED("/proc/uptime"), *from = UNTOUCHED("/no/such"), *bytes = UNTOUCHED("hi"),
          *address = untouched(&nobody, sizeof(nobody)), *program = UNTOUCHED("/bin/true"),
-         *word = UNTOUCHED("word"), *pause = untouched(&(struct timespec){0, 7}, sizeof(struct timespec));
+         *word = UNTOUCHED("true"), *pause = untouched(&(struct timespec){0, 7}, sizeof(struct timespec));
     close_range(3, ~0U, 0);
     const int sender = socket(AF_INET, SOCK_DGRAM, 0);
     begin_scene();

@@ -221,6 +221,13 @@ static void add_notes(struct summary *summary)
 {
     struct arena *arena = summary->arena;
     string_vec *notes = &summary->samples->notes;
+    const double lost = (double)summary->samples->losses.throttled;
+    if (lost > 0)
+        VEC_PUSH_IN(
+            arena, notes,
+            arena_printf(arena,
+                         "throttling lost %.3g%% of the samples, and the shares leave out whatever ran then",
+                         100 * lost / (lost + (double)summary->samples->all_samples)));
     if (summary->cut)
         VEC_PUSH_IN(
             arena, notes,

@@ -122,7 +122,7 @@ static void tell_losses(const struct losses *losses)
         {losses->map_full, "map_full",
          "rows found an array or the profile full (raise its size, -D MAXMAPENTRIES or -D MAXPROFILEKEYS)"},
         {losses->throttled, "throttled",
-         "times the kernel found samples too frequent, and took none until the next tick"},
+         "samples were not taken, since the kernel found them too frequent (sample less often)"},
         {losses->uncounted, "uncounted",
          "handlers were stopped at an event that had not counted on that CPU, or a field that their sample "
          "lacked"},

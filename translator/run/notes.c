@@ -80,6 +80,13 @@ static void note_sites(struct record_reader *reader)
                          "%s did not fire on every CPU: some lacked the event, or a free counter for it",
                          manifest->sites.items[i].point);
 
+    for (size_t i = 0; i < manifest->sites.count; i++)
+        if (reader->tallies.sites[i].report.lost_more)
+            records_note(
+                reader,
+                "throttling lost more samples of %s than are shown: no counter was free to count them",
+                manifest->sites.items[i].point);
+
     size_t shared = 0, first = 0;
     for (size_t i = 0; i < manifest->sites.count; i++)
         if (reader->tallies.sites[i].report.shared && !shared++)
