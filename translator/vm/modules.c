@@ -42,13 +42,19 @@ struct source_build {
     struct tree sources;
 };
 
+/*
+ * DWARF names each file as it lies in the source folder, not by the draft's path. The assembler maps a
+ * folder's name alone, without a slash.
+ */
+#define C_FLAGS "KCFLAGS=-g -ffile-prefix-map=%s/="
+#define ASSEMBLER_FLAGS "KAFLAGS=-g -fdebug-prefix-map=%s=."
+
 static struct error *fill_module(void *context, const char *draft)
 {
     const struct source_build *build = context;
     TRY(tree_copy(&build->sources, draft));
-    /* DWARF names each file as it lies in the source folder, not by the draft's path. */
-    AUTO_FREE char *c_flags = xasprintf("KCFLAGS=-g -ffile-prefix-map=%s/=", draft);
-    AUTO_FREE char *assembler_flags = xasprintf("KAFLAGS=-g -fdebug-prefix-map=%s/=", draft);
+    AUTO_FREE char *c_flags = xasprintf(C_FLAGS, draft);
+    AUTO_FREE char *assembler_flags = xasprintf(ASSEMBLER_FLAGS, draft);
     AUTO_FREE char *title =
         xasprintf("building %s for Linux %s", build->sources.folder, build->target->release);
     return kbuild_run(build->target, &(struct kbuild_request){.folder = draft,
@@ -72,6 +78,7 @@ static struct error *choose_folder(struct arena *arena, struct target *target, c
     TRY(tree_list(arena, folder, kbuild_is_source, &build.sources));
     TRY(tree_digest(&build.sources, &key));
     TRY(kbuild_digest(target, &key));
+    digest_add_string(&key, C_FLAGS ASSEMBLER_FLAGS);
     digest_add(digest, &key, sizeof(key));
 
     const char *built = NULL;
