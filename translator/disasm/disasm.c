@@ -11,7 +11,7 @@ struct dialect {
     cs_mode mode;
     uint32_t smallest;
     const char *flows[FLOW_STOP + 1];
-    const char *harmless, *padding;
+    const char *harmless, *padding, *halting;
     const char *memory_marks; /* characters that only a memory operand has */
 };
 
@@ -28,6 +28,7 @@ static const struct dialect x86_64 = {
     "imul* "
     "cltq cli sti endbr64 j* ret*",
     "nop* int3",
+    "hlt mwait* umwait tpause",
     "(:",
 };
 
@@ -44,6 +45,7 @@ static const struct dialect arm64 = {
     "[su]bf* bf* "
     "[su]xt* mul madd msub b b.* cb* tb* ret bti paciasp autiasp",
     "nop udf",
+    "wfi* wfe*",
     "[",
 };
 
@@ -112,6 +114,7 @@ static void classify(const struct dialect *dialect, struct instruction *instruct
         if (is_listed(dialect->flows[flow], mnemonic))
             instruction->flow = flow;
     instruction->is_padding = is_listed(dialect->padding, mnemonic);
+    instruction->halts = is_listed(dialect->halting, mnemonic);
     /* Masking interrupts takes no time, though it is done through a system register. */
     instruction->is_harmless =
         instruction->is_padding || strstr(text, " daif") || strncmp(mnemonic, "lea", 3) == 0 ||

@@ -24,6 +24,7 @@ struct instruction {
     const char *via_register; /* that holds the target of an indirect one, or NULL */
     bool is_harmless;         /* it works on registers alone, so it cannot wait for anything */
     bool is_padding;
+    bool halts;       /* until an interrupt or a write comes */
     const char *text; /* without its target, which the caller can name */
 };
 

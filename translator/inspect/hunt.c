@@ -9,6 +9,9 @@
 #include <inttypes.h>
 #include <string.h>
 
+#define CLOCK "cpu-ns"
+#define SLOWEST_CYCLE_NS 1.5 /* of a CPU that is at work */
+
 enum {
     MOST_ROUNDS = 40,
     MOST_MISSES = 3, /* rounds in a row without the stall */
@@ -80,6 +83,41 @@ static struct error *take_first_round(struct hunt *hunt)
     return NULL;
 }
 
+/*
+ * Cycles stop while a CPU waits in hlt, mwait, wfi or their like, so then only a clock shows the stall.
+ */
+static bool seems_to_halt(const struct round *round)
+{
+    const struct edge *all = round_edge(round, MARK_RETURN, MARK_RETURN, false);
+    if (!all || round->request->judged || !strstr(round->request->events.items[0], "cycles") ||
+        strchr(round->request->events.items[0], ':') ||
+        edge_is_notable(round_edge(round, MARK_RETURN, MARK_RETURN, true)))
+        return false;
+    const double halted_ns = (double)round->times.running_ns - (double)all->cost * SLOWEST_CYCLE_NS;
+    return halted_ns >= (double)all->calls * LEAST_STALL && halted_ns >= NOTABLE_STALL;
+}
+
+static void judge_by_time(struct hunt *hunt)
+{
+    struct stall *stall = hunt->stall;
+    struct stall_request *request = arena_copy(&stall->arena, hunt->round.request, sizeof(*request));
+    request->events = (string_vec){0};
+    VEC_EACH(event, &stall->events) {
+        request->judged = strcmp(*event, CLOCK) == 0 ? request->events.count : request->judged;
+        VEC_PUSH_IN(&stall->arena, &request->events, *event);
+    }
+    if (!request->judged) {
+        request->judged = request->events.count;
+        VEC_PUSH_IN(&stall->arena, &request->events, CLOCK);
+    }
+    VEC_PUSH_IN(&stall->arena, &stall->notes,
+                "cycles did not count for much of these calls' time, as when a CPU halts, so the search went "
+                "by " CLOCK);
+    stall->events = request->events;
+    hunt->round.request = request;
+    begin_round(hunt);
+}
+
 static bool is_own_mark(const struct hunt *hunt, size_t number)
 {
     return hunt->round.marks.items[number].function == hunt->function;
@@ -124,7 +162,7 @@ static bool *stretch_of(const struct hunt *hunt, const struct edge *edge, const 
 static bool is_worse(const struct edge *edge, const struct edge *other)
 {
     return !other || edge->is_stalled > other->is_stalled ||
-           (edge->is_stalled == other->is_stalled && edge->sums[0] > other->sums[0]);
+           (edge->is_stalled == other->is_stalled && edge->cost > other->cost);
 }
 
 /* False if no edge is worth following. */
@@ -216,7 +254,12 @@ static void clear_callee(struct hunt *hunt)
 
 struct error *hunt_advance(struct hunt *hunt, const string_vec *refused)
 {
-    const bool is_first = !hunt->stall->rounds;
+    const bool is_first = !hunt->root;
+    if (is_first && seems_to_halt(&hunt->round)) {
+        judge_by_time(hunt);
+        hunt->stall->rounds++;
+        return NULL;
+    }
     if (is_first)
         TRY(take_first_round(hunt));
     hunt->stall->rounds++;

@@ -22,7 +22,10 @@ static bool enters_loops(const struct hunt *hunt)
 
 bool *marks_candidates(const struct hunt *hunt)
 {
-    const bool *untried = set_without(hunt, hunt->stretch, hunt->tried);
+    bool *untried = set_without(hunt, hunt->stretch, hunt->tried);
+    /* x86 runs a probed instruction with interrupts off, so a halt there would never end. */
+    for (size_t i = 0; i < set_limit(hunt); i++)
+        untried[i] &= !hunt->function->instructions.items[i].halts;
     bool *cut = stretch_start(hunt);
     for (;;) {
         const bool *loops = stretch_loops(hunt, cut);

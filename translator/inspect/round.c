@@ -72,6 +72,7 @@ void round_write_script(const struct round *round, struct strbuf *script)
         uint64_t value;
     } numbers[] = {
         {"EVENTS", request->events.count},
+        {"JUDGED", request->judged},
         {"LEAST_STALL", LEAST_STALL},
         {"STALL_RATIO", round->has_light_loops ? LIGHT_STALL_RATIO : STALL_RATIO},
         {"NOTABLE_STALL", NOTABLE_STALL},
@@ -100,10 +101,11 @@ static void read_edge(struct round *round, const char *line)
     edge.is_stalled = line_take_hex(&line);
     edge.visits = line_take_hex(&line);
     edge.calls = line_take_hex(&line);
-    edge.worst = line_take_hex(&line);
+    edge.worst = (int64_t)line_take_hex(&line);
     edge.destination = line_take_hex(&line);
     for (size_t i = 0; i < round->request->events.count; i++)
         edge.sums[i] = (int64_t)line_take_hex(&line);
+    edge.cost = edge.sums[round->request->judged];
     if (edge.from < round->marks.count && edge.to < round->marks.count && edge.calls)
         VEC_PUSH_IN(round->atlas.arena, &round->edges, edge);
 }
@@ -132,5 +134,5 @@ const struct edge *round_edge(const struct round *round, size_t from, size_t to,
 
 bool edge_is_notable(const struct edge *edge)
 {
-    return edge && (edge->worst >= NOTABLE_STALL || edge->sums[0] / (int64_t)edge->calls >= NOTABLE_STALL);
+    return edge && (edge->worst >= NOTABLE_STALL || edge->cost / (int64_t)edge->calls >= NOTABLE_STALL);
 }

@@ -31,7 +31,8 @@ struct mark {
 struct edge {
     size_t from, to; /* marks; from MARK_RETURN to itself is the whole call */
     bool is_stalled; /* the figures are of those visits only */
-    uint64_t visits, calls, worst;
+    uint64_t visits, calls;
+    int64_t cost, worst;  /* in the event that is judged: of all visits, and of the worst */
     uint64_t destination; /* of an indirect call at `from`, on the worst visit */
     int64_t sums[PT_MAX_EVENTS];
 };
@@ -39,6 +40,7 @@ struct edge {
 struct stall_request {
     const char *point; /* the probe point of the function */
     string_vec events; /* what it costs, what it gets done, and any others */
+    size_t judged;     /* the event by which a visit is judged; the first, unless the CPU halts */
     bool only_target;
 };
 
