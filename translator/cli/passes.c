@@ -6,6 +6,7 @@
 #include "cli/library_files.h"
 #include "codegen/codegen.h"
 #include "debuginfo/debuginfo.h"
+#include "inspect/arguments.h"
 #include "sema/sema.h"
 #include "syntax/limits.h"
 #include "syntax/printer.h"
@@ -90,6 +91,8 @@ static struct error *check(struct translation *t)
     TRY(need_machine(t));
     const struct options *options = t->options;
     t->debuginfo = debuginfo_create(&t->arena, t->machine->target, !options->no_dwarf);
+    struct argument_finder *finder = ARENA_NEW(&t->arena, struct argument_finder);
+    *finder = (struct argument_finder){&t->arena, t->machine->target, .debuginfo = t->debuginfo};
     struct sema_input input = {
         .goal = goal_of(t),
         .script = t->script,
@@ -103,6 +106,7 @@ static struct error *check(struct translation *t)
         .suppress_errors = options->suppress_errors,
         .verbose = options->verbosity > 0,
         .debuginfo = t->debuginfo,
+        .code_reader = {arguments_find_read, finder},
     };
     AUTO_STRBUF struct strbuf lacks = {0};
     TRY(file_read(arena_printf(&t->arena, "%s/lacks.txt", layout_find(&t->arena).tapsets), MAX_SCRIPT_BYTES,

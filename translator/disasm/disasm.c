@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "disasm/disasm.h"
 
-#include <capstone.h>
+#include "disasm/registers.h"
+
 #include <fnmatch.h>
 #include <string.h>
 
@@ -138,6 +139,12 @@ static struct instruction decode_one(struct arena *arena, csh handle, const stru
         instruction.text = arena_printf(arena, dialect == &arm64 ? ".inst 0x%08x" : ".byte 0x%02x", word);
     }
     classify(dialect, &instruction);
+    if (is_decoded && dialect == &arm64)
+        find_arm64_registers(decoded, &instruction);
+    else if (is_decoded)
+        find_x86_64_registers(handle, decoded, &instruction);
+    else if (instruction.text[0] == '.')
+        instruction.writes = UINT32_MAX;
     if (is_decoded && instruction.flow >= FLOW_BRANCH && instruction.flow <= FLOW_CALL)
         find_target(arena, handle, dialect, decoded, &instruction);
     return instruction;

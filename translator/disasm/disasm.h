@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* From machine code to instructions. The only user of Capstone. */
+/* From machine code to instructions. This folder is the only user of Capstone. */
 #pragma once
 
 #include "base/error.h"
@@ -24,8 +24,9 @@ struct instruction {
     const char *via_register; /* that holds the target of an indirect one, or NULL */
     bool is_harmless;         /* it works on registers alone, so it cannot wait for anything */
     bool is_padding;
-    bool halts;       /* until an interrupt or a write comes */
-    const char *text; /* without its target, which the caller can name */
+    bool halts;             /* until an interrupt or a write comes */
+    uint32_t reads, writes; /* a bit for each argument register, by DWARF's numbers */
+    const char *text;       /* without its target, which the caller can name */
 };
 
 typedef VEC(struct instruction) instruction_vec;

@@ -1,3 +1,5 @@
 libpmtap_a_SOURCES += \
 	translator/disasm/disasm.c \
-	translator/disasm/disasm.h
+	translator/disasm/disasm.h \
+	translator/disasm/registers.c \
+	translator/disasm/registers.h

@@ -3,10 +3,6 @@
 
 #include <string.h>
 
-struct successors {
-    size_t count, indexes[2];
-};
-
 typedef VEC(size_t) index_vec;
 
 static size_t index_at(const struct function *function, uint64_t address)
@@ -23,7 +19,7 @@ static size_t index_at(const struct function *function, uint64_t address)
     return low < all->count && all->items[low].offset == address - function->start ? low : OUTSIDE;
 }
 
-static struct successors successors_of(const struct function *function, size_t index)
+struct successors flow_successors(const struct function *function, size_t index)
 {
     const struct instruction *instruction = &function->instructions.items[index];
     const enum flow flow = instruction->flow;
@@ -58,7 +54,7 @@ static void spread(const struct function *function, size_t from, const bool *all
     AUTO_VEC index_vec pending = {0};
     VEC_PUSH(&pending, from);
     while (pending.count) {
-        struct successors next = successors_of(function, pending.items[--pending.count]);
+        struct successors next = flow_successors(function, pending.items[--pending.count]);
         for (size_t i = 0; i < next.count; i++) {
             if (allowed[next.indexes[i]] && !reached[next.indexes[i]]) {
                 reached[next.indexes[i]] = true;
@@ -71,7 +67,7 @@ static void spread(const struct function *function, size_t from, const bool *all
 static bool leads_on(const struct function *function, size_t index, size_t from, size_t to,
                      const bool *leading)
 {
-    struct successors next = successors_of(function, index);
+    struct successors next = flow_successors(function, index);
     for (size_t i = 0; i < next.count; i++)
         if (next.indexes[i] == to || (leading[next.indexes[i]] && next.indexes[i] != from))
             return true;
@@ -122,7 +118,7 @@ bool *flow_loop_entries(struct arena *arena, const struct function *function, co
     bool *entries = ARENA_ARRAY(arena, bool, function->instructions.count);
     entries[0] = loops[0];
     for (size_t index = 0; index < function->instructions.count; index++) {
-        struct successors next = successors_of(function, index);
+        struct successors next = flow_successors(function, index);
         for (size_t i = 0; !loops[index] && i < next.count; i++)
             entries[next.indexes[i]] |= loops[next.indexes[i]];
     }
@@ -134,7 +130,7 @@ bool *flow_landmarks(struct arena *arena, const struct function *function)
     bool *landmarks = ARENA_ARRAY(arena, bool, function->instructions.count);
     landmarks[0] = true;
     for (size_t index = 0; index < function->instructions.count; index++) {
-        struct successors next = successors_of(function, index);
+        struct successors next = flow_successors(function, index);
         if (function->instructions.items[index].flow == FLOW_NEXT)
             continue;
         landmarks[index] |= flow_leaves(function, index) || ends_call(function, index);

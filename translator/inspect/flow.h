@@ -19,3 +19,10 @@ bool *flow_loops(struct arena *arena, const struct function *function, const boo
 bool *flow_loop_entries(struct arena *arena, const struct function *function, const bool *loops);
 /* The first of each basic block, and each call and the instruction after it. */
 bool *flow_landmarks(struct arena *arena, const struct function *function);
+
+struct successors {
+    size_t count, indexes[2];
+};
+
+/* The instructions of the function that may run next. */
+struct successors flow_successors(const struct function *function, size_t index);

@@ -1,4 +1,6 @@
 libpmtap_a_SOURCES += \
+	translator/inspect/arguments.c \
+	translator/inspect/arguments.h \
 	translator/inspect/atlas.c \
 	translator/inspect/atlas.h \
 	translator/inspect/findings.c \

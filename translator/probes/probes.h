@@ -81,6 +81,12 @@ struct probe_miss {
     const char *message, *fix;
 };
 
+/* Tells which argument registers a function's code reads, as inspect/arguments.h does. */
+struct code_reader {
+    bool (*find_read)(void *context, const char *module, const char *function, uint32_t *registers);
+    void *context;
+};
+
 struct probe_resolver {
     struct arena *arena;
     struct diagnostics *diags;
@@ -91,6 +97,7 @@ struct probe_resolver {
     struct error *failure; /* of the system, not of the script; the first one stands */
     struct probe_miss miss;
     struct debuginfo *debuginfo;
+    struct code_reader code_reader;
     struct table symbol_indexes, tracepoint_lists;
     site_vec procfs_sites;
 };

@@ -57,6 +57,28 @@ static bool may_be_rewritten(struct probe_resolver *resolver, const struct site 
     return !symbol || symbol->kernel->type == 't';
 }
 
+static bool is_in_registers(const struct location *location, uint32_t registers)
+{
+    VEC_EACH(piece, &location->pieces)
+        if (piece->formula->kind != FORMULA_REGISTER || !(registers >> piece->formula->number & 1))
+            return false;
+    return true;
+}
+
+/* clang lets a caller leave unset an argument that its function never reads. */
+static void drop_unread(struct probe_resolver *resolver, const struct site *site, struct site_frame *frame)
+{
+    const struct code_reader *reader = &resolver->code_reader;
+    uint32_t read = 0;
+    const char *lack =
+        reader->find_read(reader->context, site->module, site->function, &read)
+            ? "needs DWARF: the function is not seen to read it, so clang may not have passed it"
+            : "needs DWARF, or the kernel's vmlinux: clang passes only the arguments that the code reads";
+    VEC_EACH(variable, &frame->variables)
+        if (!is_in_registers(&variable->location, read))
+            variable->location = (struct location){.lack = lack};
+}
+
 static void read_from_prototype(struct probe_resolver *resolver, const struct site *site,
                                 struct site_frame *frame)
 {
@@ -77,6 +99,8 @@ static void read_from_prototype(struct probe_resolver *resolver, const struct si
         return;
     convention_parameters(resolver->arena, convention_of(resolver->target->arch), prototype,
                           &frame->variables);
+    if (target_config(resolver->target, "CONFIG_CC_IS_CLANG"))
+        drop_unread(resolver, site, frame);
     set_result(resolver, site, frame, prototype, true);
 }
 

@@ -90,6 +90,7 @@ struct error *sema_check(struct arena *arena, struct diagnostics *diags, const s
     };
     sema.program->suppresses_errors = input->suppress_errors;
     sema.resolver.debuginfo = input->debuginfo;
+    sema.resolver.code_reader = input->code_reader;
     for (sema_pass *const *pass = passes_for_goal[input->goal]; *pass && !failed(&sema); pass++)
         (*pass)(&sema);
     struct error *unreadable = debuginfo_take_failure(input->debuginfo);

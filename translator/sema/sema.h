@@ -19,9 +19,10 @@ struct sema_input {
     const char *lacks; /* the text of tapsets/lacks.txt */
     struct target *target;
     struct debuginfo *debuginfo; /* the program refers to it */
-    string_vec defines;          /* -D */
-    string_vec globals;          /* -G */
-    const char *events;          /* for measure(), as --events lists them; NULL for the default */
+    struct code_reader code_reader;
+    string_vec defines; /* -D */
+    string_vec globals; /* -G */
+    const char *events; /* for measure(), as --events lists them; NULL for the default */
     unsigned max_probes;
     bool unoptimized; /* -u */
     bool skip_bad_variables, suppress_errors;

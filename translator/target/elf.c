@@ -89,6 +89,37 @@ struct error *elf_read_symbols(struct arena *arena, const char *path, kernel_sym
     return error_new("%s has no symbol table", path);
 }
 
+static void add_functions(struct arena *arena, Elf *elf, Elf_Data *table, size_t names,
+                          elf_function_vec *functions)
+{
+    GElf_Sym symbol;
+    GElf_Shdr header;
+    for (int i = 1; gelf_getsym(table, i, &symbol); i++) {
+        const char *name = elf_strptr(elf, names, symbol.st_name);
+        Elf_Scn *section = elf_getscn(elf, symbol.st_shndx);
+        if (!name || GELF_ST_TYPE(symbol.st_info) != STT_FUNC || !gelf_getshdr(section, &header))
+            continue;
+        const Elf_Data *code = elf_rawdata(section, NULL);
+        const uint64_t offset = symbol.st_value - header.sh_addr;
+        if (code && code->d_buf && offset < code->d_size && symbol.st_size <= code->d_size - offset)
+            VEC_PUSH_IN(arena, functions,
+                        {arena_strdup(arena, name), symbol.st_shndx, symbol.st_value,
+                         arena_copy(arena, (const char *)code->d_buf + offset, symbol.st_size),
+                         symbol.st_size});
+    }
+}
+
+struct error *elf_read_functions(struct arena *arena, const char *path, elf_function_vec *functions)
+{
+    CLEANUP(elf_file_close) struct elf_file file = {0};
+    TRY(elf_file_open(path, &file));
+    GElf_Shdr header;
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(file.elf, section));)
+        if (gelf_getshdr(section, &header) && header.sh_type == SHT_SYMTAB)
+            add_functions(arena, file.elf, elf_getdata(section, NULL), header.sh_link, functions);
+    return NULL;
+}
+
 const char *elf_build_id(struct arena *arena, const char *path)
 {
     CLEANUP(elf_file_close) struct elf_file file = {0};

@@ -6,6 +6,20 @@
 
 /* Appends the named symbols, the undefined ('U') too. The file may be compressed. */
 MUST_CHECK struct error *elf_read_symbols(struct arena *arena, const char *path, kernel_symbol_vec *symbols);
+
+struct elf_function {
+    const char *name;
+    size_t section;
+    uint64_t address; /* in a module, from the start of its section */
+    const uint8_t *bytes;
+    size_t size;
+};
+
+typedef VEC(struct elf_function) elf_function_vec;
+
+/* Appends each function, with a copy of its code. */
+MUST_CHECK struct error *elf_read_functions(struct arena *arena, const char *path,
+                                            elf_function_vec *functions);
 /* The id in hex, or NULL. */
 const char *elf_build_id(struct arena *arena, const char *path);
 /* Whether it is a program that needs no dynamic loader. */
