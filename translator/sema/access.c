@@ -187,8 +187,19 @@ static void prefer_local(const struct specialiser *specialiser, struct node *nod
                               .text = arena_printf(specialiser->sema->arena, "$%s", name->text)};
 }
 
+/* Only a variable that was given a value can be a pointer. Around an array's name, parentheses mean nothing.
+ */
+static void ignore_parentheses(const struct specialiser *specialiser, struct node *node)
+{
+    const bool has_place = node_changes_place(node) || node->kind == NODE_DELETE;
+    struct node *root = (struct node *)node_access_root(has_place ? node_child(node, 0) : node);
+    if (root->kind == NODE_NAME && !table_get(&specialiser->assignments->values, root->text))
+        root->is_parenthesised = false;
+}
+
 struct node *access_lower(const struct specialiser *specialiser, struct node *node)
 {
+    ignore_parentheses(specialiser, node);
     if (is_call(node, "@entry") && node->children.count == 1) {
         struct specialiser inner = *specialiser;
         inner.at_entry = true;
