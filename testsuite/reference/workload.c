@@ -16,7 +16,9 @@
 #include <sched.h>
 #include <signal.h>
 #include <stdbool.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -28,6 +30,7 @@ enum {
     PAGES = 4,
     MESSAGE = 256,
     EXCHANGES = 4,
+    EARLY_TASKS = 100,
 };
 
 static char buffer[PAGE];
@@ -167,6 +170,28 @@ static void use_network(void)
     close(listener);
 }
 
+static void set_priority(pid_t task, int priority)
+{
+    MUST(sched_setscheduler(task, SCHED_FIFO, &(struct sched_param){.sched_priority = priority}));
+}
+
+/* While that thread waits for the CPU, Linux 6.1 leaves every softirq to it. */
+static pid_t find_softirq_thread(void)
+{
+    for (pid_t task = 1; task < EARLY_TASKS; task++) {
+        char path[32], name[32] = "";
+        snprintf(path, sizeof(path), "/proc/%d/comm", task);
+        int file = open(path, O_RDONLY | O_CLOEXEC);
+        if (file < 0)
+            continue;
+        MUST(read(file, name, sizeof(name) - 1));
+        close(file);
+        if (strcmp(name, "ksoftirqd/0\n") == 0)
+            return task;
+    }
+    errx(1, "there is no ksoftirqd");
+}
+
 static void run_rounds(const char *count)
 {
     for (long left = strtol(count, NULL, 10); left > 0; left--) {
@@ -184,7 +209,8 @@ int main(int argc, char **argv)
     if (argc != 3)
         return argc != 1; /* without arguments, it is the child of use_processes() */
     program = argv[0];
-    MUST(sched_setscheduler(0, SCHED_FIFO, &(struct sched_param){.sched_priority = 1}));
+    set_priority(find_softirq_thread(), 2);
+    set_priority(0, 1);
     run_rounds(argv[1]);
     is_warm = true;
     start_recording();
