@@ -3,7 +3,7 @@
  * Ordinary work for the kernel's file, memory, network and scheduler paths, which makes the same calls
  * however slowly it runs: its tasks have one real-time priority, so each runs until it waits.
  *
- *     workload WARM_UP_ROUNDS ROUNDS
+ *     workload WARM_UP_ROUNDS ROUNDS [--between-ticks]
  */
 #include "marks.h"
 
@@ -22,6 +22,7 @@
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
+#include <time.h>
 
 #define MUST(call) must(call, #call)
 
@@ -35,7 +36,7 @@ enum {
 
 static char buffer[PAGE];
 static const char *program;
-static bool is_warm;
+static bool is_warm, avoids_ticks;
 
 static int must(long result, const char *what)
 {
@@ -192,6 +193,17 @@ static pid_t find_softirq_thread(void)
     errx(1, "there is no ksoftirqd");
 }
 
+/* A tick inside a softirq can wake that thread, which would then take the next packets. This asks the kernel
+ * nothing. */
+static void await_tick(void)
+{
+    struct timespec start, now;
+    clock_gettime(CLOCK_MONOTONIC_COARSE, &start);
+    do
+        clock_gettime(CLOCK_MONOTONIC_COARSE, &now);
+    while (now.tv_nsec == start.tv_nsec);
+}
+
 static void run_rounds(const char *count)
 {
     for (long left = strtol(count, NULL, 10); left > 0; left--) {
@@ -200,15 +212,19 @@ static void run_rounds(const char *count)
         use_signals();
         use_threads();
         use_processes();
+        if (avoids_ticks)
+            await_tick();
         use_network();
     }
 }
 
 int main(int argc, char **argv)
 {
-    if (argc != 3)
+    if (argc < 3)
         return argc != 1; /* without arguments, it is the child of use_processes() */
     program = argv[0];
+    avoids_ticks = argc > 3 && strcmp(argv[3], "--between-ticks") == 0;
+    signal(SIGQUIT, SIG_DFL); /* the shell leaves it ignored in some commands, which changes exec's work */
     set_priority(find_softirq_thread(), 2);
     set_priority(0, 1);
     run_rounds(argv[1]);
