@@ -76,13 +76,13 @@ static inline void pt_spend(struct pt_context *c, pt_u32 where, pt_u32 actions)
 #define PT_FORGET(context, frame) __asm__ volatile("" : "+r"(context), "+r"(frame) : : "memory")
 
 /* Around each call of a script function. */
-static inline void pt_call_enter(struct pt_context *c, pt_u32 where)
+static inline void pt_nesting_enter(struct pt_context *c, pt_u32 where)
 {
     if (pt_unlikely(c->calls_left-- == 0))
         pt_fail(c, where, "MAXNESTING exceeded: function calls are nested too deeply (raise it with -D)");
 }
 
-static inline void pt_call_leave(struct pt_context *c)
+static inline void pt_nesting_leave(struct pt_context *c)
 {
     c->calls_left++;
 }

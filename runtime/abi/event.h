@@ -3,7 +3,9 @@
 #pragma once
 
 /* More than any PMU has counters, and few enough for a 32-bit mask. */
-#define PT_MAX_EVENTS 24
+#define PT_MAX_NAMED_EVENTS 24
+/* And the clock that times logged calls. */
+#define PT_MAX_EVENTS (PT_MAX_NAMED_EVENTS + 1)
 
 enum pt_event_kind {
     PT_EVENT_CORE,    /* a perf event with one counter on each CPU */

@@ -62,6 +62,10 @@ enum pt_site_flag {
     PT_SITE_JIFFIES = 2,  /* the timer's figures are in jiffies, not nanoseconds */
     PT_SITE_INSIDE = 4,   /* the kprobe is not at the entry of a call */
     PT_SITE_WRITES = 8,   /* the procfs file is written, not read */
+    /* The compiler split the function: f goes on to f.part.0, and callers that inlined f's start call that.
+     */
+    PT_SITE_PART = 16,
+    PT_SITE_HAS_PARTS = 32,
 };
 
 /*
@@ -80,6 +84,7 @@ struct pt_site {
      * so one of several functions of one name is reached from a near symbol that is. */
     const char *symbol;
     pt_u32 offset;
+    pt_u32 shares_row;      /* 0, or the number (from 1) of another site in the same function of the source */
     pt_u32 max_active;      /* .maxactive(N), or 0 */
     pt_u32 entry_data_size; /* a multiple of 8, at most PT_MAX_ENTRY_DATA */
 
@@ -140,6 +145,7 @@ enum pt_script_flag {
     PT_PRINTS_INTERVALS = 2, /* uses measure_print or measure_reset */
     PT_USES_TARGET_SET = 4,  /* uses pt_in_target_set or pt_selected */
     PT_SUPPRESSES_ERRORS = 8,
+    PT_MEASURES_ONLY_TARGET = 16, /* with PT_USES_TARGET_SET */
 };
 
 struct pt_script {

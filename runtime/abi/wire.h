@@ -21,6 +21,7 @@ enum pt_request {
 #define PT_MAX_PACKAGES 32
 #define PT_MAX_OWN_PIDS 4
 #define PT_ZONE_NAME_SIZE 16
+#define PT_TRACER_NAME_SIZE 64
 #define PT_MAX_RING_SIZE (1U << 30)
 
 struct pt_counter_config {
@@ -56,6 +57,9 @@ enum pt_config_flag {
     PT_RAW = 1,
     PT_WITH_INTERRUPTS = 2,
     PT_TARGET_IS_COMMAND = 4, /* it is pmtap's own until it calls exec */
+    PT_ONLY_KPROBES = 8,
+    PT_WITH_TRACERS = 16,
+    PT_FTRACE_IS_UNUSED = 32, /* when the run began */
     PT_ON_EMULATOR = 64,
 };
 
@@ -79,6 +83,7 @@ struct pt_config {
     char zone_name[PT_ZONE_NAME_SIZE];
     /* The first profile_counters are the profile's columns, and the first call_counters follow calls. */
     pt_u32 counter_count, call_counters, profile_counters;
+    pt_u32 log_clock;                   /* the call counter that is wall-ns, if calls are logged */
     pt_u8 script_events[PT_MAX_EVENTS]; /* the counter behind each event that the script names */
     struct pt_counter_config counters[PT_MAX_EVENTS];
     pt_u32 sampler_count;
@@ -142,22 +147,29 @@ enum pt_mechanism {
     PT_EMULATED, /* a breakpoint, then the kernel emulates the instruction */
     PT_FTRACE,
     PT_JUMP,        /* an optimised kprobe */
+    PT_BOOSTED,     /* a breakpoint, then the instruction runs out of line and jumps back */
     PT_SYSTEM_CALL, /* the two tracepoints around each */
     PT_TRACEPOINT,
     PT_MECHANISM_COUNT,
     /* Not probes, but calibrated alike: what is left of each outside the hooks that bound it. */
-    PT_SOFT_INTERRUPT_RESIDUE = PT_MECHANISM_COUNT, /* these three in the order of enum pt_source */
+    PT_SOFT_INTERRUPT_RESIDUE = PT_MECHANISM_COUNT,
     PT_HARD_INTERRUPT_RESIDUE,
     PT_TIMER_INTERRUPT_RESIDUE,
-    PT_SWITCH_RESIDUE,
-    PT_LOOKUP_STEP, /* passing one other kprobe on the way to ours */
+    PT_DEVICE_INTERRUPT_RESIDUE,
+    PT_NMI_RESIDUE,
+    PT_SWITCH_HOOK,
+    PT_INTERRUPT_HOOK,
+    PT_FORK_HOOK,
+    PT_TRACER_HOOKS,  /* the two around another tracer's callback on a tracepoint */
+    PT_LOOKUP_STEP,   /* passing one other kprobe on the way to ours */
+    PT_SHARED_KPROBE, /* the kernel's loop over the kprobes at one address */
+    PT_READING,
     PT_CALIBRATION_COUNT,
 };
 
 struct pt_calibration_report {
     pt_s64 inner, outer; /* taken from the probed call, and from each call around it */
     pt_u64 spread;
-    pt_s64 lone; /* taken instead of `inner` from a call that no other is around */
 };
 
 struct pt_site_report {
@@ -165,9 +177,8 @@ struct pt_site_report {
     pt_u16 optional; /* the run goes on without it */
     pt_u16 measures;
     pt_u32 mechanisms; /* a bit for each that a hit may use */
-    pt_u16 shared;     /* another tracer has a probe at the same address */
     pt_u16 partial;    /* some CPU took none of its samples */
-    pt_u32 lost_more;  /* throttling lost more of its samples than could be counted */
+    pt_u16 lost_more;  /* throttling lost more of its samples than could be counted */
     pt_u64 missed;     /* calls that measure() never saw, since the run began */
 };
 
@@ -181,11 +192,12 @@ struct pt_key_report {
 struct pt_row_report {
     pt_u64 opened; /* it wraps, since one CPU may take back what another opened */
     pt_u64 missed, calls, unmeasured, interrupts, switches;
+    pt_u64 unselected; /* calls on the time of tasks that were not asked for */
 };
 
 struct pt_tally {
     pt_u64 measured; /* the calls during which this event counted */
-    pt_u64 total, self, raw_total;
+    pt_u64 total, self, raw_total, in_interrupts;
     pt_u64 sum, min, max, squares[3];
 };
 
@@ -233,4 +245,10 @@ struct pt_status {
     pt_u32 first_cut, first_wrap;
     pt_u32 silent_counters;  /* a bit for each that has stayed at zero */
     pt_u32 partial_counters; /* a bit for each that some CPU lacks or lost */
+    pt_u32 uncalibrated;     /* a bit for each enum pt_mechanism whose calibration failed */
+    pt_u8 met_untraced_interrupt;
+    pt_u8 cpus_take_turns;                  /* see kernel/turns.h */
+    pt_u16 tracers_are_unknown;             /* they have too many probes to follow, so nothing is measured */
+    char other_tracer[PT_TRACER_NAME_SIZE]; /* where one had a probe whose cost could not be taken out, or ""
+                                             */
 };

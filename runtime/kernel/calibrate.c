@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "kernel/calibrate.h"
 
+#include "arch/arch.h"
 #include "kernel/hit.h"
 #include "kernel/output.h"
 
@@ -11,72 +12,103 @@
 enum {
     WARM_UP_RUNS = 4,
     SAMPLES = 40,
-    MAX_RUNS = 4 * SAMPLES,
+    MAX_RUNS = 8 * SAMPLES,
+    LOOP_TURNS = 64,
+    LEAST_STEADY_STEP = 16,
 };
 
+struct pt_trial_log {
+    u32 count;
+    bool is_sound;
+    s64 steps[PT_MAX_TRIAL_STEPS][PT_MAX_EVENTS];
+    struct pt_trap *traps[PT_MAX_TRIAL_STEPS];
+};
+
+/* It guards all of these. */
 static DEFINE_MUTEX(calibration_lock);
-static s64 samples[PT_MAX_EVENTS][SAMPLES];
+static struct pt_trial_log trial_log;
 static struct pt_cost own_cost;
+static s64 total_samples[PT_MAX_EVENTS][SAMPLES], step_samples[PT_MAX_TRIAL_STEPS][PT_MAX_EVENTS][SAMPLES];
 static u64
     call_storage[(sizeof(struct pt_call) + PT_MAX_EVENTS * sizeof(struct pt_call_column)) / sizeof(u64)];
 
 static struct pt_calibration_report reports[PT_CALIBRATION_COUNT][PT_MAX_EVENTS];
-static unsigned long unsent;
+static unsigned long unsent, failed_subjects;
+
+noinline void pt_trial_log_step(struct pt_cpu *cpu)
+{
+    struct pt_trial_log *log = cpu->trial_log;
+    struct pt_trap *trap = (struct pt_trap *)cpu->account.trap;
+
+    if (log->count++ >= PT_MAX_TRIAL_STEPS)
+        return;
+    for (struct pt_trap_sum *sum = cpu->sums; sum < cpu->sums + ARRAY_SIZE(cpu->sums); sum++) {
+        if (trap == &sum->trap) {
+            trap = sum->base;
+            log->is_sound &= sum->is_sound;
+        }
+    }
+    log->traps[log->count - 1] = trap;
+    for (u32 i = 0; i < pt_config.call_counters; i++)
+        log->steps[log->count - 1][i] = cpu->account.step[i].net;
+}
+
+PT_FLATTEN void pt_mark(void)
+{
+    struct pt_hit hit;
+
+    if (!pt_hit_begin(&hit))
+        return;
+    pt_hit_advance(hit.cpu, &pt_no_trap);
+    pt_hit_end(&hit);
+}
 
 static PT_FLATTEN bool run_in_call(void (*body)(void))
 {
-    static const struct pt_trap_cost no_trap;
     struct pt_call *call = (struct pt_call *)call_storage;
     struct pt_hit hit;
     bool closed;
 
     if (!pt_hit_begin(&hit))
         return false;
+    pt_hit_advance(hit.cpu, &pt_no_trap);
     pt_call_open(&hit.cpu->account, call, PT_NO_ROW, PT_NO_PATH);
-    hit.cpu->call = call;
+    trial_log.count = 0;
+    trial_log.is_sound = true;
+    hit.cpu->trial_log = &trial_log;
     pt_hit_end(&hit);
     body();
+    /* The CPU is never busy here: it was not before, and hits nest. */
     if (!pt_hit_begin(&hit))
         return false;
-    closed = pt_call_close(&hit.cpu->account, call, &hit.cpu->begin, &no_trap, &own_cost);
+    pt_hit_advance(hit.cpu, &pt_no_trap);
+    hit.cpu->trial_log = NULL;
+    closed = pt_call_close(&hit.cpu->account, call, &own_cost);
     pt_hit_end(&hit);
     return closed;
 }
 
-/* A module that arrives is calibrated for while the script runs, so the task may be inside a measured call.
- */
-static void run_lone(void (*body)(void))
-{
-    static struct pt_ledger aside;
-    struct pt_cpu *cpu = raw_cpu_read(pt_cpus);
-    const bool has_calls = pt_task_has_calls(&cpu->account);
-    static const struct pt_reading standstill;
-
-    pt_settle(cpu);
-    if (has_calls)
-        pt_task_suspend(&cpu->account, &standstill, &aside);
-    body();
-    if (has_calls) {
-        pt_task_restore(&cpu->account, &aside);
-        pt_task_resume(&cpu->account, &standstill);
-    }
-}
-
 static bool run_trial(const struct pt_trial *trial)
 {
-    bool counts = true;
+    bool counts;
 
-    preempt_disable();
-    local_irq_disable();
+    if (!trial->is_preemption_due)
+        preempt_disable();
+    if (trial->irq_state == PT_IRQS_OFF)
+        local_irq_disable();
+    if (trial->is_preemption_due)
+        set_preempt_need_resched();
     if (trial->prepare)
         trial->prepare();
-    if (trial->is_lone)
-        run_lone(trial->body);
-    else
-        counts = run_in_call(trial->body) && own_cost.interrupts == trial->interrupts;
-    local_irq_enable();
-    preempt_enable();
-    return counts;
+    counts = run_in_call(trial->body);
+    if (trial->is_preemption_due && !tif_need_resched())
+        clear_preempt_need_resched();
+    if (trial->irq_state == PT_IRQS_OFF)
+        local_irq_enable();
+    if (!trial->is_preemption_due)
+        preempt_enable();
+    return counts && trial_log.is_sound && own_cost.interrupts == trial->interrupts &&
+           (!trial->steps || trial_log.count == trial->steps);
 }
 
 static int compare_samples(const void *a, const void *b)
@@ -84,41 +116,47 @@ static int compare_samples(const void *a, const void *b)
     return *(const s64 *)a < *(const s64 *)b ? -1 : *(const s64 *)a > *(const s64 *)b;
 }
 
+/* It leaves them sorted. */
+static s64 middle_mean(s64 *samples)
+{
+    s64 sum = 0;
+
+    sort(samples, SAMPLES, sizeof(*samples), compare_samples, NULL);
+    for (u32 i = SAMPLES / 4; i < SAMPLES - SAMPLES / 4; i++)
+        sum += samples[i];
+    return DIV_ROUND_CLOSEST(sum, SAMPLES / 2);
+}
+
 bool pt_estimate(const struct pt_trial *trial, struct pt_estimate *estimate)
 {
-    const struct pt_cost *source = trial->source ?: &own_cost;
     u32 taken = 0;
 
-    *estimate = (struct pt_estimate){};
-    for (u32 run = 0; run < MAX_RUNS && taken < SAMPLES; run++) {
+    for (u32 run = 0; run < (taken ? MAX_RUNS : SAMPLES) && taken < SAMPLES; run++) {
         if (!run_trial(trial) || run < WARM_UP_RUNS)
             continue;
-        for (u32 i = 0; i < pt_config.call_counters; i++)
-            samples[i][taken] = source->missing & BIT(i) ? 0 : source->columns[i].net;
+        for (u32 i = 0; i < pt_config.call_counters; i++) {
+            total_samples[i][taken] = own_cost.columns[i].net;
+            for (u32 step = 0; step < trial->steps; step++)
+                step_samples[step][i][taken] = trial_log.steps[step][i];
+        }
+        memcpy(estimate->traps, trial_log.traps, sizeof(estimate->traps));
         taken++;
     }
     if (taken < SAMPLES)
         return false;
 
     for (u32 i = 0; i < pt_config.call_counters; i++) {
-        s64 sum = 0;
-
-        sort(samples[i], SAMPLES, sizeof(s64), compare_samples, NULL);
-        for (u32 sample = SAMPLES / 4; sample < SAMPLES - SAMPLES / 4; sample++)
-            sum += samples[i][sample];
-        estimate->values[i] = DIV_ROUND_CLOSEST(sum, SAMPLES / 2);
-        estimate->spreads[i] = samples[i][SAMPLES - 1 - SAMPLES / 10] - samples[i][SAMPLES / 10];
+        estimate->total[i] = middle_mean(total_samples[i]);
+        estimate->spreads[i] = total_samples[i][SAMPLES - 1 - SAMPLES / 10] - total_samples[i][SAMPLES / 10];
+        for (u32 step = 0; step < trial->steps; step++)
+            estimate->steps[step][i] = middle_mean(step_samples[step][i]);
     }
     return true;
 }
 
-void pt_copy_traps(struct pt_cpu *to, struct pt_cpu *from, u32 mechanism)
-{
-    memcpy(to->traps[mechanism], from->traps[mechanism], sizeof(to->traps[mechanism]));
-}
-
 struct job {
-    const struct pt_calibrator *calibrator;
+    pt_calibrator *calibrator;
+    const void *data;
     u32 subject;
 };
 
@@ -129,21 +167,33 @@ static long calibrate_here(void *data)
     const struct job *job = data;
 
     memset(here, 0, sizeof(here));
-    job->calibrator->measure(raw_cpu_read(pt_cpus), job->subject, here);
+    if (!job->calibrator(raw_cpu_read(pt_cpus), job->data, here)) {
+        pt_calibration_fails(job->subject);
+        return 0;
+    }
     for (u32 i = 0; i < pt_config.call_counters; i++) {
         struct pt_calibration_report *report = &reports[job->subject][i];
 
         report->inner = max(report->inner, here[i].inner);
-        report->lone = max(report->lone, here[i].lone);
-        report->outer = max(report->outer, here[i].outer);
+        report->outer = report->outer ? max(report->outer, here[i].outer) : here[i].outer;
         report->spread = max(report->spread, here[i].spread);
     }
+    /* Pairs with test_and_clear_bit below. */
+    smp_mb__before_atomic();
+    set_bit(job->subject, &unsent);
     return 0;
 }
 
-void pt_calibrate(const struct pt_calibrator *calibrator, u32 subject)
+static void copy_calibration(struct pt_cpu *to, const struct pt_cpu *from)
 {
-    struct job job = {calibrator, subject};
+    to->traps = from->traps;
+    to->witness = from->witness;
+    to->account.rules = from->account.rules;
+}
+
+void pt_calibrate(pt_calibrator *calibrator, const void *data, u32 subject)
+{
+    struct job job = {calibrator, data, subject};
     u32 number;
 
     /* A module may arrive, and need calibrating, while other probes attach. */
@@ -153,17 +203,83 @@ void pt_calibrate(const struct pt_calibrator *calibrator, u32 subject)
         work_on_cpu(number, calibrate_here, &job);
     for_each_possible_cpu(number)
         if (!cpu_online(number))
-            calibrator->copy(per_cpu(pt_cpus, number), per_cpu(pt_cpus, cpumask_first(cpu_online_mask)),
-                             subject);
+            copy_calibration(per_cpu(pt_cpus, number), per_cpu(pt_cpus, cpumask_first(cpu_online_mask)));
     cpus_read_unlock();
     mutex_unlock(&calibration_lock);
-    /* Pairs with test_and_clear_bit below. */
-    smp_mb__before_atomic();
-    set_bit(subject, &unsent);
 }
 
-void pt_calibrations_send(void)
+void pt_calibration_fails(u32 subject)
 {
+    set_bit(subject, &failed_subjects);
+}
+
+static unsigned long loop_turns;
+
+static void run_loop(void)
+{
+    pt_arch_known_loop(READ_ONCE(loop_turns));
+}
+
+static void check_preemption(void)
+{
+    preempt_disable_notrace();
+    pt_mark();
+    preempt_enable_notrace();
+    pt_mark();
+    barrier();
+}
+
+bool pt_estimate_preemption(void (*body)(void), u32 steps, struct pt_trap *const *extras)
+{
+    static struct pt_estimate passed, due;
+
+    /* A trial leaves out the runs that meet an unknown cost. */
+    for (u32 step = 0; step < steps; step++)
+        if (extras[step])
+            extras[step]->is_known = true;
+    if (!IS_ENABLED(CONFIG_PREEMPTION))
+        return true;
+    if (!pt_estimate(&(struct pt_trial){.body = body, .steps = steps}, &passed) ||
+        !pt_estimate(&(struct pt_trial){.body = body, .steps = steps, .is_preemption_due = true}, &due))
+        return false;
+    for (u32 step = 0; step < steps; step++)
+        for (u32 i = 0; extras[step] && i < pt_config.call_counters; i++)
+            extras[step]->columns[i].after += due.steps[step][i] - passed.steps[step][i];
+    return true;
+}
+
+static bool measure_readings(struct pt_cpu *cpu, const void *unused, struct pt_calibration_report *reports)
+{
+    static const struct pt_trial loop = {.body = run_loop, .steps = 1};
+    static struct pt_estimate shorter, longer;
+    struct pt_rules *rules = &cpu->account.rules;
+
+    loop_turns = 1;
+    if (!pt_estimate(&loop, &shorter))
+        return false;
+    loop_turns += LOOP_TURNS;
+    if (!pt_estimate(&loop, &longer))
+        return false;
+    for (u32 i = 0; i < rules->counters; i++) {
+        cpu->traps.instruction[i] = DIV_ROUND_CLOSEST(longer.total[i] - shorter.total[i], 2 * LOOP_TURNS);
+        cpu->traps.half_reading[i] = shorter.total[i] / 2;
+        reports[i] = (struct pt_calibration_report){.outer = shorter.total[i], .spread = shorter.spreads[i]};
+        if (shorter.total[i] >= LEAST_STEADY_STEP + (s64)shorter.spreads[i])
+            rules->steady |= rules->from_pmu & BIT(i);
+    }
+    cpu->witness = rules->steady ? __ffs(rules->steady) : 0;
+    return pt_estimate_preemption(check_preemption, 3,
+                                  (struct pt_trap *[]){NULL, &cpu->traps.callback_preemption, NULL});
+}
+
+void pt_calibrate_readings(void)
+{
+    pt_calibrate(measure_readings, NULL, PT_READING);
+}
+
+void pt_calibrations_send(struct pt_status *status)
+{
+    status->uncalibrated = READ_ONCE(failed_subjects);
     for (u32 subject = 0; subject < PT_CALIBRATION_COUNT; subject++)
         if (test_and_clear_bit(subject, &unsent))
             pt_output_send(&pt_process_worker, PT_RECORD_CALIBRATION, subject, reports[subject],

@@ -2,6 +2,7 @@
 #include "kernel/counters.h"
 
 #include "arch/arch.h"
+#include "arch/interrupts.h"
 #include "kernel/arrivals.h"
 
 #include <linux/ktime.h>
@@ -13,6 +14,9 @@ enum {
     CHECK_LOOPS = 20000,
     CHECK_TRIES = 5,
 };
+
+u32 pt_distrusted_counters __read_mostly;
+bool pt_tracers_were_lost;
 
 static struct perf_event *package_events[PT_MAX_EVENTS][PT_MAX_PACKAGES];
 static u32 clock_counters; /* those whose value is the time */
@@ -39,16 +43,30 @@ static __always_inline bool read_event(const struct pt_cpu *cpu, unsigned long c
     return true;
 }
 
+/* Nothing bounds such an interrupt, so a step that had one is spoilt. */
+static __always_inline void check_untraced_interrupts(struct pt_cpu *cpu, struct pt_reading *reading)
+{
+    const u32 count = pt_arch_untraced_interrupts(cpu->number);
+
+    if (reading == &cpu->account.begin && count != cpu->untraced_interrupts) {
+        reading->missing |= ~cpu->account.rules.keep_interrupts;
+        cpu->met_untraced_interrupt = true;
+    }
+    cpu->untraced_interrupts = count;
+}
+
 /* A CPU's events start from 0 when it comes back online. Before that they read as missing, so no call mixes
  * the two. */
 void pt_counters_read(struct pt_cpu *cpu, struct pt_reading *reading)
 {
-    reading->missing = 0;
+    reading->missing = READ_ONCE(pt_distrusted_counters);
     if (cpu->reads_clock) {
         const u64 now = reading->ns = cpu->reads_local_clock ? sched_clock() : ktime_get_mono_fast_ns();
 
         for (unsigned long left = cpu->clock_columns; left; left &= left - 1)
             reading->values[__ffs(left)] = now;
+        if (unlikely(cpu->has_untraced_interrupts))
+            check_untraced_interrupts(cpu, reading);
     }
     for (unsigned long left = cpu->event_columns; left; left &= left - 1)
         if (!read_event(cpu, __ffs(left), &reading->values[__ffs(left)]))
@@ -116,6 +134,8 @@ void pt_counters_report(struct pt_status *status)
     u32 number;
 
     status->partial_counters = lacking_somewhere;
+    for_each_possible_cpu(number)
+        status->met_untraced_interrupt |= per_cpu(pt_cpus, number)->met_untraced_interrupt;
     mutex_lock(&counted_cpus.lock);
     for (u32 i = 0; i < pt_config.counter_count; i++) {
         if (pt_config.counters[i].kind <= PT_EVENT_PACKAGE && !totals[i])
@@ -265,17 +285,27 @@ static int create_package_events(u32 counter)
     return 0;
 }
 
+/* A machine that has had none of them will have none, and is spared the check. */
+static bool has_untraced_interrupts(void)
+{
+    u32 number;
+
+    for_each_online_cpu(number)
+        if (pt_arch_untraced_interrupts(number))
+            return true;
+    return false;
+}
+
 static void plan_readings(struct pt_cpu *cpu)
 {
-    cpu->reads_clock = pt_config.calls_to_log;
+    cpu->reads_clock = cpu->has_untraced_interrupts = has_untraced_interrupts();
     for (u32 i = 0; i < pt_config.call_counters; i++) {
         cpu->event_columns |= pt_config.counters[i].kind == PT_EVENT_CORE ? BIT(i) : 0;
         cpu->clock_columns |= clock_counters & BIT(i);
         cpu->reads_clock |= pt_config.counters[i].kind > PT_EVENT_PACKAGE;
     }
     /* The scheduler's clock is quicker to read, and serves while no two CPUs' readings are compared. */
-    cpu->reads_local_clock =
-        !pt_config.calls_to_log && !(cpu->account.rules.wall_counters | cpu->account.rules.offcpu_counters);
+    cpu->reads_local_clock = !cpu->account.rules.keep_sleep;
 }
 
 int pt_counters_create(void)

@@ -14,9 +14,7 @@ void pt_counters_report(struct pt_status *status);
 /* Reads those that follow calls, always in the same number of steps. Context: any, with the CPU claimed. */
 void pt_counters_read(struct pt_cpu *cpu, struct pt_reading *reading);
 
-/* After the reading of `begin`, for anything but a lone call's own return. */
-static __always_inline void pt_settle(struct pt_cpu *cpu)
-{
-    if (unlikely(cpu->account.lone))
-        pt_account_settle(&cpu->account, &cpu->end);
-}
+/* While this has their bits, every reading lacks them. */
+extern u32 pt_distrusted_counters;
+/* It had them for longer than a moment, because other tracers' probes could not all be followed. */
+extern bool pt_tracers_were_lost;

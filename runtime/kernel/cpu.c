@@ -27,14 +27,18 @@ static struct pt_rules accounting_rules(void)
 {
     struct pt_rules rules = {
         .counters = pt_config.call_counters,
+        .clock = pt_config.log_clock,
         .raw = pt_config.flags & PT_RAW,
-        .with_interrupts = pt_config.flags & PT_WITH_INTERRUPTS,
+        .keep_interrupts = pt_config.flags & PT_WITH_INTERRUPTS ? PT_ALL_COUNTERS : 0,
     };
 
     for (u32 i = 0; i < rules.counters; i++) {
-        rules.wall_counters |= (u32)(pt_config.counters[i].kind == PT_EVENT_WALL_NS) << i;
-        rules.offcpu_counters |= (u32)(pt_config.counters[i].kind == PT_EVENT_OFFCPU_NS) << i;
+        const enum pt_event_kind kind = pt_config.counters[i].kind;
+
+        rules.keep_sleep |= (u32)(kind == PT_EVENT_WALL_NS || kind == PT_EVENT_OFFCPU_NS) << i;
+        rules.from_pmu |= (u32)(kind == PT_EVENT_CORE) << i;
     }
+    rules.keep_interrupts |= rules.keep_sleep;
     return rules;
 }
 
@@ -42,13 +46,12 @@ static int create_cpu(u32 number)
 {
     const struct pt_rules rules = accounting_rules();
     int node = cpu_to_node(number);
-    struct pt_cpu *cpu = pt_reserve_on(sizeof(*cpu) + pt_call_size(rules.counters), node);
+    struct pt_cpu *cpu = pt_reserve_on(sizeof(*cpu), node);
 
     if (!cpu || worker_init(&cpu->worker, node))
         return -ENOMEM;
     per_cpu(pt_cpus, number) = cpu;
     cpu->number = number;
-    cpu->call = cpu->spare_call = (struct pt_call *)(cpu + 1);
     pt_account_init(&cpu->account, &rules, number);
     cpu->worker.next = pt_process_worker.next;
     pt_process_worker.next = &cpu->worker;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "kernel/session.h"
+#include "kernel/traps.h"
 #include "portable/book.h"
 #include "portable/ring.h"
 
@@ -22,7 +23,7 @@ struct pt_worker {
     struct pt_ring ring;
     bool urgent;                /* a handler has written something, which a person is waiting to see */
     bool may_wait, waiting;     /* for room in the ring */
-    u32 site;                   /* its index, at a function's entry; PT_NO_ROW elsewhere */
+    u32 site;                   /* its own row, at a function's entry; PT_NO_ROW elsewhere */
     u32 row;                    /* what measure() chose, or PT_NO_ROW */
     const struct pt_cost *cost; /* of the call that is returning, or null */
     u64 losses[PT_LOSS_COUNT];
@@ -31,34 +32,34 @@ struct pt_worker {
     char symbol[KSYM_SYMBOL_LEN];
 };
 
-/* The ways in which a hit's trap differs in cost, for one mechanism. */
-enum pt_trap {
-    PT_TRAP_SINGLE,    /* a probe with no return */
-    PT_TRAP_CANCELLED, /* an entry whose return was not wanted */
-    PT_TRAP_PAIR,
-    PT_TRAP_LONE, /* a pair whose entry opened a lone call; no call is around it, so it has only `inner` */
-    PT_TRAP_TAIL, /* a pair that shares its return with its caller's */
-    PT_TRAP_COUNT,
-};
-
 struct pt_cpu {
     bool busy; /* the re-entry guard */
-    u32 number;
-    s64 load; /* see kernel/overload.h */
+    bool reads_clock, reads_local_clock;
+    bool has_untraced_interrupts, met_untraced_interrupt;
+    u32 number, untraced_interrupts;
+    int preempt; /* the preemption count of the code that the hit stopped */
+    u32 witness; /* a counter of account.rules.steady, or any if there is none */
+    s64 load;    /* see kernel/overload.h */
     u64 load_since;
     struct pt_book *book;
+    struct pt_live_site *entering;              /* see providers/kprobe/returns.c */
+    struct pt_trial_log *trial_log;             /* see kernel/calibrate.c */
     unsigned long event_columns, clock_columns; /* of the counters that follow calls, a bit for each */
-    bool reads_clock, reads_local_clock;
     struct perf_event *events[PT_MAX_EVENTS];
-    u64 bases[PT_MAX_EVENTS]; /* what earlier events counted, before the CPU went offline */
-    struct pt_reading begin, end;
-    struct pt_cost cost;
-    struct pt_call *call; /* where a hit's last reading goes: the call that it opened, or the spare one */
-    struct pt_call *spare_call;
     struct pt_worker worker;
     struct pt_account account;
-    /* Rounded up to a length that is quicker to index. */
-    struct pt_trap_cost traps[PT_MECHANISM_COUNT][ALIGN(PT_TRAP_COUNT, 8)];
+    u64 bases[PT_MAX_EVENTS]; /* what earlier events counted, before the CPU went offline */
+    struct pt_cost cost;
+    struct pt_pair *spare_pair;
+    unsigned long tracer_address; /* of the latest hit of another tracer's probe */
+    /* Those that an interrupt is still to run on its way out: see kernel/tracking.c. */
+    struct pt_due_softirqs {
+        u32 vectors;
+        int preempt;
+        bool have_begun, is_running_one;
+    } due_softirqs;
+    struct pt_trap_sum sums[2];
+    struct pt_traps traps;
     struct pt_book books[2];
 };
 

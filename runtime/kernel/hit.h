@@ -1,8 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * A probe hit, from the trap to the handlers and back, with the readings that keep its cost out of measured
- * calls. Calibration takes what lies outside those readings to be the same for every hit of one kind, so
- * nothing before pt_hit_begin's reading or after pt_hit_end's may depend on the site or the script.
+ * A hit of a probe or a hook, with the readings that keep its cost out of measured calls:
+ *
+ *     pt_hit_begin, pt_hit_advance, whatever the hit is for, pt_hit_end
+ *
+ * Calibration takes what lies outside those readings to be the same for every hit of one kind. So a callback
+ * does nothing whose length varies before pt_hit_begin or after pt_hit_end, and leaves by one way.
  *
  * Context: any.
  */
@@ -11,6 +14,13 @@
 #include "kernel/counters.h"
 #include "kernel/overload.h"
 #include "kernel/site.h"
+#include "kernel/tasks.h"
+
+#include <linux/preempt.h>
+
+/* With PREEMPT_RT a softirq is a task's own work, and can be preempted like any other. */
+#define PT_IN_SOFTIRQ (IS_ENABLED(CONFIG_PREEMPT_RT) ? 0 : SOFTIRQ_OFFSET)
+#define PT_IN_INTERRUPT (NMI_MASK | HARDIRQ_MASK | PT_IN_SOFTIRQ)
 
 struct pt_regs;
 
@@ -19,76 +29,97 @@ struct pt_hit {
     unsigned long flags;
 };
 
-/* What lives from a function's entry to its return. A struct pt_call and the site's entry data follow. */
-struct pt_pair {
-    u8 mechanism;
-    u8 trap; /* enum pt_trap */
-    bool opened;
-} __aligned(8);
-
-static __always_inline bool pt_hit_take(struct pt_hit *hit, bool settles)
+/* False if the CPU is busy with another hit. */
+static __always_inline bool pt_hit_begin(struct pt_hit *hit)
 {
     struct pt_cpu *cpu = pt_cpu_claim(&hit->flags);
 
     if (unlikely(!cpu))
         return false;
     pt_load_begins(cpu);
-    if (cpu->account.watching) {
-        pt_counters_read(cpu, &cpu->begin);
-        if (settles)
-            pt_settle(cpu);
-    }
+    if (cpu->account.watching)
+        pt_counters_read(cpu, &cpu->account.begin);
     hit->cpu = cpu;
     return true;
 }
 
-/* False if the CPU is busy with another hit. */
-static __always_inline bool pt_hit_begin(struct pt_hit *hit)
-{
-    return pt_hit_take(hit, true);
-}
+/* In kernel/calibrate.c. */
+void pt_trial_log_step(struct pt_cpu *cpu);
 
-/* The same, for a hit that goes on to pt_hit_return_lone. */
-static __always_inline bool pt_hit_begin_return(struct pt_hit *hit)
+static __always_inline void pt_hit_advance(struct pt_cpu *cpu, const struct pt_trap *trap)
 {
-    return pt_hit_take(hit, false);
-}
+    const bool took_step = cpu->account.watching;
 
-/* Books the readings of a hit that leaves no lone call. */
-void pt_hit_exclude(struct pt_cpu *cpu);
+    pt_account_advance(&cpu->account, trap);
+    if (took_step && unlikely(cpu->trial_log))
+        pt_trial_log_step(cpu);
+}
 
 static __always_inline void pt_hit_end(struct pt_hit *hit)
 {
     struct pt_cpu *cpu = hit->cpu;
 
+    /* The compiler must not know, from the way here, whether the account is watching. */
+    barrier();
     pt_load_ends(cpu);
-    if (!cpu->account.is_idle) {
-        if (likely(cpu->account.watching))
-            pt_counters_read(cpu, &cpu->end);
-        if (!cpu->account.lone)
-            pt_hit_exclude(cpu);
-    }
+    if (cpu->account.watching)
+        pt_counters_read(cpu, &cpu->account.end);
     pt_cpu_release(cpu, hit->flags);
+}
+
+/* For a hit whose way was longer than its trap's: gives a copy to add to, and then to advance by. `base` may
+ * be that copy. */
+struct pt_trap_sum *pt_trap_sum_start(struct pt_cpu *cpu, struct pt_trap *base);
+void pt_trap_sum_add(struct pt_trap_sum *sum, const struct pt_trap *extra, u32 times_before, u32 times_after);
+
+/* For a hit that the kernel turned preemption off for. */
+static __always_inline struct pt_trap *pt_trap_with_preemption(struct pt_cpu *cpu, struct pt_trap *trap,
+                                                               const struct pt_trap *extra)
+{
+    struct pt_trap_sum *sum;
+
+    if (!IS_ENABLED(CONFIG_PREEMPTION) || likely(!should_resched(PREEMPT_DISABLE_OFFSET)))
+        return trap;
+    sum = pt_trap_sum_start(cpu, trap);
+    pt_trap_sum_add(sum, extra, 0, 1);
+    return &sum->trap;
+}
+
+/* In place of pt_hit_advance, for a tracepoint's callback. */
+static __always_inline void pt_hit_advance_callback(struct pt_cpu *cpu, struct pt_trap states[PT_IRQ_STATES],
+                                                    unsigned long flags)
+{
+    pt_hit_advance(cpu,
+                   pt_trap_with_preemption(cpu, pt_trap_for(states, flags), &cpu->traps.callback_preemption));
+}
+
+/* Something whose cost is not known has run on this CPU, so the calls that it ran in are unmeasured. */
+static __always_inline void pt_spoil_step(void)
+{
+    WRITE_ONCE(raw_cpu_read(pt_cpus)->account.end.missing, PT_ALL_COUNTERS);
+}
+
+/* By the kernel's own count, which knows of an interrupt before its hooks announce it. */
+static inline enum pt_level_kind pt_hit_level(const struct pt_cpu *cpu)
+{
+    return cpu->preempt & NMI_MASK        ? PT_NMI
+           : cpu->preempt & HARDIRQ_MASK  ? PT_HARD_INTERRUPT
+           : cpu->preempt & PT_IN_SOFTIRQ ? PT_SOFT_INTERRUPT
+                                          : PT_TASK;
+}
+
+/* An interrupt is nobody's own work, whichever task it came upon. */
+static inline bool pt_hit_is_own(const struct pt_cpu *cpu)
+{
+    return pt_current_is_own() && !(cpu->preempt & PT_IN_INTERRUPT);
 }
 
 /* For a hit that pt_hit_begin turned away. */
 void pt_hit_count_reentry(struct pt_live_site *live);
 
-/* Between those two, one of these. `preempt` is the preemption count of the code that was probed. */
-void pt_hit_single(struct pt_cpu *cpu, struct pt_live_site *live, struct pt_regs *registers, int preempt,
-                   const struct pt_trap_cost *trap);
-/* The pair's mechanism is set, and its trap is PT_TRAP_PAIR or PT_TRAP_TAIL. Returns whether the return is
- * wanted. */
-bool pt_hit_entry(struct pt_cpu *cpu, struct pt_live_site *live, struct pt_regs *registers, int preempt,
-                  struct pt_pair *pair);
-void pt_hit_return(struct pt_cpu *cpu, struct pt_live_site *live, struct pt_regs *registers,
-                   struct pt_pair *pair);
-
-/* Instead of pt_hit_return and pt_hit_end, if it returns true: the short way for a lone call that is only
- * measured. */
-bool pt_hit_return_lone(struct pt_hit *hit, const struct pt_live_site *live, struct pt_pair *pair);
-
-size_t pt_pair_size(const struct pt_live_site *live);
+/* Runs the handlers of a site's entry or return, if it is armed. */
+void pt_hit_run(struct pt_cpu *cpu, const struct pt_live_site *live, const struct pt_way *way,
+                struct pt_regs *registers);
 
 /* All of a hit, between the CPU's claim and its release, in a run where no counter follows calls. */
 void pt_hit_uncounted(struct pt_cpu *cpu, struct pt_live_site *live, struct pt_regs *registers);

@@ -28,9 +28,9 @@ int pt_hooks_attach(struct pt_hook *hooks, size_t count)
         for_each_kernel_tracepoint(compare_name, &search);
         if (!search.found && hook->optional)
             continue;
-        error = search.found
-                    ? PT_FALLIBLE(tracepoint_probe_register(search.found, hook->callback, hook->data))
-                    : -ENOENT;
+        error = search.found ? PT_FALLIBLE(tracepoint_probe_register_prio(search.found, hook->callback,
+                                                                          hook->data, hook->priority))
+                             : -ENOENT;
         if (error)
             return error;
         hook->attached = search.found;

@@ -2,12 +2,18 @@
 /* The kernel's tracepoints, found by name because few are exported. Context: process. */
 #pragma once
 
+#include <linux/limits.h>
 #include <linux/types.h>
+
+/* The kernel calls the callbacks of one tracepoint from the highest priority down. */
+#define PT_FIRST_CALLBACK INT_MAX
+#define PT_LAST_CALLBACK INT_MIN
 
 struct pt_hook {
     const char *name;
     void *callback;
     void *data; /* the callback's first argument */
+    int priority;
     bool optional;
     struct tracepoint *attached;
 };

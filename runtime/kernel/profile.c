@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "kernel/profile.h"
 
+#include "kernel/hit.h"
 #include "kernel/memory.h"
 #include "kernel/output.h"
 #include "kernel/site.h"
-#include "kernel/tasks.h"
 
 #include <linux/sched.h>
 #include <linux/sizes.h>
@@ -125,8 +125,8 @@ static noinline void log_call(struct pt_cpu *cpu, const struct pt_call *call, co
     struct pt_ring *ring = &cpu->worker.ring;
     const bool in_task = cpu->account.top->kind == PT_TASK;
     struct pt_call_report report = {
-        .start_ns = call->start_ns,
-        .end_ns = cpu->begin.ns,
+        .start_ns = cost->start_ns,
+        .end_ns = cost->end_ns,
         .pid = in_task ? current->tgid : 0,
         .tid = in_task ? current->pid : 0,
         .cpu = cpu->number,
@@ -199,7 +199,8 @@ static void send_row(struct pt_worker *worker, const struct pt_book *book, u32 i
                                      .id = id,
                                      .size = sizeof(row->counts) + count * sizeof(struct pt_tally)};
 
-    if (!(row->counts.opened || row->counts.missed || row->counts.calls) || !pt_output_begin(worker, &record))
+    if (!(row->counts.opened || row->counts.missed || row->counts.calls || row->counts.unselected) ||
+        !pt_output_begin(worker, &record))
         return;
     pt_ring_write(&worker->ring, &row->counts, sizeof(row->counts));
     for (u32 i = 0; i < count; i++)

@@ -4,18 +4,25 @@
 #include "arch/arch.h"
 #include "compat/hrtimer.h"
 #include "kernel/calibrate.h"
-#include "kernel/tracking.h"
 
 #include <linux/delay.h>
 #include <linux/interrupt.h>
+#include <linux/irq.h>
 #include <linux/irq_work.h>
+#include <linux/module.h>
+#include <linux/perf_event.h>
 
 enum {
-    DELIVERY_US = 20,  /* for an interrupt that was asked for to become pending */
-    WINDOW_LOOPS = 32, /* for a pending one to be taken */
+    LEAST_DELIVERY_US = 20, /* for an interrupt that was asked for to become pending */
+    MOST_DELIVERY_US = 500,
+    WINDOW_LOOPS = 32,   /* for a pending one to be taken */
+    LONGEST_WAY_OUT = 4, /* in timer residues */
+    NMI_PERIOD = 10000,  /* in instructions, and a little longer than the loop */
+    NMI_LOOPS = 4000,
 };
 
 static struct hrtimer hard_timer, soft_timer;
+static u32 delivery_us = LEAST_DELIVERY_US;
 static struct pt_estimate quiet, disturbed;
 
 static enum hrtimer_restart on_timer(struct hrtimer *timer)
@@ -45,20 +52,20 @@ static struct irq_work work = IRQ_WORK_INIT_HARD(on_work);
 static void raise_work_interrupt(void)
 {
     irq_work_queue(&work);
-    udelay(DELIVERY_US);
+    udelay(delivery_us);
 }
 
 static void raise_timer_interrupt(void)
 {
     hrtimer_start(&hard_timer, 0, HRTIMER_MODE_REL_PINNED_HARD);
-    udelay(DELIVERY_US);
+    udelay(delivery_us);
 }
 
 /* The timer's interrupt comes first, and the softirq on the way out of it. */
 static void raise_soft_interrupt(void)
 {
     hrtimer_start(&soft_timer, 0, HRTIMER_MODE_REL_PINNED_HARD);
-    udelay(DELIVERY_US);
+    udelay(delivery_us);
 }
 
 static void let_interrupts_in(void)
@@ -68,76 +75,173 @@ static void let_interrupts_in(void)
     local_irq_disable();
 }
 
-static void stay_quiet(void)
+static void run_through_nmi(void)
 {
+    pt_arch_known_loop(NMI_LOOPS);
 }
 
-static s64 *residues_of(struct pt_cpu *cpu, u32 subject)
+/* How much more the trial costs than its body does without an interrupt. The residue is 0 until then. */
+static bool measure_residue(struct pt_cpu *cpu, const struct pt_trial *trial, struct pt_residue *residue,
+                            struct pt_calibration_report *reports)
 {
-    if (subject == PT_SWITCH_RESIDUE)
-        return cpu->account.switch_residue;
-    return cpu->account.interrupt_residue[subject - PT_SOFT_INTERRUPT_RESIDUE];
+    if (!pt_estimate(trial, &disturbed))
+        return false;
+    for (u32 i = 0; i < pt_config.call_counters; i++) {
+        if (cpu->account.rules.keep_interrupts & BIT(i))
+            continue;
+        residue->values[i] = disturbed.total[i] - quiet.total[i];
+        reports[i] =
+            (struct pt_calibration_report){.outer = residue->values[i], .spread = disturbed.spreads[i]};
+    }
+    return residue->is_known = true;
 }
 
-static const struct pt_trial trials[PT_CALIBRATION_COUNT] = {
-    [PT_TIMER_INTERRUPT_RESIDUE] = {.prepare = raise_timer_interrupt,
-                                    .body = let_interrupts_in,
-                                    .interrupts = 1},
-    [PT_HARD_INTERRUPT_RESIDUE] = {.prepare = raise_work_interrupt,
-                                   .body = let_interrupts_in,
-                                   .interrupts = 1},
-    [PT_SOFT_INTERRUPT_RESIDUE] = {.prepare = raise_soft_interrupt,
-                                   .body = let_interrupts_in,
-                                   .interrupts = 2},
-    [PT_SWITCH_RESIDUE] = {.body = pt_tracking_rehearse_switch},
-};
-
-static void measure_residue(struct pt_cpu *cpu, u32 subject, struct pt_calibration_report *reports)
+static bool measure_interrupt(struct pt_cpu *cpu, void (*raise)(void), u32 interrupts,
+                              struct pt_residue *residue, struct pt_calibration_report *reports)
 {
-    const struct pt_rules *rules = &cpu->account.rules;
-    const struct pt_trial *trial = &trials[subject];
-    const struct pt_trial baseline = {.body = trial->prepare ? trial->body : stay_quiet};
-    bool known = pt_estimate(&baseline, &quiet) && pt_estimate(trial, &disturbed);
+    const struct pt_trial trial = {.prepare = raise, .body = let_interrupts_in, .interrupts = interrupts};
+    bool is_known = pt_estimate(&(struct pt_trial){.body = let_interrupts_in}, &quiet);
 
+    /* A hypervisor may take longer to deliver it. */
+    while (is_known && !measure_residue(cpu, &trial, residue, reports)) {
+        is_known = delivery_us < MOST_DELIVERY_US;
+        delivery_us *= is_known ? 5 : 1;
+    }
     hrtimer_cancel(&hard_timer);
     hrtimer_cancel(&soft_timer);
     tasklet_kill(&tasklet);
     irq_work_sync(&work);
-    for (u32 i = 0; known && i < rules->counters; i++) {
-        s64 residue = max(disturbed.values[i] - quiet.values[i], 0LL),
-            timer = cpu->account.interrupt_residue[PT_TIMER][i];
-
-        /* Elapsed time goes on through interrupts and switches. */
-        if ((rules->wall_counters | rules->offcpu_counters) & BIT(i))
-            continue;
-        /* The least of the sources that can be tried stands for the rest, so that no call comes out too
-         * cheap. */
-        if (subject == PT_HARD_INTERRUPT_RESIDUE && timer)
-            residue = min(residue, timer);
-        reports[i] = (struct pt_calibration_report){.outer = residue, .spread = disturbed.spreads[i]};
-        residues_of(cpu, subject)[i] = residue;
-    }
+    return is_known;
 }
 
-static void copy_residue(struct pt_cpu *to, struct pt_cpu *from, u32 subject)
+/* A residue that is taken from what has passed is never negative. */
+static void keep_positive(struct pt_residue *residue)
 {
-    memcpy(residues_of(to, subject), residues_of(from, subject), PT_MAX_EVENTS * sizeof(s64));
+    for (u32 i = 0; i < pt_config.call_counters; i++)
+        residue->values[i] = max(residue->values[i], 0LL);
+}
+
+static bool measure_timer(struct pt_cpu *cpu, const void *unused, struct pt_calibration_report *reports)
+{
+    struct pt_traps *traps = &cpu->traps;
+
+    if (!measure_interrupt(cpu, raise_timer_interrupt, 1, &traps->timer, reports))
+        return false;
+    keep_positive(&traps->timer);
+    for (u32 i = 0; i < pt_config.call_counters; i++)
+        traps->longest_way_out.values[i] = LONGEST_WAY_OUT * traps->timer.values[i];
+    return true;
+}
+
+/* An interrupt that a CPU sends itself stands for all that belong to one CPU. Not every machine has one. */
+static bool measure_per_cpu(struct pt_cpu *cpu, const void *unused, struct pt_calibration_report *reports)
+{
+    struct pt_traps *traps = &cpu->traps;
+
+    if (!measure_interrupt(cpu, raise_work_interrupt, 1, &traps->per_cpu, reports))
+        traps->per_cpu = traps->timer;
+    keep_positive(&traps->per_cpu);
+    return traps->per_cpu.is_known;
+}
+
+static struct irq_desc *device_line;
+
+static irqreturn_t on_device(int irq, void *data)
+{
+    return IRQ_HANDLED;
+}
+
+static void handle_device_line(void)
+{
+    generic_handle_irq_desc(device_line);
+}
+
+static void stay_quiet(void)
+{
+}
+
+/* A device's interrupt comes in as any other, and then passes the kernel's handling of its line. */
+static bool measure_device(struct pt_cpu *cpu, const void *unused, struct pt_calibration_report *reports)
+{
+    struct pt_traps *traps = &cpu->traps;
+
+    if (!pt_estimate(&(struct pt_trial){.body = stay_quiet}, &quiet) ||
+        !measure_residue(cpu, &(struct pt_trial){.body = handle_device_line, .interrupts = 1}, &traps->device,
+                         reports))
+        return false;
+    /* Where the timer is a device, its way has the real interrupt controller in it too. */
+    for (u32 i = 0; i < pt_config.call_counters; i++)
+        reports[i].outer = traps->device.values[i] =
+            max(traps->device.values[i] + traps->per_cpu.values[i], traps->timer.values[i]);
+    keep_positive(&traps->device);
+    return traps->device.is_known = traps->per_cpu.is_known;
+}
+
+/* No device can be asked to interrupt, so this makes a line that has none. */
+static void calibrate_devices(void)
+{
+    const int irq = irq_alloc_desc(NUMA_NO_NODE);
+
+    if (irq < 0) {
+        pt_calibration_fails(PT_DEVICE_INTERRUPT_RESIDUE);
+        return;
+    }
+    irq_set_chip_and_handler(irq, &dummy_irq_chip, handle_edge_irq);
+    irq_clear_status_flags(irq, IRQ_NOREQUEST);
+    device_line = irq_data_to_desc(irq_get_irq_data(irq));
+    if (request_irq(irq, on_device, IRQF_NO_THREAD, THIS_MODULE->name, NULL)) {
+        pt_calibration_fails(PT_DEVICE_INTERRUPT_RESIDUE);
+    } else {
+        pt_calibrate(measure_device, NULL, PT_DEVICE_INTERRUPT_RESIDUE);
+        free_irq(irq, NULL);
+    }
+    irq_free_desc(irq);
+}
+
+static bool measure_softirq(struct pt_cpu *cpu, const void *unused, struct pt_calibration_report *reports)
+{
+    return measure_interrupt(cpu, raise_soft_interrupt, 2, &cpu->traps.softirq, reports);
+}
+
+static void on_overflow(struct perf_event *event, struct perf_sample_data *data, struct pt_regs *registers)
+{
+}
+
+/* A counter's overflow is the one NMI that can be raised without alarming anybody. */
+static bool measure_nmi(struct pt_cpu *cpu, const void *unused, struct pt_calibration_report *reports)
+{
+    const struct pt_trial trial = {.body = run_through_nmi, .interrupts = 1};
+    struct perf_event_attr attr = {.size = sizeof(attr),
+                                   .type = PERF_TYPE_HARDWARE,
+                                   .config = PERF_COUNT_HW_INSTRUCTIONS,
+                                   .sample_period = NMI_PERIOD};
+    struct perf_event *event;
+    bool is_known;
+
+    if (!pt_estimate(&(struct pt_trial){.body = run_through_nmi}, &quiet))
+        return false;
+    event = perf_event_create_kernel_counter(&attr, cpu->number, NULL, on_overflow, NULL);
+    if (IS_ERR(event))
+        return false;
+    is_known = READ_ONCE(event->state) == PERF_EVENT_STATE_ACTIVE &&
+               measure_residue(cpu, &trial, &cpu->traps.nmi, reports);
+    perf_event_release_kernel(event);
+    keep_positive(&cpu->traps.nmi);
+    return is_known;
 }
 
 void pt_residues_calibrate(void)
 {
-    static const struct pt_calibrator calibrator = {.measure = measure_residue, .copy = copy_residue};
-
-    if (!pt_config.call_counters)
+    if (pt_config.flags & PT_WITH_INTERRUPTS)
         return;
     hrtimer_setup(&hard_timer, on_timer, CLOCK_MONOTONIC, HRTIMER_MODE_REL_PINNED_HARD);
     hrtimer_setup(&soft_timer, on_soft_timer, CLOCK_MONOTONIC, HRTIMER_MODE_REL_PINNED_HARD);
-    pt_calibrate(&calibrator, PT_SWITCH_RESIDUE);
-    if (pt_config.flags & PT_WITH_INTERRUPTS)
-        return;
     /* In this order: a softirq's trial holds a timer's interrupt, whose residue must be known. */
-    pt_calibrate(&calibrator, PT_TIMER_INTERRUPT_RESIDUE);
-    pt_calibrate(&calibrator, PT_HARD_INTERRUPT_RESIDUE);
+    pt_calibrate(measure_timer, NULL, PT_TIMER_INTERRUPT_RESIDUE);
+    pt_calibrate(measure_per_cpu, NULL, PT_HARD_INTERRUPT_RESIDUE);
+    calibrate_devices();
     if (!IS_ENABLED(CONFIG_PREEMPT_RT))
-        pt_calibrate(&calibrator, PT_SOFT_INTERRUPT_RESIDUE);
+        pt_calibrate(measure_softirq, NULL, PT_SOFT_INTERRUPT_RESIDUE);
+    if (PT_ARCH_HAS_NMI_HOOKS)
+        pt_calibrate(measure_nmi, NULL, PT_NMI_RESIDUE);
 }

@@ -6,6 +6,7 @@
 #include "kernel/memory.h"
 #include "kernel/output.h"
 #include "kernel/profile.h"
+#include "kernel/turns.h"
 
 void pt_results_send_site(struct pt_live_site *live)
 {
@@ -14,17 +15,22 @@ void pt_results_send_site(struct pt_live_site *live)
     pt_output_publish(&pt_process_worker);
 }
 
-static void add_site(struct pt_status *status, struct pt_live_site *live)
+static void add_sites(struct pt_status *status)
 {
-    u64 missed_returns = atomic64_read(&live->missed_returns), reentries = atomic64_read(&live->reentries);
+    EACH_SITE(live)
+        live->report.missed = 0;
+    EACH_SITE(live) {
+        const u64 reentries = atomic64_read(&live->reentries);
 
-    status->losses[PT_LOSS_MISSED_RETURNS] += missed_returns;
-    status->losses[PT_LOSS_REENTRY] += reentries;
-    if (live->measures)
-        live->report.missed = missed_returns + reentries + atomic64_read(&live->skipped_measures);
-    if (live->measures || live->report.shared || live->report.partial || live->report.refusal)
-        pt_output_send(&pt_process_worker, PT_RECORD_SITE, live->index, &live->report, sizeof(live->report),
-                       NULL, 0);
+        status->losses[PT_LOSS_REENTRY] += reentries;
+        if (live->measures)
+            pt_sites[live->row].report.missed += reentries + atomic64_read(&live->skipped_measures);
+    }
+    EACH_SITE(live)
+        if (live->measures || live->report.missed || live->report.partial || live->report.lost_more ||
+            live->report.refusal)
+            pt_output_send(&pt_process_worker, PT_RECORD_SITE, live->index, &live->report,
+                           sizeof(live->report), NULL, 0);
 }
 
 static void add_worker(struct pt_status *status, const struct pt_worker *worker)
@@ -42,17 +48,30 @@ static void add_worker(struct pt_status *status, const struct pt_worker *worker)
     status->sums_wrapped += c->sums_wrapped;
 }
 
+static void add_other_tracer(struct pt_status *status)
+{
+    u32 number;
+
+    status->tracers_are_unknown = pt_tracers_were_lost;
+    for_each_possible_cpu(number) {
+        const unsigned long address = READ_ONCE(per_cpu(pt_cpus, number)->tracer_address);
+
+        if (address)
+            snprintf(status->other_tracer, sizeof(status->other_tracer), "%ps", (void *)address);
+    }
+}
+
 void pt_results_send(void)
 {
-    struct pt_status status = {.memory = pt_memory_used()};
+    struct pt_status status = {.memory = pt_memory_used(), .cpus_take_turns = pt_cpus_take_turns()};
 
-    pt_calibrations_send();
+    pt_calibrations_send(&status);
     pt_profile_send();
-    EACH_SITE(live)
-        add_site(&status, live);
+    add_sites(&status);
     EACH_WORKER(worker)
     add_worker(&status, worker);
     pt_counters_report(&status);
+    add_other_tracer(&status);
     pt_output_send(&pt_process_worker, PT_RECORD_STATUS, 0, &status, sizeof(status), NULL, 0);
     pt_output_publish(&pt_process_worker);
 }

@@ -10,6 +10,8 @@ struct pt_config pt_config __read_mostly;
 bool pt_running __read_mostly;
 DECLARE_WAIT_QUEUE_HEAD(pt_news);
 
+struct task_struct *pt_attaching_task;
+
 static bool stopped;
 static atomic_t failed;
 static const char *halt_reason;

@@ -25,6 +25,9 @@ void pt_session_halt(const char *reason);
 /* For each hit or handler that is skipped. */
 void pt_session_count_skip(void);
 
+/* The task that attaches probes to a module as it arrives, which is not another tracer at work. */
+extern struct task_struct *pt_attaching_task;
+
 /* Context: process. */
 void pt_session_start(void);
 /* The error that ended the run, once; null if there is none. The next error is then kept in its turn. */

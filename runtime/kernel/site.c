@@ -42,7 +42,11 @@ static void init_site(struct pt_live_site *live, const struct pt_site *site, con
         .out = way_through(site->return_steps, site->return_step_count),
         .call_size = measures || always_opens ? pt_call_size(pt_config.call_counters) : 0,
         .measures = measures,
-        .measures_all = (flags & PT_ONLY_MEASURES) && site->step_count == 1 && !site->steps->condition,
+        .is_selective = measures && (pt_script.flags & PT_MEASURES_ONLY_TARGET),
+        .is_part = site->flags & PT_SITE_PART,
+        .has_parts = site->flags & PT_SITE_HAS_PARTS,
+        .measures_all = (flags & PT_ONLY_MEASURES) && site->step_count == 1 && !site->steps->condition &&
+                        !(site->flags & PT_SITE_HAS_PARTS),
         .always_opens = always_opens,
         .is_only_measured =
             !site->return_step_count && !(pt_config.flags & PT_RAW) && !pt_config.calls_to_log,
@@ -68,6 +72,7 @@ int pt_sites_create(void)
     for (u32 i = 0; i < pt_script.site_count; i++) {
         init_site(&pt_sites[i], &pt_script.sites[i], &pt_running);
         pt_sites[i].index = i;
+        pt_sites[i].row = (pt_script.sites[i].shares_row ?: i + 1) - 1;
     }
     return 0;
 }

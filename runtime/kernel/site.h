@@ -17,8 +17,10 @@ struct pt_live_site {
     const bool *armed;     /* its handlers run only while this holds */
     struct pt_way in, out; /* `out` is for the return */
     u32 index;
-    u32 call_size;         /* of its pairs' struct pt_call */
-    u32 lookup_steps;      /* probes before its own in the kernel's hash chain */
+    u32 row;           /* of the profile */
+    u32 call_size;     /* of its pairs' struct pt_call */
+    bool is_selective; /* only the target's calls are measured */
+    bool is_part, has_parts;
     bool measures;         /* an entry handler may call measure() */
     bool measures_all;     /* and that is all that is done there */
     bool always_opens;     /* a return handler wants each call's cost */
@@ -26,7 +28,7 @@ struct pt_live_site {
     bool waits;            /* a handler needs process context */
 
     /* Hits that no handler saw. Providers add what the kernel counted for them. */
-    atomic64_t missed_returns, reentries;
+    atomic64_t reentries;
     atomic64_t skipped_measures; /* for want of a lock */
     struct pt_site_report report;
     unsigned long address; /* of a kprobe */
@@ -35,7 +37,12 @@ struct pt_live_site {
 
 static inline bool pt_site_needs_return(const struct pt_live_site *live)
 {
-    return live->measures || live->site->return_step_count;
+    return live->measures || live->has_parts || live->site->return_step_count;
+}
+
+static inline bool pt_site_is_armed(const struct pt_live_site *live)
+{
+    return likely(READ_ONCE(*live->armed));
 }
 
 extern struct pt_live_site *pt_sites;

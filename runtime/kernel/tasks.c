@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "kernel/tasks.h"
 
+#include "kernel/hit.h"
 #include "kernel/hooks.h"
 #include "kernel/memory.h"
 #include "kernel/reading.h"
+#include "kernel/rehearsal.h"
 
 #include <linux/cred.h>
 #include <linux/sched/signal.h>
@@ -19,10 +21,31 @@ pt_s64 pt_in_target_set(pt_s64 pid)
     return target_set && pid >= 0 && pid < PID_MAX_LIMIT && test_bit(pid, target_set);
 }
 
-static void on_fork(void *data, struct task_struct *parent, struct task_struct *child)
+static noinline void follow_fork(const struct task_struct *parent, const struct task_struct *child)
 {
     if (child->tgid != parent->tgid)
         assign_bit(child->tgid, target_set, test_bit(parent->tgid, target_set));
+}
+
+static void on_fork(void *data, struct task_struct *parent, struct task_struct *child)
+{
+    struct pt_hit hit;
+    const bool is_hit = pt_hit_begin(&hit);
+
+    if (is_hit)
+        pt_hit_advance_callback(hit.cpu, hit.cpu->traps.fork_hook, hit.flags);
+    follow_fork(parent, child);
+    if (is_hit)
+        pt_hit_end(&hit);
+}
+
+PT_DEFINE_REHEARSAL(fork, TP_PROTO(struct task_struct *a, struct task_struct *b), TP_ARGS(a, b),
+                    struct task_struct *a = current, *b = current;
+                    PT_KEEP(a); PT_KEEP(b))
+
+int pt_tasks_calibrate(void)
+{
+    return target_set ? pt_calibrate_callback(&rehearsal_fork, on_fork, NULL, PT_FORK_HOOK) : 0;
 }
 
 static struct pt_hook fork_hook = {.name = "sched_process_fork", .callback = on_fork};
@@ -71,10 +94,7 @@ int pt_tasks_start(void)
         pt_config.own_pids[i] = kernel_pid(pt_config.own_pids[i]) ?: (u32)current->tgid;
         highest_own_pid = max_t(pid_t, highest_own_pid, pt_config.own_pids[i]);
     }
-    if (!pt_config.target_pid)
-        return 0;
-    pt_config.target_pid = kernel_pid(pt_config.target_pid);
-    if (!pt_config.target_pid)
+    if (pt_config.target_pid && !(pt_config.target_pid = kernel_pid(pt_config.target_pid)))
         return -ESRCH;
     return pt_script.flags & PT_USES_TARGET_SET ? follow_target_set() : 0;
 }
@@ -104,14 +124,16 @@ static noinline bool is_listed_as_own(void)
     for (u32 i = 0; i < PT_MAX_OWN_PIDS; i++)
         if (pid == pt_config.own_pids[i])
             return true;
-    return pid == pt_config.target_pid && (pt_config.flags & PT_TARGET_IS_COMMAND) &&
+    /* Every new thread has that flag too. */
+    return current->pid == (pid_t)pt_config.target_pid && (pt_config.flags & PT_TARGET_IS_COMMAND) &&
            (current->flags & PF_FORKNOEXEC);
 }
 
-/* Most tasks were started after pmtap's own, and have run a program. */
+/* Most tasks were started after pmtap's own, and have run a program or are threads of one. */
 bool pt_current_is_surely_other(void)
 {
-    return likely(current->tgid > highest_own_pid && !(current->flags & PF_FORKNOEXEC));
+    return likely(current->tgid > highest_own_pid &&
+                  (!(current->flags & PF_FORKNOEXEC) || current->pid != (pid_t)pt_config.target_pid));
 }
 
 bool pt_current_is_own(void)
@@ -119,9 +141,14 @@ bool pt_current_is_own(void)
     return !pt_current_is_surely_other() && is_listed_as_own();
 }
 
+bool pt_current_is_selected(void)
+{
+    return test_bit(current->tgid, target_set) && !pt_current_is_own();
+}
+
 pt_s64 pt_selected(struct pt_context *c)
 {
-    return raw_cpu_read(pt_cpus)->account.top->kind == PT_TASK && pt_in_target_set(current->tgid);
+    return pt_in_target_set(current->tgid);
 }
 
 pt_s64 pt_target(void)

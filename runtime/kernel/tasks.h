@@ -7,15 +7,12 @@
 /* Context: process. Renumbers pt_config's pids from the caller's namespace to the kernel's. */
 int pt_tasks_start(void);
 void pt_tasks_stop(void);
+int pt_tasks_calibrate(void);
 u32 pt_tasks_count(void);
 
 /* Context: any. */
 bool pt_current_is_own(void);
 /* Quicker, but false for some tasks that are not pmtap's. */
 bool pt_current_is_surely_other(void);
-
-/* An interrupt is nobody's own work, whichever task it came upon. */
-static inline bool pt_hit_is_own(const struct pt_cpu *cpu)
-{
-    return pt_current_is_own() && cpu->account.top->kind == PT_TASK;
-}
+/* For a script that uses the target set. */
+bool pt_current_is_selected(void);

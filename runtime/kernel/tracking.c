@@ -2,8 +2,9 @@
 #include "kernel/tracking.h"
 
 #include "arch/arch.h"
-#include "kernel/counters.h"
+#include "kernel/hit.h"
 #include "kernel/hooks.h"
+#include "kernel/rehearsal.h"
 #include "kernel/task_slots.h"
 
 #include <linux/interrupt.h>
@@ -18,137 +19,202 @@
 static struct pt_task_slots ledgers;
 
 /* The hooks are never preempted, and an interrupt leaves the answer as it found it. */
-static __always_inline bool is_idle(void)
+static __always_inline bool is_watching(void)
 {
-    return raw_cpu_read(pt_cpus)->account.is_idle;
+    return raw_cpu_read(pt_cpus)->account.watching;
 }
 
-static noinline void switch_ledgers(struct task_struct *prev, struct task_struct *next,
-                                    unsigned int prev_state)
+static noinline void exchange_ledgers(struct pt_cpu *cpu, struct task_struct *prev, struct task_struct *next,
+                                      unsigned int prev_state)
 {
+    struct pt_account *account = &cpu->account;
+    const bool has_reading = account->watching,
+               is_kept = pt_task_has_calls(account) && prev_state != TASK_DEAD;
     const struct pt_ledger *stored;
-    unsigned long flags;
-    struct pt_cpu *cpu = pt_cpu_claim(&flags);
 
-    if (!cpu)
-        return;
-    if (pt_task_has_calls(&cpu->account)) {
-        pt_counters_read(cpu, &cpu->begin);
-        pt_settle(cpu);
-        pt_task_suspend(&cpu->account, &cpu->begin,
-                        prev_state == TASK_DEAD ? NULL : pt_task_slot_claim(&ledgers, prev));
-    }
+    cpu->due_softirqs.vectors = 0;
+    pt_task_suspend(account, is_kept ? pt_task_slot_claim(&ledgers, prev) : NULL);
     stored = pt_task_slot_find(&ledgers, next);
-    if (stored) {
-        pt_task_restore(&cpu->account, stored);
-        pt_task_slot_release(&ledgers, stored);
-        pt_counters_read(cpu, &cpu->end);
-        pt_task_resume(&cpu->account, &cpu->end);
-    }
-    pt_cpu_release(cpu, flags);
+    if (!stored)
+        return;
+    if (!has_reading)
+        pt_counters_read(cpu, &account->begin);
+    pt_task_resume(account, stored);
+    pt_task_slot_release(&ledgers, stored);
 }
 
-static noinline void on_switch(void *data, bool preempt, struct task_struct *prev, struct task_struct *next,
-                               unsigned int prev_state)
+static noinline void hit_switch(struct task_struct *prev, struct task_struct *next, unsigned int prev_state)
 {
-    /* Both are asked, so that the way to switch_ledgers has one length. */
-    const bool has_calls = !is_idle(), may_have_calls = pt_task_slot_is_possible(&ledgers, next);
+    struct pt_hit hit;
+
+    if (!pt_hit_begin(&hit))
+        return;
+    pt_hit_advance(hit.cpu, pt_trap_for(hit.cpu->traps.switch_hook, hit.flags));
+    exchange_ledgers(hit.cpu, prev, next, prev_state);
+    pt_hit_end(&hit);
+}
+
+static void on_switch(void *data, bool preempt, struct task_struct *prev, struct task_struct *next,
+                      unsigned int prev_state)
+{
+    /* Both are asked, so that the way to hit_switch has one length. */
+    const bool has_calls = is_watching(), may_have_calls = pt_task_slot_is_possible(&ledgers, next);
 
     if (has_calls | may_have_calls)
-        switch_ledgers(prev, next, prev_state);
+        hit_switch(prev, next, prev_state);
 }
 
-void pt_tracking_rehearse_switch(void)
+static void enter_hard(struct pt_cpu *cpu, enum pt_level_kind kind, const struct pt_residue *residue)
 {
-    on_switch(NULL, false, current, current, TASK_RUNNING);
+    const bool in_softirq = preempt_count() & PT_IN_SOFTIRQ;
+    const struct pt_interrupt interrupt = {
+        kind, in_softirq, residue,
+        in_softirq && cpu->due_softirqs.vectors ? &cpu->traps.longest_way_out : NULL};
+
+    pt_interrupt_enter(&cpu->account, &interrupt);
 }
 
-static noinline void push_interrupt(enum pt_source source)
+static void enter_vector(struct pt_cpu *cpu, unsigned long is_timer)
 {
-    unsigned long flags;
-    struct pt_cpu *cpu = pt_cpu_claim(&flags);
+    enter_hard(cpu, PT_HARD_INTERRUPT, is_timer ? &cpu->traps.timer : &cpu->traps.per_cpu);
+}
 
-    if (!cpu)
+/* Where there is no local timer, the tick comes from a device. */
+static void enter_irq(struct pt_cpu *cpu, unsigned long action)
+{
+    const unsigned int flags = ((const struct irqaction *)action)->flags;
+
+    if (flags & (__IRQF_TIMER | IRQF_PERCPU))
+        enter_vector(cpu, flags & __IRQF_TIMER);
+    else
+        enter_hard(cpu, PT_HARD_INTERRUPT, &cpu->traps.device);
+}
+
+/*
+ * Softirqs that an interrupt runs on its way out are part of that way, and so is all that lies between them.
+ * Those that a task runs, as when it enables them, leave only their handlers out of its calls.
+ */
+static void exit_irq(struct pt_cpu *cpu, unsigned long unused)
+{
+    pt_interrupt_exit(&cpu->account, PT_HARD_INTERRUPT);
+    if (!IS_ENABLED(CONFIG_PREEMPT_RT) && !softirq_count())
+        cpu->due_softirqs = (struct pt_due_softirqs){local_softirq_pending(), preempt_count() & PREEMPT_MASK};
+}
+
+static void enter_softirq(struct pt_cpu *cpu, unsigned long vector)
+{
+    struct pt_due_softirqs *due = &cpu->due_softirqs;
+    struct pt_interrupt interrupt = {PT_SOFT_INTERRUPT, true};
+
+    /* The kernel may have left them to a thread. A task that enables them has its own count raised. */
+    due->is_running_one = due->vectors && due->preempt == (preempt_count() & PREEMPT_MASK);
+    due->vectors &= due->is_running_one ? -BIT(vector + 1) : 0;
+    if (due->is_running_one) {
+        interrupt.residue = due->have_begun ? NULL : &cpu->traps.softirq;
+        interrupt.longest_way = &cpu->traps.longest_way_out;
+        due->have_begun = true;
+    }
+    pt_interrupt_enter(&cpu->account, &interrupt);
+}
+
+static void exit_softirq(struct pt_cpu *cpu, unsigned long vector)
+{
+    struct pt_due_softirqs *due = &cpu->due_softirqs;
+
+    pt_interrupt_exit(&cpu->account, PT_SOFT_INTERRUPT);
+    if (due->is_running_one && !due->vectors)
+        due->vectors = local_softirq_pending();
+    due->is_running_one = false;
+}
+
+/* One way for all of them, so that they share a trap. */
+static noinline __noclone void hit_interrupt(unsigned long argument,
+                                             void (*follow)(struct pt_cpu *cpu, unsigned long argument))
+{
+    struct pt_hit hit;
+
+    if (!pt_hit_begin(&hit))
         return;
-    if (pt_interrupt_enter_reads(&cpu->account))
-        pt_counters_read(cpu, &cpu->begin);
-    pt_settle(cpu);
-    pt_interrupt_enter(&cpu->account, source, in_serving_softirq(), &cpu->begin);
-    pt_cpu_release(cpu, flags);
-}
-
-static noinline void pop_interrupt(enum pt_level_kind kind)
-{
-    unsigned long flags;
-    struct pt_cpu *cpu = pt_cpu_claim(&flags);
-
-    if (!cpu)
-        return;
-    if (pt_interrupt_exit_reads(&cpu->account))
-        pt_counters_read(cpu, &cpu->end);
-    pt_interrupt_exit(&cpu->account, kind, &cpu->end);
-    pt_cpu_release(cpu, flags);
-}
-
-static __always_inline void enter_interrupt(enum pt_source source)
-{
-    if (!is_idle())
-        push_interrupt(source);
-}
-
-static __always_inline void exit_interrupt(enum pt_level_kind kind)
-{
-    if (!is_idle())
-        pop_interrupt(kind);
+    pt_hit_advance(hit.cpu, pt_trap_for(hit.cpu->traps.interrupt_hook, hit.flags));
+    follow(hit.cpu, argument);
+    pt_hit_end(&hit);
 }
 
 static void on_irq_entry(void *data, int irq, struct irqaction *action)
 {
-    /* Where there is no local timer, the tick comes from a device. */
-    enter_interrupt(action->flags & __IRQF_TIMER ? PT_TIMER : PT_DEVICE);
+    if (is_watching())
+        hit_interrupt((unsigned long)action, enter_irq);
 }
 
 static void on_irq_exit(void *data, int irq, struct irqaction *action, int result)
 {
-    exit_interrupt(PT_HARD_INTERRUPT);
+    if (is_watching())
+        hit_interrupt(irq, exit_irq);
 }
 
-static void on_vector_entry(void *data, int vector)
+static __maybe_unused void on_vector_entry(void *is_timer, int vector)
 {
-    enter_interrupt((uintptr_t)data);
+    if (is_watching())
+        hit_interrupt((unsigned long)is_timer, enter_vector);
 }
 
-static void on_vector_exit(void *data, int vector)
+static __maybe_unused void on_vector_exit(void *data, int vector)
 {
-    exit_interrupt(PT_HARD_INTERRUPT);
+    if (is_watching())
+        hit_interrupt(vector, exit_irq);
 }
 
 static void on_softirq_entry(void *data, unsigned int vector)
 {
-    enter_interrupt(PT_SOFTIRQ);
+    if (is_watching())
+        hit_interrupt(vector, enter_softirq);
 }
 
 static void on_softirq_exit(void *data, unsigned int vector)
 {
-    exit_interrupt(PT_SOFT_INTERRUPT);
+    if (is_watching())
+        hit_interrupt(vector, exit_softirq);
 }
 
-#define VECTOR_HOOKS(vector, source)                                         \
-    {.name = #vector "_exit", .callback = on_vector_exit, .optional = true}, \
-        {.name = #vector "_entry", .callback = on_vector_entry, .data = (void *)(source), .optional = true},
+/* An NMI may come in the middle of a hit, on either side of a reading. */
+static void on_nmi(bool is_entry)
+{
+    struct pt_hit hit;
 
-/* Each exit comes before its entry, so that no level is entered and never left. */
+    if (!is_watching())
+        return;
+    if (!pt_hit_begin(&hit)) {
+        pt_spoil_step();
+        return;
+    }
+    pt_hit_advance(hit.cpu, &pt_no_trap);
+    if (is_entry)
+        enter_hard(hit.cpu, PT_NMI, &hit.cpu->traps.nmi);
+    else
+        pt_interrupt_exit(&hit.cpu->account, PT_NMI);
+    pt_hit_end(&hit);
+}
+
+/* Other tracers' callbacks then count as the interrupt's. The exit comes first, so that no level is never
+ * left. */
+#define INTERRUPT_HOOKS(prefix, on_entry, on_exit, ...)                                         \
+    {.name = prefix "_exit", .callback = on_exit, .priority = PT_LAST_CALLBACK, ##__VA_ARGS__}, \
+        {.name = prefix "_entry", .callback = on_entry, .priority = PT_FIRST_CALLBACK, ##__VA_ARGS__},
+
+#define VECTOR_HOOKS(vector, is_timer) \
+    INTERRUPT_HOOKS(#vector, on_vector_entry, on_vector_exit, .data = (void *)(is_timer), .optional = true)
+
+// clang-format off
 static struct pt_hook hooks[] = {
     {.name = "sched_switch", .callback = on_switch},
-    {.name = "irq_handler_exit", .callback = on_irq_exit},
-    {.name = "irq_handler_entry", .callback = on_irq_entry},
+    INTERRUPT_HOOKS("irq_handler", on_irq_entry, on_irq_exit)
     PT_ARCH_INTERRUPT_VECTORS(VECTOR_HOOKS)
     /* These two stay last. */
-    {.name = "softirq_exit", .callback = on_softirq_exit},
-    {.name = "softirq_entry", .callback = on_softirq_entry},
+    INTERRUPT_HOOKS("softirq", on_softirq_entry, on_softirq_exit)
 };
+// clang-format on
 
-/* With PREEMPT_RT a softirq is a task's own work, and can be preempted like any other. */
+/* With PREEMPT_RT a softirq is a task's own work. */
 #define HOOK_COUNT (ARRAY_SIZE(hooks) - (IS_ENABLED(CONFIG_PREEMPT_RT) ? 2 : 0))
 
 int pt_tracking_start(void)
@@ -159,15 +225,28 @@ int pt_tracking_start(void)
     check_trace_callback_type_irq_handler_exit(on_irq_exit);
     check_trace_callback_type_softirq_entry(on_softirq_entry);
     check_trace_callback_type_softirq_exit(on_softirq_exit);
-    (void)on_vector_entry, (void)on_vector_exit;
 
     if (!pt_config.call_counters)
         return 0;
     return pt_task_slots_create(&ledgers, pt_ledger_size(pt_config.call_counters))
-               ?: pt_hooks_attach(hooks, HOOK_COUNT);
+               ?: pt_hooks_attach(hooks, HOOK_COUNT) ?: PT_FALLIBLE(pt_arch_watch_nmis(on_nmi));
+}
+
+PT_DEFINE_REHEARSAL(switch, TP_PROTO(bool a, struct task_struct *b, struct task_struct *c, unsigned int d),
+                    TP_ARGS(a, b, c, d), bool a = false;
+                    struct task_struct *b = current, *c = current; unsigned int d = TASK_RUNNING; PT_KEEP(a);
+                    PT_KEEP(b); PT_KEEP(c); PT_KEEP(d))
+PT_DEFINE_REHEARSAL(softirq, TP_PROTO(unsigned int a), TP_ARGS(a), unsigned int a = 0; PT_KEEP(a))
+
+/* The task is switched for itself, and a softirq that never began ends. */
+int pt_tracking_calibrate(void)
+{
+    return pt_calibrate_callback(&rehearsal_switch, on_switch, NULL, PT_SWITCH_HOOK)
+               ?: pt_calibrate_callback(&rehearsal_softirq, on_softirq_exit, NULL, PT_INTERRUPT_HOOK);
 }
 
 void pt_tracking_stop(void)
 {
+    pt_arch_unwatch_nmis();
     pt_hooks_detach(hooks, HOOK_COUNT);
 }

@@ -1,13 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Tells each CPU's account of context switches and interrupts, and keeps the ledgers of tasks that are not
- * running. */
+/* Follows context switches and interrupts, so that a call is charged only with its own task's work. */
 #pragma once
 
-#include "kernel/cpu.h"
-
-/* Context: process. Nothing is attached for a script that measures no call. */
+/* Context: process. */
 int pt_tracking_start(void);
+int pt_tracking_calibrate(void);
 void pt_tracking_stop(void);
-
-/* Switches the current task out and in again, for calibration. Context: interrupts off. */
-void pt_tracking_rehearse_switch(void);

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The counts that belong to the running task, or interrupt, between the entry and the return of a call. */
-#include "kernel/cpu.h"
-#include "kernel/tasks.h"
+#include "kernel/hit.h"
 
 static struct pt_cpu *cpu_of_handler(struct pt_context *c)
 {
@@ -15,7 +14,9 @@ pt_s64 pt_is_own(void)
 
 pt_s64 pt_open_calls(struct pt_context *c)
 {
-    return cpu_of_handler(c)->account.top->ledger.depth;
+    const struct pt_cpu *cpu = cpu_of_handler(c);
+
+    return pt_hit_level(cpu) > cpu->account.top->kind ? 0 : cpu->account.top->ledger.depth;
 }
 
 pt_s64 pt_outermost_call(struct pt_context *c)
@@ -27,9 +28,9 @@ pt_s64 pt_task_count(struct pt_context *c, pt_u32 event)
 {
     const struct pt_cpu *cpu = cpu_of_handler(c);
     const u32 counter = pt_config.script_events[event];
-    const struct pt_ledger_column *column = &cpu->account.top->ledger.columns[counter];
+    const struct pt_ledger *ledger = &cpu->account.top->ledger;
 
-    if (cpu->begin.missing & BIT(counter))
+    if (ledger->missing & BIT(counter))
         c->state = PT_ABANDONED;
-    return (s64)(cpu->begin.values[counter] - column->offset - column->overhead);
+    return (s64)ledger->columns[counter].net;
 }

@@ -3,6 +3,7 @@
 #include "library/syscalls.h"
 
 #include "abi/script.h"
+#include "portable/format.h"
 
 #include <linux/kernel.h>
 #include <linux/string.h>

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "module/run.h"
 
+#include "kernel/calibrate.h"
+#include "kernel/call.h"
 #include "kernel/counters.h"
 #include "kernel/globals.h"
 #include "kernel/handlers.h"
@@ -12,6 +14,7 @@
 #include "kernel/symbols.h"
 #include "kernel/tasks.h"
 #include "kernel/tracking.h"
+#include "kernel/turns.h"
 #include "providers/provider.h"
 
 #include <linux/sched/signal.h>
@@ -25,18 +28,20 @@ static const struct {
     {pt_cpus_create},
     {pt_counters_create, pt_counters_destroy},
     {pt_sites_create},
+    {pt_calls_create},
     {pt_globals_create},
     {pt_output_create, pt_output_destroy},
     {pt_tasks_start, pt_tasks_stop},
     {pt_profile_create},
     {pt_tracking_start, pt_tracking_stop},
+    {pt_turns_start, pt_turns_stop},
     {pt_symbols_create, pt_symbols_destroy},
     {pt_samplers_create, pt_samplers_destroy},
 };
 
 static const struct pt_provider *const providers[] = {
     &pt_kprobe_provider,     &pt_syscall_provider, &pt_timer_provider, &pt_profile_provider,
-    &pt_tracepoint_provider, &pt_procfs_provider,  &pt_perf_provider,
+    &pt_tracepoint_provider, &pt_procfs_provider,  &pt_perf_provider,  &pt_tracer_watch,
 };
 
 static size_t parts_created, providers_attached;
@@ -86,11 +91,24 @@ static bool run_family(enum pt_family family)
     return true;
 }
 
+/* Each of these relies on those before it. */
+static int calibrate_hooks(void)
+{
+    int error;
+
+    if (!pt_config.call_counters)
+        return 0;
+    pt_calibrate_readings();
+    error = pt_tracking_calibrate() ?: pt_tasks_calibrate();
+    if (!error)
+        pt_residues_calibrate();
+    return error;
+}
+
 int pt_run_start(void)
 {
-    int error = 0;
+    int error = calibrate_hooks();
 
-    pt_residues_calibrate();
     while (!error && providers_attached < ARRAY_SIZE(providers)) {
         const struct pt_provider *provider = providers[providers_attached++];
 

@@ -92,6 +92,7 @@ static void add_to_tally(struct pt_tally *tally, const struct pt_cost_column *co
     if (outermost) {
         tally->total += cost->all;
         tally->raw_total += cost->raw;
+        tally->in_interrupts += cost->in_interrupts;
     }
 }
 
@@ -143,8 +144,8 @@ bool pt_book_record(struct pt_book *book, const struct pt_call *call, const stru
     return true;
 }
 
-bool pt_book_record_lone(struct pt_book *book, pt_u32 id, const struct pt_reading *start,
-                         const struct pt_reading *stop, const pt_s64 *inner)
+bool pt_book_record_lone(struct pt_book *book, pt_u32 id, const struct pt_account *account,
+                         const struct pt_trap *trap)
 {
     struct pt_book_row *row = &book->rows[id];
     /* Then each column has had a value, so its `min` is one. */
@@ -156,7 +157,8 @@ bool pt_book_record_lone(struct pt_book *book, pt_u32 id, const struct pt_readin
     pt_u64 i = 0;
     row->lone_calls++;
     do {
-        pt_s64 raw = (pt_s64)(stop->values[i] - start->values[i]), cost = raw - inner[i];
+        const pt_s64 raw = (pt_s64)(account->begin.values[i] - account->end.values[i]);
+        pt_s64 cost = raw - account->trap->columns[i].after - trap->columns[i].before;
         if (cost < 0)
             cost = 0;
         column->lone_sum += (pt_u64)cost;

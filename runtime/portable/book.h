@@ -41,10 +41,10 @@ bool pt_book_record(struct pt_book *book, const struct pt_call *call, const stru
 /*
  * For a lone call, whose total and self are its cost and whose path is its row. It leaves out those and
  * whatever else pt_book_close can derive. False, and nothing is recorded, if the row is new or the arena is
- * nearly full. `inner` is never negative.
+ * nearly full. `trap` is that of the return.
  */
-bool pt_book_record_lone(struct pt_book *book, pt_u32 row, const struct pt_reading *start,
-                         const struct pt_reading *stop, const pt_s64 *inner);
+bool pt_book_record_lone(struct pt_book *book, pt_u32 row, const struct pt_account *account,
+                         const struct pt_trap *trap);
 /* Once, before the book is read. */
 void pt_book_close(struct pt_book *book);
 

@@ -22,6 +22,9 @@ struct pt_provider {
 extern const struct pt_provider pt_kprobe_provider, pt_syscall_provider, pt_timer_provider,
     pt_profile_provider, pt_tracepoint_provider, pt_procfs_provider, pt_perf_provider;
 
+/* No family, but it lives as they do: it keeps the cost of other tracers' probes out of measured calls. */
+extern const struct pt_provider pt_tracer_watch;
+
 /* The perf probes take their counters when the run is configured, so that a refusal is in the answer. */
 int pt_samplers_create(void);
 void pt_samplers_destroy(void);

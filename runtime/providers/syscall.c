@@ -6,7 +6,7 @@
  */
 #include "compat/tracepoint.h"
 #include "kernel/calibrate.h"
-#include "kernel/hit.h"
+#include "kernel/call.h"
 #include "kernel/hooks.h"
 #include "kernel/task_slots.h"
 #include "library/syscalls.h"
@@ -18,7 +18,6 @@
 #include <trace/events/syscalls.h>
 
 struct slot {
-    struct pt_live_site *live;
     s64 arguments[PT_MAX_TRACEPOINT_ARGUMENTS];
     struct pt_pair pair; /* last: its data follows */
 };
@@ -39,16 +38,12 @@ static void read_arguments(struct pt_hit *hit, struct pt_regs *registers, s64 nu
 static void follow_call(struct pt_hit *hit, struct pt_live_site *live, struct pt_regs *registers, s64 number)
 {
     struct slot *slot = pt_task_slot_find(&slots, current) ?: pt_task_slot_claim(&slots, current);
+    s64 arguments[PT_MAX_TRACEPOINT_ARGUMENTS];
 
-    if (unlikely(!slot)) {
-        if (READ_ONCE(*live->armed))
-            atomic64_inc(&live->missed_returns);
-        return;
-    }
-    slot->live = live;
-    slot->pair = (struct pt_pair){.mechanism = PT_SYSTEM_CALL, .trap = PT_TRAP_PAIR};
-    read_arguments(hit, registers, number, slot->arguments);
-    if (!pt_hit_entry(hit->cpu, live, registers, 0, &slot->pair))
+    read_arguments(hit, registers, number, slot ? slot->arguments : arguments);
+    if (unlikely(!slot))
+        pt_call_miss(hit->cpu, live, registers);
+    else if (!pt_call_enter(hit->cpu, live, registers, &slot->pair))
         pt_task_slot_release(&slots, slot);
 }
 
@@ -61,11 +56,13 @@ static noinline void enter_syscall(struct pt_live_site *live, struct pt_regs *re
         pt_hit_count_reentry(live);
         return;
     }
+    hit.cpu->preempt = 0;
+    pt_hit_advance(hit.cpu, &hit.cpu->traps.syscall_entry);
     if (pt_site_needs_return(live)) {
         follow_call(&hit, live, registers, number);
     } else {
         read_arguments(&hit, registers, number, arguments);
-        pt_hit_single(hit.cpu, live, registers, 0, NULL);
+        pt_hit_run(hit.cpu, live, &live->in, registers);
     }
     pt_hit_end(&hit);
 }
@@ -95,8 +92,10 @@ static noinline void on_syscall_return(void *data, struct pt_regs *registers, lo
 
         slot->arguments[PT_SYSCALL_RESULT] = is_compat ? (s32)result : result;
         hit.cpu->worker.context.arguments = slot->arguments;
-        pt_hit_return(hit.cpu, slot->live, registers, &slot->pair);
+        pt_call_return(hit.cpu, &hit.cpu->traps.syscall_return, registers, &slot->pair);
         pt_task_slot_release(&slots, slot);
+    } else {
+        pt_hit_advance(hit.cpu, &hit.cpu->traps.syscall_return);
     }
     pt_hit_end(&hit);
 }
@@ -117,15 +116,11 @@ static struct pt_hook syscall_hooks[] = {
     {.name = "sys_enter", .callback = on_syscall_enter},
 };
 
-static struct pt_cost rehearsed_cost;
-
-static void keep_cost(struct pt_context *c)
+static void ignore_return(struct pt_context *c)
 {
-    if (pt_worker_of(c)->cost)
-        rehearsed_cost = *pt_worker_of(c)->cost;
 }
 
-static const struct pt_handler rehearsal_handler = {.run = keep_cost, .flags = PT_USES_COST};
+static const struct pt_handler rehearsal_handler = {.run = ignore_return};
 static const struct pt_step rehearsal_step = {.handler = &rehearsal_handler};
 static const struct pt_site rehearsal_site = {.return_steps = &rehearsal_step, .return_step_count = 1};
 static struct pt_live_site rehearsal;
@@ -145,23 +140,23 @@ static noinline void do_nothing(void)
     barrier();
 }
 
-static void measure_syscall(struct pt_cpu *cpu, u32 mechanism, struct pt_calibration_report *reports)
+static bool measure_syscall(struct pt_cpu *cpu, const void *unused, struct pt_calibration_report *reports)
 {
-    static struct pt_estimate empty, around, inside, lone;
-    struct pt_trap_cost *trap = &cpu->traps[mechanism][PT_TRAP_PAIR];
+    static struct pt_estimate empty, probed;
+    struct pt_traps *traps = &cpu->traps;
 
-    pt_estimate(&(struct pt_trial){.body = do_nothing}, &empty);
-    pt_estimate(&(struct pt_trial){.body = rehearse_syscall}, &around);
-    pt_estimate(&(struct pt_trial){.body = rehearse_syscall, .source = &rehearsed_cost}, &inside);
-    pt_estimate(&(struct pt_trial){.body = rehearse_syscall, .source = &rehearsed_cost, .is_lone = true},
-                &lone);
+    if (!pt_estimate(&(struct pt_trial){.body = do_nothing, .irq_state = PT_IRQS_ON}, &empty) ||
+        !pt_estimate(&(struct pt_trial){.body = rehearse_syscall, .irq_state = PT_IRQS_ON, .steps = 3},
+                     &probed))
+        return false;
     for (u32 i = 0; i < pt_config.call_counters; i++) {
-        cpu->traps[mechanism][PT_TRAP_LONE].inner[i] = max(lone.values[i], 0LL);
-        trap->inner[i] = inside.values[i];
-        trap->outer[i] = around.values[i] - empty.values[i];
-        reports[i] = (struct pt_calibration_report){trap->inner[i], trap->outer[i], inside.spreads[i],
-                                                    cpu->traps[mechanism][PT_TRAP_LONE].inner[i]};
+        const s64 inner = probed.steps[1][i], outer = probed.total[i] - empty.total[i];
+
+        traps->syscall_entry.columns[i] = traps->syscall_return.columns[i] =
+            (struct pt_trap_column){inner / 2, inner - inner / 2};
+        reports[i] = (struct pt_calibration_report){inner, outer, probed.spreads[i]};
     }
+    return traps->syscall_entry.is_known = traps->syscall_return.is_known = true;
 }
 
 /* The site for unknown calls, if there is one, takes each number that no row has. */
@@ -184,14 +179,12 @@ static void index_sites(void)
 
 static int attach_syscalls(void)
 {
-    static const struct pt_calibrator calibrator = {.measure = measure_syscall, .copy = pt_copy_traps};
-    bool any = false, any_cost = false;
+    bool any = false;
     size_t pair_size = 0;
     int error;
 
     EACH_SITE_OF(live, PT_FAMILY_SYSCALL) {
         any = true;
-        any_cost |= live->measures || live->always_opens;
         live->report.mechanisms = BIT(PT_SYSTEM_CALL);
         if (pt_site_needs_return(live))
             pair_size = max(pair_size, pt_pair_size(live));
@@ -204,12 +197,12 @@ static int attach_syscalls(void)
         return 0;
     index_sites();
     pt_site_init_own(&rehearsal, &rehearsal_site);
-    if (!pair_size)
+    if (!pair_size && !pt_config.call_counters)
         return pt_hooks_attach(&syscall_hooks[ARRAY_SIZE(syscall_hooks) - 1], 1);
     error =
         pt_task_slots_create(&slots, offsetof(struct slot, pair) + max(pair_size, pt_pair_size(&rehearsal)));
-    if (!error && any_cost && pt_config.call_counters)
-        pt_calibrate(&calibrator, PT_SYSTEM_CALL);
+    if (!error && pt_config.call_counters)
+        pt_calibrate(measure_syscall, NULL, PT_SYSTEM_CALL);
     return error ?: pt_hooks_attach(syscall_hooks, ARRAY_SIZE(syscall_hooks));
 }
 

@@ -2,10 +2,9 @@
 /* kernel.trace. A site's callback is registered only while its module is loaded and a condition holds. */
 #include "providers/provider.h"
 
-#include "compat/tracepoint.h"
-#include "kernel/calibrate.h"
 #include "kernel/hit.h"
 #include "kernel/memory.h"
+#include "kernel/rehearsal.h"
 
 #include <linux/module.h>
 #include <linux/stdarg.h>
@@ -20,72 +19,80 @@ static DEFINE_MUTEX(tracepoints_lock);
 static struct hook *hooks; /* one for each site of any family */
 static bool started;
 
+static noinline void run_event(struct pt_cpu *cpu, struct pt_live_site *live, unsigned long flags,
+                               va_list *list)
+{
+    const u32 count = live->site->argument_count;
+    s64 arguments[PT_MAX_TRACEPOINT_ARGUMENTS];
+
+    pt_hit_advance_callback(cpu, cpu->traps.tracepoints[max(count, 1U) - 1], flags);
+    for (u32 i = 0; i < count; i++)
+        arguments[i] = va_arg(*list, s64);
+    cpu->preempt = preempt_count();
+    cpu->worker.context.arguments = arguments;
+    pt_hit_run(cpu, live, &live->in, NULL);
+}
+
 /* It serves every prototype, since both conventions pass a word to a variadic function as to any other. */
 static void on_event(void *data, ...)
 {
-    struct pt_live_site *live = data;
-    s64 arguments[PT_MAX_TRACEPOINT_ARGUMENTS];
-    int preempt = preempt_count();
     struct pt_hit hit;
     va_list list;
 
     if (!pt_hit_begin(&hit)) {
-        pt_hit_count_reentry(live);
+        pt_hit_count_reentry(data);
         return;
     }
     va_start(list, data);
-    for (u32 i = 0; i < live->site->argument_count; i++)
-        arguments[i] = va_arg(list, s64);
+    run_event(hit.cpu, data, hit.flags, &list);
     va_end(list);
-    hit.cpu->worker.context.arguments = arguments;
-    pt_hit_single(hit.cpu, live, NULL, preempt, &hit.cpu->traps[PT_TRACEPOINT][PT_TRAP_SINGLE]);
     pt_hit_end(&hit);
 }
 
-/* A tracepoint of our own, to calibrate on: the kernel's way to a callback is the same for all. */
-DECLARE_TRACE_EVENT(pmtap_rehearsal, TP_PROTO(long unused), TP_ARGS(unused));
-DEFINE_TRACE(pmtap_rehearsal, TP_PROTO(long unused), TP_ARGS(unused));
+// clang-format off
+#define ARGUMENTS_1(X) X(a)
+#define ARGUMENTS_2(X) ARGUMENTS_1(X), X(b)
+#define ARGUMENTS_3(X) ARGUMENTS_2(X), X(c)
+#define ARGUMENTS_4(X) ARGUMENTS_3(X), X(d)
+#define ARGUMENTS_5(X) ARGUMENTS_4(X), X(e)
+#define ARGUMENTS_6(X) ARGUMENTS_5(X), X(f)
+#define ARGUMENTS_7(X) ARGUMENTS_6(X), X(g)
+#define ARGUMENTS_8(X) ARGUMENTS_7(X), X(h)
+#define ARGUMENTS_9(X) ARGUMENTS_8(X), X(i)
+#define ARGUMENTS_10(X) ARGUMENTS_9(X), X(j)
+#define ARGUMENTS_11(X) ARGUMENTS_10(X), X(k)
+#define ARGUMENTS_12(X) ARGUMENTS_11(X), X(l)
+#define EACH_COUNT(X) X(1) X(2) X(3) X(4) X(5) X(6) X(7) X(8) X(9) X(10) X(11) X(12)
 
-static void rehearse_tracepoint(void)
-{
-    trace_pmtap_rehearsal(0);
-    barrier();
-}
+#define AS_PARAMETER(name) long name
+#define AS_ARGUMENT(name) name
+#define AS_VARIABLE(name) name = ({ long value; asm volatile("" : "=r"(value)); value; })
+#define DEFINE_REHEARSAL(count)                                                  \
+    PT_DEFINE_REHEARSAL(event_##count, TP_PROTO(ARGUMENTS_##count(AS_PARAMETER)), \
+                        TP_ARGS(ARGUMENTS_##count(AS_ARGUMENT)), long ARGUMENTS_##count(AS_VARIABLE))
+#define LIST_REHEARSAL(count) &rehearsal_event_##count,
 
-/* What `rehearse` is while its tracepoint is off. */
-static void pass_by(void)
-{
-    asm volatile("nop");
-}
-
-static void measure_tracepoint(struct pt_cpu *cpu, u32 mechanism, struct pt_calibration_report *reports)
-{
-    static struct pt_estimate off, on;
-
-    pt_estimate(&(struct pt_trial){.body = pass_by}, &off);
-    pt_estimate(&(struct pt_trial){.body = rehearse_tracepoint}, &on);
-    for (u32 i = 0; i < pt_config.call_counters; i++) {
-        reports[i] =
-            (struct pt_calibration_report){.outer = on.values[i] - off.values[i], .spread = on.spreads[i]};
-        cpu->traps[mechanism][PT_TRAP_SINGLE].outer[i] = reports[i].outer;
-    }
-}
+EACH_COUNT(DEFINE_REHEARSAL)
+static const struct pt_rehearsal *const event_rehearsals[PT_MAX_TRACEPOINT_ARGUMENTS] = {EACH_COUNT(LIST_REHEARSAL)};
+// clang-format on
 
 static int calibrate_tracepoints(void)
 {
-    static const struct pt_calibrator calibrator = {.measure = measure_tracepoint, .copy = pt_copy_traps};
-    static const struct pt_site idle_site;
+    static struct pt_site idle_site;
     static struct pt_live_site idle;
-    int error;
+    unsigned long tried = 0;
+    int error = 0;
 
-    if (!pt_config.call_counters)
-        return 0;
-    pt_site_init_own(&idle, &idle_site);
-    error = PT_FALLIBLE(tracepoint_probe_register(&__tracepoint_pmtap_rehearsal, on_event, &idle));
-    if (error)
-        return error;
-    pt_calibrate(&calibrator, PT_TRACEPOINT);
-    return tracepoint_probe_unregister(&__tracepoint_pmtap_rehearsal, on_event, &idle);
+    EACH_SITE_OF(live, PT_FAMILY_TRACEPOINT) {
+        const u32 count = max(live->site->argument_count, 1U);
+
+        if (error || !pt_config.call_counters || __test_and_set_bit(count, &tried))
+            continue;
+        idle_site.argument_count = count;
+        pt_site_init_own(&idle, &idle_site);
+        error = pt_calibrate_callback(event_rehearsals[count - 1], on_event, &idle, PT_TRACEPOINT);
+    }
+    return error;
 }
 
 static int set_registered(struct pt_live_site *live, bool wanted)
@@ -134,10 +141,12 @@ static int on_module(struct notifier_block *block, unsigned long state, void *da
     struct module *module = ((struct tp_module *)data)->mod;
 
     mutex_lock(&tracepoints_lock);
+    WRITE_ONCE(pt_attaching_task, current);
     for (unsigned int i = 0; state == MODULE_STATE_COMING && i < module->num_tracepoints; i++)
         offer(tracepoint_ptr_deref(&module->tracepoints_ptrs[i]), module);
     if (state == MODULE_STATE_GOING)
         module_goes(module);
+    WRITE_ONCE(pt_attaching_task, NULL);
     mutex_unlock(&tracepoints_lock);
     return NOTIFY_DONE;
 }

@@ -20,20 +20,21 @@ enum {
     TASKS = 7,
     DEEPEST = 12,
     ROWS = 4,
-    /* What the traps, the way into and out of an interrupt, and the switch hook cost. */
+    /* What the traps, the way into and out of an interrupt, and a hook cost. */
     ENTRY_BEFORE = 310,
     ENTRY_AFTER = 170,
     RETURN_BEFORE = 230,
     RETURN_AFTER = 90,
     INTERRUPT_BEFORE = 140,
     INTERRUPT_AFTER = 60,
-    SWITCH_HOOK = 25,
+    HOOK_BEFORE = 25,
+    HOOK_AFTER = 35,
 };
 
 struct true_call {
     struct pt_call *call;
-    uint64_t work, own_work, probes, elapsed, off_cpu, interrupts, switches;
-    bool met_lacking_cpu, ledger_lost, began_lone;
+    uint64_t work, own_work, probes, in_interrupts, start_ns, off_cpu, interrupts, switches;
+    bool is_unmeasured, met_lacking_cpu, ledger_lost;
 };
 
 /* A task, or a level of interrupt. */
@@ -53,23 +54,22 @@ struct cpu {
     struct thread *threads[3]; /* the task, then the interrupts on top of it */
     unsigned level;
     struct thread interrupts[3];
-    struct pt_reading begin, end;
 };
 
 struct machine {
     uint64_t seed, ns;
     struct pt_rules rules;
-    struct pt_trap_cost trap;
+    struct pt_trap entry, exit, hook;
+    struct pt_residue residue;
     struct cpu cpus[CPUS];
     struct thread tasks[TASKS];
-    struct pt_call *spare;
-    unsigned checked, stayed_lone, settled, moved, nested, recursive, unmeasured, lost;
+    unsigned checked, stayed_lone, traced, moved, nested, recursive, unmeasured, lost;
 };
 
 enum owner {
     CALL,
     PROBE,
-    GLUE
+    INTERRUPT_WAY,
 };
 
 static uint64_t pick(struct machine *machine, uint64_t limit)
@@ -77,13 +77,19 @@ static uint64_t pick(struct machine *machine, uint64_t limit)
     return random_below(&machine->seed, limit);
 }
 
-static void credit(struct thread *thread, enum owner owner, uint64_t count)
+static void credit(const struct machine *machine, struct thread *thread, enum owner owner, bool is_below,
+                   uint64_t count)
 {
+    const bool in_interrupt = is_below || owner == INTERRUPT_WAY;
+    const bool is_work =
+        owner != PROBE && (!in_interrupt || machine->rules.keep_interrupts & 1 << INSTRUCTIONS);
     for (unsigned i = 0; i < thread->depth; i++) {
-        thread->calls[i].work += owner == CALL ? count : 0;
-        thread->calls[i].probes += owner == PROBE ? count : 0;
+        struct true_call *call = &thread->calls[i];
+        call->work += is_work ? count : 0;
+        call->in_interrupts += owner != PROBE && !is_work ? count : 0;
+        call->probes += owner == PROBE ? count : 0;
     }
-    if (thread->depth && owner == CALL)
+    if (thread->depth && is_work)
         thread->calls[thread->depth - 1].own_work += count;
 }
 
@@ -91,9 +97,8 @@ static void execute(struct machine *machine, struct cpu *cpu, enum owner owner, 
 {
     cpu->counter += count;
     machine->ns += count;
-    credit(cpu->threads[cpu->level], owner, count);
-    for (unsigned level = 0; level < cpu->level && machine->rules.with_interrupts; level++)
-        credit(cpu->threads[level], owner, count);
+    for (unsigned level = 0; level <= cpu->level; level++)
+        credit(machine, cpu->threads[level], owner, level < cpu->level, count);
 }
 
 static void take_reading(const struct machine *machine, const struct cpu *cpu, struct pt_reading *reading)
@@ -105,30 +110,30 @@ static void take_reading(const struct machine *machine, const struct cpu *cpu, s
     };
 }
 
-static void settle(struct machine *machine, struct cpu *cpu)
+static void begin_hit(struct machine *machine, struct cpu *cpu, const struct pt_trap *trap)
 {
-    if (!cpu->account.lone)
-        return;
-    pt_account_settle(&cpu->account, &cpu->end);
-    machine->settled++;
-}
-
-static void begin_hit(struct machine *machine, struct cpu *cpu, uint64_t trap)
-{
-    execute(machine, cpu, PROBE, trap);
+    execute(machine, cpu, PROBE, (uint64_t)trap->columns[INSTRUCTIONS].before);
     if (cpu->account.watching)
-        take_reading(machine, cpu, &cpu->begin);
-    settle(machine, cpu);
+        take_reading(machine, cpu, &cpu->account.begin);
+    pt_account_advance(&cpu->account, trap);
 }
 
-static void end_hit(struct machine *machine, struct cpu *cpu, struct pt_call *call)
+static void run_handlers(struct machine *machine, struct cpu *cpu)
 {
     execute(machine, cpu, PROBE, pick(machine, 5000));
-    if (cpu->account.watching) {
-        take_reading(machine, cpu, &cpu->end);
-        if (!cpu->account.lone)
-            pt_account_exclude(&cpu->account, &cpu->begin, &cpu->end, call);
-    }
+    if (cpu->account.watching)
+        take_reading(machine, cpu, &cpu->account.end);
+}
+
+static void leave_trap(struct machine *machine, struct cpu *cpu, const struct pt_trap *trap)
+{
+    execute(machine, cpu, PROBE, (uint64_t)trap->columns[INSTRUCTIONS].after);
+}
+
+static void end_hit(struct machine *machine, struct cpu *cpu, const struct pt_trap *trap)
+{
+    run_handlers(machine, cpu);
+    leave_trap(machine, cpu, trap);
 }
 
 static void enter_function(struct machine *machine, struct cpu *cpu)
@@ -137,16 +142,19 @@ static void enter_function(struct machine *machine, struct cpu *cpu)
     if (thread->depth == DEEPEST)
         return;
     struct pt_call *call = malloc(pt_call_size(COUNTERS));
-    begin_hit(machine, cpu, ENTRY_BEFORE);
-    const bool lone = cpu->account.is_idle;
-    if (lone)
-        pt_call_open_lone(&cpu->account, call, (pt_u32)pick(machine, ROWS));
-    else
-        assert_true(pt_call_open(&cpu->account, call, (pt_u32)pick(machine, ROWS), PT_NO_PATH));
-    end_hit(machine, cpu, call);
-    thread->calls[thread->depth++] = (struct true_call){
-        .call = call, .elapsed = machine->ns, .met_lacking_cpu = cpu->lacks_instructions, .began_lone = lone};
-    execute(machine, cpu, PROBE, ENTRY_AFTER);
+    const pt_u32 row = (pt_u32)pick(machine, ROWS);
+    begin_hit(machine, cpu, &machine->entry);
+    if (!cpu->account.watching && !cpu->level) {
+        pt_call_open_lone(&cpu->account, call, row);
+    } else {
+        if (thread->kind > cpu->account.top->kind)
+            pt_account_raise(&cpu->account, thread->kind, false);
+        assert_true(pt_call_open(&cpu->account, call, row, row));
+    }
+    run_handlers(machine, cpu);
+    thread->calls[thread->depth++] =
+        (struct true_call){.call = call, .start_ns = machine->ns, .met_lacking_cpu = cpu->lacks_instructions};
+    leave_trap(machine, cpu, &machine->entry);
 }
 
 static void check_cost(struct machine *machine, const struct thread *thread, const struct true_call *truth,
@@ -158,16 +166,22 @@ static void check_cost(struct machine *machine, const struct thread *thread, con
     assert_int_equal(cost->outermost, outermost);
     assert_int_equal(cost->switches, truth->switches);
     assert_int_equal(cost->interrupts, truth->interrupts);
-    assert_int_equal(cost->missing, truth->met_lacking_cpu << INSTRUCTIONS);
-    assert_int_equal(cost->columns[OFFCPU].all, truth->off_cpu);
-    assert_int_equal(cost->columns[WALL].raw, machine->ns - truth->elapsed);
+    assert_int_equal(cost->missing,
+                     truth->is_unmeasured ? PT_ALL_COUNTERS : truth->met_lacking_cpu << INSTRUCTIONS);
     machine->unmeasured += truth->met_lacking_cpu;
+    if (truth->is_unmeasured)
+        return;
+    assert_int_equal(cost->columns[OFFCPU].net, truth->off_cpu);
+    assert_int_equal(cost->columns[WALL].net, machine->ns - truth->start_ns - truth->probes);
     if (truth->met_lacking_cpu)
         return;
 
     const struct pt_cost_column *instructions = &cost->columns[INSTRUCTIONS];
     assert_int_equal(instructions->net, truth->work);
-    assert_int_equal(instructions->raw, truth->work + truth->probes);
+    assert_int_equal(instructions->in_interrupts, truth->in_interrupts);
+    /* The hooks' own cost lies partly in the interrupt or the other task. */
+    if (!truth->interrupts && !truth->switches)
+        assert_int_equal(instructions->raw, truth->work + truth->probes);
     assert_int_equal(instructions->all, machine->rules.raw ? instructions->raw : truth->work);
     if (!machine->rules.raw)
         assert_int_equal(instructions->self, truth->own_work);
@@ -183,7 +197,7 @@ static void leave_lone(struct machine *machine, struct cpu *cpu)
     struct thread *thread = cpu->threads[0];
     execute(machine, cpu, PROBE, RETURN_BEFORE);
     struct true_call *truth = &thread->calls[--thread->depth];
-    assert_int_equal(cpu->counter - cpu->end.values[INSTRUCTIONS] - (ENTRY_AFTER + RETURN_BEFORE),
+    assert_int_equal(cpu->counter - cpu->account.end.values[INSTRUCTIONS] - (ENTRY_AFTER + RETURN_BEFORE),
                      truth->work);
     pt_call_drop_lone(&cpu->account);
     free(truth->call);
@@ -200,38 +214,29 @@ static void leave_function(struct machine *machine, struct cpu *cpu)
         leave_lone(machine, cpu);
         return;
     }
-    begin_hit(machine, cpu, RETURN_BEFORE);
+    begin_hit(machine, cpu, &machine->exit);
     struct true_call *truth = &thread->calls[--thread->depth];
     struct pt_cost cost;
-    if (truth->began_lone)
-        pt_call_complete(&cpu->account, truth->call);
-    assert_int_equal(pt_call_close(&cpu->account, truth->call, &cpu->begin, &machine->trap, &cost),
-                     !truth->ledger_lost);
-    if (truth->ledger_lost)
+    assert_int_equal(pt_call_close(&cpu->account, truth->call, &cost), !truth->ledger_lost);
+    if (truth->ledger_lost) {
         machine->lost++;
-    else
+    } else {
         check_cost(machine, thread, truth, &cost);
+        pt_account_lower(&cpu->account);
+    }
     free(truth->call);
-    if (cpu->account.watching)
-        pt_account_charge(&cpu->account, &machine->trap, 0, false);
-    end_hit(machine, cpu, machine->spare);
-    execute(machine, cpu, PROBE, RETURN_AFTER);
+    end_hit(machine, cpu, &machine->exit);
 }
 
-/* The innermost call returns unseen, and then its caller does. Its work counts as its caller's own. */
+/* The innermost call returns unseen, and then its caller does. */
 static void miss_a_return(struct machine *machine, struct cpu *cpu)
 {
     struct thread *thread = cpu->threads[cpu->level];
-    if (thread->depth < 2 || thread->calls[thread->depth - 2].ledger_lost)
+    if (thread->depth < 2 || thread->calls[thread->depth - 2].ledger_lost || pick(machine, 20))
         return;
-    /* The trap of its entry is never charged, so it stays in every call around it. */
-    struct true_call *gone = &thread->calls[--thread->depth];
-    thread->calls[thread->depth - 1].own_work += gone->own_work;
-    free(gone->call);
-    for (unsigned level = machine->rules.with_interrupts ? 0 : cpu->level; level <= cpu->level; level++) {
-        credit(cpu->threads[level], PROBE, 0 - (uint64_t)(ENTRY_BEFORE + ENTRY_AFTER));
-        credit(cpu->threads[level], CALL, ENTRY_BEFORE + ENTRY_AFTER);
-    }
+    free(thread->calls[--thread->depth].call);
+    for (unsigned i = 0; i < thread->depth; i++)
+        thread->calls[i].is_unmeasured = true;
     leave_function(machine, cpu);
 }
 
@@ -240,18 +245,20 @@ static void enter_interrupt(struct machine *machine, struct cpu *cpu)
     struct thread *below = cpu->threads[cpu->level];
     if (below->kind == PT_HARD_INTERRUPT)
         return;
-    enum pt_level_kind kind =
-        below->kind == PT_TASK && pick(machine, 2) ? PT_SOFT_INTERRUPT : PT_HARD_INTERRUPT;
+    const bool is_soft = below->kind == PT_TASK && pick(machine, 2);
+    const struct pt_interrupt interrupt = {is_soft ? PT_SOFT_INTERRUPT : PT_HARD_INTERRUPT,
+                                           .residue = is_soft ? NULL : &machine->residue};
     for (unsigned i = 0; i < below->depth; i++)
         below->calls[i].interrupts++;
-    execute(machine, cpu, machine->rules.with_interrupts ? CALL : GLUE, INTERRUPT_BEFORE);
-    if (pt_interrupt_enter_reads(&cpu->account))
-        take_reading(machine, cpu, &cpu->begin);
-    settle(machine, cpu);
-    pt_interrupt_enter(&cpu->account, kind == PT_SOFT_INTERRUPT ? PT_SOFTIRQ : PT_DEVICE, false, &cpu->begin);
+    execute(machine, cpu, INTERRUPT_WAY, is_soft ? 0 : INTERRUPT_BEFORE);
+    if (cpu->account.watching) {
+        begin_hit(machine, cpu, &machine->hook);
+        pt_interrupt_enter(&cpu->account, &interrupt);
+        end_hit(machine, cpu, &machine->hook);
+    }
     cpu->level++;
     cpu->threads[cpu->level] = &cpu->interrupts[cpu->level];
-    cpu->threads[cpu->level]->kind = kind;
+    cpu->threads[cpu->level]->kind = interrupt.kind;
 }
 
 static void leave_interrupt(struct machine *machine, struct cpu *cpu)
@@ -260,10 +267,13 @@ static void leave_interrupt(struct machine *machine, struct cpu *cpu)
         return;
     while (cpu->threads[cpu->level]->depth)
         leave_function(machine, cpu);
-    if (pt_interrupt_exit_reads(&cpu->account))
-        take_reading(machine, cpu, &cpu->end);
-    pt_interrupt_exit(&cpu->account, cpu->threads[cpu->level--]->kind, &cpu->end);
-    execute(machine, cpu, machine->rules.with_interrupts ? CALL : GLUE, INTERRUPT_AFTER);
+    const enum pt_level_kind kind = cpu->threads[cpu->level--]->kind;
+    if (cpu->account.watching) {
+        begin_hit(machine, cpu, &machine->hook);
+        pt_interrupt_exit(&cpu->account, kind);
+        end_hit(machine, cpu, &machine->hook);
+    }
+    execute(machine, cpu, INTERRUPT_WAY, kind == PT_SOFT_INTERRUPT ? 0 : INTERRUPT_AFTER);
 }
 
 static void switch_out(struct machine *machine, struct cpu *cpu)
@@ -271,11 +281,7 @@ static void switch_out(struct machine *machine, struct cpu *cpu)
     struct thread *task = cpu->threads[0];
     bool exits = pick(machine, 40) == 0, finds_no_shelf = pick(machine, 40) == 0;
     task->shelved = pt_task_has_calls(&cpu->account) && !exits && !finds_no_shelf;
-    if (pt_task_has_calls(&cpu->account)) {
-        take_reading(machine, cpu, &cpu->begin);
-        settle(machine, cpu);
-        pt_task_suspend(&cpu->account, &cpu->begin, task->shelved ? &task->shelf : NULL);
-    }
+    pt_task_suspend(&cpu->account, task->shelved ? &task->shelf : NULL);
     for (unsigned i = 0; i < task->depth; i++)
         task->calls[i].ledger_lost |= !task->shelved;
     while (exits && task->depth)
@@ -289,20 +295,34 @@ static void switch_tasks(struct machine *machine, struct cpu *cpu)
     struct thread *task = &machine->tasks[pick(machine, TASKS)];
     if (cpu->level || task->running)
         return;
+    begin_hit(machine, cpu, &machine->hook);
     switch_out(machine, cpu);
     cpu->threads[0] = task;
     task->running = true;
-    if (!task->shelved)
-        return;
-    pt_task_restore(&cpu->account, &task->shelf);
-    take_reading(machine, cpu, &cpu->end);
-    pt_task_resume(&cpu->account, &cpu->end);
+    if (task->shelved) {
+        take_reading(machine, cpu, &cpu->account.begin);
+        pt_task_resume(&cpu->account, &task->shelf);
+    }
     for (unsigned i = 0; i < task->depth; i++) {
         task->calls[i].switches++;
         task->calls[i].off_cpu += machine->ns - task->left_ns;
         task->calls[i].met_lacking_cpu |= cpu->lacks_instructions;
     }
-    execute(machine, cpu, PROBE, SWITCH_HOOK);
+    end_hit(machine, cpu, &machine->hook);
+}
+
+static void run_other_tracer(struct machine *machine, struct cpu *cpu)
+{
+    if (!cpu->account.watching)
+        return;
+    begin_hit(machine, cpu, &machine->hook);
+    pt_tracer_enter(&cpu->account);
+    end_hit(machine, cpu, &machine->hook);
+    execute(machine, cpu, PROBE, pick(machine, 3000));
+    begin_hit(machine, cpu, &machine->hook);
+    pt_tracer_exit(&cpu->account);
+    end_hit(machine, cpu, &machine->hook);
+    machine->traced++;
 }
 
 static void do_work(struct machine *machine, struct cpu *cpu)
@@ -310,25 +330,26 @@ static void do_work(struct machine *machine, struct cpu *cpu)
     execute(machine, cpu, CALL, pick(machine, 100) ? pick(machine, 3000) : 1ULL << 33);
 }
 
+static struct pt_trap trap_of(pt_s64 before, pt_s64 after)
+{
+    return (struct pt_trap){true, {[INSTRUCTIONS] = {before, after}, [WALL] = {before, after}}};
+}
+
 static struct machine *build_machine(uint64_t seed, struct pt_rules rules, bool hybrid)
 {
     struct machine *machine = calloc(1, sizeof(*machine));
     rules.counters = COUNTERS;
-    rules.wall_counters = 1 << WALL;
-    rules.offcpu_counters = 1 << OFFCPU;
+    rules.keep_sleep = 1 << WALL | 1 << OFFCPU;
+    rules.keep_interrupts |= rules.keep_sleep;
     machine->seed = seed;
     machine->rules = rules;
-    machine->spare = malloc(pt_call_size(COUNTERS));
-    for (int i = INSTRUCTIONS; i <= WALL; i++) {
-        machine->trap.inner[i] = ENTRY_AFTER + RETURN_BEFORE;
-        machine->trap.outer[i] = ENTRY_BEFORE + ENTRY_AFTER + RETURN_BEFORE + RETURN_AFTER;
-    }
+    machine->entry = trap_of(ENTRY_BEFORE, ENTRY_AFTER);
+    machine->exit = trap_of(RETURN_BEFORE, RETURN_AFTER);
+    machine->hook = trap_of(HOOK_BEFORE, HOOK_AFTER);
+    machine->residue = (struct pt_residue){true, {[INSTRUCTIONS] = INTERRUPT_BEFORE + INTERRUPT_AFTER}};
     for (unsigned i = 0; i < CPUS; i++) {
         struct cpu *cpu = &machine->cpus[i];
         pt_account_init(&cpu->account, &rules, i);
-        cpu->account.interrupt_residue[PT_SOFTIRQ][INSTRUCTIONS] =
-            cpu->account.interrupt_residue[PT_DEVICE][INSTRUCTIONS] = INTERRUPT_BEFORE + INTERRUPT_AFTER;
-        cpu->account.switch_residue[INSTRUCTIONS] = cpu->account.switch_residue[WALL] = SWITCH_HOOK;
         /* Each wraps during the run, at a different time. */
         cpu->counter = 0 - pick(machine, 1ULL << 35);
         cpu->lacks_instructions = hybrid && i == 0;
@@ -341,9 +362,9 @@ static struct machine *build_machine(uint64_t seed, struct pt_rules rules, bool 
 static void simulate(struct pt_rules rules, bool hybrid)
 {
     static void (*const steps[])(struct machine * machine, struct cpu * cpu) = {
-        do_work,         do_work,         do_work,         enter_function, enter_function,
-        enter_function,  enter_function,  leave_function,  leave_function, leave_function,
-        enter_interrupt, leave_interrupt, leave_interrupt, switch_tasks,   miss_a_return,
+        do_work,         do_work,        do_work,        enter_function,   enter_function,  enter_function,
+        enter_function,  leave_function, leave_function, leave_function,   enter_interrupt, leave_interrupt,
+        leave_interrupt, switch_tasks,   miss_a_return,  run_other_tracer,
     };
     for (uint64_t seed = 1; seed <= 20; seed++) {
         struct machine *machine = build_machine(seed, rules, hybrid);
@@ -354,7 +375,7 @@ static void simulate(struct pt_rules rules, bool hybrid)
         /* A schedule that never met a case would prove nothing about it. */
         assert_true(machine->checked > 1000 && machine->moved > 20 && machine->nested > 100 &&
                     machine->recursive > 100);
-        assert_true(machine->stayed_lone > 0 && machine->settled > 20);
+        assert_true(machine->stayed_lone > 0 && machine->traced > 100);
         assert_true(machine->lost > 0 && (machine->unmeasured > 0) == hybrid);
 
         for (unsigned i = 0; i < CPUS; i++)
@@ -363,7 +384,6 @@ static void simulate(struct pt_rules rules, bool hybrid)
         for (struct thread *task = machine->tasks; task < machine->tasks + TASKS; task++)
             while (task->depth)
                 free(task->calls[--task->depth].call);
-        free(machine->spare);
         free(machine);
     }
 }
@@ -375,7 +395,7 @@ static void a_call_costs_only_its_own_work(void **state)
 
 static void with_interrupts_adds_their_work_but_not_their_probes(void **state)
 {
-    simulate((struct pt_rules){.with_interrupts = true}, false);
+    simulate((struct pt_rules){.keep_interrupts = PT_ALL_COUNTERS}, false);
 }
 
 static void raw_keeps_the_probes(void **state)

@@ -11,10 +11,6 @@ struct bench {
     struct pt_call *calls[3];
 };
 
-#define AT(count) (&(struct pt_reading){.values = {count}})
-
-static const struct pt_trap_cost free_trap;
-
 static int build_bench(void **state)
 {
     struct bench *bench = *state = calloc(1, sizeof(*bench));
@@ -33,81 +29,154 @@ static int free_bench(void **state)
     return 0;
 }
 
-static void open_at(struct bench *bench, pt_u32 call, pt_u64 count)
+/* A hit that takes no time. */
+static void hit_at(struct bench *bench, pt_u64 count, const struct pt_trap *trap)
 {
-    assert_true(pt_call_open(&bench->account, bench->calls[call], call, PT_NO_PATH));
-    pt_account_exclude(&bench->account, AT(count), AT(count), bench->calls[call]);
+    bench->account.begin.values[0] = count;
+    pt_account_advance(&bench->account, trap);
+    bench->account.end = bench->account.begin;
 }
 
-static pt_u64 close_at(struct bench *bench, pt_u32 call, pt_u64 count, const struct pt_trap_cost *trap)
+static void open_at(struct bench *bench, pt_u32 call, pt_u64 count, enum pt_level_kind level)
 {
-    assert_true(pt_call_close(&bench->account, bench->calls[call], AT(count), trap, &bench->cost));
+    hit_at(bench, count, &pt_no_trap);
+    if (level != PT_TASK)
+        pt_account_raise(&bench->account, level, false);
+    assert_true(pt_call_open(&bench->account, bench->calls[call], call, PT_NO_PATH));
+}
+
+static pt_u64 close_at(struct bench *bench, pt_u32 call, pt_u64 count, const struct pt_trap *trap)
+{
+    hit_at(bench, count, trap);
+    assert_true(pt_call_close(&bench->account, bench->calls[call], &bench->cost));
+    pt_account_lower(&bench->account);
     return bench->cost.columns[0].all;
 }
+
+static void interrupt_between(struct bench *bench, pt_u64 start, pt_u64 end, struct pt_interrupt interrupt)
+{
+    hit_at(bench, start, &pt_no_trap);
+    pt_interrupt_enter(&bench->account, &interrupt);
+    hit_at(bench, end, &pt_no_trap);
+    pt_interrupt_exit(&bench->account, interrupt.kind);
+}
+
+#define RESIDUE(value) (&(struct pt_residue){true, {value}})
 
 static void noise_never_makes_a_cost_negative(void **state)
 {
     struct bench *bench = *state;
-    open_at(bench, 0, 1000);
-    assert_int_equal(close_at(bench, 0, 1090, &(struct pt_trap_cost){.inner = {100}}), 0);
+    open_at(bench, 0, 1000, PT_TASK);
+    assert_int_equal(close_at(bench, 0, 1090, &(struct pt_trap){true, {{.before = 100}}}), 0);
     assert_int_equal(bench->cost.columns[0].net, -10);
 }
 
-static void softirqs_of_one_pass_share_one_residue(void **state)
+static void an_unknown_trap_leaves_the_calls_around_it_unmeasured(void **state)
 {
     struct bench *bench = *state;
-    bench->account.interrupt_residue[PT_SOFTIRQ][0] = 100;
-    open_at(bench, 0, 0);
-    /* 500 of work and 60 to get in; two softirqs, 15 apart; 40 to get out and 300 of work. */
-    pt_interrupt_enter(&bench->account, PT_SOFTIRQ, false, AT(560));
-    pt_interrupt_exit(&bench->account, PT_SOFT_INTERRUPT, AT(2000));
-    pt_interrupt_enter(&bench->account, PT_SOFTIRQ, false, AT(2015));
-    pt_interrupt_exit(&bench->account, PT_SOFT_INTERRUPT, AT(3000));
-    assert_int_equal(close_at(bench, 0, 3340, &free_trap), 800);
+    static const struct pt_trap unknown;
+    open_at(bench, 0, 0, PT_TASK);
+    hit_at(bench, 10, &unknown);
+    open_at(bench, 1, 20, PT_TASK);
+    assert_int_equal(close_at(bench, 1, 50, &pt_no_trap), 30);
+    assert_int_equal(bench->cost.missing, 0);
+    close_at(bench, 0, 60, &pt_no_trap);
+    assert_int_equal(bench->cost.missing, PT_ALL_COUNTERS);
+}
+
+static void an_unknown_residue_does_so_too(void **state)
+{
+    struct bench *bench = *state;
+    open_at(bench, 0, 0, PT_TASK);
+    interrupt_between(bench, 100, 200, (struct pt_interrupt){PT_NMI, .residue = &(struct pt_residue){0}});
+    close_at(bench, 0, 300, &pt_no_trap);
+    assert_int_equal(bench->cost.missing, PT_ALL_COUNTERS);
+}
+
+static void a_steady_counter_that_stood_still_is_unmeasured(void **state)
+{
+    struct bench *bench = *state;
+    bench->account.rules.steady = bench->account.rules.from_pmu = 1;
+    open_at(bench, 0, 70, PT_TASK);
+    close_at(bench, 0, 70, &pt_no_trap);
+    assert_int_equal(bench->cost.missing, 1);
+}
+
+static void handlers_of_one_interrupt_share_one_residue(void **state)
+{
+    struct bench *bench = *state;
+    const struct pt_interrupt device = {PT_HARD_INTERRUPT, .residue = RESIDUE(100)};
+    open_at(bench, 0, 0, PT_TASK);
+    /* 500 of work and 60 to get in; two handlers, 15 apart; 40 to get out and 300 of work. */
+    interrupt_between(bench, 560, 2000, device);
+    interrupt_between(bench, 2015, 3000, device);
+    assert_int_equal(close_at(bench, 0, 3340, &pt_no_trap), 800);
+    assert_int_equal(bench->cost.columns[0].in_interrupts, 3340 - 800);
+}
+
+static void softirqs_on_the_way_out_are_all_the_interrupts(void **state)
+{
+    struct bench *bench = *state;
+    open_at(bench, 0, 0, PT_TASK);
+    /* As above, but two softirqs follow, after 130 and 25 more. The way out of those is 10 longer. */
+    interrupt_between(bench, 560, 1000, (struct pt_interrupt){PT_HARD_INTERRUPT, .residue = RESIDUE(100)});
+    interrupt_between(bench, 1130, 2000,
+                      (struct pt_interrupt){PT_SOFT_INTERRUPT, true, RESIDUE(10), RESIDUE(400)});
+    interrupt_between(bench, 2025, 3000, (struct pt_interrupt){PT_SOFT_INTERRUPT, true, NULL, RESIDUE(400)});
+    assert_int_equal(close_at(bench, 0, 3350, &pt_no_trap), 800);
+}
+
+static void a_function_that_runs_softirqs_keeps_its_own_work(void **state)
+{
+    struct bench *bench = *state;
+    open_at(bench, 0, 0, PT_TASK);
+    interrupt_between(bench, 50, 2000, (struct pt_interrupt){PT_SOFT_INTERRUPT, .in_softirq = true});
+    assert_int_equal(close_at(bench, 0, 2030, &pt_no_trap), 80);
 }
 
 static void a_function_around_the_hooks_holds_the_interrupt(void **state)
 {
     struct bench *bench = *state;
-    open_at(bench, 0, 0);
-    pt_account_raise(&bench->account, PT_HARD_INTERRUPT, AT(100));
-    open_at(bench, 1, 100);
-    pt_interrupt_enter(&bench->account, PT_DEVICE, false, AT(110));
-    pt_interrupt_exit(&bench->account, PT_HARD_INTERRUPT, AT(900));
-    assert_int_equal(close_at(bench, 1, 920, &free_trap), 820);
-    assert_true(bench->account.watching && pt_account_must_lower(&bench->account));
-    pt_account_lower(&bench->account, AT(920));
-    assert_int_equal(close_at(bench, 0, 970, &free_trap), 150);
+    open_at(bench, 0, 0, PT_TASK);
+    /* The residue of 100 is 60 on the way in and 40 on the way out, of which 10 and 20 lie in that function.
+     */
+    open_at(bench, 1, 150, PT_HARD_INTERRUPT);
+    interrupt_between(bench, 160, 900, (struct pt_interrupt){PT_HARD_INTERRUPT, .residue = RESIDUE(100)});
+    assert_int_equal(close_at(bench, 1, 920, &pt_no_trap), 770);
+    assert_int_equal(close_at(bench, 0, 990, &pt_no_trap), 100 + 50);
     assert_int_equal(bench->cost.interrupts, 1);
-}
-
-static void a_tail_call_charges_its_caller_and_theirs_apart(void **state)
-{
-    struct bench *bench = *state;
-    const struct pt_trap_cost tail = {.outer = {50}, .after = {7}};
-    open_at(bench, 0, 0);
-    open_at(bench, 1, 100);
-    open_at(bench, 2, 200);
-    assert_int_equal(close_at(bench, 2, 300, &tail), 100);
-    pt_account_charge(&bench->account, &tail, 0, true);
-    assert_int_equal(close_at(bench, 1, 400, &free_trap), 300 - 50);
-    pt_account_charge(&bench->account, &free_trap, 0, false);
-    assert_int_equal(close_at(bench, 0, 500, &free_trap), 500 - 50 - 7);
+    assert_int_equal(bench->cost.columns[0].self, 150);
 }
 
 static void an_exit_without_an_entry_is_ignored(void **state)
 {
     struct bench *bench = *state;
-    open_at(bench, 0, 0);
-    pt_interrupt_exit(&bench->account, PT_HARD_INTERRUPT, AT(40));
-    assert_int_equal(close_at(bench, 0, 70, &free_trap), 70);
+    open_at(bench, 0, 0, PT_TASK);
+    hit_at(bench, 40, &pt_no_trap);
+    pt_interrupt_exit(&bench->account, PT_HARD_INTERRUPT);
+    assert_int_equal(close_at(bench, 0, 70, &pt_no_trap), 70);
+}
+
+static void another_cpus_turn_is_taken_out_of_a_long_call_only(void **state)
+{
+    struct bench *bench = *state;
+    bench->account.rules.least_for_turn[0] = 1000;
+    open_at(bench, 0, 0, PT_TASK);
+    open_at(bench, 1, 900, PT_TASK);
+    pt_account_discount_turn(&bench->account, (pt_u64[]){5000});
+    close_at(bench, 1, 6000, &pt_no_trap);
+    assert_int_equal(bench->cost.missing, 1);
+    assert_int_equal(close_at(bench, 0, 6200, &pt_no_trap), 1200);
+    assert_int_equal(bench->cost.missing, 0);
 }
 
 static void too_many_open_rows_are_refused(void **state)
 {
     struct bench *bench = *state;
-    for (pt_u32 row = 0; row < PT_MAX_OPEN_ROWS; row++)
+    for (pt_u32 row = 0; row < PT_MAX_OPEN_ROWS; row++) {
         assert_true(pt_call_open(&bench->account, bench->calls[0], row, PT_NO_PATH));
+        hit_at(bench, row, &pt_no_trap);
+    }
     assert_false(pt_call_open(&bench->account, bench->calls[1], PT_MAX_OPEN_ROWS, PT_NO_PATH));
     assert_true(pt_call_open(&bench->account, bench->calls[1], 0, PT_NO_PATH));
 }
@@ -118,10 +187,15 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         ON_BENCH(noise_never_makes_a_cost_negative),
-        ON_BENCH(softirqs_of_one_pass_share_one_residue),
+        ON_BENCH(an_unknown_trap_leaves_the_calls_around_it_unmeasured),
+        ON_BENCH(an_unknown_residue_does_so_too),
+        ON_BENCH(a_steady_counter_that_stood_still_is_unmeasured),
+        ON_BENCH(handlers_of_one_interrupt_share_one_residue),
+        ON_BENCH(softirqs_on_the_way_out_are_all_the_interrupts),
+        ON_BENCH(a_function_that_runs_softirqs_keeps_its_own_work),
         ON_BENCH(a_function_around_the_hooks_holds_the_interrupt),
-        ON_BENCH(a_tail_call_charges_its_caller_and_theirs_apart),
         ON_BENCH(an_exit_without_an_entry_is_ignored),
+        ON_BENCH(another_cpus_turn_is_taken_out_of_a_long_call_only),
         ON_BENCH(too_many_open_rows_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -121,7 +121,8 @@ static void a_full_book_records_nothing_of_a_call(void **state)
 static void lone_calls_are_booked_as_any_other(void **state)
 {
     const struct pt_catalog catalog = {.row_count = 1, .path_count = 1};
-    const pt_s64 inner[] = {100};
+    static const struct pt_trap entry = {true, {{.after = 60}}}, exit = {true, {{.before = 40}}};
+    static struct pt_account account = {.trap = &entry, .end.values = {7}};
     struct pt_book plain, quick;
     pt_book_place(&plain, calloc(1, pt_book_plan(&plain, &catalog, 1, 1 << 16)));
     pt_book_place(&quick, calloc(1, pt_book_plan(&quick, &catalog, 1, 1 << 16)));
@@ -130,8 +131,8 @@ static void lone_calls_are_booked_as_any_other(void **state)
         const pt_u64 raw = random_below(&seed, 1000) << i % 20, all = raw > 100 ? raw - 100 : 0;
         const struct pt_cost cost = {.outermost = true, .columns = {{.raw = raw, .all = all, .self = all}}};
         assert_true(pt_book_record(&plain, &(struct pt_call){0}, &cost));
-        if (pt_book_record_lone(&quick, 0, &(struct pt_reading){.values = {7}},
-                                &(struct pt_reading){.values = {7 + raw}}, inner))
+        account.begin.values[0] = 7 + raw;
+        if (pt_book_record_lone(&quick, 0, &account, &exit))
             lone++;
         else
             assert_true(pt_book_record(&quick, &(struct pt_call){0}, &cost));

@@ -20,8 +20,7 @@ static struct error *write_probe(struct machine *machine, const char *word, stru
     VEC_EACH(module, &modules)
         strbuf_printf(script, "%s%s%s", module == modules.items ? "probe " : ",\n      ",
                       function_point(&machine->arena, *module, request.name), modules.count > 1 ? "?" : "");
-    strbuf_printf(script, " { %s }\n",
-                  workload_is_selected(machine->options) ? "if (__selected()) measure()" : "measure()");
+    strbuf_puts(script, " { measure() }\n");
     return NULL;
 }
 
@@ -46,6 +45,7 @@ int cmd_stat(const struct options *options)
     if (error)
         return error_report(error);
     workload_tell_if_endless(options, "measuring");
-    const struct script_text text = {"<stat>", script.data, script.length, .command = &options->trailing};
+    const struct script_text text = {"<stat>", script.data, script.length, .command = &options->trailing,
+                                     .only_target = workload_is_selected(options)};
     return passes_run(options, &text, machine);
 }

@@ -110,6 +110,8 @@ static string_vec run_arguments(struct arena *arena, const struct machine *machi
         {"--hide-notes", capture && capture->hides_notes ? "" : NULL},
         {"--raw", options->raw ? "" : NULL},
         {"--with-interrupts", options->with_interrupts ? "" : NULL},
+        {"--with-tracers", options->with_tracers ? "" : NULL},
+        {"--attach=", options->attach},
         {"--emulated", machine->target->emulated ? "" : NULL},
         /* These tell it where the command's output goes, and whether to log calls. It writes no file. */
         {"--format=", options->format},

@@ -88,6 +88,9 @@ static const struct option_row rows[] = {
      NUMBER(slowest, 10000)},
     {"--raw", NULL, MEASURING, "leave the probes' own cost in", FLAG(raw)},
     {"--with-interrupts", NULL, MEASURING | COMMAND_SAMPLE, "leave interrupt work in", FLAG(with_interrupts)},
+    {"--with-tracers", NULL, MEASURING | COMMAND_STALL, "leave other tracers' probes in", FLAG(with_tracers)},
+    {"--attach", "auto|kprobe", MEASURING | COMMAND_STALL,
+     "probe by the lightest hook (default), or only by kprobes", TEXT(attach), .check = check_attach},
 
     {"-o", "FILE", PRINTING, "write the output to this file", TEXT(output), .check = check_not_empty},
     {"--format", "FORMAT", PRINTING, "table, json, csv, folded, html or trace", TEXT(format),

@@ -56,7 +56,8 @@ struct options {
     unsigned period, hz;
     bool stacks, memory, branches;
     bool as_caller;
-    bool raw, with_interrupts;
+    bool raw, with_interrupts, with_tracers;
+    const char *attach;
 
     const char *output; /* -o */
     const char *format; /* the name of a format */

@@ -104,6 +104,7 @@ static struct error *check(struct translation *t)
         .unoptimized = options->unoptimized,
         .skip_bad_variables = options->skip_bad_variables,
         .suppress_errors = options->suppress_errors,
+        .only_target = t->text->only_target,
         .verbose = options->verbosity > 0,
         .debuginfo = t->debuginfo,
         .code_reader = {arguments_find_read, finder},

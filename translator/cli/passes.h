@@ -11,6 +11,7 @@ struct script_text {
     string_vec arguments;      /* $1, $2, ... */
     const string_vec *command; /* to run while tracing, without a shell; or NULL */
     struct capture *capture;   /* see launch.h; NULL for a user's script */
+    bool only_target;          /* measure() passes over other tasks' calls */
     bool is_point_list;        /* the text of -l or -L */
 };
 

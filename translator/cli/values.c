@@ -54,6 +54,11 @@ const char *check_format(const char *value)
     return format_find(value) ? NULL : "table, json, csv, folded, html or trace";
 }
 
+const char *check_attach(const char *value)
+{
+    return strcmp(value, "auto") == 0 || strcmp(value, "kprobe") == 0 ? NULL : "auto or kprobe";
+}
+
 const char *check_threshold(const char *value)
 {
     /* The name of an event may hold '=' too. */

@@ -53,7 +53,7 @@ static void emit_function_call(struct emitter *e, const char *result, const stru
     e->body->calls = true;
 
     label returned = label_new(e);
-    emit(e, "pt_call_enter(c, %u);", where);
+    emit(e, "pt_nesting_enter(c, %u);", where);
     emit(e, "if (pt_stopped(c)) %s", jump_to(e, returned));
     bool can_pass = false;
     VEC_EACH(callee, &node->call->overloads) {
@@ -65,7 +65,7 @@ static void emit_function_call(struct emitter *e, const char *result, const stru
     if (can_pass)
         emit(e, "pt_fail(c, %u, \"every function of this name ran 'next'\");", where);
     label_place(e, returned);
-    emit(e, "pt_call_leave(c);");
+    emit(e, "pt_nesting_leave(c);");
     if (enters_shipped_code(node))
         emit(e, "if (pt_stopped(c)) c->error_where = %u;", where);
     emit_stop_check(e);

@@ -19,11 +19,14 @@ static size_t write_frame_union(const struct emitter *e, struct strbuf *out, con
     return count;
 }
 
-static unsigned script_flags(unsigned effects)
+static unsigned script_flags(const struct program *program)
 {
+    const unsigned effects = program->effects;
     return (effects & EFFECT_MEASURES_BY_KEY ? PT_MEASURES_BY_KEY : 0) |
            (effects & EFFECT_INTERVALS ? PT_PRINTS_INTERVALS : 0) |
-           (effects & EFFECT_TARGET_SET ? PT_USES_TARGET_SET : 0);
+           (effects & EFFECT_TARGET_SET ? PT_USES_TARGET_SET : 0) |
+           (program->only_target ? PT_USES_TARGET_SET | PT_MEASURES_ONLY_TARGET : 0) |
+           (program->suppresses_errors ? PT_SUPPRESSES_ERRORS : 0);
 }
 
 static void write_symbols(struct emitter *e, struct strbuf *out)
@@ -54,8 +57,7 @@ static void write_script(struct emitter *e, struct strbuf *out)
                   program->globals.count);
     strbuf_printf(out, "    .symbols = symbols, .symbol_count = %zu,\n", program->module_symbols.count);
     strbuf_printf(out, "    .condition_count = %zu, .scratch_size = %zu, .flags = %u,\n",
-                  program->conditions.count, scratch,
-                  script_flags(program->effects) | (program->suppresses_errors ? PT_SUPPRESSES_ERRORS : 0));
+                  program->conditions.count, scratch, script_flags(program));
     strbuf_printf(out, "    .shard_size = sizeof(struct shard), .most_printed = %zu,\n", e->most_printed);
     strbuf_printf(out,
                   "    .frames_size = PT_FRAMES_SIZE(sizeof(union handler_frames) + %u * sizeof(union "

@@ -64,9 +64,10 @@ static struct manifest_site describe_site(struct emitter *e, const struct attach
     const struct site *site = attachment->site;
     return (struct manifest_site){
         .point = site->point,
-        .function = site->function ? site->function : "",
+        .function = site->source_name ?: site->function ?: "",
         .module = site->module ? site->module : "kernel",
         .location = location_of(e, attachment->span),
+        .shares_row = attachment->shares_row,
         .unmeasured_inlines = site->inlined_copies,
     };
 }

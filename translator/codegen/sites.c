@@ -87,6 +87,8 @@ static void write_site_details(struct emitter *e, struct strbuf *row, const stru
                       value_text(e, site->function), string_text(e, site->module),
                       string_text(e, site->symbol), site->offset, attachment->max_active,
                       attachment->entry_data_size);
+    if (attachment->shares_row)
+        strbuf_printf(row, ", .shares_row = %u", attachment->shares_row);
     if (site->name)
         strbuf_printf(
             row, ",\n     .name = %s, .module = %s, .argument_count = %u, .mode = %#o, .buffer_size = %u",
@@ -114,7 +116,9 @@ void write_sites(struct emitter *e, struct strbuf *out)
         unsigned flags = (attachment->optional ? PT_SITE_OPTIONAL : 0) |
                          (attachment->site->in_jiffies ? PT_SITE_JIFFIES : 0) |
                          (attachment->site->place == PLACE_INSIDE ? PT_SITE_INSIDE : 0) |
-                         (attachment->site->is_write ? PT_SITE_WRITES : 0);
+                         (attachment->site->is_write ? PT_SITE_WRITES : 0) |
+                         (attachment->site->is_part ? PT_SITE_PART : 0) |
+                         (attachment->has_parts ? PT_SITE_HAS_PARTS : 0);
         strbuf_printf(&rows,
                       "    {.family = %u, .flags = %u, .steps = %s, .step_count = %zu, .return_steps = %s, "
                       ".return_step_count = %zu",

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char signature[] = "pmtap-manifest-3";
+static const char signature[] = "pmtap-manifest-4";
 
 struct codec {
     struct strbuf *out; /* NULL when reading */
@@ -77,6 +77,7 @@ static void code_site(struct codec *codec, struct manifest_site *site)
     code_string(codec, &site->function);
     code_string(codec, &site->module);
     code_u32(codec, &site->location);
+    code_u32(codec, &site->shares_row);
     code_u32(codec, &site->unmeasured_inlines);
 }
 

@@ -23,9 +23,10 @@ struct manifest_location {
 /* One for each of pt_script.sites. */
 struct manifest_site {
     const char *point;           /* a probe point that names it, for messages */
-    const char *function;        /* "" outside a function */
+    const char *function;        /* as its row is named; "" outside a function */
     const char *module;          /* "kernel" in vmlinux */
     uint32_t location;           /* of its first probe point */
+    uint32_t shares_row;         /* see struct pt_site */
     uint32_t unmeasured_inlines; /* inlined copies of the function, where DWARF tells */
 };
 

@@ -49,6 +49,16 @@ static uint32_t count_copies(const struct search *search, const struct symbol *s
     return count;
 }
 
+/* Callers that inlined the function's start call its part, which gets other arguments. */
+static bool takes_part(struct search *search, const struct symbol *part)
+{
+    if (search->resolver->listing || (search->request->detail & AT_OFFSET))
+        return false;
+    if (search->resolver->reads_variables && !search->skipped_parts++)
+        search->first_skipped_part = part->kernel->name;
+    return !search->resolver->reads_variables;
+}
+
 static void consider(struct search *search, const struct symbol *symbol)
 {
     const char *name = symbol->kernel->name;
@@ -57,15 +67,18 @@ static void consider(struct search *search, const struct symbol *symbol)
     bool by_full_name = strchr(search->pattern.function, '.') && name_matches(search, name);
     if ((!by_full_name && !name_matches(search, symbol->source_name)) || symbol_is_label(symbol))
         return;
-    if ((search->request->detail & ONLY_EXPORTED) && !isupper((unsigned char)symbol->kernel->type))
-        return;
     struct instance own = {0};
     uint32_t copies = count_copies(search, symbol, &own);
     if (search->pattern.file && !(own.name && search_wants(search, &own)))
         return;
-    /* f, or a copy of its start, calls its part, so probing both would count one call twice. */
-    bool stands_in = symbol->role == SYMBOL_PART && !by_full_name;
-    if (stands_in && (symbols_have_whole(search->index, symbol) || (copies && takes_copies(search))))
+    const struct symbol *origin = by_full_name ? symbol : symbol_origin(search->index, symbol);
+    if ((search->request->detail & ONLY_EXPORTED) && !isupper((unsigned char)origin->kernel->type))
+        return;
+    const bool stands_in = symbol->role == SYMBOL_PART && !by_full_name;
+    /* Each inlined copy of the function's start is probed, and comes before the part. */
+    if (stands_in && copies && takes_copies(search))
+        return;
+    if (stands_in && origin->role != SYMBOL_PART && !takes_part(search, symbol))
         return;
 
     struct site *site = search->request->detail & AT_OFFSET ? place_at_offset(search, symbol, search->offset)
@@ -75,7 +88,12 @@ static void consider(struct search *search, const struct symbol *symbol)
     site->point =
         search_point(search, search->pattern.file ? search_source_name(search, &own, own.line) : name, NULL);
     site->inlined_copies = copies;
-    if (stands_in && !search->lone_parts++)
+    if (!by_full_name && site->place != PLACE_INSIDE) {
+        site->origin = origin->kernel;
+        site->source_name = symbol->source_name;
+        site->is_part = stands_in;
+    }
+    if (stands_in && origin->role == SYMBOL_PART && !search->lone_parts++)
         search->first_lone_part = name;
 }
 

@@ -51,6 +51,11 @@ struct site {
     const char *function, *module; /* functions; see struct pt_site */
     const char *symbol;
     uint32_t offset, max_active;
+    /* The copies and parts of one function have one origin, and one row. NULL for one that was named in full.
+     */
+    const struct kernel_symbol *origin;
+    const char *source_name;
+    bool is_part;
     uint32_t rank, namesakes;       /* see symbol_rank */
     uint32_t inlined_copies;        /* of the function, which this site does not see */
     const struct site_code *code;   /* inside a function; see probes/variables.h */
@@ -93,6 +98,7 @@ struct probe_resolver {
     struct target *target;
     bool verbose, listing;
     bool needs_calls;      /* the handler of the point in hand measures, or reads arguments by number */
+    bool reads_variables;  /* by name or by number */
     bool searched_widely;  /* it went through all functions, or all events */
     struct error *failure; /* of the system, not of the script; the first one stands */
     struct probe_miss miss;

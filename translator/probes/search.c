@@ -193,6 +193,11 @@ static void warn_of_gaps(const struct search *search)
             diags, search->argument->span, W_PARTIAL_FUNCTION,
             "%zu matches, such as %s, are only part of a function; calls that end before it are not seen",
             search->lone_parts, search->first_lone_part);
+    if (search->skipped_parts)
+        diag_warning(
+            diags, search->argument->span, W_PARTIAL_FUNCTION,
+            "calls that go straight to %s%s are not seen, since the handler reads the function's variables",
+            search->first_skipped_part, search->skipped_parts > 1 ? " or another part" : "");
     if (search->first_unsafe && !search->is_wide)
         diag_warning(diags, search->argument->span, W_PARTIAL_FUNCTION, "one %s is left out: it %s",
                      search->first_unsafe, search->unsafe_reason);

@@ -33,8 +33,8 @@ struct search {
     struct dwarf_file *dwarf; /* may be NULL unless it is needed */
 
     bool module_is_glob, saw_dwarf;
-    size_t found, lone_parts, functions_matched;
-    const char *first_lone_part, *first_unsafe, *unsafe_reason;
+    size_t found, lone_parts, skipped_parts, functions_matched;
+    const char *first_lone_part, *first_skipped_part, *first_unsafe, *unsafe_reason;
     unsigned line_before, line_after; /* the nearest with code, for a line that has none */
 };
 

@@ -4,7 +4,12 @@
 #include "probes/family.h"
 
 #include <fnmatch.h>
+#include <stdlib.h>
 #include <string.h>
+
+enum {
+    MOST_SYMBOLS_IN_FILE = 2000
+};
 
 /* Names in the text section that no call goes to, or that belong to code outside the kernel proper. */
 static const char *const labels[] = {
@@ -126,19 +131,64 @@ bool symbol_is_in(const struct symbol *symbol, const char *module)
     return own && module ? strcmp(own, module) == 0 : own == module;
 }
 
-bool symbols_have_whole(const struct symbol_index *index, const struct symbol *part)
-{
-    for (const struct symbol *other = symbols_named(index, part->source_name); other;
-         other = other->same_source_name)
-        if (other->role == SYMBOL_FUNCTION && symbol_is_in(other, part->kernel->module))
-            return true;
-    return false;
-}
-
 static bool is_code_named(const struct symbol *symbol, const char *module, const char *name)
 {
     return symbol_is_code(symbol->kernel) && strcmp(symbol->kernel->name, name) == 0 &&
            symbol_is_in(symbol, module);
+}
+
+/* In symbols for vmlinux, whose addresses may be hidden; in bytes for a module, whose symbols are not sorted.
+ */
+static uint64_t distance(const struct symbol *a, const struct symbol *b)
+{
+    return (uint64_t)llabs(a->kernel->module ? (int64_t)(a->kernel->address - b->kernel->address) : a - b);
+}
+
+/* Of the symbols that have the name of `named`, the nearest to `to`. */
+static const struct symbol *nearest_namesake(const struct symbol_index *index, const struct symbol *named,
+                                             const struct symbol *to)
+{
+    const struct symbol *nearest = named;
+    for (const struct symbol *each = symbols_named(index, named->source_name); each;
+         each = each->same_source_name)
+        if (is_code_named(each, named->kernel->module, named->kernel->name) &&
+            distance(each, to) < distance(nearest, to))
+            nearest = each;
+    return nearest;
+}
+
+/* Static functions may share a name. A compiler keeps each one's copies in its object file, under distinct
+ * names. */
+static bool are_of_one_file(const struct symbol_index *index, const struct symbol *a, const struct symbol *b)
+{
+    /* A part that is seldom run is moved far away. */
+    const bool is_near =
+        a->kernel->module || distance(a, b) <= MOST_SYMBOLS_IN_FILE || a->role == SYMBOL_PART;
+    return is_near && nearest_namesake(index, a, b) == a && nearest_namesake(index, b, a) == b;
+}
+
+static bool is_copy(const struct symbol *symbol)
+{
+    return symbol->source_name != symbol->kernel->name;
+}
+
+/* The original, then whole copies, then parts. */
+static bool comes_before(const struct symbol *a, const struct symbol *b)
+{
+    return (ORDER(is_copy(a), is_copy(b)) ?: ORDER(a->role, b->role) ?: ORDER(a, b)) < 0;
+}
+
+const struct symbol *symbol_origin(const struct symbol_index *index, const struct symbol *symbol)
+{
+    const struct symbol *origin = symbol;
+    if (!is_copy(symbol))
+        return symbol;
+    for (const struct symbol *each = symbols_named(index, symbol->source_name); each;
+         each = each->same_source_name)
+        if (each->role != SYMBOL_OTHER && symbol_is_in(each, symbol->kernel->module) &&
+            comes_before(each, origin) && are_of_one_file(index, symbol, each))
+            origin = each;
+    return origin == symbol ? symbol : symbol_origin(index, origin);
 }
 
 uint32_t symbol_rank(const struct symbol_index *index, const struct symbol *symbol, uint32_t *namesakes)

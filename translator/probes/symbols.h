@@ -31,8 +31,8 @@ const struct symbol_index *symbols_open(struct probe_resolver *resolver, const c
 /* The list of the symbols whose source name is that of `name`. */
 const struct symbol *symbols_named(const struct symbol_index *index, const char *name);
 bool symbol_is_in(const struct symbol *symbol, const char *module);
-/* Whether the function that a part was split off has a symbol too. */
-bool symbols_have_whole(const struct symbol_index *index, const struct symbol *part);
+/* The one that stands for all that the compiler made of the same function: f, if there is an f. */
+const struct symbol *symbol_origin(const struct symbol_index *index, const struct symbol *symbol);
 /* Its place, from 0, among the `namesakes` symbols of code that have its full name in its module. */
 uint32_t symbol_rank(const struct symbol_index *index, const struct symbol *symbol, uint32_t *namesakes);
 /* The reverse. NULL unless there are just so many. */

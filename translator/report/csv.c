@@ -76,7 +76,8 @@ static void put_figures(struct sheet *sheet, const struct profile_row *row, size
         if (!figures)
             put_text(sheet, arena_printf(&sheet->arena, "%s_%s", sheet->profile->events.items[event],
                                          (*field)->name));
-        else if (!figures->measured && (*field)->offset != offsetof(struct figures, measured))
+        else if (!field_is_known(figures, *field) ||
+                 (!figures->measured && (*field)->offset != offsetof(struct figures, measured)))
             strbuf_putc(sheet->out, ',');
         else if ((*field)->is_real)
             put_real(sheet, field_real(figures, *field));

@@ -105,7 +105,7 @@ void json_fields(struct strbuf *out, const void *object, const struct field *fie
     for (const struct field *field = fields; field->name; field++) {
         if (field->is_real)
             json_real(out, field->name, field_real(object, field));
-        else
+        else if (field_is_known(object, field))
             json_count(out, field->name, field_count(object, field));
     }
 }

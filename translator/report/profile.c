@@ -28,14 +28,24 @@ const struct field row_fields[] = {
     FIELD_COUNT(profile_row, switches),
     FIELD_OPTIONAL(profile_row, instance),
     FIELD_OPTIONAL(profile_row, unmeasured_inlines),
+    FIELD_OPTIONAL(profile_row, unselected),
     {0},
 };
 
 const struct field figure_fields[] = {
-    FIELD_COUNT(figures, total),       FIELD_COUNT(figures, self),     FIELD_COUNT(figures, raw_total),
-    FIELD_COUNT(figures, min),         FIELD_COUNT(figures, max),      FIELD_REAL(figures, mean),
-    FIELD_REAL(figures, stddev),       FIELD_COUNT(figures, p50),      FIELD_COUNT(figures, p99),
-    FIELD_OPTIONAL(figures, measured), FIELD_OPTIONAL(figures, noise), {0},
+    FIELD_COUNT(figures, total),
+    FIELD_COUNT(figures, self),
+    FIELD_COUNT(figures, raw_total),
+    FIELD_COUNT(figures, min),
+    FIELD_COUNT(figures, max),
+    FIELD_REAL(figures, mean),
+    FIELD_REAL(figures, stddev),
+    FIELD_COUNT(figures, p50),
+    FIELD_COUNT(figures, p99),
+    FIELD_OPTIONAL(figures, measured),
+    FIELD_OPTIONAL(figures, noise),
+    {"in_interrupts", offsetof(struct figures, in_interrupts), .optional = true, .may_be_unknown = true},
+    {0},
 };
 
 const struct field logged_call_fields[] = {
@@ -57,6 +67,11 @@ void profile_free(struct profile *profile)
 uint64_t field_count(const void *object, const struct field *field)
 {
     return *(const uint64_t *)((const char *)object + field->offset);
+}
+
+bool field_is_known(const void *object, const struct field *field)
+{
+    return !field->may_be_unknown || field_count(object, field) != FIELD_UNKNOWN;
 }
 
 double field_real(const void *object, const struct field *field)

@@ -37,6 +37,7 @@ struct bucket {
 /* One event's figures in one row. With no measured call they are all 0, and mean nothing. */
 struct figures {
     uint64_t total, self, raw_total, min, max;
+    uint64_t in_interrupts; /* left out of `total`; FIELD_UNKNOWN if a saved result lacks it */
     double mean, stddev;
     uint64_t p50, p99;
     uint64_t measured; /* the calls during which the event counted */
@@ -61,6 +62,7 @@ struct profile_row {
     struct row_key key;
     uint64_t instance; /* tells apart functions of one name in one module: 0, 1, ... by address */
     uint64_t entries, calls, missed, unfinished, unmeasured, interrupts, switches;
+    uint64_t unselected;         /* calls of tasks that were not asked for, which are no entries */
     uint64_t unmeasured_inlines; /* places where the function is inlined, and so has no call */
     struct figures *figures;     /* for each event */
 };
@@ -98,7 +100,7 @@ struct slow_call {
 struct correction {
     int64_t inner, outer; /* taken from the call itself, and from each call around it */
     uint64_t spread;
-    int64_t lone; /* taken instead of `inner` from a call that no other is around */
+    int64_t lone; /* taken from a call that no other is around */
 };
 
 /* What was subtracted for one probe mechanism, or for each interrupt or context switch. */
@@ -139,7 +141,10 @@ struct field {
     size_t offset;
     bool is_real;  /* a double, not a uint64_t */
     bool optional; /* a saved result may lack it */
+    bool may_be_unknown;
 };
+
+#define FIELD_UNKNOWN UINT64_MAX
 
 #define FIELD_COUNT(type, member)                                \
     {                                                            \
@@ -158,6 +163,7 @@ extern const struct field loss_fields[], row_fields[], figure_fields[], logged_c
     sampling_fields[];
 
 uint64_t field_count(const void *object, const struct field *field);
+bool field_is_known(const void *object, const struct field *field);
 double field_real(const void *object, const struct field *field);
 
 /* -1 if the profile lacks the event. Knows that cpu-cycles is cycles. */

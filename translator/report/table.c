@@ -10,6 +10,7 @@
 /* The order in which columns leave a narrow terminal, last first. */
 enum spare {
     ALWAYS,
+    SPARE_INTERRUPTS,
     SPARE_DERIVED,
     SPARE_MEAN,
     SPARE_LATER_TOTAL,
@@ -116,6 +117,18 @@ static void add_noise_marks(struct grid *grid, const struct profile *profile)
     grid_note(grid, INK_WARNING, "~ The mean is within the noise of the probes' calibration.");
 }
 
+/* A twentieth of a row, unless that is lost beside the most costly row: any call may meet a tick. */
+static bool interrupts_matter(const struct profile *profile)
+{
+    VEC_EACH(row, &profile->rows) {
+        const struct figures *figures = &row->figures[0];
+        if (figures->in_interrupts != FIELD_UNKNOWN && figures->in_interrupts > figures->total / 20 &&
+            figures->in_interrupts > profile->rows.items[0].figures[0].total / 100)
+            return true;
+    }
+    return false;
+}
+
 static void add_flat_columns(struct grid *grid, const struct profile *profile)
 {
     bool nested = false;
@@ -127,6 +140,8 @@ static void add_flat_columns(struct grid *grid, const struct profile *profile)
     for (size_t i = 0; i < profile->events.count; i++)
         add_figure(grid, profile, i, FIGURE_FIELD(total), i < 2 ? ALWAYS : SPARE_LATER_TOTAL);
     add_derived(grid, profile);
+    if (interrupts_matter(profile))
+        add_figure(grid, profile, 0, FIGURE_FIELD(in_interrupts), SPARE_INTERRUPTS);
     if (nested)
         add_figure(grid, profile, 0, FIGURE_FIELD(self), SPARE_SELF);
     for (size_t i = 0; i < profile->events.count; i++)
@@ -139,6 +154,7 @@ static void add_flat_columns(struct grid *grid, const struct profile *profile)
     add_counts_if_any(grid, profile, ROW_FIELD(missed), INK_WARNING, ALWAYS);
     add_counts_if_any(grid, profile, ROW_FIELD(unmeasured), INK_WARNING, ALWAYS);
     add_counts_if_any(grid, profile, ROW_FIELD(unfinished), INK_WARNING, ALWAYS);
+    add_counts_if_any(grid, profile, ROW_FIELD(unselected), INK_PLAIN, SPARE_DETAIL);
     add_noise_marks(grid, profile);
 }
 

@@ -16,6 +16,7 @@ struct planner {
     const struct manifest *manifest;
     struct pt_config config;
     struct counter_plan plan;
+    uint32_t most_counters;
     uint32_t by_default; /* a bit for each counter that nobody named */
 };
 
@@ -65,8 +66,9 @@ static struct error *add_counter(struct planner *planner, const struct manifest_
     for (*index = 0; *index < config->counter_count; ++*index)
         if (shares && memcmp(&config->counters[*index], &counter, sizeof(counter)) == 0)
             return NULL;
-    if (config->counter_count == PT_MAX_EVENTS)
-        return error_new("cannot count '%s': a run takes at most %d events", event->name, PT_MAX_EVENTS);
+    if (config->counter_count >= planner->most_counters)
+        return error_new("cannot count '%s': a run takes at most %d events", event->name,
+                         PT_MAX_NAMED_EVENTS);
     planner->plan.names[*index] = event->name;
     planner->by_default |= (uint32_t) !!(event->uses & EVENT_BY_DEFAULT) << *index;
     config->counters[config->counter_count++] = counter;
@@ -99,6 +101,20 @@ static struct error *add_sampler(struct planner *planner, const struct manifest_
     return sampler_plan(planner->arena, sampler, planned);
 }
 
+/* Logged calls are timed by a clock that leaves the probes out, as every counter does. */
+static struct error *add_log_clock(struct planner *planner)
+{
+    static const struct manifest_event clock = {.name = "wall-ns", .pmu = "", .kind = PT_EVENT_WALL_NS};
+    struct pt_config *config = &planner->config;
+    const uint32_t before = config->counter_count;
+    pt_u8 index;
+    planner->most_counters++;
+    TRY(add_counter(planner, &clock, true, &index));
+    planner->most_counters -= config->counter_count == before;
+    config->log_clock = index;
+    return NULL;
+}
+
 static struct error *make_plan(struct planner *planner, const struct manifest *manifest)
 {
     struct pt_config *config = &planner->config;
@@ -107,6 +123,8 @@ static struct error *make_plan(struct planner *planner, const struct manifest *m
         TRY(add_counter(planner, event, false, &index));
     planner->plan.columns = config->profile_counters = config->counter_count;
     TRY(add_script_events(planner, manifest, true));
+    if (config->calls_to_log && config->profile_counters)
+        TRY(add_log_clock(planner));
     config->call_counters = config->counter_count;
     TRY(add_script_events(planner, manifest, false));
     planner->plan.count = config->counter_count;
@@ -192,7 +210,8 @@ static struct manifest with_clock(const struct planner *planner)
 struct error *counters_configure(struct arena *arena, int device, const struct manifest *manifest,
                                  struct pt_config *config, struct counter_plan *plan)
 {
-    struct planner planner = {.arena = arena, .manifest = manifest, .config = *config};
+    struct planner planner = {
+        .arena = arena, .manifest = manifest, .config = *config, .most_counters = PT_MAX_NAMED_EVENTS};
     TRY(make_plan(&planner, manifest));
     if (ioctl(device, PT_REQUEST_CONFIGURE, &planner.config) == 0) {
         *config = planner.config;

@@ -7,8 +7,10 @@
 #include "run/watch.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/signalfd.h>
 #include <sys/syscall.h>
 #include <time.h>
@@ -48,6 +50,23 @@ static struct error *catch_signals(int *fd, sigset_t *old_mask)
     return *fd < 0 ? error_errno(errno, "cannot catch signals") : NULL;
 }
 
+/* It saves the module a change of the kernel's code, to look for other tracers. */
+static bool ftrace_is_unused(void)
+{
+    AUTO_CLOSE int hooked = open("/sys/kernel/tracing/enabled_functions", O_RDONLY | O_CLOEXEC);
+    char first;
+    return hooked >= 0 && read(hooked, &first, 1) == 0;
+}
+
+static pt_u32 config_flags(const struct run *run)
+{
+    const struct run_settings *settings = &run->settings;
+    return (settings->raw ? PT_RAW : 0) | (settings->with_interrupts ? PT_WITH_INTERRUPTS : 0) |
+           (settings->with_tracers ? PT_WITH_TRACERS : 0) | (run->command.pid ? PT_TARGET_IS_COMMAND : 0) |
+           (settings->attach && strcmp(settings->attach, "kprobe") == 0 ? PT_ONLY_KPROBES : 0) |
+           (ftrace_is_unused() ? PT_FTRACE_IS_UNUSED : 0) | (settings->emulated ? PT_ON_EMULATOR : 0);
+}
+
 static struct pt_config initial_config(const struct run *run)
 {
     const struct run_settings *settings = &run->settings;
@@ -55,8 +74,7 @@ static struct pt_config initial_config(const struct run *run)
                              ?: settings->calls_to_log > 10000 ? LOGGING_BUFFER_MB
                                                                : DEFAULT_BUFFER_MB;
     struct pt_config config = {
-        .flags = (settings->raw ? PT_RAW : 0) | (settings->with_interrupts ? PT_WITH_INTERRUPTS : 0) |
-                 (run->command.pid ? PT_TARGET_IS_COMMAND : 0) | (settings->emulated ? PT_ON_EMULATOR : 0),
+        .flags = config_flags(run),
         .ring_size = pt_power_of_two(megabytes) << 20,
         .target_pid = run->command.pid ? (pt_u32)run->command.pid : settings->pid,
         .calls_to_log = settings->calls_to_log,

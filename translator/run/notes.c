@@ -2,6 +2,7 @@
 #include "run/notes.h"
 
 #include "base/file.h"
+#include "run/summary.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -86,18 +87,60 @@ static void note_sites(struct record_reader *reader)
                 reader,
                 "throttling lost more samples of %s than are shown: no counter was free to count them",
                 manifest->sites.items[i].point);
+}
 
-    size_t shared = 0, first = 0;
-    for (size_t i = 0; i < manifest->sites.count; i++)
-        if (reader->tallies.sites[i].report.shared && !shared++)
-            first = i;
-    bool has_costs = reader->tallies.calibrations[PT_SWITCH_RESIDUE] != NULL;
-    if (has_costs && file_exists("/proc/lockdep"))
+/* Why calls may be unmeasured, where some are. */
+static void note_unmeasured(struct record_reader *reader)
+{
+    const struct pt_status *status = &reader->tallies.status;
+    uint64_t unmeasured = status->losses[PT_LOSS_UNCOUNTED];
+    VEC_EACH(row, &reader->tallies.rows)
+        unmeasured += *row ? (*row)->counts.unmeasured : 0;
+    if (reader->tallies.calibrations[PT_READING] && file_exists("/proc/lockdep"))
         records_note(reader, "this kernel has lockdep, whose work inside a probe varies: a call's cost may "
                              "be off by a hundred instructions or so, and as much again for each interrupt");
-    if (shared && has_costs)
-        records_note(reader, "another tracer also probes %s%s, and its cost is in these figures",
-                     manifest->sites.items[first].point, shared > 1 ? " and other sites" : "");
+    if (!unmeasured)
+        return;
+    const size_t before = reader->blank.notes.count;
+    if (*status->other_tracer || status->tracers_are_unknown)
+        records_note(
+            reader,
+            "another tracer also probes %.*s: calls that met its probes are unmeasured (--with-tracers "
+            "measures them, with its cost)",
+            PT_TRACER_NAME_SIZE, status->tracers_are_unknown ? "very many functions" : status->other_tracer);
+    for (enum pt_mechanism subject = 0; subject < PT_CALIBRATION_COUNT; subject++)
+        if (status->uncalibrated >> subject & 1)
+            records_note(reader,
+                         "the cost of '%s' could not be calibrated: calls that met one are unmeasured",
+                         calibration_subject(subject));
+    if (status->met_untraced_interrupt)
+        records_note(reader,
+                     "a hypervisor's interrupts cannot be taken out: calls that met one are unmeasured "
+                     "(--with-interrupts measures them)");
+    if (status->cpus_take_turns)
+        records_note(reader, "this guest's CPUs share one count: calls during which another CPU ran may be "
+                             "unmeasured (use --vm-cpus 1)");
+    if (reader->blank.notes.count == before && !status->partial_counters)
+        records_note(reader,
+                     "some calls are unmeasured: they ran while the PMU was disabled or another tracer was "
+                     "placing a probe, or an NMI came in the middle of one of pmtap's");
+}
+
+static void note_unselected(struct record_reader *reader)
+{
+    const struct row_tally *most = NULL;
+    uint64_t calls = 0;
+    VEC_EACH(row, &reader->tallies.rows) {
+        if (!*row || !(*row)->counts.unselected)
+            continue;
+        calls += (*row)->counts.unselected;
+        most = most && most->counts.unselected >= (*row)->counts.unselected ? most : *row;
+    }
+    if (most)
+        records_note(
+            reader, "left out %" PRIu64 " %s of %s%s that ran on other tasks' time (-a measures every task)",
+            calls, calls == 1 ? "call" : "calls", reader->tallies.manifest->sites.items[most->site].function,
+            calls > most->counts.unselected ? " and other functions" : "");
 }
 
 /* A function that has a row says this in the row. */
@@ -112,7 +155,7 @@ static void note_inlines(struct record_reader *reader)
     size_t count = 0, first = 0;
     for (size_t i = 0; i < manifest->sites.count; i++)
         if (tallies->sites[i].report.measures && manifest->sites.items[i].unmeasured_inlines && !has_row[i] &&
-            !count++)
+            !manifest->sites.items[i].shares_row && !count++)
             first = i;
     if (count)
         records_note(reader, "%s%s had no call, but may have run as inlined copies, which are not measured",
@@ -151,6 +194,8 @@ void notes_at_end(struct record_reader *reader, const struct run_settings *setti
                        status->memory / 1024);
     note_counters(reader, plan);
     note_sites(reader);
+    note_unmeasured(reader);
+    note_unselected(reader);
     note_inlines(reader);
     note_log(reader, settings);
 }

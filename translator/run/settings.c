@@ -45,6 +45,8 @@ static const struct setting table[] = {
     {"--as-caller", NULL, FLAG, AT(as_caller), "under sudo, run the command as the user who called it"},
     {"--raw", NULL, FLAG, AT(raw), "leave the probes' own cost in"},
     {"--with-interrupts", NULL, FLAG, AT(with_interrupts), "leave the work of interrupts in"},
+    {"--with-tracers", NULL, FLAG, AT(with_tracers), "leave other tracers' probes in"},
+    {"--attach", "auto|kprobe", TEXT, AT(attach), "how functions are probed"},
     {"-h", NULL, FLAG, AT(help), NULL},
     {"--help", NULL, FLAG, AT(help), "print this help (also -h)"},
     {"--version", NULL, FLAG, AT(version), "print the version"},
@@ -64,7 +66,7 @@ void run_settings_print_help(void)
         AUTO_FREE char *usage =
             xasprintf("%s %s", setting->name, setting->value_name ? setting->value_name : "");
         if (setting->help)
-            printf("  %-19s %s\n", usage, setting->help);
+            printf("  %-21s %s\n", usage, setting->help);
     }
 }
 
@@ -119,6 +121,8 @@ static struct error *complete(struct run_settings *settings)
         return error_new("there is no format '%s'", settings->presentation.format);
     if (!!settings->shell_command + !!settings->command + !!settings->pid > 1)
         return error_new("give only one of -c, -x and a command after --");
+    if (settings->attach && strcmp(settings->attach, "auto") != 0 && strcmp(settings->attach, "kprobe") != 0)
+        return error_new("--attach takes auto or kprobe, not '%s'", settings->attach);
     if (settings->buffer_mb > PT_MAX_RING_SIZE >> 20)
         return error_new("-s takes at most %u", PT_MAX_RING_SIZE >> 20);
     if (settings->calls_to_log == UINT_MAX)

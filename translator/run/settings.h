@@ -18,7 +18,8 @@ struct run_settings {
     unsigned calls_to_log;           /* by the module */
     unsigned calls_to_keep, slowest; /* of those: the first, and the most costly */
     bool as_caller;
-    bool raw, with_interrupts, verbose, help, version;
+    const char *attach;
+    bool raw, with_interrupts, with_tracers, verbose, help, version;
     struct presentation presentation;
 
     /* For pmtap. */

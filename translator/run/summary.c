@@ -56,6 +56,7 @@ static void fill_figures(struct arena *arena, const struct column_tally *column,
         .total = tally->total,
         .self = tally->self,
         .raw_total = tally->raw_total,
+        .in_interrupts = tally->in_interrupts,
         .min = tally->min,
         .max = tally->max,
         .mean = (double)tally->sum / (double)tally->measured,
@@ -95,6 +96,7 @@ static struct profile_row make_row(const struct tallies *tallies, const struct r
                   (tally->key.type == KEY_NONE ? seen->report.missed - seen->missed_before_reset : 0),
         .unfinished = open > 0 ? (uint64_t)open : 0,
         .unmeasured = counts->unmeasured,
+        .unselected = counts->unselected,
         .interrupts = counts->interrupts,
         .switches = counts->switches,
         .unmeasured_inlines = site->unmeasured_inlines,
@@ -117,7 +119,7 @@ static uint64_t *count_namesakes(struct arena *arena, const struct tallies *tall
     for (size_t i = 0; i < manifest->sites.count; i++) {
         const struct manifest_site *site = &manifest->sites.items[i];
         /* Only a site that measures has rows, and it is always a function's entry. */
-        if (!tallies->sites[i].report.measures)
+        if (!tallies->sites[i].report.measures || site->shares_row)
             continue;
         const char *name = arena_printf(arena, "%s:%s", site->module, site->function);
         const uint64_t *before = table_get(&last, name);
@@ -175,21 +177,35 @@ static void add_log(const struct tallies *tallies, const size_t *places, struct 
     }
 }
 
-static void add_calibrations(const struct tallies *tallies, struct profile *profile)
+const char *calibration_subject(enum pt_mechanism subject)
 {
     static const char *const subjects[PT_CALIBRATION_COUNT] = {
         [PT_STEPPED] = "breakpoint",
         [PT_EMULATED] = "emulated-breakpoint",
         [PT_FTRACE] = "ftrace",
         [PT_JUMP] = "jump",
+        [PT_BOOSTED] = "boosted-breakpoint",
         [PT_SYSTEM_CALL] = "system-call",
         [PT_TRACEPOINT] = "tracepoint",
+        [PT_SOFT_INTERRUPT_RESIDUE] = "softirq",
         [PT_HARD_INTERRUPT_RESIDUE] = "interrupt",
         [PT_TIMER_INTERRUPT_RESIDUE] = "timer-interrupt",
-        [PT_SOFT_INTERRUPT_RESIDUE] = "softirq",
-        [PT_SWITCH_RESIDUE] = "context-switch",
+        [PT_DEVICE_INTERRUPT_RESIDUE] = "device-interrupt",
+        [PT_NMI_RESIDUE] = "nmi",
+        [PT_SWITCH_HOOK] = "context-switch",
+        [PT_INTERRUPT_HOOK] = "interrupt-hook",
+        [PT_FORK_HOOK] = "fork-hook",
+        [PT_TRACER_HOOKS] = "shared-tracepoint",
         [PT_LOOKUP_STEP] = "probe-lookup-step",
+        [PT_SHARED_KPROBE] = "shared-kprobe",
+        [PT_READING] = "reading",
     };
+    return subjects[subject];
+}
+
+/* The probes' own come first. */
+static void add_calibrations(const struct tallies *tallies, struct profile *profile)
+{
     for (size_t subject = 0; subject < PT_CALIBRATION_COUNT; subject++) {
         const struct pt_calibration_report *reports = tallies->calibrations[subject];
         if (!reports)
@@ -197,9 +213,9 @@ static void add_calibrations(const struct tallies *tallies, struct profile *prof
         struct correction *corrections = ARENA_ARRAY(&profile->arena, struct correction, tallies->columns);
         for (uint32_t i = 0; i < tallies->columns; i++)
             corrections[i] =
-                (struct correction){reports[i].inner, reports[i].outer, reports[i].spread, reports[i].lone};
+                (struct correction){reports[i].inner, reports[i].outer, reports[i].spread, reports[i].inner};
         VEC_PUSH_IN(&profile->arena, &profile->calibrations,
-                    (struct calibration){subjects[subject], corrections});
+                    (struct calibration){calibration_subject(subject), corrections});
     }
 }
 

@@ -9,3 +9,5 @@ void summarise(const struct tallies *tallies, struct profile *profile);
 
 /* For summary_paths.c. `places` gives each of the module's rows its index in the profile, plus 1, or 0. */
 void summarise_paths(const struct tallies *tallies, const size_t *places, struct profile *profile);
+/* As a result names it. */
+const char *calibration_subject(enum pt_mechanism subject);

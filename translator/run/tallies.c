@@ -96,6 +96,7 @@ static void add_tally(struct pt_tally *sum, const struct pt_tally *part)
     sum->total += part->total;
     sum->self += part->self;
     sum->raw_total += part->raw_total;
+    sum->in_interrupts += part->in_interrupts;
     sum->sum += part->sum;
     unsigned __int128 carry = 0;
     for (size_t i = 0; i < COUNT_OF(sum->squares); i++) {
@@ -114,6 +115,7 @@ bool tallies_add_row(struct tallies *tallies, uint32_t id, const struct pt_row_r
     row->counts.missed += counts->missed;
     row->counts.calls += counts->calls;
     row->counts.unmeasured += counts->unmeasured;
+    row->counts.unselected += counts->unselected;
     row->counts.interrupts += counts->interrupts;
     row->counts.switches += counts->switches;
     if (columns && !row->columns)

@@ -7,6 +7,7 @@ static void read_figures(struct document *document, json_object *object, const s
                          struct figures *figures)
 {
     figures->measured = row->calls > row->unmeasured ? row->calls - row->unmeasured : 0;
+    figures->in_interrupts = FIELD_UNKNOWN;
     document_fields(document, object, figure_fields, figures);
     json_object *histogram = document_member(document, object, "histogram", json_type_array, true), *element;
     EACH_ELEMENT(element, histogram) {

@@ -37,9 +37,9 @@ static uint32_t add_event(struct sema *sema, program_event_vec *events, struct s
             return (uint32_t)i;
         }
     }
-    if (events->count == PT_MAX_EVENTS) {
+    if (events->count == PT_MAX_NAMED_EVENTS) {
         diag_error(sema->diags, span, D_EVENT, "%s is over the limit of %d events", event.spec.name,
-                   PT_MAX_EVENTS);
+                   PT_MAX_NAMED_EVENTS);
         return 0;
     }
     VEC_PUSH_IN(sema->arena, events, event);

@@ -120,9 +120,12 @@ struct node *specialise(struct sema *sema, struct node *body, const struct probe
 /* variants.c: text that is the same for the sites that can share the handler. */
 const char *variant_of(struct sema *sema, const struct probe_decl *probe, const struct derivation *derivation,
                        const struct site *site);
-/* Whether the code may call measure() or read an argument by number, which only a real call allows. */
-bool handler_needs_calls(struct sema *sema, const struct probe_decl *probe,
-                         const struct derivation *derivation);
+enum handler_need {
+    NEEDS_CALLS = 1, /* it may call measure() or read an argument by number, which only a real call allows */
+    NEEDS_VARIABLES = 2,
+};
+unsigned handler_needs(struct sema *sema, const struct probe_decl *probe,
+                       const struct derivation *derivation);
 /* objects.c: says why a value from the kernel cannot be read. */
 void refusal_report(struct sema *sema, const struct node *refused);
 

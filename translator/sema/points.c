@@ -223,8 +223,10 @@ static bool expand_point(struct sema *sema, struct route route, const struct pro
         route.condition = point->condition;
 
     site_vec sites = {0};
-    sema->resolver.needs_calls =
-        names_function_or_tracepoint(point) && handler_needs_calls(sema, route.probe, route.derivation);
+    const unsigned needs =
+        names_function_or_tracepoint(point) ? handler_needs(sema, route.probe, route.derivation) : 0;
+    sema->resolver.needs_calls = needs & NEEDS_CALLS;
+    sema->resolver.reads_variables = needs & NEEDS_VARIABLES;
     sema->resolver.searched_widely = false;
     bool is_built_in = probes_resolve(&sema->resolver, point, &sites);
     size_t search_work = sema->resolver.searched_widely ? EXPANSION_WORK_PER_WIDE_SEARCH

@@ -132,7 +132,8 @@ struct attachment {
     struct span span;
     size_t order; /* in which the script first named it */
     step_vec steps, return_steps;
-    bool optional;
+    bool optional, has_parts;
+    uint32_t shares_row; /* see struct pt_site */
     uint32_t max_active, entry_data_size, argument_count;
 };
 
@@ -154,7 +155,7 @@ struct program {
     VEC(struct pt_symbol) module_symbols;
     struct pt_limits limits;
     unsigned effects; /* of every handler that can run */
-    bool suppresses_errors;
+    bool suppresses_errors, only_target;
 };
 
 /* TYPE_STATS for a statistic. */

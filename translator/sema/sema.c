@@ -89,6 +89,7 @@ struct error *sema_check(struct arena *arena, struct diagnostics *diags, const s
         .resolver = {arena, diags, input->target, input->verbose, .listing = input->goal != GOAL_PROGRAM},
     };
     sema.program->suppresses_errors = input->suppress_errors;
+    sema.program->only_target = input->only_target;
     sema.resolver.debuginfo = input->debuginfo;
     sema.resolver.code_reader = input->code_reader;
     for (sema_pass *const *pass = passes_for_goal[input->goal]; *pass && !failed(&sema); pass++)

@@ -26,6 +26,7 @@ struct sema_input {
     unsigned max_probes;
     bool unoptimized; /* -u */
     bool skip_bad_variables, suppress_errors;
+    bool only_target;
     bool verbose;
 };
 

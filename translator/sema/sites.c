@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Gathers the steps at each place in the kernel, in the order in which they run. */
+#include "manifest/manifest.h"
+#include "probes/variables.h"
 #include "sema/passes.h"
 
 #include <stdlib.h>
@@ -60,16 +62,67 @@ static int compare_sequences(const void *first, const void *second)
     return ORDER(a->site->family, b->site->family) ?: ORDER(a->site->sequence, b->site->sequence) ?: ORDER(a->order, b->order);
 }
 
+static const char *origin_key(struct sema *sema, const struct site *site)
+{
+    return arena_printf(sema->arena, "%p", (const void *)site->origin);
+}
+
+/* The copies and parts of a function count in the row of the first that is whole. */
+static void join_rows(struct sema *sema)
+{
+    struct attachment **first = sema->program->attachments.items;
+    struct table rows = {0}, parts = {0};
+    for (int round = 0; round < 2; round++) {
+        VEC_EACH(each, &sema->program->attachments) {
+            const struct site *site = (*each)->site;
+            if (!site->origin || site->is_part != (round == 1))
+                continue;
+            const char *key = origin_key(sema, site);
+            struct attachment **row = table_get(&rows, key);
+            if (row)
+                (*each)->shares_row = (uint32_t)(row - first) + 1;
+            else
+                table_set(sema->arena, &rows, key, each);
+            if (site->is_part)
+                table_set(sema->arena, &parts, key, each);
+        }
+    }
+    VEC_EACH(each, &sema->program->attachments)
+        (*each)->has_parts = parts.count && (*each)->site->origin && !(*each)->site->is_part &&
+                             table_get(&parts, origin_key(sema, (*each)->site));
+}
+
+static bool measures_calls(const struct program *program)
+{
+    VEC_EACH(event, &program->events)
+        if (event->uses & EVENT_PER_CALL)
+            return true;
+    return program->profile_events.count;
+}
+
 void sites_attach(struct sema *sema)
 {
     struct program *program = sema->program;
-    struct table attachments = {0};
+    struct table attachments = {0}, named_in_full = {0};
+    const bool measures = measures_calls(program);
+    VEC_EACH(step, &program->steps) {
+        const struct site *site = step->site;
+        /* The cost of the kernel's way to a tracepoint's probe goes by its number of arguments. */
+        if (measures && site->place == PLACE_TRACEPOINT)
+            site_frame(&sema->resolver, site);
+        if (site->function && !site->origin)
+            table_set(sema->arena, &named_in_full, site->identity, step);
+    }
     /* The library's probes go first: they set up what its functions give to the script. */
     for (int round = 0; round < 2; round++)
         VEC_EACH(step, &program->steps)
-            if (step->site->place != PLACE_NEVER && span_in_library(step->span) == (round == 0))
+            /* A part that is named in full fires for all of its calls, and so would repeat some of the
+             * function's. */
+            if (step->site->place != PLACE_NEVER && span_in_library(step->span) == (round == 0) &&
+                !(step->site->is_part && table_get(&named_in_full, step->site->identity)))
                 attach(sema, &attachments, *step);
     if (program->attachments.count)
         qsort(program->attachments.items, program->attachments.count, sizeof(struct attachment *),
               compare_sequences);
+    join_rows(sema);
 }

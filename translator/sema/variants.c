@@ -83,14 +83,22 @@ const char *variant_of(struct sema *sema, const struct probe_decl *probe, const 
 
 typedef VEC(const struct node *) node_stack;
 
+static unsigned own_needs(const struct node *node)
+{
+    if (node->kind == NODE_CONTEXT)
+        return NEEDS_VARIABLES;
+    if (node->kind != NODE_CALL)
+        return 0;
+    return strcmp(node->text, "measure") == 0      ? NEEDS_CALLS
+           : strcmp(node->text, "__argument") == 0 ? NEEDS_CALLS | NEEDS_VARIABLES
+                                                   : 0;
+}
+
 /* Pushes the bodies of the functions that the code calls, each once. */
-static bool needs_calls(struct sema *sema, const struct node *node, node_stack *pending)
+static unsigned code_needs(struct sema *sema, const struct node *node, node_stack *pending)
 {
     if (!node)
-        return false;
-    if (node->kind == NODE_CALL &&
-        (strcmp(node->text, "measure") == 0 || strcmp(node->text, "__argument") == 0))
-        return true;
+        return 0;
     AUTO_VEC definition_vec functions = {0};
     if (node->kind == NODE_CALL)
         library_functions(sema, node->text, node->span, &functions);
@@ -99,14 +107,13 @@ static bool needs_calls(struct sema *sema, const struct node *node, node_stack *
             VEC_PUSH(pending, (*each)->function->body);
         (*each)->visit = sema->visit;
     }
+    unsigned needs = own_needs(node);
     VEC_EACH(child, &node->children)
-        if (needs_calls(sema, *child, pending))
-            return true;
-    return false;
+        needs |= code_needs(sema, *child, pending);
+    return needs;
 }
 
-bool handler_needs_calls(struct sema *sema, const struct probe_decl *probe,
-                         const struct derivation *derivation)
+unsigned handler_needs(struct sema *sema, const struct probe_decl *probe, const struct derivation *derivation)
 {
     AUTO_VEC node_stack pending = {0};
     VEC_PUSH(&pending, probe->body);
@@ -115,8 +122,8 @@ bool handler_needs_calls(struct sema *sema, const struct probe_decl *probe,
         VEC_PUSH(&pending, derivation->alias->epilogue);
     }
     sema->visit++;
+    unsigned needs = 0;
     while (pending.count)
-        if (needs_calls(sema, pending.items[--pending.count], &pending))
-            return true;
-    return false;
+        needs |= code_needs(sema, pending.items[--pending.count], &pending);
+    return needs;
 }

@@ -35,3 +35,33 @@ unsigned long pt_arch_return_address(struct pt_regs *registers)
 {
     return registers->regs[30];
 }
+
+bool pt_arch_had_interrupts_on(const struct pt_regs *registers)
+{
+    return !(registers->pstate & PSR_I_BIT) && irqs_priority_unmasked(registers);
+}
+
+/* A probe at a function's start is on the landing pad itself. */
+bool pt_arch_follows_landing_pad(const struct kprobe *probe)
+{
+    return false;
+}
+
+void pt_arch_emulate(struct kprobe *probe, struct pt_regs *registers)
+{
+    probe->ainsn.api.handler((__force u32)probe->opcode, (long)probe->addr, registers);
+}
+
+void *pt_arch_step_end(const struct kprobe *probe)
+{
+    return NULL;
+}
+
+int pt_arch_watch_nmis(void (*callback)(bool is_entry))
+{
+    return 0;
+}
+
+void pt_arch_unwatch_nmis(void)
+{
+}

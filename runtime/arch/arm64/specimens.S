@@ -12,17 +12,17 @@ SYM_CODE_END(\name)
 	.endm
 
 	.macro specimens prefix, first
-	specimen \prefix\()_bare, "\first", "ret"
-	specimen \prefix\()_bare_tail, "\first", "b \prefix\()_bare"
-	specimen \prefix\()_single, "\first", "ret"
-	specimen \prefix\()_pair, "\first", "ret"
-	specimen \prefix\()_pair_tail, "\first", "b \prefix\()_pair"
+	specimen \prefix\()_bare, "\first", "b pt_mark"
+	specimen \prefix\()_probed, "\first", "b pt_mark"
+	specimen \prefix\()_tail, "\first", "b \prefix\()_probed"
 	.endm
 
 	/* What ftrace leaves at the start of most functions. */
 	specimens pt_stepped, "mov x9, x30"
 	/* Relative to the program counter, so it cannot run out of line. */
 	specimens pt_emulated, "adr x9, ."
+
+	specimen pt_arch_unused_code, "mov x9, x30", "ret"
 
 SYM_FUNC_START(pt_arch_known_loop)
 1:	subs	x0, x0, #1

@@ -2,23 +2,26 @@
 #include "arch/arch.h"
 
 #include <linux/kprobes.h>
+#include <linux/uaccess.h>
 
 #include <asm/text-patching.h>
 
 PT_DECLARE_SPECIMENS(pt_stepped)
+PT_DECLARE_SPECIMENS(pt_boosted)
 PT_DECLARE_SPECIMENS(pt_emulated)
 PT_DECLARE_SPECIMENS(pt_ftrace)
 PT_DECLARE_SPECIMENS(pt_jump)
 
 const struct pt_specimen pt_specimens[PT_MECHANISM_COUNT][PT_SPECIMEN_COUNT] = {
-    [PT_STEPPED] = PT_SPECIMENS(pt_stepped),
-    [PT_EMULATED] = PT_SPECIMENS(pt_emulated),
-    [PT_FTRACE] = PT_SPECIMENS(pt_ftrace),
+    [PT_STEPPED] = PT_SPECIMENS(pt_stepped),   [PT_BOOSTED] = PT_SPECIMENS(pt_boosted),
+    [PT_EMULATED] = PT_SPECIMENS(pt_emulated), [PT_FTRACE] = PT_SPECIMENS(pt_ftrace),
     [PT_JUMP] = PT_SPECIMENS(pt_jump),
 };
 
 static enum pt_mechanism breakpoint_mechanism(const struct kprobe *probe)
 {
+    if (!IS_ENABLED(CONFIG_PREEMPTION) && probe->ainsn.boostable)
+        return PT_BOOSTED;
     return probe->ainsn.emulate_op ? PT_EMULATED : PT_STEPPED;
 }
 
@@ -33,7 +36,8 @@ u32 pt_arch_mechanisms(struct kprobe *probe)
 
 bool pt_arch_uses(struct kprobe *probe, enum pt_mechanism mechanism)
 {
-    return mechanism != PT_JUMP || READ_ONCE(*probe->addr) == JMP32_INSN_OPCODE;
+    return mechanism == PT_JUMP ? READ_ONCE(*probe->addr) == JMP32_INSN_OPCODE
+                                : pt_arch_mechanisms(probe) == BIT(mechanism);
 }
 
 /* The breakpoint's trap is entered as an NMI. */
@@ -46,7 +50,7 @@ enum pt_mechanism pt_arch_mechanism(struct kprobe *probe)
 
 int pt_arch_probed_preempt_count(enum pt_mechanism mechanism)
 {
-    bool trapped = mechanism == PT_STEPPED || mechanism == PT_EMULATED;
+    bool trapped = mechanism != PT_FTRACE && mechanism != PT_JUMP;
 
     return preempt_count() - (trapped ? NMI_OFFSET + HARDIRQ_OFFSET : 0);
 }
@@ -54,4 +58,37 @@ int pt_arch_probed_preempt_count(enum pt_mechanism mechanism)
 unsigned long pt_arch_return_address(struct pt_regs *registers)
 {
     return *(unsigned long *)registers->sp;
+}
+
+bool pt_arch_had_interrupts_on(const struct pt_regs *registers)
+{
+    return registers->flags & X86_EFLAGS_IF;
+}
+
+bool pt_arch_follows_landing_pad(const struct kprobe *probe)
+{
+    /* ENDBR64, inverted so that this code holds none; then what kernels put in the place of an unused one. */
+    static const u32 inverted_pads[] = {~0xfa1e0ff3U, ~0x001f0f66U, ~0xd6401f0fU};
+    u32 before;
+
+    if (!IS_ENABLED(CONFIG_X86_KERNEL_IBT) || !(probe->flags & KPROBE_FLAG_ON_FUNC_ENTRY) ||
+        copy_from_kernel_nofault(&before, probe->addr - sizeof(before), sizeof(before)))
+        return false;
+    before = ~before;
+    OPTIMIZER_HIDE_VAR(before);
+    for (size_t i = 0; i < ARRAY_SIZE(inverted_pads); i++)
+        if (before == inverted_pads[i])
+            return true;
+    return false;
+}
+
+void pt_arch_emulate(struct kprobe *probe, struct pt_regs *registers)
+{
+    probe->ainsn.emulate_op(probe, registers);
+}
+
+/* A second breakpoint follows the instruction's copy. */
+void *pt_arch_step_end(const struct kprobe *probe)
+{
+    return probe->ainsn.insn + probe->ainsn.size;
 }

@@ -5,8 +5,14 @@
 	.text
 
 	/* A symbol within five bytes of a probe keeps the kernel from turning it into a jump. */
-	.macro first_stepped name
+	.macro first_boosted name
 	nop
+\name\()_rest:
+	.endm
+
+	/* The kernel boosts no instruction that has this prefix. */
+	.macro first_stepped name
+	.byte	0x2e, 0x90
 \name\()_rest:
 	.endm
 
@@ -33,26 +39,23 @@
 	.macro specimen name, mechanism, callee
 SYM_FUNC_START(\name)
 	first_\mechanism \name
-	.ifb \callee
-	RET
-	.else
 	jmp	\callee
-	.endif
 SYM_FUNC_END(\name)
 	.endm
 
 	.macro specimens mechanism
-	specimen pt_\mechanism\()_bare, \mechanism
-	specimen pt_\mechanism\()_bare_tail, \mechanism, pt_\mechanism\()_bare
-	specimen pt_\mechanism\()_single, \mechanism
-	specimen pt_\mechanism\()_pair, \mechanism
-	specimen pt_\mechanism\()_pair_tail, \mechanism, pt_\mechanism\()_pair
+	specimen pt_\mechanism\()_bare, \mechanism, pt_mark
+	specimen pt_\mechanism\()_probed, \mechanism, pt_mark
+	specimen pt_\mechanism\()_tail, \mechanism, pt_\mechanism\()_probed
 	.endm
 
 	specimens stepped
+	specimens boosted
 	specimens emulated
 	specimens ftrace
 	specimens jump
+
+	specimen pt_arch_unused_code, stepped, pt_mark
 
 SYM_FUNC_START(pt_arch_known_loop)
 1:	decq	%rdi

@@ -29,7 +29,7 @@ static struct pt_live_site *batched_site(unsigned long address)
     struct pt_probe *probe;
 
     hlist_for_each_entry_rcu_notrace(probe, batch_chain(address),
-                                     in_batch) if ((unsigned long)probe->kretprobe.kp.addr ==
+                                     in_batch) if ((unsigned long)probe->own.kprobe.addr ==
                                                    address) return probe->live;
     return NULL;
 }
@@ -51,11 +51,13 @@ static PT_FLATTEN void on_batched(unsigned long address, unsigned long caller, s
 }
 
 /* Permanent, so that kernel.ftrace_enabled=0 cannot silence it. */
-static struct ftrace_ops batch_hook = {.func = on_batched,
-                                       .flags = FTRACE_OPS_FL_SAVE_REGS | FTRACE_OPS_FL_PERMANENT};
+static const struct ftrace_ops new_batch_hook = {.func = on_batched,
+                                                 .flags = FTRACE_OPS_FL_SAVE_REGS | FTRACE_OPS_FL_PERMANENT};
+static struct ftrace_ops batch_hook;
 
 int pt_batch_create(struct pt_probe *probes, size_t count)
 {
+    batch_hook = new_batch_hook;
     batch.probes = probes;
     batch.count = count;
     batch.bits = order_base_2(count + 1) + 2;
@@ -78,8 +80,11 @@ static int hook_addresses(u32 count)
         unregister_ftrace_function(&batch_hook);
         batch.is_hooked = false;
     }
-    if (!batch.is_hooked)
+    if (!batch.is_hooked) {
+        /* Some kernels leave it pointing at what they freed. */
         ftrace_free_filter(&batch_hook);
+        batch_hook = new_batch_hook;
+    }
     return error;
 }
 
@@ -89,9 +94,9 @@ int pt_batch_update(void)
     u32 count = 0;
 
     for (struct pt_probe *probe = batch.probes; probe < batch.probes + batch.count; probe++) {
-        const unsigned long address = (unsigned long)probe->kretprobe.kp.addr;
+        const unsigned long address = (unsigned long)probe->own.kprobe.addr;
         /* A probe is gone with its module's __init code, whose address another module may get. */
-        const bool wanted = probe->registered && probe->is_batched && !kprobe_gone(&probe->kretprobe.kp);
+        const bool wanted = probe->registered && probe->is_batched && !kprobe_gone(&probe->own.kprobe);
 
         if (wanted)
             batch.addresses[count++] = address;

@@ -5,57 +5,21 @@
 #include "arch/arch.h"
 #include "kernel/hit.h"
 #include "kernel/memory.h"
-#include "kernel/tasks.h"
 #include "providers/kprobe/batch.h"
-#include "providers/kprobe/lookup.h"
 #include "providers/kprobe/traps.h"
 
 #include <linux/module.h>
 #include <linux/sched/signal.h>
-#include <linux/sizes.h>
-
-/* The kernel reserves each site's returns in advance. This much memory is shared out between the sites. */
-#define POOL_BUDGET SZ_64M
-#define POOL_MIN 256
-#define POOL_AMPLE 2048
 
 /* Guards everything here against the module notifier. */
 static DEFINE_MUTEX(probes_lock);
 /* One for each site of any family, then the calibration's. */
 static struct pt_probe *probes;
-static size_t pool_budget_per_site;
-static u32 ample_pool;
 static bool started, notified;
 
 static size_t probe_count(void)
 {
     return pt_script.site_count + PT_CALIBRATION_PROBES;
-}
-
-static void plan_pools(void)
-{
-    u32 sites = 0;
-
-    EACH_SITE_OF(live, PT_FAMILY_KPROBE)
-        sites += pt_site_needs_return(live);
-    pool_budget_per_site = POOL_BUDGET / max(sites, 1U);
-    /* Every task that there is may sleep in one function, and more may be started. */
-    ample_pool = POOL_AMPLE + 2 * pt_tasks_count();
-}
-
-static size_t instance_size(const struct pt_live_site *live)
-{
-    /* Newer kernels also give each CPU a ring that could hold them all, rounded up to a power of two. */
-    return sizeof(struct kretprobe_instance) + pt_pair_size(live) + 2 * sizeof(void *) * num_possible_cpus();
-}
-
-static int pool_size(const struct pt_live_site *live)
-{
-    u32 least = max_t(u32, POOL_MIN, 2 * num_possible_cpus());
-
-    if (!pt_site_needs_return(live))
-        return 0;
-    return live->site->max_active ?: pt_script.limits.max_active ?: max_t(u32, least, min_t(size_t, pool_budget_per_site / instance_size(live), ample_pool));
 }
 
 /* Once for each site, however often its module comes. The probe points at its name while it is registered. */
@@ -69,59 +33,51 @@ static int prepare_site(struct pt_live_site *live)
         return -ENOMEM;
     snprintf(live->provider, size, "%s%s%s", site->module ?: "", site->module ? ":" : "", site->symbol);
     probes[live->index].live = live;
-    return pt_memory_charge((u64)pool_size(live) * instance_size(live));
+    return 0;
 }
 
 /* The batch is never calibrated, and has no switch for each probe. */
 static bool may_batch(const struct pt_live_site *live)
 {
-    return IS_ENABLED(CONFIG_KPROBES_ON_FTRACE) && !pt_config.call_counters && !pt_site_needs_return(live) &&
+    return IS_ENABLED(CONFIG_KPROBES_ON_FTRACE) && !(pt_config.flags & PT_ONLY_KPROBES) &&
+           !pt_config.call_counters && !pt_site_needs_return(live) && !live->is_part &&
            !pt_site_has_conditions(live->site);
 }
 
 static int attach_site(struct pt_live_site *live)
 {
     struct pt_probe *probe = &probes[live->index];
-    struct kprobe *kprobe = &probe->kretprobe.kp;
-    const struct kprobe place = {.symbol_name = live->provider,
-                                 .offset = live->site->offset,
-                                 .flags = may_batch(live) ? KPROBE_FLAG_DISABLED : 0};
-    int error = pt_probe_register(probe, live, &place, pool_size(live));
+    struct kprobe *kprobe = &probe->own.kprobe;
+    const bool waits_for_batch = may_batch(live);
+    const struct pt_kprobe place = {.kprobe = {.symbol_name = live->provider,
+                                               .offset = live->site->offset,
+                                               .flags = waits_for_batch ? KPROBE_FLAG_DISABLED : 0}};
+    int error = pt_probe_register(probe, live, &place, pt_pool_of(live));
 
     live->address = (unsigned long)kprobe->addr;
     if (error)
         return error;
     live->report.mechanisms |= pt_arch_mechanisms(kprobe);
-    probe->is_batched = place.flags && kprobe_ftrace(kprobe);
-    return place.flags && !probe->is_batched ? enable_kprobe(kprobe) : 0;
+    probe->is_batched = waits_for_batch && kprobe_ftrace(kprobe);
+    return waits_for_batch && !probe->is_batched ? enable_kprobe(kprobe) : 0;
 }
 
 static int calibrate(void)
 {
     u32 mechanisms = 0;
-    int error;
 
     EACH_SITE_OF(live, PT_FAMILY_KPROBE)
         mechanisms |= live->report.mechanisms;
-    error = pt_traps_calibrate(mechanisms, probes + pt_script.site_count);
-    pt_lookup_count_steps(probes, probe_count());
-    return error;
+    return pt_config.call_counters ? pt_traps_calibrate(mechanisms, probes + pt_script.site_count) : 0;
 }
 
 static void collect_probe(struct pt_probe *probe)
 {
-    const struct kprobe *kprobe = &probe->kretprobe.kp;
-    unsigned long reentries = READ_ONCE(kprobe->nmissed);
-    int misses = READ_ONCE(probe->kretprobe.nmissed);
+    const unsigned long reentries = READ_ONCE(probe->own.kprobe.nmissed);
 
-    if (started) {
+    if (started)
         atomic64_add(reentries - probe->collected_reentries, &probe->live->reentries);
-        atomic64_add((u32)misses - (u32)probe->collected_misses, &probe->live->missed_returns);
-    }
     probe->collected_reentries = reentries;
-    probe->collected_misses = misses;
-    /* The list holds the probe and, at most, the kernel's wrapper around it. */
-    probe->live->report.shared |= READ_ONCE(kprobe->list.next) != READ_ONCE(kprobe->list.prev);
 }
 
 static void collect_all(void)
@@ -134,7 +90,7 @@ static void collect_all(void)
 static void refresh_all(void)
 {
     EACH_SITE_OF(live, PT_FAMILY_KPROBE) {
-        struct kprobe *kprobe = &probes[live->index].kretprobe.kp;
+        struct kprobe *kprobe = &probes[live->index].own.kprobe;
         bool wanted = pt_site_enabled(live->site);
 
         if (!probes[live->index].registered || probes[live->index].is_batched || kprobe_gone(kprobe) ||
@@ -182,13 +138,14 @@ static int on_module(struct notifier_block *block, unsigned long state, void *da
     const struct module *module = data;
 
     mutex_lock(&probes_lock);
+    WRITE_ONCE(pt_attaching_task, current);
     if (state == MODULE_STATE_COMING) {
         module_comes(module);
     } else if (state == MODULE_STATE_GOING) {
         collect_all();
         detach_module(module);
-        pt_lookup_count_steps(probes, probe_count());
     }
+    WRITE_ONCE(pt_attaching_task, NULL);
     mutex_unlock(&probes_lock);
     return NOTIFY_DONE;
 }
@@ -220,8 +177,7 @@ static int attach_kprobes(void)
     probes = pt_reserve(probe_count(), sizeof(*probes));
     if (!probes)
         return -ENOMEM;
-    plan_pools();
-    error = pt_batch_create(probes, pt_script.site_count);
+    error = pt_pools_create() ?: pt_batch_create(probes, pt_script.site_count);
     EACH_SITE_OF(live, PT_FAMILY_KPROBE)
         error = error ?: prepare_site(live);
     error = error ?: PT_FALLIBLE(register_module_notifier(&notifier));
@@ -240,6 +196,7 @@ static void detach_kprobes(void)
         unregister_module_notifier(&notifier);
     pt_probes_unregister(probes, probe_count(), NULL, NULL);
     pt_batch_update();
+    pt_pools_destroy();
     probes = NULL;
 }
 

@@ -1,0 +1,215 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "kernel/call.h"
+
+#include "arch/arch.h"
+#include "kernel/memory.h"
+#include "kernel/profile.h"
+
+static struct pt_call *call_of(struct pt_pair *pair)
+{
+    return (struct pt_call *)(pair + 1);
+}
+
+static char *entry_data_of(struct pt_pair *pair)
+{
+    return (char *)call_of(pair) + pair->live->call_size;
+}
+
+size_t pt_pair_size(const struct pt_live_site *live)
+{
+    return sizeof(struct pt_pair) + live->call_size + live->site->entry_data_size;
+}
+
+int pt_calls_create(void)
+{
+    size_t size = sizeof(struct pt_pair) + pt_call_size(pt_config.call_counters);
+    u32 number;
+
+    EACH_SITE(live)
+        size = max(size, pt_pair_size(live));
+    for_each_possible_cpu(number) {
+        struct pt_cpu *cpu = per_cpu(pt_cpus, number);
+
+        cpu->spare_pair = pt_reserve_on(size, cpu->worker.node);
+        if (!cpu->spare_pair)
+            return -ENOMEM;
+    }
+    return 0;
+}
+
+bool pt_call_continues(const struct pt_cpu *cpu, const struct pt_live_site *part, struct pt_pair *around)
+{
+    if (!around || !around->live->has_parts || around->live->row != part->row || !around->awaits_part ||
+        around->interrupt_counts != (cpu->preempt & PT_IN_INTERRUPT))
+        return false;
+    /* From here on, a call of the part is a recursion. */
+    around->awaits_part = false;
+    return true;
+}
+
+static void open_lone(struct pt_cpu *cpu, struct pt_pair *pair, u32 row, bool has_row)
+{
+    pair->is_quick = pair->live->is_only_measured && cpu->account.trap->is_known;
+    pt_call_open_lone(&cpu->account, call_of(pair), row);
+    if (has_row)
+        cpu->book->rows[row].counts.opened++;
+}
+
+/* The kernel's count no longer tells of an interrupt while it gets ready to run softirqs on its way out. */
+static bool is_on_way_to_softirqs(struct pt_cpu *cpu, const struct pt_regs *registers)
+{
+    if (!cpu->due_softirqs.vectors || cpu->account.top != cpu->account.levels)
+        return false;
+    if (!pt_arch_had_interrupts_on(registers))
+        return true;
+    cpu->due_softirqs.vectors = 0;
+    return false;
+}
+
+static noinline bool open_among_others(struct pt_cpu *cpu, struct pt_pair *pair,
+                                       const struct pt_regs *registers, u32 row)
+{
+    const enum pt_level_kind level = pt_hit_level(cpu)
+                                         ?: is_on_way_to_softirqs(cpu, registers) ? PT_SOFT_INTERRUPT
+                                                                                  : PT_TASK;
+
+    if (level > cpu->account.top->kind)
+        pt_account_raise(&cpu->account, level, cpu->preempt & PT_IN_SOFTIRQ);
+    return (row != PT_NO_ROW && pt_profile_open(cpu, call_of(pair), row)) ||
+           (pair->live->always_opens && pt_call_open(&cpu->account, call_of(pair), PT_NO_ROW, PT_NO_PATH));
+}
+
+static bool can_be_lone(const struct pt_cpu *cpu)
+{
+    return !cpu->account.watching && !(cpu->preempt & PT_IN_INTERRUPT);
+}
+
+/* Returns the row that measure() chose, or PT_NO_ROW. */
+static u32 run_entry_handlers(struct pt_cpu *cpu, struct pt_pair *pair, struct pt_regs *registers)
+{
+    const struct pt_live_site *live = pair->live;
+    struct pt_worker *worker = &cpu->worker;
+
+    if (live->is_selective && !pt_current_is_selected()) {
+        cpu->book->rows[live->row].counts.unselected += !pt_hit_is_own(cpu);
+        return PT_NO_ROW;
+    }
+    worker->context.entry_data = entry_data_of(pair);
+    worker->site = live->row;
+    worker->row = PT_NO_ROW;
+    pt_hit_run(cpu, live, &live->in, registers);
+    worker->site = PT_NO_ROW;
+    return worker->row;
+}
+
+static PT_FLATTEN bool enter_by_handlers(struct pt_cpu *cpu, struct pt_pair *pair, struct pt_regs *registers)
+{
+    const struct pt_live_site *live = pair->live;
+    u32 row;
+
+    if (!pt_site_is_armed(live))
+        return false;
+    row = run_entry_handlers(cpu, pair, registers);
+    pair->opened = row != PT_NO_ROW || live->always_opens;
+    if (pair->opened && can_be_lone(cpu))
+        open_lone(cpu, pair, row, row != PT_NO_ROW);
+    else if (pair->opened)
+        pair->opened = open_among_others(cpu, pair, registers, row);
+    if (unlikely(live->has_parts)) {
+        pair->awaits_part = true;
+        pair->interrupt_counts = cpu->preempt & PT_IN_INTERRUPT;
+        return true;
+    }
+    return pair->opened || live->site->return_step_count;
+}
+
+bool pt_call_enter(struct pt_cpu *cpu, struct pt_live_site *live, struct pt_regs *registers,
+                   struct pt_pair *pair)
+{
+    pair->live = live;
+    /* What a bare measure() would do in a task, without running it. */
+    if (live->measures_all && can_be_lone(cpu) && pt_site_is_armed(live) && pt_current_is_surely_other() &&
+        (!live->is_selective || pt_in_target_set(current->tgid))) {
+        open_lone(cpu, pair, live->row, true);
+        return pair->opened = true;
+    }
+    return enter_by_handlers(cpu, pair, registers);
+}
+
+noinline void pt_call_miss(struct pt_cpu *cpu, struct pt_live_site *live, struct pt_regs *registers)
+{
+    bool is_measured;
+
+    if (!pt_site_is_armed(live))
+        return;
+    cpu->spare_pair->live = live;
+    is_measured = run_entry_handlers(cpu, cpu->spare_pair, registers) != PT_NO_ROW;
+    if (is_measured)
+        cpu->book->rows[live->row].counts.missed++;
+    cpu->worker.losses[PT_LOSS_MISSED_RETURNS] += is_measured || live->site->return_step_count;
+}
+
+/* False when the call's ledger is gone, so that nothing is known of its cost. */
+static bool close_call(struct pt_cpu *cpu, struct pt_call *call)
+{
+    const bool closed = pt_call_close(&cpu->account, call, &cpu->cost);
+
+    if (call->row != PT_NO_ROW)
+        pt_profile_close(cpu, call, closed ? &cpu->cost : NULL);
+    cpu->worker.losses[PT_LOSS_MISSED_RETURNS] += !closed && call->row != PT_NO_ROW;
+    return closed;
+}
+
+static PT_FLATTEN void return_by_ledger(struct pt_cpu *cpu, const struct pt_trap *trap,
+                                        struct pt_regs *registers, struct pt_pair *pair)
+{
+    pt_hit_advance(cpu, trap);
+    cpu->preempt = preempt_count();
+    if (pair->opened && close_call(cpu, call_of(pair)))
+        cpu->worker.cost = &cpu->cost;
+    cpu->worker.context.entry_data = entry_data_of(pair);
+    pt_hit_run(cpu, pair->live, &pair->live->out, registers);
+    if (cpu->worker.cost) {
+        cpu->worker.cost = NULL;
+        pt_account_lower(&cpu->account);
+    }
+}
+
+void pt_call_return(struct pt_cpu *cpu, const struct pt_trap *trap, struct pt_regs *registers,
+                    struct pt_pair *pair)
+{
+    struct pt_account *account = &cpu->account;
+    const struct pt_call *call = call_of(pair);
+
+    if (account->lone == call && pair->is_quick && !(account->begin.missing | account->end.missing) &&
+        account->begin.values[cpu->witness] != account->end.values[cpu->witness] &&
+        pt_book_record_lone(cpu->book, call->row, account, trap))
+        pt_call_drop_lone(account);
+    else
+        return_by_ledger(cpu, trap, registers, pair);
+}
+
+static const struct pt_cost_column *cost_of(struct pt_context *c, u32 event)
+{
+    const struct pt_cost *cost = pt_worker_of(c)->cost;
+    u32 counter = pt_config.script_events[event];
+
+    if (likely(cost && !(cost->missing & BIT(counter))))
+        return &cost->columns[counter];
+    c->state = PT_ABANDONED;
+    return NULL;
+}
+
+pt_s64 pt_delta(struct pt_context *c, pt_u32 event)
+{
+    const struct pt_cost_column *column = cost_of(c, event);
+
+    return column ? (s64)column->all : 0;
+}
+
+pt_s64 pt_self(struct pt_context *c, pt_u32 event)
+{
+    const struct pt_cost_column *column = cost_of(c, event);
+
+    return column ? (s64)column->self : 0;
+}
