@@ -21,7 +21,7 @@ static struct change compare_event(const struct diff *diff, const struct diff_ro
         change.verdict = !row->rows[0] ? VERDICT_CAME : !row->rows[1] ? VERDICT_WENT : VERDICT_UNMEASURED;
         return change;
     }
-    change.verdict = diff_judge(diff, before, after);
+    change.verdict = diff_judge(diff, row->rows, event);
     change.percent = before->mean > 0  ? 100 * (after->mean - before->mean) / before->mean
                      : after->mean > 0 ? INFINITY
                                        : 0;

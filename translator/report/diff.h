@@ -57,8 +57,16 @@ const char *diff_source_name(struct arena *arena, const char *name);
 /* diff_renames.c: sets `replaces`. */
 void diff_find_renames(struct diff *diff);
 
+/*
+ * diff_callees.c: what one side's row spent in functions that the other run measured too, and that the other
+ * side's row never came to.
+ */
+double diff_cost_of_other_callees(const struct diff *diff, const struct profile_row *const rows[2],
+                                  size_t side, size_t event);
+
 /* diff_noise.c */
-enum verdict diff_judge(const struct diff *diff, const struct figures *before, const struct figures *after);
+/* Both rows have the event measured. */
+enum verdict diff_judge(const struct diff *diff, const struct profile_row *const rows[2], size_t event);
 /* Whether chance does not explain a difference of so many standard errors, in any of the diff's rows. */
 bool diff_is_significant(const struct diff *diff, double errors);
 

@@ -23,11 +23,11 @@ static bool is_beyond(double before, double after, long double percent)
 static void limit_row(const struct diff *diff, struct diff_row *row, size_t event, long double percent)
 {
     struct change *change = &row->changes[event];
-    const struct figures *before = diff_figures(diff, 0, row->rows[0] ?: row->replaces, event),
-                         *after = change->figures[1];
+    const struct profile_row *const rows[] = {row->rows[0] ?: row->replaces, row->rows[1]};
+    const struct figures *before = diff_figures(diff, 0, rows[0], event), *after = change->figures[1];
     if (!before || !after || !is_beyond(before->mean, after->mean, percent))
         return;
-    const enum verdict verdict = diff_judge(diff, before, after);
+    const enum verdict verdict = diff_judge(diff, rows, event);
     change->over_limit |= verdict == VERDICT_UP;
     change->may_be_over |= verdict == VERDICT_UNSURE;
 }

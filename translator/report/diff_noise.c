@@ -73,24 +73,34 @@ static bool is_gross(const struct figures *low, const struct figures *high)
            mean_without_dearest(high) >= factor * mean_without_dearest(low);
 }
 
-static bool is_above(const struct diff *diff, const struct figures *low, const struct figures *high)
+/* Whether the row of that side costs more than the other. */
+static bool is_above(const struct diff *diff, const struct profile_row *const rows[2], size_t side,
+                     size_t event)
 {
+    const struct figures *low = diff_figures(diff, !side, rows[!side], event),
+                         *high = diff_figures(diff, side, rows[side], event);
     /* The variance of a count of samples is known, and not estimated. */
     if (diff->is_of_samples)
         return diff_is_significant(diff, (high->mean - low->mean) /
                                              sqrt(variance_of_mean(low) + variance_of_mean(high)));
-    return diff_is_significant(diff, mean_errors(low, high)) ||
-           diff_is_significant(diff, rank_errors(low, high)) || is_gross(low, high);
+    if (diff_is_significant(diff, mean_errors(low, high)) ||
+        diff_is_significant(diff, rank_errors(low, high)))
+        return true;
+    /* A timer may find work in one run and none in the next. That is another way through the same code. */
+    return is_gross(low, high) && diff_cost_of_other_callees(diff, rows, side, event) <
+                                      (high->mean - low->mean) * (double)high->measured / 2;
 }
 
-enum verdict diff_judge(const struct diff *diff, const struct figures *before, const struct figures *after)
+enum verdict diff_judge(const struct diff *diff, const struct profile_row *const rows[2], size_t event)
 {
+    const struct figures *before = diff_figures(diff, 0, rows[0], event),
+                         *after = diff_figures(diff, 1, rows[1], event);
     const double rise = after->mean - before->mean;
     if (rise == 0)
         return VERDICT_SAME;
     if (fabs(rise) <= fmax((double)before->noise, (double)after->noise))
         return VERDICT_NOISE;
-    if (rise > 0 ? is_above(diff, before, after) : is_above(diff, after, before))
+    if (is_above(diff, rows, rise > 0, event))
         return rise > 0 ? VERDICT_UP : VERDICT_DOWN;
     return before->measured < FEW_CALLS || after->measured < FEW_CALLS ? VERDICT_UNSURE : VERDICT_NOISE;
 }

@@ -4,6 +4,7 @@ libbase_a_SOURCES += \
 	translator/report/derived.h \
 	translator/report/diff.c \
 	translator/report/diff.h \
+	translator/report/diff_callees.c \
 	translator/report/diff_gate.c \
 	translator/report/diff_match.c \
 	translator/report/diff_noise.c \
