@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # Each folder lists its own files in its local.mk.
 
-AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/translator -I$(srcdir)/runtime -Itranslator $(JSONC_CFLAGS) $(LIBELF_CFLAGS) \
-	$(LIBDW_CFLAGS) $(LIBBPF_CFLAGS) $(CAPSTONE_CFLAGS)
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/translator -I$(srcdir)/runtime -I$(srcdir) -Itranslator \
+	$(JSONC_CFLAGS) $(LIBELF_CFLAGS) $(LIBDW_CFLAGS) $(LIBBPF_CFLAGS) $(CAPSTONE_CFLAGS)
 AM_CFLAGS = -std=gnu11 -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla $(WERROR)
 
 bin_PROGRAMS =
@@ -11,7 +11,7 @@ BUILT_SOURCES =
 CLEANFILES =
 EXTRA_DIST = .ci CHANGELOG.md dev bench $(addprefix debian/,changelog control copyright pmtap.install pmtap-run.install rules source)
 
-# libbase.a needs only libc, so that pmtap-run can link it. libpmtap.a is the rest of the translator.
+# libbase.a needs only libc, so that pmtap-run can link it. libpmtap.a is the rest.
 noinst_LIBRARIES = libbase.a libpmtap.a
 libbase_a_SOURCES =
 libpmtap_a_SOURCES =
@@ -19,50 +19,47 @@ nodist_libpmtap_a_SOURCES =
 PMTAP_LIBS = libpmtap.a libbase.a $(JSONC_LIBS) $(LIBDW_LIBS) $(LIBBPF_LIBS) $(LIBELF_LIBS) $(PFM_LIBS) \
 	$(CAPSTONE_LIBS) -lm
 
-include translator/base/local.mk
-
+include base/local.mk
+include runtime/local.mk
 include translator/diag/local.mk
 include translator/syntax/local.mk
+include translator/target/local.mk
 include translator/debuginfo/local.mk
+include translator/events/local.mk
+include translator/manifest/local.mk
 include translator/probes/local.mk
 include translator/sema/local.mk
 include translator/codegen/local.mk
+include translator/build/local.mk
+include results/local.mk
+include results/saved/local.mk
+include loader/local.mk
+include guests/local.mk
+include analysis/disasm/local.mk
+include analysis/local.mk
+include doctor/local.mk
+include cli/local.mk
 include tapsets/local.mk
 include examples/local.mk
 include doc/local.mk
 include completion/local.mk
-
-include translator/target/local.mk
-include translator/build/local.mk
-include translator/vm/local.mk
-include translator/doctor/local.mk
-include translator/cli/local.mk
 include testsuite/local.mk
-
-include translator/events/local.mk
-include translator/manifest/local.mk
-include translator/report/local.mk
-include translator/saved/local.mk
-include translator/disasm/local.mk
-include translator/inspect/local.mk
-include translator/run/local.mk
-include runtime/local.mk
 include testsuite/unit/local.mk
 include testsuite/fuzz/local.mk
 
 # pmtap builds the runtime for each kernel, and the agent and pmtap-run for each guest, from installed sources.
-installed_sources = runtime translator/vm/agent translator/base translator/run translator/manifest translator/report
+installed_sources = runtime guests/agent base loader translator/manifest results
 EXTRA_DIST += runtime
 
 install-data-local: install-manual-pages
-	(cd $(srcdir) && find $(installed_sources) -name '*.[chS]' -o -name Kbuild -o -name 'page.*') | \
+	(cd $(srcdir) && find $(installed_sources) -name saved -prune -o \( -name '*.[chS]' -o -name Kbuild -o -name 'page.*' \) -print) | \
 	while read -r file; do \
 	    $(MKDIR_P) "$(DESTDIR)$(pkgdatadir)/$${file%/*}" && \
 	    $(INSTALL_DATA) "$(srcdir)/$$file" "$(DESTDIR)$(pkgdatadir)/$$file" || exit; \
 	done
 
 uninstall-local: uninstall-manual-pages
-	rm -rf "$(DESTDIR)$(pkgdatadir)/runtime" "$(DESTDIR)$(pkgdatadir)/translator"
+	for folder in $(installed_sources); do rm -rf "$(DESTDIR)$(pkgdatadir)/$${folder%%/*}"; done
 
 uninstall-hook:
 	rmdir "$(DESTDIR)$(tapsetdir)" "$(DESTDIR)$(exampledir)" "$(DESTDIR)$(pkgdatadir)" "$(DESTDIR)$(docdir)" 2>/dev/null || :

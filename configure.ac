@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 AC_INIT([pmtap], [0.1.0])
 AC_SUBST([RELEASE_DATE], [2026-12-25])
-AC_CONFIG_SRCDIR([translator/base/arena.c])
+AC_CONFIG_SRCDIR([base/arena.c])
 AC_CONFIG_AUX_DIR([build-aux])
 AM_INIT_AUTOMAKE([foreign subdir-objects tar-ustar -Wall -Wno-portability])
 AM_SILENT_RULES([yes])

@@ -1,8 +1,8 @@
 # The portable files build into the module, into both programs and, sanitised, into the unit tests.
 portable_sources = \
 	runtime/portable/account.c \
-	runtime/portable/book.c \
-	runtime/portable/catalog.c \
+	runtime/portable/cpu_profile.c \
+	runtime/portable/row_index.c \
 	runtime/portable/context.c \
 	runtime/portable/format.c \
 	runtime/portable/histogram.c \

@@ -3,7 +3,7 @@
 
 #include "arch/arch.h"
 #include "arch/interrupts.h"
-#include "kernel/arrivals.h"
+#include "kernel/cpu_hotplug.h"
 
 #include <linux/ktime.h>
 #include <linux/perf_event.h>

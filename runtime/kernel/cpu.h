@@ -4,7 +4,7 @@
 
 #include "kernel/session.h"
 #include "kernel/traps.h"
-#include "portable/book.h"
+#include "portable/cpu_profile.h"
 #include "portable/ring.h"
 
 #include <linux/irqflags.h>
@@ -42,7 +42,7 @@ struct pt_cpu {
     s64 load;    /* see kernel/overload.h */
     u64 load_since;
     struct pt_book *book;
-    struct pt_live_site *entering;              /* see providers/kprobe/returns.c */
+    struct pt_live_site *entering;              /* see providers/function/returns.c */
     struct pt_trial_log *trial_log;             /* see kernel/calibrate.c */
     unsigned long event_columns, clock_columns; /* of the counters that follow calls, a bit for each */
     struct perf_event *events[PT_MAX_EVENTS];

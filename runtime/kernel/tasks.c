@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "kernel/tasks.h"
 
+#include "kernel/dummy_tracepoint.h"
 #include "kernel/hit.h"
 #include "kernel/hooks.h"
 #include "kernel/memory.h"
-#include "kernel/reading.h"
-#include "kernel/rehearsal.h"
+#include "kernel/safe_read.h"
 
 #include <linux/cred.h>
 #include <linux/sched/signal.h>

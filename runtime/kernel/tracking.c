@@ -2,9 +2,9 @@
 #include "kernel/tracking.h"
 
 #include "arch/arch.h"
+#include "kernel/dummy_tracepoint.h"
 #include "kernel/hit.h"
 #include "kernel/hooks.h"
-#include "kernel/rehearsal.h"
 #include "kernel/task_slots.h"
 
 #include <linux/interrupt.h>

@@ -3,7 +3,7 @@
 #include "library/describe.h"
 
 #include "abi/script.h"
-#include "kernel/reading.h"
+#include "kernel/safe_read.h"
 #include "library/structures.h"
 
 #include <linux/in.h>

@@ -2,7 +2,7 @@
 /* perf.*.sample and .hz: a handler at each overflow of a counter, on every CPU. On x86 it runs in an NMI. */
 #include "providers/provider.h"
 
-#include "kernel/arrivals.h"
+#include "kernel/cpu_hotplug.h"
 #include "kernel/hit.h"
 #include "library/sample.h"
 #include "providers/companion.h"

@@ -2,9 +2,9 @@
 /* kernel.trace. A site's callback is registered only while its module is loaded and a condition holds. */
 #include "providers/provider.h"
 
+#include "kernel/dummy_tracepoint.h"
 #include "kernel/hit.h"
 #include "kernel/memory.h"
-#include "kernel/rehearsal.h"
 
 #include <linux/module.h>
 #include <linux/stdarg.h>

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* What pmtap-run reads from a module. After a first byte of 'r' the input is a ring; otherwise one batch. */
-#include "run/records.h"
+#include "loader/records.h"
 #include "fuzz/fuzz.h"
-#include "run/rings.h"
+#include "loader/rings.h"
 
 #include <fcntl.h>
 #include <stdlib.h>

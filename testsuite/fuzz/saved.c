@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Saved results of every kind: read, printed in every format, and compared. */
-#include "saved/saved.h"
+#include "results/saved/saved.h"
 #include "fuzz/fuzz.h"
-#include "report/diff.h"
-#include "report/format.h"
+#include "results/diff.h"
+#include "results/format.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The ring, the catalog of rows and paths, and a CPU's book. */
 #include "abi/text.h"
-#include "portable/book.h"
+#include "portable/cpu_profile.h"
 #include "portable/ring.h"
 #include "unit/unit.h"
 

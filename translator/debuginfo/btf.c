@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "base/table.h"
 #include "base/unpack.h"
-#include "debuginfo/catalogue.h"
+#include "debuginfo/type_source.h"
 
 #include <bpf/btf.h>
 #include <bpf/libbpf.h>

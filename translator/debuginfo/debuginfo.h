@@ -5,8 +5,8 @@
  */
 #pragma once
 
-#include "debuginfo/catalogue.h"
-#include "diag/spelling.h"
+#include "base/spelling.h"
+#include "debuginfo/type_source.h"
 #include "target/target.h"
 
 struct debuginfo;

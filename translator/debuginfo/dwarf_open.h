@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "debuginfo/catalogue.h"
+#include "debuginfo/type_source.h"
 
 struct dwarf_file;
 

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "base/strbuf.h"
-#include "debuginfo/catalogue.h"
+#include "debuginfo/type_source.h"
 
 /* Part of the cache's key. */
 #define INDEX_VERSION "2"

@@ -1,6 +1,6 @@
 libpmtap_a_SOURCES += \
 	translator/debuginfo/btf.c \
-	translator/debuginfo/catalogue.h \
+	translator/debuginfo/type_source.h \
 	translator/debuginfo/code.h \
 	translator/debuginfo/convention.c \
 	translator/debuginfo/convention.h \

@@ -3,6 +3,4 @@ libpmtap_a_SOURCES += \
 	translator/diag/diag.h \
 	translator/diag/source.c \
 	translator/diag/source.h \
-	translator/diag/spelling.c \
-	translator/diag/spelling.h \
 	translator/diag/tags.h

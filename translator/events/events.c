@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "diag/spelling.h"
+#include "base/spelling.h"
 #include "events/sources.h"
 
 #include <linux/perf_event.h>

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* PMUs as sysfs describes them: `format` says where a term's bits go, and `events` names sets of terms. */
 #include "base/file.h"
-#include "diag/spelling.h"
+#include "base/spelling.h"
 #include "events/sources.h"
 
 #include <ctype.h>

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "abi/tables.h"
+#include "base/spelling.h"
 #include "diag/diag.h"
-#include "diag/spelling.h"
 #include "events/events.h"
 #include "syntax/tree.h"
 

@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "diag/spelling.h"
+#include "base/spelling.h"
 #include "syntax/tree.h"
 
 enum builtin_form {

@@ -21,7 +21,7 @@ libpmtap_a_SOURCES += \
 	translator/sema/names.c \
 	translator/sema/objects.c \
 	translator/sema/lacks.c \
-	translator/sema/offers.c \
+	translator/sema/site_locals.c \
 	translator/sema/passes.h \
 	translator/sema/points.c \
 	translator/sema/pretty.c \

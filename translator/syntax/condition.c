@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The conditions of the preprocessor: comparisons, joined by && and ||. */
 #include "base/number.h"
-#include "diag/spelling.h"
+#include "base/spelling.h"
 #include "syntax/parser.h"
 #include "syntax/preprocessor.h"
 

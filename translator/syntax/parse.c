@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Runs the preprocessor and the grammar, and words syntax errors. */
-#include "diag/spelling.h"
+#include "base/spelling.h"
 #include "syntax/limits.h"
 #include "syntax/parser.h"
 #include "syntax/preprocessor.h"

@@ -6,10 +6,10 @@
  */
 #include "providers/tracers/tracers.h"
 
+#include "kernel/dummy_tracepoint.h"
 #include "kernel/hit.h"
 #include "kernel/hooks.h"
 #include "kernel/memory.h"
-#include "kernel/rehearsal.h"
 
 #include <linux/module.h>
 

@@ -3,7 +3,7 @@
  * step. */
 #include "providers/tracers/tracers.h"
 
-#include "providers/kprobe/probe.h"
+#include "providers/function/kprobe.h"
 
 #include <linux/ftrace.h>
 #include <linux/module.h>

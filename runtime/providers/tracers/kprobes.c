@@ -4,8 +4,8 @@
 #include "providers/tracers/tracers.h"
 
 #include "kernel/memory.h"
-#include "providers/kprobe/probe.h"
-#include "providers/kprobe/traps.h"
+#include "providers/function/kprobe.h"
+#include "providers/function/traps.h"
 
 #include <linux/module.h>
 

@@ -7,7 +7,7 @@
 
 #include "kernel/counters.h"
 #include "kernel/tasks.h"
-#include "providers/kprobe/table.h"
+#include "providers/function/kprobe_table.h"
 #include "providers/tracers/tracers.h"
 
 #include <linux/kprobes.h>

@@ -1,0 +1,56 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* `pmtap sample`: writes its script, and makes the result from what that prints. */
+#pragma once
+
+#include "analysis/atlas.h"
+#include "results/samples.h"
+
+/* FUNCTION on a command line. */
+struct function_request {
+    const char *word;
+    const char *module; /* a pattern; NULL for anywhere */
+    const char *name;   /* a pattern */
+};
+
+typedef VEC(struct function_request) function_request_vec;
+
+struct sample_request {
+    const char *event;   /* NULL for cycles or, without a PMU, the CPU clock */
+    uint64_t period, hz; /* one is 0 */
+    function_request_vec within;
+    bool only_target, with_interrupts;
+    bool stacks, branches, memory;
+    bool only_addresses; /* the event is a fault, which has no latency or source */
+};
+
+/* The samples that had one stack, and what they carried. */
+struct spot {
+    const char *where; /* the addresses, as the script printed them; or the name of a program */
+    bool is_user;
+    uint64_t samples, events;
+    struct table loads, branches;
+};
+
+struct raw_load {
+    uint64_t source;
+    const char *symbol;
+    struct sampled_load load;
+};
+
+struct raw_branch {
+    uint64_t from, to;
+    struct sampled_branch branch;
+};
+
+struct sampler {
+    const struct sample_request *request;
+    struct atlas atlas;
+    struct table spots;
+    struct spot *last;
+    uint64_t last_number;
+};
+
+void sampler_write_script(const struct sample_request *request, struct strbuf *script);
+void sampler_read(struct sampler *sampler, const char *line);
+/* `samples` has the atlas's arena, and the facts of the run. */
+MUST_CHECK struct error *sampler_summarise(struct sampler *sampler, struct samples *samples);

@@ -1,0 +1,275 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Keeps the samples that were asked for, and adds them up by function, instruction, stack, load and branch.
+ */
+#include "analysis/stacks.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    WHOLE_LISTING = 48, /* a function of this many instructions is listed whole */
+    CONTEXT = 2,        /* of a longer one, so many around each that has samples */
+};
+
+struct weight {
+    uint64_t samples, events;
+};
+
+struct function_tally {
+    struct sampled_function sampled;
+    struct function *function; /* NULL for user space, and for code without a symbol */
+    struct weight *at_offset;
+};
+
+struct summary {
+    struct sampler *sampler;
+    struct samples *samples;
+    struct arena *arena;
+    struct table functions, stacks, loads, branches;
+    struct table jump_targets; /* by name, to the requested function that jumps there */
+    uint64_t cut, unsure;
+    const char *unsure_target;
+};
+
+static struct function_tally *tally_of(struct summary *summary, const struct spot *spot,
+                                       struct function *function)
+{
+    struct arena *arena = summary->arena;
+    AUTO_FREE char *key =
+        spot->is_user ? xasprintf("user %s", spot->where) : xasprintf("%p", (void *)function);
+    struct function_tally *tally = table_get(&summary->functions, key);
+    if (tally)
+        return tally;
+    tally = ARENA_NEW(arena, struct function_tally);
+    table_set(arena, &summary->functions, arena_strdup(arena, key), tally);
+    tally->function = function;
+    tally->sampled.name = spot->is_user ? spot->where : function ? function->name : "[unknown]";
+    tally->sampled.module = spot->is_user ? USER_MODULE : function ? function->module : "kernel";
+    if (function) {
+        tally->sampled.instance = atlas_instance(&summary->sampler->atlas, function);
+        tally->at_offset = ARENA_ARRAY(arena, struct weight, function->code.count);
+    }
+    return tally;
+}
+
+static const char *label_of(struct arena *arena, const struct function *function)
+{
+    return function ? function_label(arena, function->module, function->name, 0) : "[unknown]";
+}
+
+static void add_stack(struct summary *summary, const struct spot *spot, const struct stack *stack,
+                      size_t depth)
+{
+    AUTO_STRBUF struct strbuf key = {0};
+    for (size_t i = 0; i < depth; i++)
+        strbuf_printf(&key, "%p ", (void *)stack->frames.items[i]);
+    strbuf_puts(&key, spot->is_user ? spot->where : "");
+    struct sampled_stack *sampled = table_get(&summary->stacks, strbuf_text(&key));
+    if (!sampled) {
+        sampled = ARENA_NEW(summary->arena, struct sampled_stack);
+        table_set(summary->arena, &summary->stacks, arena_strdup(summary->arena, strbuf_text(&key)), sampled);
+        if (spot->is_user)
+            VEC_PUSH_IN(summary->arena, &sampled->frames,
+                        function_label(summary->arena, USER_MODULE, spot->where, 0));
+        while (depth--)
+            VEC_PUSH_IN(summary->arena, &sampled->frames,
+                        label_of(summary->arena, stack->frames.items[depth]));
+    }
+    sampled->samples += spot->samples;
+    sampled->events += spot->events;
+}
+
+static struct code_place place_of(const struct atlas *atlas, uint64_t address)
+{
+    const struct function *function = atlas_function_at(atlas, address);
+    if (function)
+        return (struct code_place){function->name, function->module, address - function->start};
+    return (struct code_place){arena_printf(atlas->arena, "%#" PRIx64, address),
+                               (int64_t)address < 0 ? "kernel" : USER_MODULE, 0};
+}
+
+static void add_loads(struct summary *summary, const struct spot *spot, uint64_t ip)
+{
+    TABLE_EACH(entry, &spot->loads) {
+        const struct raw_load *raw = entry->value;
+        const char *key = arena_printf(summary->arena, "%" PRIx64 " %s %s", ip, entry->key,
+                                       spot->is_user ? spot->where : "");
+        struct sampled_load *load = table_get(&summary->loads, key);
+        if (!load) {
+            table_set(summary->arena, &summary->loads, key,
+                      load = ARENA_NEW(summary->arena, struct sampled_load));
+            load->place = spot->is_user ? (struct code_place){spot->where, USER_MODULE, 0}
+                                        : place_of(&summary->sampler->atlas, ip);
+            load->symbol = raw->symbol;
+            load->source = raw->source;
+        }
+        load_add(load, &raw->load);
+    }
+}
+
+static void add_branches(struct summary *summary, const struct spot *spot)
+{
+    TABLE_EACH(entry, &spot->branches) {
+        const struct raw_branch *raw = entry->value;
+        struct sampled_branch *branch = table_get(&summary->branches, entry->key);
+        if (!branch) {
+            table_set(summary->arena, &summary->branches, entry->key,
+                      branch = ARENA_NEW(summary->arena, struct sampled_branch));
+            branch->from = place_of(&summary->sampler->atlas, raw->from);
+            branch->to = place_of(&summary->sampler->atlas, raw->to);
+        }
+        branch_add(branch, &raw->branch);
+    }
+}
+
+/* The frames from the outermost requested function in; 0 if none was running. */
+static size_t requested_depth(struct summary *summary, const struct spot *spot, const struct stack *stack)
+{
+    const struct sample_request *request = summary->sampler->request;
+    const size_t frames = request->with_interrupts ? stack->frames.count : stack->own_frames;
+    for (size_t depth = frames; depth > 0; depth--)
+        if (function_is_requested(&request->within, stack->frames.items[depth - 1]))
+            return depth;
+    summary->cut += stack->is_cut && frames == stack->frames.count ? spot->samples : 0;
+    for (size_t i = 0; i < frames; i++) {
+        const struct function *function = stack->frames.items[i];
+        if (function && table_get(&summary->jump_targets, function->name)) {
+            summary->unsure += spot->samples;
+            summary->unsure_target = function->name;
+            break;
+        }
+    }
+    return 0;
+}
+
+static void add_spot(struct summary *summary, const struct spot *spot)
+{
+    const struct sample_request *request = summary->sampler->request;
+    const struct stack stack = spot->is_user ? (struct stack){0} : stack_read(&summary->sampler->atlas, spot);
+    const size_t depth = request->within.count ? requested_depth(summary, spot, &stack) : stack.frames.count;
+    summary->samples->all_samples += spot->samples;
+    if (request->within.count && !depth)
+        return;
+    struct function *function = depth ? stack.frames.items[0] : NULL;
+    struct function_tally *tally = tally_of(summary, spot, function);
+    summary->samples->samples += spot->samples;
+    summary->samples->events += spot->events;
+    tally->sampled.samples += spot->samples;
+    tally->sampled.events += spot->events;
+    if (function && stack.ip - function->start < function->code.count) {
+        tally->at_offset[stack.ip - function->start].samples += spot->samples;
+        tally->at_offset[stack.ip - function->start].events += spot->events;
+    }
+    if (request->stacks)
+        add_stack(summary, spot, &stack, depth);
+    add_loads(summary, spot, stack.ip);
+    add_branches(summary, spot);
+}
+
+static struct error *find_jump_targets(struct summary *summary)
+{
+    struct atlas *atlas = &summary->sampler->atlas;
+    VEC_EACH(function, &atlas->functions) {
+        if (!function_is_requested(&summary->sampler->request->within, *function))
+            continue;
+        TRY(atlas_decode(atlas, *function));
+        VEC_EACH(instruction, &(*function)->instructions) {
+            const struct function *callee = atlas_callee(atlas, *function, instruction);
+            if (callee && callee != *function &&
+                (instruction->flow == FLOW_JUMP || instruction->flow == FLOW_BRANCH))
+                table_set(summary->arena, &summary->jump_targets, callee->name, *function);
+        }
+    }
+    return NULL;
+}
+
+static struct weight weight_of(const struct function_tally *tally, size_t index)
+{
+    const struct instruction *instruction = &tally->function->instructions.items[index];
+    struct weight sum = {0};
+    for (uint32_t i = 0; i < instruction->size; i++) {
+        sum.samples += tally->at_offset[instruction->offset + i].samples;
+        sum.events += tally->at_offset[instruction->offset + i].events;
+    }
+    return sum;
+}
+
+static struct error *list_instructions(struct summary *summary, struct function_tally *tally)
+{
+    struct atlas *atlas = &summary->sampler->atlas;
+    TRY(atlas_decode(atlas, tally->function));
+    const instruction_vec *all = &tally->function->instructions;
+    size_t count = all->count;
+    while (count && all->items[count - 1].is_padding && !weight_of(tally, count - 1).samples)
+        count--;
+    for (size_t i = 0; i < count; i++) {
+        bool is_near = count <= WHOLE_LISTING;
+        for (size_t other = i > CONTEXT ? i - CONTEXT : 0; other <= i + CONTEXT && other < count; other++)
+            is_near |= weight_of(tally, other).samples != 0;
+        if (!is_near)
+            continue;
+        struct listed_instruction listed = atlas_list(atlas, tally->function, &all->items[i]);
+        listed.samples = weight_of(tally, i).samples;
+        listed.events = weight_of(tally, i).events;
+        VEC_PUSH_IN(summary->arena, &tally->sampled.instructions, listed);
+    }
+    return NULL;
+}
+
+static void add_notes(struct summary *summary)
+{
+    struct arena *arena = summary->arena;
+    string_vec *notes = &summary->samples->notes;
+    const double lost = (double)summary->samples->losses.throttled;
+    if (lost > 0)
+        VEC_PUSH_IN(
+            arena, notes,
+            arena_printf(arena,
+                         "throttling lost %.3g%% of the samples, and the shares leave out whatever ran then",
+                         100 * lost / (lost + (double)summary->samples->all_samples)));
+    if (summary->cut)
+        VEC_PUSH_IN(
+            arena, notes,
+            arena_printf(arena,
+                         "%" PRIu64
+                         " samples were left out because their stacks are too deep to tell who called",
+                         summary->cut));
+    if (summary->unsure) {
+        const struct function *jumper = table_get(&summary->jump_targets, summary->unsure_target);
+        VEC_PUSH_IN(arena, notes,
+                    arena_printf(arena,
+                                 "%s can end in a jump, which leaves no frame: %" PRIu64
+                                 " samples in %s and its like were left out, as the stack does not show that "
+                                 "they came that way; name it too to keep them",
+                                 jumper->name, summary->unsure, summary->unsure_target));
+    }
+}
+
+#define GATHER(arena, vec, table) \
+    TABLE_EACH(entry, table)      \
+    VEC_PUSH_IN(arena, vec, *(__typeof__((vec)->items))entry->value)
+
+struct error *sampler_summarise(struct sampler *sampler, struct samples *samples)
+{
+    struct summary summary = {sampler, samples, .arena = sampler->atlas.arena};
+    TRY(find_jump_targets(&summary));
+    TABLE_EACH(entry, &sampler->spots)
+        add_spot(&summary, entry->value);
+    TABLE_EACH(entry, &summary.functions) {
+        struct function_tally *tally = entry->value;
+        if (tally->function)
+            TRY(list_instructions(&summary, tally));
+        VEC_PUSH_IN(summary.arena, &samples->functions, tally->sampled);
+    }
+    GATHER(summary.arena, &samples->stacks, &summary.stacks);
+    GATHER(summary.arena, &samples->loads, &summary.loads);
+    GATHER(summary.arena, &samples->branches, &summary.branches);
+    VEC_EACH(request, &sampler->request->within)
+        VEC_PUSH_IN(summary.arena, &samples->within, request->word);
+    if (samples->hz && samples->samples)
+        samples->period = (samples->events + samples->samples / 2) / samples->samples;
+    add_notes(&summary);
+    samples_sort(samples);
+    return NULL;
+}

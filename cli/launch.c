@@ -1,0 +1,161 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "cli/launch.h"
+
+#include "base/file.h"
+#include "base/frame.h"
+#include "loader/frames.h"
+
+#include <signal.h>
+#include <string.h>
+#include <unistd.h>
+
+struct listener {
+    struct frame_reader frames;
+    struct presenter *presenter;
+    struct capture *capture;
+    struct error *failure;
+};
+
+void capture_free(struct capture *capture)
+{
+    strbuf_free(&capture->unread);
+    saved_free(&capture->result);
+}
+
+static void capture_lines(struct capture *capture, const struct frame *frame)
+{
+    struct strbuf *unread = &capture->unread;
+    strbuf_append(unread, frame->payload, frame->size);
+    size_t taken = 0;
+    for (char *end;
+         taken < unread->length && (end = memchr(unread->data + taken, '\n', unread->length - taken));
+         taken = (size_t)(end + 1 - unread->data)) {
+        *end = '\0';
+        capture->is_done |= strcmp(unread->data + taken, "done") == 0;
+        capture->on_line(capture->context, unread->data + taken);
+    }
+    strbuf_drop_front(unread, taken);
+}
+
+static struct error *present_profile(const struct listener *listener, const struct frame *frame)
+{
+    AUTO_SAVED struct saved saved;
+    TRY(saved_parse("pmtap-run's result", frame->payload, frame->size, &saved));
+    if (listener->capture) {
+        saved_free(&listener->capture->result);
+        listener->capture->result = saved;
+        listener->capture->is_whole = listener->capture->is_done;
+        saved = (struct saved){0};
+    } else if (frame->kind == RUN_FRAME_RESULT) {
+        presenter_result(listener->presenter, &saved.profile);
+    } else {
+        presenter_interval(listener->presenter, &saved.profile);
+    }
+    return NULL;
+}
+
+static struct error *present(const struct listener *listener, const struct frame *frame)
+{
+    struct presenter *presenter = listener->presenter;
+    switch (frame->kind) {
+    case RUN_FRAME_SCRIPT_OUTPUT:
+        if (listener->capture)
+            capture_lines(listener->capture, frame);
+        else
+            presenter_script_output(presenter, frame->payload, frame->size);
+        return NULL;
+    case RUN_FRAME_COMMAND_OUTPUT:
+        return file_write_fd(presenter_command_fd(presenter), "the command's output", frame->payload,
+                             frame->size);
+    case RUN_FRAME_ERRORS:
+        error_free(file_write_fd(STDERR_FILENO, "standard error", frame->payload, frame->size));
+        return NULL;
+    case RUN_FRAME_INTERVAL:
+    case RUN_FRAME_RESULT:
+        return present_profile(listener, frame);
+    default:
+        return error_new("pmtap-run sent something unknown (%u): it may be of another version", frame->kind);
+    }
+}
+
+/* After a failure the frames are still read, so that the result is still saved. */
+static bool on_frames(void *context, const void *bytes, size_t size)
+{
+    struct listener *listener = context;
+    frame_feed(&listener->frames, bytes, size);
+    for (struct frame frame; frame_next(&listener->frames, &frame);) {
+        struct error *error = present(listener, &frame);
+        if (listener->failure)
+            error_free(error);
+        else
+            listener->failure = error;
+    }
+    return !listener->failure && !listener->presenter->closed;
+}
+
+static string_vec run_arguments(struct arena *arena, const struct machine *machine, const string_vec *command,
+                                const struct capture *capture)
+{
+    const struct options *options = machine->options;
+    const struct {
+        const char *name, *value; /* "" for a flag, and NULL to leave it out */
+    } passed[] = {
+        {"-x", options->pid ? arena_printf(arena, "%u", options->pid) : NULL},
+        {"-T", options->seconds},
+        {"-s", options->buffer_mb ? arena_printf(arena, "%u", options->buffer_mb) : NULL},
+        {"-v", options->verbosity ? "" : NULL},
+        {"--log-calls=", options->log_calls ? arena_printf(arena, "%u", options->log_calls) : NULL},
+        {"--slowest=", options->slowest ? arena_printf(arena, "%u", options->slowest) : NULL},
+        {"--as-caller", options->as_caller ? "" : NULL},
+        {"--hide-notes", capture && capture->hides_notes ? "" : NULL},
+        {"--raw", options->raw ? "" : NULL},
+        {"--with-interrupts", options->with_interrupts ? "" : NULL},
+        {"--with-tracers", options->with_tracers ? "" : NULL},
+        {"--attach=", options->attach},
+        {"--emulated", machine->target->emulated ? "" : NULL},
+        /* These tell it where the command's output goes, and whether to log calls. It writes no file. */
+        {"--format=", options->format},
+        {"--save=", options->save},
+    };
+    string_vec arguments = {0};
+    for (size_t i = 0; i < COUNT_OF(passed); i++)
+        if (passed[i].value)
+            VEC_PUSH_IN(arena, &arguments, arena_printf(arena, "%s%s", passed[i].name, passed[i].value));
+    if (options->command) {
+        VEC_PUSH_IN(arena, &arguments, "-c");
+        VEC_PUSH_IN(arena, &arguments, options->command);
+    }
+    if (command && command->count) {
+        VEC_PUSH_IN(arena, &arguments, "--");
+        VEC_EACH(word, command)
+            VEC_PUSH_IN(arena, &arguments, *word);
+    }
+    return arguments;
+}
+
+int launch(struct machine *machine, const char *module, const string_vec *command, struct capture *capture)
+{
+    const struct options *options = machine->options;
+    struct presenter own;
+    struct listener listener = {.presenter = capture ? capture->presenter : &own, .capture = capture};
+    if (!capture &&
+        error_report(presenter_open(&own, &(struct presentation){options->format, options->output,
+                                                                 options->save, .tree = options->tree})))
+        return 1;
+
+    /* A closed pipe must end the run in good order, not kill us. */
+    signal(SIGPIPE, SIG_IGN);
+    const struct module_run run = {
+        .module = module,
+        .arguments = run_arguments(&machine->arena, machine, command, capture),
+        .has_command = options->command || (command && command->count),
+        .on_frames = on_frames,
+        .context = &listener,
+    };
+    int status = 0;
+    int failed = error_report(machine_run_module(machine, &run, &status));
+    failed |= error_report(listener.failure);
+    failed |= !capture && error_report(presenter_close(&own));
+    frame_reader_free(&listener.frames);
+    return failed ? 1 : status;
+}

@@ -1,0 +1,47 @@
+bin_PROGRAMS += pmtap
+pmtap_LDADD = $(PMTAP_LIBS)
+AM_CPPFLAGS += -DPMTAP_BINDIR='"$(bindir)"' -DPMTAP_DATADIR='"$(pkgdatadir)"'
+
+pmtap_SOURCES = cli/main.c $(cli_sources)
+
+cli_sources = \
+	cli/cmd_diff.c \
+	cli/cmd_doctor.c \
+	cli/cmd_events.c \
+	cli/cmd_report.c \
+	cli/cmd_sample.c \
+	cli/cmd_script.c \
+	cli/cmd_stall.c \
+	cli/cmd_stat.c \
+	cli/cmd_vm.c \
+	cli/commands.c \
+	cli/commands.h \
+	cli/complete.c \
+	cli/complete.h \
+	cli/examples.c \
+	cli/examples.h \
+	cli/stap_options.c \
+	cli/stap_options.h \
+	cli/functions.c \
+	cli/functions.h \
+	cli/inspection.c \
+	cli/inspection.h \
+	cli/launch.c \
+	cli/launch.h \
+	cli/layout.c \
+	cli/layout.h \
+	cli/library_files.c \
+	cli/library_files.h \
+	cli/machine.c \
+	cli/machine.h \
+	cli/machine_run.c \
+	cli/options.c \
+	cli/options.h \
+	cli/passes.c \
+	cli/passes.h \
+	cli/values.c \
+	cli/values.h \
+	cli/workload.c \
+	cli/workload.h
+
+DISTCLEANFILES = pmtap-srcdir

@@ -1,0 +1,31 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "cli/stap_options.h"
+
+#include "base/vec.h"
+
+#include <string.h>
+
+static const struct {
+    const char *names[6], *reason;
+} options[] = {
+    {{"--suppress-time-limits"}, "a handler always has a budget, which -D MAXACTION=N raises"},
+    {{"--runtime", "--bpf", "--dyninst"}, "a script always runs as a kernel module"},
+    {{"--remote", "--use-server", "--list-servers"},
+     "build with -r and -m, and run the module with pmtap-run"},
+    {{"--privilege", "--unprivileged"}, "only root can run a script"},
+    {{"-F", "-S"}, "there is no flight recorder, and -o writes one file"},
+    {{"-b"}, "the output of all CPUs is always merged"},
+    {{"-t", "--monitor"}, "handlers are not timed"},
+    {{"--compatible"}, "the language is that of SystemTap 4.8"},
+    {{"--download-debuginfo"}, "the servers of DEBUGINFOD_URLS are asked when DWARF is needed"},
+    {{"--vp"}, "-v applies to every pass"},
+};
+
+const char *foreign_option_reason(const char *name, size_t length)
+{
+    for (size_t i = 0; i < COUNT_OF(options); i++)
+        for (const char *const *each = options[i].names; *each; each++)
+            if (strlen(*each) == length && strncmp(*each, name, length) == 0)
+                return options[i].reason;
+    return NULL;
+}

@@ -1,0 +1,111 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "loader/command.h"
+
+#include "loader/sudo_user.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum {
+    GRACE_MS = 1000,
+    PAUSE_MS = 5,
+};
+
+/* It polls, since a read would be a call that probes on vfs_read could see. If pmtap-run dies, no byte comes.
+ */
+static _Noreturn void become_command(const struct run_settings *settings, const int outputs[2],
+                                     const sigset_t *mask, int gate)
+{
+    /* On the stack, where a probe on exec can read them: our own text may not be resident yet. */
+    char path[] = "/bin/sh", name[] = "sh", option[] = "-c";
+    dup2(outputs[0], STDOUT_FILENO);
+    dup2(outputs[1], STDERR_FILENO);
+    struct caller caller;
+    if (settings->as_caller && caller_find(&caller) && error_report(caller_become(&caller)))
+        _exit(126);
+    signal(SIGPIPE, SIG_DFL);
+    sigprocmask(SIG_SETMASK, mask, NULL);
+    struct pollfd wait = {.fd = gate, .events = POLLIN};
+    while (poll(&wait, 1, -1) < 0)
+        continue;
+    if (!(wait.revents & POLLIN))
+        _exit(1);
+
+    if (settings->command)
+        execvp(settings->command[0], settings->command);
+    else
+        execl(path, name, option, settings->shell_command, (char *)NULL);
+    notice("error: cannot run %s: %s", settings->command ? settings->command[0] : path, strerror(errno));
+    _exit(127);
+}
+
+struct error *command_fork(struct command *command, const struct outlet *outlet, const sigset_t *mask)
+{
+    const struct run_settings *settings = outlet->settings;
+    *command = (struct command){.relay = RELAY_UNOPENED};
+    if (!settings->command && !settings->shell_command)
+        return NULL;
+
+    struct caller caller;
+    const bool is_under_sudo = caller_find(&caller);
+    if (settings->as_caller && !is_under_sudo)
+        return error_new("--as-caller needs sudo, which names the user who called it");
+    if (is_under_sudo && !settings->as_caller)
+        notice("notice: the command runs as root; --as-caller runs it as %s", caller.name);
+
+    TRY(relay_open(&command->relay, outlet));
+    int ends[2];
+    pid_t pid = pipe2(ends, O_CLOEXEC) == 0 ? fork() : -1;
+    if (pid < 0)
+        return error_errno(errno, "cannot start the command");
+    close(ends[pid == 0]);
+    if (pid == 0)
+        become_command(settings, command->relay.inputs, mask, ends[0]);
+    command->pid = pid;
+    command->gate = ends[1];
+    relay_close_inputs(&command->relay);
+    return NULL;
+}
+
+void command_release(struct command *command)
+{
+    command->released = command->pid && write(command->gate, "", 1) == 1;
+}
+
+bool command_reap(struct command *command)
+{
+    if (!command->pid || waitpid(command->pid, &command->status, WNOHANG) <= 0)
+        return false;
+    command->pid = 0;
+    return true;
+}
+
+void command_end(struct command *command)
+{
+    if (!command->pid || command_reap(command))
+        return;
+    kill(command->pid, command->released ? SIGTERM : SIGKILL);
+    for (int waited = 0; command->pid && !command_reap(command); waited += PAUSE_MS) {
+        if (waited == GRACE_MS)
+            kill(command->pid, SIGKILL);
+        /* It is stuck in the kernel, and init will see to it. */
+        if (waited == 2 * GRACE_MS)
+            command->pid = 0;
+        usleep(PAUSE_MS * 1000);
+    }
+    command->status = 0;
+}
+
+struct error *command_failure(const struct command *command)
+{
+    if (WIFSIGNALED(command->status))
+        return error_new("the command was killed by signal %d (%s)", WTERMSIG(command->status),
+                         strsignal(WTERMSIG(command->status)));
+    return command->status ? error_new("the command exited with status %d", WEXITSTATUS(command->status))
+                           : NULL;
+}

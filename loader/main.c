@@ -1,0 +1,184 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* pmtap-run: loads a module that pmtap built, runs it, and always unloads it. */
+#include "loader/main_loop.h"
+#include "loader/module_file.h"
+#include "loader/notes.h"
+#include "loader/presets.h"
+#include "portable/hash.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/signalfd.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+
+enum {
+    EXIT_USAGE = 2,
+    DEFAULT_BUFFER_MB = 1,
+    LOGGING_BUFFER_MB = 8,
+};
+
+struct run {
+    struct arena arena;
+    struct run_settings settings;
+    struct module_file module;
+    struct outlet outlet;
+    struct command command;
+    struct rings rings;
+    struct record_reader reader;
+    struct counter_plan plan;
+    struct watch watch;
+};
+
+/* From here on a signal only asks for the run to end, so the module is always unloaded. */
+static struct error *catch_signals(int *fd, sigset_t *old_mask)
+{
+    static const int caught[] = {SIGINT,  SIGTERM,   SIGHUP,  SIGQUIT, SIGCHLD, SIGUSR1, SIGUSR2,
+                                 SIGALRM, SIGVTALRM, SIGPROF, SIGXCPU, SIGXFSZ, SIGIO,   SIGPWR};
+    sigset_t mask;
+    sigemptyset(&mask);
+    for (size_t i = 0; i < COUNT_OF(caught); i++)
+        sigaddset(&mask, caught[i]);
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGCHLD, SIG_DFL);
+    sigprocmask(SIG_BLOCK, &mask, old_mask);
+    *fd = signalfd(-1, &mask, SFD_CLOEXEC | SFD_NONBLOCK);
+    return *fd < 0 ? error_errno(errno, "cannot catch signals") : NULL;
+}
+
+/* It saves the module a change of the kernel's code, to look for other tracers. */
+static bool ftrace_is_unused(void)
+{
+    AUTO_CLOSE int hooked = open("/sys/kernel/tracing/enabled_functions", O_RDONLY | O_CLOEXEC);
+    char first;
+    return hooked >= 0 && read(hooked, &first, 1) == 0;
+}
+
+static pt_u32 config_flags(const struct run *run)
+{
+    const struct run_settings *settings = &run->settings;
+    return (settings->raw ? PT_RAW : 0) | (settings->with_interrupts ? PT_WITH_INTERRUPTS : 0) |
+           (settings->with_tracers ? PT_WITH_TRACERS : 0) | (run->command.pid ? PT_TARGET_IS_COMMAND : 0) |
+           (settings->attach && strcmp(settings->attach, "kprobe") == 0 ? PT_ONLY_KPROBES : 0) |
+           (ftrace_is_unused() ? PT_FTRACE_IS_UNUSED : 0) | (settings->emulated ? PT_ON_EMULATOR : 0);
+}
+
+static struct pt_config initial_config(const struct run *run)
+{
+    const struct run_settings *settings = &run->settings;
+    unsigned megabytes = settings->buffer_mb
+                             ?: settings->calls_to_log > 10000 ? LOGGING_BUFFER_MB
+                                                               : DEFAULT_BUFFER_MB;
+    struct pt_config config = {
+        .flags = config_flags(run),
+        .ring_size = pt_power_of_two(megabytes) << 20,
+        .target_pid = run->command.pid ? (pt_u32)run->command.pid : settings->pid,
+        .calls_to_log = settings->calls_to_log,
+        .runner_uid = getuid(),
+    };
+    const char *failing_step = getenv("PMTAP_FAILING_STEP");
+    config.failing_step = failing_step ? (pt_u32)strtoul(failing_step, NULL, 10) : 0;
+    struct tm now;
+    if (localtime_r(&(time_t){time(NULL)}, &now)) {
+        config.zone_seconds_west = (pt_s32)-now.tm_gmtoff;
+        snprintf(config.zone_name, sizeof(config.zone_name), "%s", now.tm_zone);
+    }
+    /* The module takes an entry of 0, of which there is always one, for its caller. */
+    for (unsigned i = 0; i < settings->own_pid_count; i++)
+        config.own_pids[i] = settings->own_pids[i];
+    return config;
+}
+
+static struct error *prepare(struct run *run)
+{
+    const struct run_settings *settings = &run->settings;
+    sigset_t command_mask;
+    TRY(loader_read(&run->arena, settings->module, &run->module));
+    struct pt_presets presets = {0};
+    TRY(presets_apply(&settings->assignments, &run->module.manifest, &presets));
+    if (settings->pid && (run->watch.target = (int)syscall(SYS_pidfd_open, settings->pid, 0)) < 0)
+        return error_errno(errno == EINVAL ? ESRCH : errno, "cannot trace process %u", settings->pid);
+    TRY(catch_signals(&run->watch.signals, &command_mask));
+    /* Before the device is open, so that the command never holds it. */
+    TRY(command_fork(&run->command, &run->outlet, &command_mask));
+    TRY(jobs_start(&run->reader.jobs, &run->outlet, &command_mask));
+    TRY(loader_load(&run->arena, &run->module, &run->watch.device));
+
+    struct pt_config config = initial_config(run);
+    config.presets = presets;
+    TRY(counters_configure(&run->arena, run->watch.device, &run->module.manifest, &config, &run->plan));
+    tallies_init(&run->reader.tallies, &run->module.manifest, run->plan.columns);
+    notes_at_start(&run->reader, settings, &run->plan);
+    return rings_map(&run->rings, run->watch.device, &config);
+}
+
+/* Returns the exit status. */
+static int tell(struct run *run, struct error *error)
+{
+    if (!error)
+        return 0;
+    outlet_message(&run->outlet, "pmtap: error: %s", error->message);
+    if (error->hint)
+        outlet_message(&run->outlet, "pmtap: hint: %s", error->hint);
+    error_free(error);
+    return 1;
+}
+
+static int trace(struct run *run)
+{
+    run->reader = (struct record_reader){.outlet = &run->outlet, .verbose = run->settings.verbose};
+    run->command.relay = run->reader.jobs.relay = RELAY_UNOPENED;
+    run->watch = (struct watch){.device = -1,
+                                .signals = -1,
+                                .target = -1,
+                                .seconds = run->settings.seconds,
+                                .rings = &run->rings,
+                                .reader = &run->reader,
+                                .command = &run->command};
+    int status = tell(run, prepare(run) ?: watch_run(&run->watch));
+
+    command_end(&run->command);
+    relay_pass_on(&run->command.relay, &run->outlet);
+    rings_unmap(&run->rings);
+    cleanup_close(&run->watch.device);
+    status |= tell(run, loader_unload(&run->module));
+    jobs_finish(&run->reader.jobs, &run->outlet);
+    if (run->reader.has_results) {
+        notes_at_end(&run->reader, &run->settings, &run->plan);
+        records_send_profile(&run->reader, true);
+    }
+    /* Ctrl-C reaches the command too, and that is no failure. */
+    if (!run->watch.interrupted)
+        status |= tell(run, command_failure(&run->command));
+    tallies_free(&run->reader.tallies);
+    profile_free(&run->reader.blank);
+    return status | run->reader.script_failed;
+}
+
+int main(int argc, char **argv)
+{
+    struct run run = {0};
+    struct error *error = run_settings_parse(argc, argv, &run.settings);
+    if (error) {
+        error_report(error_hint(error, "see pmtap-run --help"));
+        return EXIT_USAGE;
+    }
+    if (run.settings.help) {
+        run_settings_print_help();
+        return 0;
+    }
+    if (run.settings.version)
+        return puts("pmtap-run " PACKAGE_VERSION) < 0;
+    error = outlet_open(&run.outlet, &run.settings);
+    if (error)
+        return error_report(error);
+    int status = trace(&run);
+    status |= error_report(outlet_close(&run.outlet));
+    VEC_FREE(&run.settings.assignments);
+    arena_free(&run.arena);
+    return status;
+}

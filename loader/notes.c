@@ -1,0 +1,201 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "loader/notes.h"
+
+#include "base/file.h"
+#include "loader/summary.h"
+
+#include <inttypes.h>
+#include <string.h>
+#include <sys/utsname.h>
+
+static const char *cpuinfo_value(struct arena *arena, const char *cpuinfo, const char *name)
+{
+    const char *line = strstr(cpuinfo, name), *value = line ? strstr(line, ": ") : NULL;
+    return value ? arena_strndup(arena, value + 2, strcspn(value + 2, "\n")) : NULL;
+}
+
+static const char *cpu_model(struct arena *arena)
+{
+    const char *cpuinfo = file_read_value(arena, "/proc/cpuinfo") ?: "";
+    const char *implementer = cpuinfo_value(arena, cpuinfo, "CPU implementer"),
+               *part = cpuinfo_value(arena, cpuinfo, "CPU part");
+    if (implementer && part)
+        return arena_printf(arena, "implementer %s part %s", implementer, part);
+    return cpuinfo_value(arena, cpuinfo, "model name") ?: "unknown";
+}
+
+void notes_at_start(struct record_reader *reader, const struct run_settings *settings,
+                    const struct counter_plan *plan)
+{
+    struct profile *blank = &reader->blank;
+    struct utsname system;
+    uname(&system);
+    blank->machine = (struct machine_facts){
+        .kernel = arena_strdup(&blank->arena, system.release),
+        .arch =
+            strcmp(system.machine, "aarch64") == 0 ? "arm64" : arena_strdup(&blank->arena, system.machine),
+        .cpu = cpu_model(&blank->arena),
+        .emulated = settings->emulated,
+    };
+    blank->raw = settings->raw;
+    blank->with_interrupts = settings->with_interrupts;
+    for (uint32_t i = 0; i < plan->columns; i++)
+        VEC_PUSH_IN(&blank->arena, &blank->events, plan->names[i]);
+    VEC_EACH(fallback, &plan->fallbacks)
+        records_note(reader, "%s", *fallback);
+    VEC_EACH(sampling, &plan->samplings) {
+        VEC_PUSH_IN(&blank->arena, &blank->samplings, *sampling);
+        if (settings->verbose)
+            outlet_message(reader->outlet, "pmtap: sampling '%s' at precision %" PRIu64, sampling->event,
+                           sampling->precise);
+    }
+}
+
+static void note_counters(struct record_reader *reader, const struct counter_plan *plan)
+{
+    const struct pt_status *status = &reader->tallies.status;
+    for (uint32_t i = 0; i < plan->count; i++) {
+        if (status->silent_counters >> i & 1)
+            records_note(
+                reader,
+                "'%s' stayed at zero on every CPU for the whole run: this machine may not really count it",
+                plan->names[i]);
+        if (status->partial_counters >> i & 1)
+            records_note(reader,
+                         "'%s' did not count on every CPU: calls that ran where it did not are unmeasured, "
+                         "and left out of its figures",
+                         plan->names[i]);
+    }
+}
+
+static void note_sites(struct record_reader *reader)
+{
+    const struct manifest *manifest = reader->tallies.manifest;
+    if (reader->sites_skipped)
+        records_note(reader, "the kernel refused %zu of the sites that a pattern matched%s",
+                     reader->sites_skipped, reader->verbose ? "" : " (-v lists them)");
+
+    for (size_t i = 0; i < manifest->sites.count; i++)
+        if (reader->tallies.sites[i].report.partial)
+            records_note(reader,
+                         "%s did not fire on every CPU: some lacked the event, or a free counter for it",
+                         manifest->sites.items[i].point);
+
+    for (size_t i = 0; i < manifest->sites.count; i++)
+        if (reader->tallies.sites[i].report.lost_more)
+            records_note(
+                reader,
+                "throttling lost more samples of %s than are shown: no counter was free to count them",
+                manifest->sites.items[i].point);
+}
+
+/* Why calls may be unmeasured, where some are. */
+static void note_unmeasured(struct record_reader *reader)
+{
+    const struct pt_status *status = &reader->tallies.status;
+    uint64_t unmeasured = status->losses[PT_LOSS_UNCOUNTED];
+    VEC_EACH(row, &reader->tallies.rows)
+        unmeasured += *row ? (*row)->counts.unmeasured : 0;
+    if (reader->tallies.calibrations[PT_READING] && file_exists("/proc/lockdep"))
+        records_note(reader, "this kernel has lockdep, whose work inside a probe varies: a call's cost may "
+                             "be off by a hundred instructions or so, and as much again for each interrupt");
+    if (!unmeasured)
+        return;
+    const size_t before = reader->blank.notes.count;
+    if (*status->other_tracer || status->tracers_are_unknown)
+        records_note(
+            reader,
+            "another tracer also probes %.*s: calls that met its probes are unmeasured (--with-tracers "
+            "measures them, with its cost)",
+            PT_TRACER_NAME_SIZE, status->tracers_are_unknown ? "very many functions" : status->other_tracer);
+    for (enum pt_mechanism subject = 0; subject < PT_CALIBRATION_COUNT; subject++)
+        if (status->uncalibrated >> subject & 1)
+            records_note(reader,
+                         "the cost of '%s' could not be calibrated: calls that met one are unmeasured",
+                         calibration_subject(subject));
+    if (status->met_untraced_interrupt)
+        records_note(reader,
+                     "a hypervisor's interrupts cannot be taken out: calls that met one are unmeasured "
+                     "(--with-interrupts measures them)");
+    if (status->cpus_take_turns)
+        records_note(reader, "this guest's CPUs share one count: calls during which another CPU ran may be "
+                             "unmeasured (use --vm-cpus 1)");
+    if (reader->blank.notes.count == before && !status->partial_counters)
+        records_note(reader,
+                     "some calls are unmeasured: they ran while the PMU was disabled or another tracer was "
+                     "placing a probe, or an NMI came in the middle of one of pmtap's");
+}
+
+static void note_unselected(struct record_reader *reader)
+{
+    const struct row_tally *most = NULL;
+    uint64_t calls = 0;
+    VEC_EACH(row, &reader->tallies.rows) {
+        if (!*row || !(*row)->counts.unselected)
+            continue;
+        calls += (*row)->counts.unselected;
+        most = most && most->counts.unselected >= (*row)->counts.unselected ? most : *row;
+    }
+    if (most)
+        records_note(
+            reader, "left out %" PRIu64 " %s of %s%s that ran on other tasks' time (-a measures every task)",
+            calls, calls == 1 ? "call" : "calls", reader->tallies.manifest->sites.items[most->site].function,
+            calls > most->counts.unselected ? " and other functions" : "");
+}
+
+/* A function that has a row says this in the row. */
+static void note_inlines(struct record_reader *reader)
+{
+    const struct tallies *tallies = &reader->tallies;
+    const struct manifest *manifest = tallies->manifest;
+    AUTO_FREE bool *has_row = xcalloc(manifest->sites.count, sizeof(bool));
+    VEC_EACH(row, &tallies->rows)
+        if (*row && ((*row)->counts.calls || (pt_s64)(*row)->counts.opened > 0))
+            has_row[(*row)->site] = true;
+    size_t count = 0, first = 0;
+    for (size_t i = 0; i < manifest->sites.count; i++)
+        if (tallies->sites[i].report.measures && manifest->sites.items[i].unmeasured_inlines && !has_row[i] &&
+            !manifest->sites.items[i].shares_row && !count++)
+            first = i;
+    if (count)
+        records_note(reader, "%s%s had no call, but may have run as inlined copies, which are not measured",
+                     manifest->sites.items[first].function, count > 1 ? " and other functions" : "");
+}
+
+static void note_log(struct record_reader *reader, const struct run_settings *settings)
+{
+    uint64_t calls = 0;
+    VEC_EACH(row, &reader->tallies.rows)
+        calls += *row ? (*row)->counts.calls : 0;
+    if (settings->slowest && calls > reader->tallies.slowest.seen)
+        records_note(reader,
+                     "%" PRIu64 " of %" PRIu64
+                     " calls came too fast to be looked at, and may be missing from the slowest (raise -s)",
+                     calls - reader->tallies.slowest.seen, calls);
+    if (!settings->slowest && format_find(settings->presentation.format)->shows_calls &&
+        calls > reader->tallies.log.count)
+        records_note(reader, "the trace has %zu of %" PRIu64 " calls (raise --log-calls or -s)",
+                     reader->tallies.log.count, calls);
+}
+
+void notes_at_end(struct record_reader *reader, const struct run_settings *settings,
+                  const struct counter_plan *plan)
+{
+    const struct pt_status *status = &reader->tallies.status;
+    if (status->strings_cut)
+        records_diagnose(reader, status->first_cut, "warning",
+                         "the first string to be cut at MAXSTRINGLEN was here; keys that differ only after "
+                         "the cut are one");
+    if (status->sums_wrapped)
+        records_diagnose(reader, status->first_wrap, "warning",
+                         "this sum needs more than 64 bits, and has wrapped");
+    if (reader->verbose)
+        outlet_message(reader->outlet, "pmtap: the run reserved %llu KB of the kernel's memory",
+                       status->memory / 1024);
+    note_counters(reader, plan);
+    note_sites(reader);
+    note_unmeasured(reader);
+    note_unselected(reader);
+    note_inlines(reader);
+    note_log(reader, settings);
+}

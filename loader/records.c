@@ -1,0 +1,323 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "loader/records.h"
+
+#include "loader/summary.h"
+#include "portable/format.h"
+#include "results/text.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    FLUSH_SIZE = 64 * 1024
+};
+
+struct payload {
+    const char *next;
+    size_t left;
+};
+
+static bool take(struct payload *payload, void *out, size_t size)
+{
+    if (size > payload->left)
+        return false;
+    memcpy(out, payload->next, size);
+    payload->next += size;
+    payload->left -= size;
+    return true;
+}
+
+/* Takes all that is left, which must be that much. */
+static bool take_last(struct payload *payload, void *out, size_t size)
+{
+    return payload->left == size && take(payload, out, size);
+}
+
+void records_note(struct record_reader *reader, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    AUTO_FREE char *text = xvasprintf(format, args);
+    va_end(args);
+    struct profile *blank = &reader->blank;
+    VEC_PUSH_IN(&blank->arena, &blank->notes, arena_strdup(&blank->arena, text));
+    if (!reader->outlet->settings->hides_notes)
+        outlet_message(reader->outlet, "pmtap: notice: %s", text);
+}
+
+void records_diagnose(struct record_reader *reader, uint32_t location, const char *severity,
+                      const char *message)
+{
+    const struct manifest *manifest = reader->tallies.manifest;
+    bool located = location < manifest->locations.count;
+    outlet_message(reader->outlet, "%s: %s: %s\n%s",
+                   located ? manifest->locations.items[location].position : "pmtap", severity, message,
+                   located ? manifest->locations.items[location].excerpt : "");
+}
+
+void records_send_profile(struct record_reader *reader, bool is_final)
+{
+    AUTO_PROFILE struct profile profile = reader->blank;
+    profile.arena = (struct arena){0};
+    summarise(&reader->tallies, &profile);
+    outlet_profile(reader->outlet, &profile, is_final);
+}
+
+/* A sink over new room at the end of the output, and then the trim to what it was given. */
+static struct pt_sink open_sink(struct strbuf *text, size_t room)
+{
+    strbuf_repeat(text, '\0', room);
+    return (struct pt_sink){.bytes = text->data + text->length - room, .size = room};
+}
+
+static bool close_sink(struct strbuf *text, const struct pt_sink *sink)
+{
+    bool fitted = sink->length <= sink->size;
+    strbuf_truncate(text, text->length - sink->size + (fitted ? sink->length : 0));
+    return fitted;
+}
+
+static bool take_argument(struct payload *payload, struct pt_argument *argument)
+{
+    pt_s32 length;
+    if (!take(payload, &length, sizeof(length)))
+        return false;
+    *argument = (struct pt_argument){.bytes = length < 0 ? NULL : payload->next, .number = length};
+    if (length < 0)
+        return take(payload, &argument->number, sizeof(argument->number));
+    if ((size_t)length > payload->left)
+        return false;
+    payload->next += length;
+    payload->left -= (size_t)length;
+    return true;
+}
+
+static bool read_print(struct record_reader *reader, const struct pt_record *record, struct payload *payload)
+{
+    const string_vec *formats = &reader->tallies.manifest->formats;
+    AUTO_FREE struct pt_argument *arguments = xcalloc(record->count, sizeof(*arguments));
+    bool valid = record->id < formats->count;
+    for (uint32_t i = 0; valid && i < record->count; i++)
+        valid = take_argument(payload, &arguments[i]);
+    valid &= payload->left == 0;
+
+    for (size_t room = 128; valid;) {
+        struct pt_sink sink = open_sink(&reader->outlet->text, room);
+        valid = pt_format(&sink, formats->items[record->id], arguments, record->count);
+        if (close_sink(&reader->outlet->text, &sink))
+            break;
+        room = sink.length;
+    }
+    return valid;
+}
+
+static bool read_histogram(struct record_reader *reader, const struct pt_record *record,
+                           struct payload *payload)
+{
+    enum {
+        LONGEST_LINE = 128
+    };
+    struct pt_stat_shape shape;
+    pt_u64 buckets[PT_MAX_BUCKETS] = {0};
+    (void)record;
+    if (!take(payload, &shape, sizeof(shape)) ||
+        (shape.histogram != PT_HISTOGRAM_LINEAR && shape.histogram != PT_HISTOGRAM_LOG) ||
+        shape.buckets > (shape.histogram == PT_HISTOGRAM_LINEAR ? PT_MAX_BUCKETS : PT_LOG_BUCKETS) ||
+        (payload->left && !take_last(payload, buckets, shape.buckets * sizeof(*buckets))))
+        return false;
+    struct pt_sink sink = open_sink(&reader->outlet->text, ((size_t)shape.buckets + 2) * LONGEST_LINE);
+    pt_format_histogram(&sink, &shape, buckets);
+    return close_sink(&reader->outlet->text, &sink);
+}
+
+/* A script's own message, which may end in a newline and hold anything. */
+static const char *take_message(struct arena *arena, const struct payload *payload)
+{
+    size_t length = payload->left;
+    while (length && payload->next[length - 1] == '\n')
+        length--;
+    return text_printable(arena, arena_strndup(arena, payload->next, length));
+}
+
+static bool read_warning(struct record_reader *reader, const struct pt_record *record,
+                         struct payload *payload)
+{
+    AUTO_ARENA struct arena arena = {0};
+    (void)record;
+    outlet_message(reader->outlet, "WARNING: %s", take_message(&arena, payload));
+    return true;
+}
+
+static bool read_error(struct record_reader *reader, const struct pt_record *record, struct payload *payload)
+{
+    AUTO_ARENA struct arena arena = {0};
+    const char *message = take_message(&arena, payload);
+    /* A guard has ended the run. The result must say so, and for one round of a search that is all. */
+    if (record->id == PT_NOWHERE) {
+        struct profile *blank = &reader->blank;
+        VEC_PUSH_IN(&blank->arena, &blank->notes,
+                    arena_printf(&blank->arena, "a run was cut short: %s", message));
+        if (reader->outlet->settings->hides_notes)
+            return true;
+    }
+    records_diagnose(reader, record->id, "error", message);
+    reader->script_failed = true;
+    return true;
+}
+
+static bool read_command(struct record_reader *reader, const struct pt_record *record,
+                         struct payload *payload)
+{
+    AUTO_ARENA struct arena arena = {0};
+    (void)record;
+    jobs_add(&reader->jobs, reader->outlet, arena_strndup(&arena, payload->next, payload->left));
+    return true;
+}
+
+static void tell_refusal(struct record_reader *reader, const struct manifest_site *site,
+                         const struct pt_site_report *report)
+{
+    const char *cause =
+        report->refusal == EINVAL ? "the kernel does not allow a probe there" : strerror(report->refusal);
+    AUTO_FREE char *message = xasprintf("cannot probe %s: %s", site->point, cause);
+    if (!report->optional || report->refusal == ENOMEM) {
+        records_diagnose(reader, site->location, "error", message);
+        reader->script_failed = true;
+        return;
+    }
+    reader->sites_skipped++;
+    VEC_PUSH_IN(&reader->blank.arena, &reader->blank.refused, site->point);
+    if (reader->verbose)
+        outlet_message(reader->outlet, "pmtap: %s", message);
+}
+
+static bool read_site(struct record_reader *reader, const struct pt_record *record, struct payload *payload)
+{
+    const struct manifest *manifest = reader->tallies.manifest;
+    struct pt_site_report report;
+    if (record->id >= manifest->sites.count || !take_last(payload, &report, sizeof(report)))
+        return false;
+    struct pt_site_report *known = &reader->tallies.sites[record->id].report;
+    if (report.refusal && !known->refusal)
+        tell_refusal(reader, &manifest->sites.items[record->id], &report);
+    *known = report;
+    return true;
+}
+
+static bool read_calibration(struct record_reader *reader, const struct pt_record *record,
+                             struct payload *payload)
+{
+    struct tallies *tallies = &reader->tallies;
+    if (record->id >= PT_CALIBRATION_COUNT ||
+        payload->left < tallies->columns * sizeof(struct pt_calibration_report))
+        return false;
+    tallies->calibrations[record->id] = arena_copy(&tallies->names, payload->next, payload->left);
+    return true;
+}
+
+static bool read_key(struct record_reader *reader, const struct pt_record *record, struct payload *payload)
+{
+    struct pt_key_report key;
+    return take(payload, &key, sizeof(key)) &&
+           tallies_define_row(&reader->tallies, record->id, &key, payload->next, payload->left);
+}
+
+static bool read_row(struct record_reader *reader, const struct pt_record *record, struct payload *payload)
+{
+    struct pt_row_report counts;
+    struct pt_tally columns[PT_MAX_EVENTS];
+    return take(payload, &counts, sizeof(counts)) &&
+           take_last(payload, columns, record->count ? reader->tallies.columns * sizeof(*columns) : 0) &&
+           tallies_add_row(&reader->tallies, record->id, &counts, record->count ? columns : NULL);
+}
+
+static bool read_buckets(struct record_reader *reader, const struct pt_record *record,
+                         struct payload *payload)
+{
+    struct pt_buckets_report buckets;
+    return take_last(payload, &buckets, sizeof(buckets)) &&
+           tallies_add_buckets(&reader->tallies, record->id, &buckets);
+}
+
+static bool read_path(struct record_reader *reader, const struct pt_record *record, struct payload *payload)
+{
+    struct pt_path_report path;
+    return take_last(payload, &path, sizeof(path)) &&
+           tallies_define_path(&reader->tallies, record->id, &path);
+}
+
+static bool read_path_cost(struct record_reader *reader, const struct pt_record *record,
+                           struct payload *payload)
+{
+    uint64_t figures[1 + 2 * PT_MAX_EVENTS];
+    return take_last(payload, figures, (1 + 2 * reader->tallies.columns) * sizeof(*figures)) &&
+           tallies_add_path(&reader->tallies, record->id, figures);
+}
+
+static bool read_call(struct record_reader *reader, const struct pt_record *record, struct payload *payload)
+{
+    struct pt_call_report call;
+    uint64_t values[PT_MAX_EVENTS];
+    if (!take(payload, &call, sizeof(call)) ||
+        !take_last(payload, values, reader->tallies.columns * sizeof(*values)))
+        return false;
+    const struct run_settings *settings = reader->outlet->settings;
+    tallies_log_call(&reader->tallies, record->id, &call, values, settings->calls_to_keep, settings->slowest);
+    return true;
+}
+
+static bool read_status(struct record_reader *reader, const struct pt_record *record, struct payload *payload)
+{
+    (void)record;
+    bool valid = take_last(payload, &reader->tallies.status, sizeof(reader->tallies.status));
+    reader->has_results |= valid;
+    return valid;
+}
+
+static bool read_profile_request(struct record_reader *reader, const struct pt_record *record,
+                                 struct payload *payload)
+{
+    if (record->kind == PT_RECORD_PRINT_PROFILE)
+        records_send_profile(reader, false);
+    else
+        tallies_reset(&reader->tallies);
+    return payload->left == 0;
+}
+
+static bool (*const readers[PT_RECORD_KIND_COUNT])(struct record_reader *reader,
+                                                   const struct pt_record *record,
+                                                   struct payload *payload) = {
+    [PT_RECORD_PRINT] = read_print,
+    [PT_RECORD_HISTOGRAM] = read_histogram,
+    [PT_RECORD_WARNING] = read_warning,
+    [PT_RECORD_ERROR] = read_error,
+    [PT_RECORD_COMMAND] = read_command,
+    [PT_RECORD_SITE] = read_site,
+    [PT_RECORD_CALIBRATION] = read_calibration,
+    [PT_RECORD_KEY] = read_key,
+    [PT_RECORD_ROW] = read_row,
+    [PT_RECORD_BUCKETS] = read_buckets,
+    [PT_RECORD_PATH] = read_path,
+    [PT_RECORD_PATH_COST] = read_path_cost,
+    [PT_RECORD_CALL] = read_call,
+    [PT_RECORD_STATUS] = read_status,
+    [PT_RECORD_PRINT_PROFILE] = read_profile_request,
+    [PT_RECORD_RESET_PROFILE] = read_profile_request,
+};
+
+struct error *records_read(struct record_reader *reader, const char *records, size_t size)
+{
+    for (struct payload batch = {records, size}; batch.left;) {
+        struct pt_record record = {0};
+        if (!take(&batch, &record, sizeof(record)) || record.size > batch.left ||
+            record.kind >= PT_RECORD_KIND_COUNT || !readers[record.kind] ||
+            !readers[record.kind](reader, &record, &(struct payload){batch.next, record.size}))
+            return error_new("the module sent a damaged record (kind %u, id %u)", record.kind, record.id);
+        batch.next += record.size;
+        batch.left -= record.size;
+        if (reader->outlet->text.length >= FLUSH_SIZE)
+            outlet_flush(reader->outlet);
+    }
+    return NULL;
+}

@@ -1,0 +1,175 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "loader/tallies.h"
+
+#include <string.h>
+
+void tallies_init(struct tallies *tallies, const struct manifest *manifest, uint32_t columns)
+{
+    *tallies = (struct tallies){.manifest = manifest, .columns = columns};
+    tallies->sites = ARENA_ARRAY(&tallies->names, struct site_tally, manifest->sites.count);
+    for (uint32_t site = 0; site < manifest->sites.count; site++)
+        VEC_PUSH(&tallies->rows,
+                 arena_copy(&tallies->names, &(struct row_tally){.site = site}, sizeof(struct row_tally)));
+}
+
+void tallies_free(struct tallies *tallies)
+{
+    VEC_FREE(&tallies->rows);
+    VEC_FREE(&tallies->paths);
+    VEC_FREE(&tallies->log);
+    slowest_free(&tallies->slowest);
+    arena_free(&tallies->names);
+    arena_free(&tallies->figures);
+}
+
+void tallies_reset(struct tallies *tallies)
+{
+    VEC_EACH(row, &tallies->rows) {
+        if (*row) {
+            (*row)->counts = (struct pt_row_report){.opened = (*row)->counts.opened - (*row)->counts.calls};
+            (*row)->columns = NULL;
+        }
+    }
+    VEC_EACH(path, &tallies->paths)
+        if (*path)
+            (*path)->figures = NULL;
+    for (size_t i = 0; i < tallies->manifest->sites.count; i++)
+        tallies->sites[i].missed_before_reset = tallies->sites[i].report.missed;
+    tallies->log.count = 0;
+    slowest_free(&tallies->slowest);
+    arena_free(&tallies->figures);
+}
+
+/* NULL for a number that the module has not defined. */
+static struct row_tally *find_row(const struct tallies *tallies, uint32_t id)
+{
+    return id < tallies->rows.count ? tallies->rows.items[id] : NULL;
+}
+
+bool tallies_define_row(struct tallies *tallies, uint32_t id, const struct pt_key_report *key,
+                        const char *text, size_t length)
+{
+    if (id >= TALLIES_ID_LIMIT || key->site >= tallies->manifest->sites.count)
+        return false;
+    if (find_row(tallies, id))
+        return true;
+    while (tallies->rows.count <= id)
+        VEC_PUSH(&tallies->rows, NULL);
+    struct row_tally *row = tallies->rows.items[id] = ARENA_NEW(&tallies->names, struct row_tally);
+    row->site = key->site;
+    row->key = (struct row_key){key->is_string ? KEY_STRING : KEY_NUMBER, key->number,
+                                arena_strndup(&tallies->names, text, length)};
+    return true;
+}
+
+/* A path that the module has not defined is a row's own, without a caller. */
+static struct path_tally *provide_path(struct tallies *tallies, uint32_t id)
+{
+    if (id >= TALLIES_ID_LIMIT)
+        return NULL;
+    while (tallies->paths.count <= id)
+        VEC_PUSH(&tallies->paths, NULL);
+    if (!tallies->paths.items[id]) {
+        tallies->paths.items[id] = ARENA_NEW(&tallies->names, struct path_tally);
+        tallies->paths.items[id]->path = (struct pt_path_report){.caller = PT_NO_PATH, .row = id};
+    }
+    return tallies->paths.items[id];
+}
+
+bool tallies_define_path(struct tallies *tallies, uint32_t id, const struct pt_path_report *path)
+{
+    /* A caller is numbered before its callees, which also rules out a loop. */
+    if (path->caller >= id || !provide_path(tallies, id))
+        return false;
+    provide_path(tallies, path->caller);
+    provide_path(tallies, id)->path = *path;
+    return true;
+}
+
+static void add_tally(struct pt_tally *sum, const struct pt_tally *part)
+{
+    if (!part->measured)
+        return;
+    sum->min = sum->measured && sum->min < part->min ? sum->min : part->min;
+    sum->max = sum->max > part->max ? sum->max : part->max;
+    sum->measured += part->measured;
+    sum->total += part->total;
+    sum->self += part->self;
+    sum->raw_total += part->raw_total;
+    sum->in_interrupts += part->in_interrupts;
+    sum->sum += part->sum;
+    unsigned __int128 carry = 0;
+    for (size_t i = 0; i < COUNT_OF(sum->squares); i++) {
+        carry = (carry >> 64) + sum->squares[i] + part->squares[i];
+        sum->squares[i] = (pt_u64)carry;
+    }
+}
+
+bool tallies_add_row(struct tallies *tallies, uint32_t id, const struct pt_row_report *counts,
+                     const struct pt_tally *columns)
+{
+    struct row_tally *row = find_row(tallies, id);
+    if (!row)
+        return false;
+    row->counts.opened += counts->opened;
+    row->counts.missed += counts->missed;
+    row->counts.calls += counts->calls;
+    row->counts.unmeasured += counts->unmeasured;
+    row->counts.unselected += counts->unselected;
+    row->counts.interrupts += counts->interrupts;
+    row->counts.switches += counts->switches;
+    if (columns && !row->columns)
+        row->columns = ARENA_ARRAY(&tallies->figures, struct column_tally, tallies->columns);
+    for (uint32_t i = 0; columns && i < tallies->columns; i++)
+        add_tally(&row->columns[i].tally, &columns[i]);
+    return true;
+}
+
+bool tallies_add_buckets(struct tallies *tallies, uint32_t id, const struct pt_buckets_report *buckets)
+{
+    struct row_tally *row = find_row(tallies, id);
+    if (!row || !row->columns || buckets->column >= tallies->columns || buckets->octave >= PT_OCTAVES)
+        return false;
+    uint64_t **octave = &row->columns[buckets->column].octaves[buckets->octave];
+    if (!*octave)
+        *octave = ARENA_ARRAY(&tallies->figures, uint64_t, PT_OCTAVE_BUCKETS);
+    for (size_t i = 0; i < PT_OCTAVE_BUCKETS; i++)
+        (*octave)[i] += buckets->counts[i];
+    return true;
+}
+
+bool tallies_add_path(struct tallies *tallies, uint32_t id, const uint64_t *figures)
+{
+    struct path_tally *path = provide_path(tallies, id);
+    if (!path)
+        return false;
+    if (!path->figures)
+        path->figures = ARENA_ARRAY(&tallies->figures, uint64_t, 1 + 2 * tallies->columns);
+    for (uint32_t i = 0; i < 1 + 2 * tallies->columns; i++)
+        path->figures[i] += figures[i];
+    return true;
+}
+
+/* Its row may be one that the module has yet to define. */
+void tallies_log_call(struct tallies *tallies, uint32_t id, const struct pt_call_report *call,
+                      const uint64_t *values, size_t first, size_t slowest)
+{
+    struct timed_call timed = {
+        .call = {
+            .row = id,
+            .pid = call->pid,
+            .tid = call->tid,
+            .cpu = call->cpu,
+            .start_ns = call->start_ns,
+            .duration_ns = call->end_ns > call->start_ns ? call->end_ns - call->start_ns : 0,
+            .depth = call->depth,
+            .missing = call->missing & ((1U << tallies->columns) - 1),
+        }};
+    memcpy(timed.values, values, tallies->columns * sizeof(*values));
+    if (slowest)
+        slowest_add(&tallies->slowest, slowest, &timed, call->task);
+    if (tallies->log.count >= first)
+        return;
+    timed.call.values = arena_copy(&tallies->figures, values, tallies->columns * sizeof(*values));
+    VEC_PUSH(&tallies->log, timed.call);
+}

@@ -1,0 +1,63 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The profile's raw sums, added up over CPUs and over the reports that the module sends. */
+#pragma once
+
+#include "abi/wire.h"
+#include "loader/slowest.h"
+#include "manifest/manifest.h"
+
+/* Far above what a module can hold: it only bounds what a damaged record could make us allocate. */
+#define TALLIES_ID_LIMIT (1U << 22)
+
+struct column_tally {
+    struct pt_tally tally;
+    uint64_t *octaves[PT_OCTAVES];
+};
+
+struct row_tally {
+    uint32_t site;
+    struct row_key key;
+    struct pt_row_report counts;
+    struct column_tally *columns; /* NULL until it has a call */
+};
+
+struct path_tally {
+    struct pt_path_report path;
+    uint64_t *figures; /* as in PT_RECORD_PATH_COST; NULL until it has a call */
+};
+
+struct site_tally {
+    struct pt_site_report report;
+    uint64_t missed_before_reset;
+};
+
+struct tallies {
+    struct arena names;   /* lives as long as the run */
+    struct arena figures; /* until the next reset */
+    const struct manifest *manifest;
+    uint32_t columns;
+    struct site_tally *sites;
+    VEC(struct row_tally *) rows; /* by the module's numbers, with NULL in the gaps */
+    VEC(struct path_tally *) paths;
+    VEC(struct logged_call) log;
+    struct slowest slowest;
+    const struct pt_calibration_report *calibrations[PT_CALIBRATION_COUNT];
+    struct pt_status status;
+};
+
+void tallies_init(struct tallies *tallies, const struct manifest *manifest, uint32_t columns);
+void tallies_free(struct tallies *tallies);
+/* Calls that are still open carry over. */
+void tallies_reset(struct tallies *tallies);
+
+/* These return false for a report that makes no sense. */
+bool tallies_define_row(struct tallies *tallies, uint32_t id, const struct pt_key_report *key,
+                        const char *text, size_t length);
+bool tallies_define_path(struct tallies *tallies, uint32_t id, const struct pt_path_report *path);
+bool tallies_add_row(struct tallies *tallies, uint32_t id, const struct pt_row_report *counts,
+                     const struct pt_tally *columns);
+bool tallies_add_buckets(struct tallies *tallies, uint32_t id, const struct pt_buckets_report *buckets);
+bool tallies_add_path(struct tallies *tallies, uint32_t id, const uint64_t *figures);
+/* Keeps it if it is among the first `first` calls, or the `slowest` most costly. */
+void tallies_log_call(struct tallies *tallies, uint32_t id, const struct pt_call_report *call,
+                      const uint64_t *values, size_t first, size_t slowest);

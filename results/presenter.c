@@ -1,0 +1,172 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "results/presenter.h"
+
+#include "base/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <libgen.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static struct error *check_can_save(const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
+        return S_ISDIR(status.st_mode) ? error_errno(EISDIR, "cannot save to %s", path) : NULL;
+    AUTO_FREE char *copy = xstrdup(path);
+    return access(dirname(copy), W_OK | X_OK) == 0 ? NULL : error_errno(errno, "cannot save to %s", path);
+}
+
+struct error *presenter_open(struct presenter *presenter, const struct presentation *presentation)
+{
+    *presenter = (struct presenter){
+        .format = format_find(presentation->format),
+        .name = presentation->output ? presentation->output : "standard output",
+        .save = presentation->save,
+        .fd = STDOUT_FILENO,
+    };
+    if (!presenter->format)
+        return error_new("there is no format '%s'", presentation->format);
+    if (presentation->has_no_calls && presenter->format->shows_calls)
+        return error_hint(
+            error_new("the format %s shows single calls, and this result has none", presentation->format),
+            "use table, json, csv, folded or html");
+    if (presentation->save)
+        TRY(check_can_save(presentation->save));
+    if (presentation->output)
+        presenter->fd = open(presentation->output, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    if (presenter->fd < 0)
+        return error_errno(errno, "cannot write %s", presentation->output);
+    presenter->view = view_of(presenter->fd);
+    presenter->view.tree = presentation->tree;
+    return NULL;
+}
+
+static void keep_failure(struct presenter *presenter, struct error *error)
+{
+    if (presenter->failure)
+        error_free(error);
+    else
+        presenter->failure = error;
+}
+
+struct error *presenter_close(struct presenter *presenter)
+{
+    if (presenter->fd != STDOUT_FILENO && close(presenter->fd) != 0)
+        keep_failure(presenter, error_errno(errno, "cannot write %s", presenter->name));
+    return TAKE(presenter->failure);
+}
+
+static void put(struct presenter *presenter, const char *bytes, size_t size)
+{
+    struct error *error =
+        presenter->closed ? NULL : file_write_fd(presenter->fd, presenter->name, bytes, size);
+    presenter->closed |= error != NULL;
+    keep_failure(presenter, error);
+}
+
+static void put_aside(const char *bytes, size_t size)
+{
+    error_free(file_write_fd(STDERR_FILENO, "standard error", bytes, size));
+}
+
+void presenter_script_output(struct presenter *presenter, const char *bytes, size_t size)
+{
+    if (presenter->format->shares_output)
+        put(presenter, bytes, size);
+    else
+        put_aside(bytes, size);
+}
+
+int presenter_command_fd(const struct presenter *presenter)
+{
+    return presenter->format->shares_output ? STDOUT_FILENO : STDERR_FILENO;
+}
+
+static void print(struct presenter *presenter, const struct profile *profile)
+{
+    AUTO_STRBUF struct strbuf text = {0};
+    presenter->format->write(profile, &presenter->view, &text);
+    put(presenter, text.data, text.length);
+}
+
+void presenter_interval(struct presenter *presenter, const struct profile *profile)
+{
+    if (presenter->format->repeats) {
+        print(presenter, profile);
+        if (presenter->format->shares_output)
+            put(presenter, "\n", 1);
+        return;
+    }
+    /* A reset may follow, so these figures are shown somewhere. */
+    AUTO_STRBUF struct strbuf text = {0};
+    struct view view = view_of(STDERR_FILENO);
+    write_table(profile, &view, &text);
+    put_aside(text.data, text.length);
+}
+
+static void tell_losses(const struct losses *losses)
+{
+    const struct {
+        uint64_t count;
+        const char *name, *meaning;
+    } causes[] = {
+        {losses->missed_returns, "missed_returns",
+         "calls found no room to wait for their return (raise .maxactive or -D KRETACTIVE)"},
+        {losses->reentry, "reentry", "hits came while another probe's handler was running"},
+        {losses->lock, "lock", "handlers were skipped because a global stayed locked"},
+        {losses->ring_full, "ring_full", "records found the output buffer full (raise it with -s)"},
+        {losses->map_full, "map_full",
+         "rows found an array or the profile full (raise its size, -D MAXMAPENTRIES or -D MAXPROFILEKEYS)"},
+        {losses->throttled, "throttled",
+         "samples were not taken, since the kernel found them too frequent (sample less often)"},
+        {losses->uncounted, "uncounted",
+         "handlers were stopped at an event that had not counted on that CPU, or a field that their sample "
+         "lacked"},
+        {losses->errors, "errors", "handlers were stopped by an error that the run outlived"},
+        {losses->strings_cut, "strings_cut", "strings lost their ends (raise -D MAXSTRINGLEN)"},
+        {losses->paths_full, "paths_full",
+         "calls are in the table, and found no room for their callers in the call tree (raise -D "
+         "MAXPROFILEPATHS)"},
+    };
+    for (size_t i = 0; i < COUNT_OF(causes); i++)
+        if (causes[i].count)
+            notice("warning: lost %" PRIu64 " (%s): %s", causes[i].count, causes[i].name, causes[i].meaning);
+}
+
+/* Every kind of result goes the same way, but its writers take their own type. */
+#define PRESENT(presenter, result, write_json, write)                  \
+    do {                                                               \
+        AUTO_STRBUF struct strbuf document = {0}, text = {0};          \
+        if ((presenter)->save)                                         \
+            write_json(result, &(presenter)->view, &document);         \
+        (presenter)->format->write(result, &(presenter)->view, &text); \
+        deliver(presenter, &document, &text, &(result)->losses);       \
+    } while (0)
+
+static void deliver(struct presenter *presenter, const struct strbuf *document, const struct strbuf *text,
+                    const struct losses *losses)
+{
+    if (presenter->save)
+        keep_failure(presenter, file_replace(presenter->save, document->data, document->length));
+    put(presenter, text->data, text->length);
+    tell_losses(losses);
+}
+
+void presenter_result(struct presenter *presenter, const struct profile *profile)
+{
+    PRESENT(presenter, profile, write_json, write);
+}
+
+void presenter_samples(struct presenter *presenter, const struct samples *samples)
+{
+    PRESENT(presenter, samples, write_samples_json, write_samples);
+}
+
+void presenter_stall(struct presenter *presenter, const struct stall *stall)
+{
+    PRESENT(presenter, stall, write_stall_json, write_stall);
+}

@@ -1,0 +1,65 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Samples as JSON. doc/formats.md describes it. */
+#include "results/format.h"
+#include "results/json_writer.h"
+
+#include <inttypes.h>
+
+static void put_function(struct strbuf *out, const struct sampled_function *function)
+{
+    json_string(out, "name", function->name);
+    json_string(out, "module", function->module);
+    json_fields(out, function, sampled_function_fields);
+    json_listing(out, "instructions", &function->instructions, true);
+}
+
+static void put_stack(struct strbuf *out, const struct sampled_stack *stack)
+{
+    json_strings(out, "frames", &stack->frames);
+    json_fields(out, stack, sampled_stack_fields);
+}
+
+static void put_place(struct strbuf *out, const char *name, const struct code_place *place)
+{
+    json_open(out, name, '{');
+    json_string(out, "function", place->function);
+    json_string(out, "module", place->module);
+    json_count(out, "offset", place->offset);
+    json_close(out, '}');
+}
+
+/* Addresses are text, since many readers round a number of more than 53 bits. */
+static void put_load(struct strbuf *out, const struct sampled_load *load)
+{
+    AUTO_ARENA struct arena arena = {0};
+    put_place(out, "at", &load->place);
+    json_string(out, "symbol", load->symbol);
+    json_string(out, "first_address", arena_printf(&arena, "0x%" PRIx64, load->first_address));
+    json_string(out, "last_address", arena_printf(&arena, "0x%" PRIx64, load->last_address));
+    json_string(out, "level", load_level(&arena, load->source));
+    json_fields(out, load, load_fields);
+}
+
+static void put_branch(struct strbuf *out, const struct sampled_branch *branch)
+{
+    put_place(out, "from", &branch->from);
+    put_place(out, "to", &branch->to);
+    json_fields(out, branch, branch_fields);
+}
+
+void write_samples_json(const struct samples *samples, const struct view *view, struct strbuf *out)
+{
+    (void)view;
+    json_start_document(out, SAMPLES_FORMAT, SAMPLES_VERSION, FACTS_OF(samples));
+    json_string(out, "event", samples->event);
+    json_fields(out, samples, samples_fields);
+    json_strings(out, "within", &samples->within);
+    JSON_OBJECTS(out, "functions", &samples->functions, put_function);
+    if (samples->stacks.count)
+        JSON_OBJECTS(out, "stacks", &samples->stacks, put_stack);
+    if (samples->has_loads)
+        JSON_OBJECTS(out, "loads", &samples->loads, put_load);
+    if (samples->has_branches)
+        JSON_OBJECTS(out, "branches", &samples->branches, put_branch);
+    strbuf_puts(out, "}\n");
+}

@@ -1,0 +1,105 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The table of the most costly calls, each followed by its measured callees. */
+#include "results/format.h"
+
+#include <inttypes.h>
+
+enum {
+    DEEPEST_INDENT = 16
+};
+
+struct line {
+    const struct slow_call *slow;
+    const struct logged_call *call;
+};
+
+typedef VEC(struct line) line_vec;
+
+static bool is_callee(const struct line *line)
+{
+    return line->call != &line->slow->call;
+}
+
+static void add_names(struct grid *grid, const struct profile *profile, const line_vec *lines)
+{
+    grid_text_column(grid, "function", 0);
+    VEC_EACH(line, lines) {
+        uint64_t depth = is_callee(line) ? line->call->depth : 0;
+        grid_cell(grid, is_callee(line) ? INK_PLAIN : INK_BOLD,
+                  arena_printf(grid->arena, "%*s%s",
+                               2 * (int)(depth < DEEPEST_INDENT ? depth : DEEPEST_INDENT), "",
+                               row_label(grid->arena, &profile->rows.items[line->call->row])));
+    }
+}
+
+static void add_counters(struct grid *grid, const struct profile *profile, const line_vec *lines)
+{
+    for (size_t i = 0; i < profile->events.count; i++) {
+        grid_column(grid, "", profile->events.items[i], i < 2 ? 0 : 2);
+        VEC_EACH(line, lines)
+            grid_cell(grid, INK_PLAIN,
+                      line->call->missing >> i & 1 ? "-" : grid_count(grid, line->call->values[i]));
+    }
+    const int cycles = profile_event_index(profile, "cycles"),
+              instructions = profile_event_index(profile, "instructions");
+    if (cycles < 0 || instructions < 0)
+        return;
+    grid_column(grid, "", "IPC", 0);
+    VEC_EACH(line, lines) {
+        const uint64_t *values = line->call->values;
+        grid_cell(grid, INK_BOLD,
+                  values[cycles] && !line->call->missing
+                      ? grid_ratio(grid, (double)values[instructions] / (double)values[cycles])
+                      : "-");
+    }
+}
+
+static void add_times_and_tasks(struct grid *grid, const line_vec *lines)
+{
+    grid_column(grid, "", "took us", 1);
+    VEC_EACH(line, lines)
+        grid_cell(grid, INK_PLAIN, grid_mean(grid, (double)line->call->duration_ns / 1e3));
+    grid_column(grid, "", "at s", 1);
+    VEC_EACH(line, lines)
+        grid_cell(grid, INK_FAINT,
+                  is_callee(line)
+                      ? arena_printf(grid->arena, "+%.6f",
+                                     (double)(line->call->start_ns - line->slow->call.start_ns) / 1e9)
+                      : arena_printf(grid->arena, "%.6f", (double)line->call->start_ns / 1e9));
+    grid_column(grid, "", "cpu", 3);
+    VEC_EACH(line, lines)
+        grid_cell(grid, INK_FAINT,
+                  is_callee(line) ? "" : arena_printf(grid->arena, "%" PRIu64, line->call->cpu));
+    grid_text_column(grid, "task", 0);
+    VEC_EACH(line, lines)
+        grid_cell(grid, INK_PLAIN,
+                  is_callee(line) ? ""
+                  : !line->call->tid
+                      ? "(interrupt or idle)"
+                      : arena_printf(grid->arena, "%s/%" PRIu64, line->slow->task, line->call->tid));
+}
+
+void slowest_fill(struct sections *sections, const struct profile *profile)
+{
+    if (!profile->slowest.count || !profile->events.count)
+        return;
+    struct grid *grid =
+        &sections_add(sections, arena_printf(&sections->arena,
+                                             "The calls with the most %s, and their measured callees:",
+                                             profile->events.items[0]))
+             ->grid;
+    line_vec lines = {0};
+    uint64_t omitted = 0;
+    VEC_EACH(slow, &profile->slowest) {
+        VEC_PUSH_IN(grid->arena, &lines, (struct line){slow, &slow->call});
+        VEC_EACH(callee, &slow->callees)
+            VEC_PUSH_IN(grid->arena, &lines, (struct line){slow, callee});
+        omitted += slow->omitted;
+    }
+    add_names(grid, profile, &lines);
+    add_counters(grid, profile, &lines);
+    add_times_and_tasks(grid, &lines);
+    if (omitted)
+        grid_note(grid, INK_FAINT,
+                  arena_printf(grid->arena, "%s cheaper callees are not shown.", grid_count(grid, omitted)));
+}

@@ -1,0 +1,128 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "portable/row_index.h"
+
+#include "abi/text.h"
+#include "portable/freestanding.h"
+#include "portable/hash.h"
+
+#define NO_ENTRY 0xffffffffU
+
+static pt_u64 plan_table(struct pt_catalog_table *table, pt_u32 capacity, pt_u64 entry_size)
+{
+    /* At most half of the slots are used, so a search always ends, and soon. */
+    *table = (struct pt_catalog_table){
+        .slot_count = 2 * pt_power_of_two(capacity), .entry_size = (pt_u32)entry_size, .capacity = capacity};
+    return table->slot_count * sizeof(pt_u32) + capacity * entry_size;
+}
+
+static char *place_table(struct pt_catalog_table *table, char *memory)
+{
+    table->slots = (pt_u32 *)memory;
+    table->entries = (char *)(table->slots + table->slot_count);
+    return table->entries + (pt_u64)table->capacity * table->entry_size;
+}
+
+pt_u64 pt_catalog_plan(struct pt_catalog *catalog, pt_u32 sites, pt_u32 keys, pt_u32 paths,
+                       pt_u32 string_size)
+{
+    *catalog = (struct pt_catalog){
+        .site_count = sites, .row_count = sites + keys, .path_count = sites + keys + paths};
+    return plan_table(&catalog->keys, keys, sizeof(struct pt_catalog_key) + string_size) +
+           plan_table(&catalog->paths, paths, sizeof(struct pt_path_report));
+}
+
+void pt_catalog_place(struct pt_catalog *catalog, void *memory)
+{
+    place_table(&catalog->paths, place_table(&catalog->keys, memory));
+}
+
+static void *entry_at(const struct pt_catalog_table *table, pt_u32 index)
+{
+    return table->entries + (pt_u64)index * table->entry_size;
+}
+
+const void *pt_catalog_entry(const struct pt_catalog_table *table, pt_u32 slot, pt_u32 *index)
+{
+    /* Pairs with the release in intern. */
+    pt_u32 stored = __atomic_load_n(&table->slots[slot], __ATOMIC_ACQUIRE);
+    *index = stored - 1;
+    return stored ? entry_at(table, *index) : NULL;
+}
+
+/* An entry: `size` bytes of head, and a string after them or none. */
+struct wanted {
+    const void *head;
+    pt_u32 size;
+    const char *string;
+};
+
+static bool matches(const char *entry, const struct wanted *wanted)
+{
+    for (pt_u32 i = 0; i < wanted->size / sizeof(pt_u32); i++) {
+        pt_u32 have, want;
+        memcpy(&have, entry + i * sizeof(have), sizeof(have));
+        memcpy(&want, (const char *)wanted->head + i * sizeof(want), sizeof(want));
+        if (have != want)
+            return false;
+    }
+    return !wanted->string || pt_string_compare(entry + wanted->size, wanted->string) == 0;
+}
+
+static pt_u32 make_entry(struct pt_catalog_table *table, const struct wanted *wanted)
+{
+    /* Checked first, so that the count of a full table stops growing. */
+    if (__atomic_load_n(&table->count, __ATOMIC_RELAXED) >= table->capacity)
+        return NO_ENTRY;
+    pt_u32 index = __atomic_fetch_add(&table->count, 1, __ATOMIC_RELAXED);
+    if (index >= table->capacity)
+        return NO_ENTRY;
+    char *entry = memcpy(entry_at(table, index), wanted->head, wanted->size);
+    if (wanted->string)
+        memcpy(entry + wanted->size, wanted->string, (pt_u64)pt_string_length(wanted->string) + 1);
+    return index;
+}
+
+static PT_NOINLINE pt_u32 intern(struct pt_catalog_table *table, pt_u64 hash, const struct wanted *wanted)
+{
+    pt_u32 made = NO_ENTRY;
+    for (pt_u32 slot = (pt_u32)((hash >> 32) * table->slot_count >> 32);;
+         slot = (slot + 1) & (table->slot_count - 1)) {
+        pt_u32 stored = __atomic_load_n(&table->slots[slot], __ATOMIC_ACQUIRE);
+        if (!stored) {
+            if (made == NO_ENTRY)
+                made = make_entry(table, wanted);
+            if (made == NO_ENTRY || __atomic_compare_exchange_n(&table->slots[slot], &stored, made + 1, false,
+                                                                __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE))
+                return made;
+        }
+        if (matches(entry_at(table, stored - 1), wanted))
+            return stored - 1;
+    }
+}
+
+pt_u32 pt_catalog_row(struct pt_catalog *catalog, pt_u32 site, pt_s64 number, const char *string)
+{
+    const struct pt_key_report key = {site, string != NULL, number};
+    pt_u64 hash = string ? pt_hash_string(site, string) : pt_hash_number(site, (pt_u64)number);
+    pt_u32 index = intern(&catalog->keys, hash, &(struct wanted){&key, sizeof(key), string});
+    return index == NO_ENTRY ? PT_NO_ROW : catalog->site_count + index;
+}
+
+pt_u32 pt_catalog_path(struct pt_catalog *catalog, pt_u32 caller, pt_u32 row)
+{
+    if (caller == PT_NO_PATH)
+        return row;
+    if (caller == PT_LOST_PATH)
+        return PT_LOST_PATH;
+    const struct pt_path_report path = {caller, row};
+    pt_u32 index =
+        intern(&catalog->paths, pt_hash_number(caller, row), &(struct wanted){&path, sizeof(path), NULL});
+    return index == NO_ENTRY ? PT_LOST_PATH : catalog->row_count + index;
+}
+
+pt_u32 pt_catalog_site_of(const struct pt_catalog *catalog, pt_u32 row)
+{
+    if (row < catalog->site_count)
+        return row;
+    return ((const struct pt_catalog_key *)entry_at(&catalog->keys, row - catalog->site_count))->key.site;
+}
