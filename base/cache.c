@@ -144,7 +144,7 @@ static struct error *sweep(const struct cache_entry *entry, const char *folder)
 
 static struct error *fill_entry(const struct cache_entry *entry, const char *path)
 {
-    /* A new name each time: a compiler whose keeper was killed too may still write to the old one. */
+    /* A new name each time: a compiler whose supervisor was killed too may still write to the old one. */
     AUTO_FREE char *draft = xasprintf("%s.draft-XXXXXX", path);
     if (!mkdtemp(draft))
         return error_errno(errno, "cannot create the folder %s", draft);

@@ -46,7 +46,7 @@ static void become(const struct process_spec *spec, pid_t parent)
         execvp(spec->argv[0], (char *const *)spec->argv);
 }
 
-static struct error *spawn(const struct process_spec *spec, bool has_keeper, pid_t *pid)
+static struct error *spawn(const struct process_spec *spec, bool has_supervisor, pid_t *pid)
 {
     /* A successful exec closes this pipe; a failed one sends errno through it. */
     int report[2];
@@ -57,8 +57,8 @@ static struct error *spawn(const struct process_spec *spec, bool has_keeper, pid
     pid_t parent = getpid();
     *pid = fork();
     if (*pid == 0) {
-        if (has_keeper)
-            parent = keeper_fork(parent, report[1]);
+        if (has_supervisor)
+            parent = supervisor_fork(parent, report[1]);
         if (parent > 0)
             become(spec, parent);
         int cause = errno;

@@ -32,7 +32,7 @@ int process_wait(pid_t pid);
  * If the parent dies first, whatever the job has started dies too.
  */
 struct job {
-    pid_t pid; /* its keeper's */
+    pid_t pid; /* its supervisor's */
     int log;
     const char *name;
 };

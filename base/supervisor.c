@@ -25,7 +25,7 @@ static void kill_children(void)
     fclose(list);
 }
 
-/* Each death hands the keeper that process's children. */
+/* Each death hands the supervisor that process's children. */
 static _Noreturn void end_descendants(pid_t child)
 {
     kill(child, SIGKILL);
@@ -49,20 +49,20 @@ static _Noreturn void end_with(int status)
     _exit(WIFEXITED(status) ? WEXITSTATUS(status) : 1);
 }
 
-pid_t keeper_fork(pid_t parent, int unwanted)
+pid_t supervisor_fork(pid_t parent, int unwanted)
 {
-    /* Ctrl-C reaches the child by itself, and must not end the keeper first. */
+    /* Ctrl-C reaches the child by itself, and must not end the supervisor first. */
     sigset_t all;
     sigfillset(&all);
     sigprocmask(SIG_SETMASK, &all, NULL);
     prctl(PR_SET_PDEATHSIG, SIGCHLD);
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     /* Out of reach of "killall pmtap". */
-    prctl(PR_SET_NAME, "job-keeper");
+    prctl(PR_SET_NAME, "job-supervisor");
 
-    const pid_t keeper = getpid(), child = fork();
+    const pid_t supervisor = getpid(), child = fork();
     if (child <= 0)
-        return child < 0 ? -1 : keeper;
+        return child < 0 ? -1 : supervisor;
     close(unwanted);
     for (; getppid() == parent; sigwaitinfo(&all, NULL)) {
         int status;

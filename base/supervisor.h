@@ -1,15 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * The kernel can end a child along with its parent, but not the programs that the child started, such as
- * make's compilers. A keeper stands between parent and child, and ends them all when the parent dies. It has
- * the parent's descriptors, so a lock that the parent held lasts until the last of them is gone.
+ * make's compilers. A supervisor stands between parent and child, and ends them all when the parent dies. It
+ * has the parent's descriptors, so a lock that the parent held lasts until the last of them is gone.
  */
 #pragma once
 
 #include <sys/types.h>
 
 /*
- * Call this in a new child of `parent`. It forks again, and returns the keeper's id in the new process, or -1
- * with errno set. The caller's process becomes the keeper: it closes `unwanted`, and ends as its child ends.
+ * Call this in a new child of `parent`. It forks again, and returns the supervisor's id in the new process,
+ * or -1 with errno set. The caller's process becomes the supervisor: it closes `unwanted`, and ends as its
+ * child ends.
  */
-pid_t keeper_fork(pid_t parent, int unwanted);
+pid_t supervisor_fork(pid_t parent, int unwanted);

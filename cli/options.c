@@ -150,7 +150,7 @@ static struct error *find_row(const char *name, size_t length, const struct opti
             return NULL;
         }
     }
-    const char *reason = foreign_option_reason(name, length);
+    const char *reason = stap_option_reason(name, length);
     if (reason)
         return error_new("SystemTap has the option '%.*s', and pmtap does not: %s", (int)length, name,
                          reason);

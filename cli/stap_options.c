@@ -21,7 +21,7 @@ static const struct {
     {{"--vp"}, "-v applies to every pass"},
 };
 
-const char *foreign_option_reason(const char *name, size_t length)
+const char *stap_option_reason(const char *name, size_t length)
 {
     for (size_t i = 0; i < COUNT_OF(options); i++)
         for (const char *const *each = options[i].names; *each; each++)

@@ -5,4 +5,4 @@
 #include <stddef.h>
 
 /* Why pmtap lacks the option whose name is the first `length` bytes; NULL if it is none of SystemTap's. */
-const char *foreign_option_reason(const char *name, size_t length);
+const char *stap_option_reason(const char *name, size_t length);

@@ -25,8 +25,8 @@ static _Noreturn void become_command(const struct run_settings *settings, const 
     char path[] = "/bin/sh", name[] = "sh", option[] = "-c";
     dup2(outputs[0], STDOUT_FILENO);
     dup2(outputs[1], STDERR_FILENO);
-    struct caller caller;
-    if (settings->as_caller && caller_find(&caller) && error_report(caller_become(&caller)))
+    struct sudo_user user;
+    if (settings->as_caller && sudo_user_find(&user) && error_report(sudo_user_become(&user)))
         _exit(126);
     signal(SIGPIPE, SIG_DFL);
     sigprocmask(SIG_SETMASK, mask, NULL);
@@ -44,21 +44,21 @@ static _Noreturn void become_command(const struct run_settings *settings, const 
     _exit(127);
 }
 
-struct error *command_fork(struct command *command, const struct outlet *outlet, const sigset_t *mask)
+struct error *command_fork(struct command *command, const struct output *output, const sigset_t *mask)
 {
-    const struct run_settings *settings = outlet->settings;
+    const struct run_settings *settings = output->settings;
     *command = (struct command){.relay = RELAY_UNOPENED};
     if (!settings->command && !settings->shell_command)
         return NULL;
 
-    struct caller caller;
-    const bool is_under_sudo = caller_find(&caller);
+    struct sudo_user user;
+    const bool is_under_sudo = sudo_user_find(&user);
     if (settings->as_caller && !is_under_sudo)
         return error_new("--as-caller needs sudo, which names the user who called it");
     if (is_under_sudo && !settings->as_caller)
-        notice("notice: the command runs as root; --as-caller runs it as %s", caller.name);
+        notice("notice: the command runs as root; --as-caller runs it as %s", user.name);
 
-    TRY(relay_open(&command->relay, outlet));
+    TRY(relay_open(&command->relay, output));
     int ends[2];
     pid_t pid = pipe2(ends, O_CLOEXEC) == 0 ? fork() : -1;
     if (pid < 0)

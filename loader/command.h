@@ -16,7 +16,7 @@ struct command {
 };
 
 /* `mask` is the signal mask that it should run with. */
-MUST_CHECK struct error *command_fork(struct command *command, const struct outlet *outlet,
+MUST_CHECK struct error *command_fork(struct command *command, const struct output *output,
                                       const sigset_t *mask);
 void command_release(struct command *command);
 /* True once, when it has ended. */

@@ -9,43 +9,43 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-static void tell(const struct driver *driver, enum driver_news news)
+static void tell(const struct control_thread *control, enum driver_news news)
 {
-    error_free(file_write_fd(driver->news[1], "a pipe", &(char){(char)news}, 1));
+    error_free(file_write_fd(control->news[1], "a pipe", &(char){(char)news}, 1));
 }
 
 static void *drive(void *data)
 {
-    struct driver *driver = data;
-    int over = ioctl(driver->device, PT_REQUEST_START);
-    driver->start_failure = over < 0 ? errno : 0;
+    struct control_thread *control = data;
+    int over = ioctl(control->device, PT_REQUEST_START);
+    control->start_failure = over < 0 ? errno : 0;
     if (!over) {
-        tell(driver, DRIVER_LIVE);
-        while (ioctl(driver->device, PT_REQUEST_SERVE) < 0 && errno == EINTR)
+        tell(control, CONTROL_LIVE);
+        while (ioctl(control->device, PT_REQUEST_SERVE) < 0 && errno == EINTR)
             continue;
     }
-    ioctl(driver->device, PT_REQUEST_FINISH);
-    tell(driver, DRIVER_DONE);
+    ioctl(control->device, PT_REQUEST_FINISH);
+    tell(control, CONTROL_DONE);
     return NULL;
 }
 
-struct error *driver_start(struct driver *driver, int device)
+struct error *control_thread_start(struct control_thread *control, int device)
 {
-    *driver = (struct driver){.device = device};
-    if (pipe2(driver->news, O_CLOEXEC) != 0)
+    *control = (struct control_thread){.device = device};
+    if (pipe2(control->news, O_CLOEXEC) != 0)
         return error_errno(errno, "cannot make a pipe");
-    int code = pthread_create(&driver->thread, NULL, drive, driver);
+    int code = pthread_create(&control->thread, NULL, drive, control);
     return code ? error_errno(code, "cannot start a thread") : NULL;
 }
 
-void driver_join(struct driver *driver)
+void control_thread_join(struct control_thread *control)
 {
-    pthread_join(driver->thread, NULL);
-    close(driver->news[0]);
-    close(driver->news[1]);
+    pthread_join(control->thread, NULL);
+    close(control->news[0]);
+    close(control->news[1]);
 }
 
-struct error *driver_failure(int code, const char *action)
+struct error *control_thread_failure(int code, const char *action)
 {
     static const char smaller[] =
         "make the script's arrays, MAXSTRINGLEN, KRETACTIVE or the buffers (-s) smaller";

@@ -9,20 +9,20 @@
 #include <stdbool.h>
 
 enum driver_news {
-    DRIVER_LIVE, /* `begin` has run, and probes are firing */
-    DRIVER_DONE,
+    CONTROL_LIVE, /* `begin` has run, and probes are firing */
+    CONTROL_DONE,
 };
 
-struct driver {
+struct control_thread {
     pthread_t thread;
     int device;
     int news[2];       /* a pipe: read a byte of enum driver_news from the first */
     int start_failure; /* errno, once it is done */
 };
 
-MUST_CHECK struct error *driver_start(struct driver *driver, int device);
-/* After DRIVER_DONE. */
-void driver_join(struct driver *driver);
+MUST_CHECK struct error *control_thread_start(struct control_thread *control, int device);
+/* After CONTROL_DONE. */
+void control_thread_join(struct control_thread *control);
 
 /* What the errno of a request means. */
-MUST_CHECK struct error *driver_failure(int code, const char *action);
+MUST_CHECK struct error *control_thread_failure(int code, const char *action);

@@ -172,7 +172,7 @@ static struct error *explain(const struct planner *planner, int code)
     if (config->refusal != PT_REFUSED_NOTHING && config->refused_counter < planner->plan.count)
         return error_new("cannot count '%s': %s", planner->plan.names[config->refused_counter],
                          cause_of_refusal(planner->arena, config, code));
-    return driver_failure(code, "cannot set the module up");
+    return control_thread_failure(code, "cannot set the module up");
 }
 
 static bool falls_back(const struct planner *planner, int code)

@@ -26,12 +26,12 @@ struct run {
     struct arena arena;
     struct run_settings settings;
     struct module_file module;
-    struct outlet outlet;
+    struct output output;
     struct command command;
     struct rings rings;
     struct record_reader reader;
     struct counter_plan plan;
-    struct watch watch;
+    struct loop_inputs inputs;
 };
 
 /* From here on a signal only asks for the run to end, so the module is always unloaded. */
@@ -97,23 +97,23 @@ static struct error *prepare(struct run *run)
 {
     const struct run_settings *settings = &run->settings;
     sigset_t command_mask;
-    TRY(loader_read(&run->arena, settings->module, &run->module));
+    TRY(module_file_read(&run->arena, settings->module, &run->module));
     struct pt_presets presets = {0};
     TRY(presets_apply(&settings->assignments, &run->module.manifest, &presets));
-    if (settings->pid && (run->watch.target = (int)syscall(SYS_pidfd_open, settings->pid, 0)) < 0)
+    if (settings->pid && (run->inputs.target = (int)syscall(SYS_pidfd_open, settings->pid, 0)) < 0)
         return error_errno(errno == EINVAL ? ESRCH : errno, "cannot trace process %u", settings->pid);
-    TRY(catch_signals(&run->watch.signals, &command_mask));
+    TRY(catch_signals(&run->inputs.signals, &command_mask));
     /* Before the device is open, so that the command never holds it. */
-    TRY(command_fork(&run->command, &run->outlet, &command_mask));
-    TRY(jobs_start(&run->reader.jobs, &run->outlet, &command_mask));
-    TRY(loader_load(&run->arena, &run->module, &run->watch.device));
+    TRY(command_fork(&run->command, &run->output, &command_mask));
+    TRY(system_commands_start(&run->reader.commands, &run->output, &command_mask));
+    TRY(module_file_load(&run->arena, &run->module, &run->inputs.device));
 
     struct pt_config config = initial_config(run);
     config.presets = presets;
-    TRY(counters_configure(&run->arena, run->watch.device, &run->module.manifest, &config, &run->plan));
+    TRY(counters_configure(&run->arena, run->inputs.device, &run->module.manifest, &config, &run->plan));
     tallies_init(&run->reader.tallies, &run->module.manifest, run->plan.columns);
     notes_at_start(&run->reader, settings, &run->plan);
-    return rings_map(&run->rings, run->watch.device, &config);
+    return rings_map(&run->rings, run->inputs.device, &config);
 }
 
 /* Returns the exit status. */
@@ -121,38 +121,38 @@ static int tell(struct run *run, struct error *error)
 {
     if (!error)
         return 0;
-    outlet_message(&run->outlet, "pmtap: error: %s", error->message);
+    output_message(&run->output, "pmtap: error: %s", error->message);
     if (error->hint)
-        outlet_message(&run->outlet, "pmtap: hint: %s", error->hint);
+        output_message(&run->output, "pmtap: hint: %s", error->hint);
     error_free(error);
     return 1;
 }
 
 static int trace(struct run *run)
 {
-    run->reader = (struct record_reader){.outlet = &run->outlet, .verbose = run->settings.verbose};
-    run->command.relay = run->reader.jobs.relay = RELAY_UNOPENED;
-    run->watch = (struct watch){.device = -1,
-                                .signals = -1,
-                                .target = -1,
-                                .seconds = run->settings.seconds,
-                                .rings = &run->rings,
-                                .reader = &run->reader,
-                                .command = &run->command};
-    int status = tell(run, prepare(run) ?: watch_run(&run->watch));
+    run->reader = (struct record_reader){.output = &run->output, .verbose = run->settings.verbose};
+    run->command.relay = run->reader.commands.relay = RELAY_UNOPENED;
+    run->inputs = (struct loop_inputs){.device = -1,
+                                       .signals = -1,
+                                       .target = -1,
+                                       .seconds = run->settings.seconds,
+                                       .rings = &run->rings,
+                                       .reader = &run->reader,
+                                       .command = &run->command};
+    int status = tell(run, prepare(run) ?: main_loop_run(&run->inputs));
 
     command_end(&run->command);
-    relay_pass_on(&run->command.relay, &run->outlet);
+    relay_pass_on(&run->command.relay, &run->output);
     rings_unmap(&run->rings);
-    cleanup_close(&run->watch.device);
-    status |= tell(run, loader_unload(&run->module));
-    jobs_finish(&run->reader.jobs, &run->outlet);
+    cleanup_close(&run->inputs.device);
+    status |= tell(run, module_file_unload(&run->module));
+    system_commands_finish(&run->reader.commands, &run->output);
     if (run->reader.has_results) {
         notes_at_end(&run->reader, &run->settings, &run->plan);
         records_send_profile(&run->reader, true);
     }
     /* Ctrl-C reaches the command too, and that is no failure. */
-    if (!run->watch.interrupted)
+    if (!run->inputs.interrupted)
         status |= tell(run, command_failure(&run->command));
     tallies_free(&run->reader.tallies);
     profile_free(&run->reader.blank);
@@ -173,11 +173,11 @@ int main(int argc, char **argv)
     }
     if (run.settings.version)
         return puts("pmtap-run " PACKAGE_VERSION) < 0;
-    error = outlet_open(&run.outlet, &run.settings);
+    error = output_open(&run.output, &run.settings);
     if (error)
         return error_report(error);
     int status = trace(&run);
-    status |= error_report(outlet_close(&run.outlet));
+    status |= error_report(output_close(&run.output));
     VEC_FREE(&run.settings.assignments);
     arena_free(&run.arena);
     return status;

@@ -18,8 +18,8 @@ enum source {
     TARGET,
     COMMAND_OUTPUT,
     COMMAND_ERRORS,
-    JOB_OUTPUT,
-    JOB_ERRORS,
+    SYSTEM_OUTPUT,
+    SYSTEM_ERRORS,
     SOURCE_COUNT,
 };
 
@@ -32,8 +32,8 @@ enum {
 };
 
 struct loop {
-    struct watch *watch;
-    struct driver driver;
+    struct loop_inputs *inputs;
+    struct control_thread control;
     struct pollfd sources[SOURCE_COUNT];
     struct error *failure;
     bool stopping, done;
@@ -42,7 +42,7 @@ struct loop {
 static void stop(struct loop *loop)
 {
     if (!loop->stopping)
-        ioctl(loop->watch->device, PT_REQUEST_STOP);
+        ioctl(loop->inputs->device, PT_REQUEST_STOP);
     loop->stopping = true;
     loop->sources[DEADLINE].fd = loop->sources[TARGET].fd = -1;
 }
@@ -51,22 +51,22 @@ static void stop(struct loop *loop)
  */
 static size_t read_rings(struct loop *loop, size_t limit)
 {
-    struct watch *watch = loop->watch;
+    struct loop_inputs *inputs = loop->inputs;
     size_t total = 0;
     for (size_t size = 1; size && total < limit; total += size) {
-        struct error *error = rings_take(watch->rings, &size);
+        struct error *error = rings_take(inputs->rings, &size);
         if (loop->failure)
             error_free(error);
         else
-            loop->failure = error ?: records_read(watch->reader, watch->rings->records, size);
+            loop->failure = error ?: records_read(inputs->reader, inputs->rings->records, size);
     }
-    outlet_flush(watch->reader->outlet);
+    output_flush(inputs->reader->output);
     return total;
 }
 
 static void go_live(struct loop *loop)
 {
-    double seconds = loop->watch->seconds;
+    double seconds = loop->inputs->seconds;
     struct itimerspec deadline = {
         .it_value = {(time_t)seconds, (long)((seconds - (double)(time_t)seconds) * 1e9) | 1}};
     /* What `begin` printed comes before anything of the command's. */
@@ -75,14 +75,14 @@ static void go_live(struct loop *loop)
         return;
     if (seconds > 0)
         timerfd_settime(loop->sources[DEADLINE].fd, 0, &deadline, NULL);
-    loop->sources[TARGET].fd = loop->watch->target;
-    command_release(loop->watch->command);
+    loop->sources[TARGET].fd = loop->inputs->target;
+    command_release(loop->inputs->command);
 }
 
 static void hear_news(struct loop *loop)
 {
     char news;
-    if (read(loop->sources[NEWS].fd, &news, 1) == 1 && news == DRIVER_LIVE)
+    if (read(loop->sources[NEWS].fd, &news, 1) == 1 && news == CONTROL_LIVE)
         go_live(loop);
     else
         loop->done = true;
@@ -90,39 +90,39 @@ static void hear_news(struct loop *loop)
 
 static void hear_signals(struct loop *loop)
 {
-    struct watch *watch = loop->watch;
+    struct loop_inputs *inputs = loop->inputs;
     struct signalfd_siginfo signal;
-    while (read(watch->signals, &signal, sizeof(signal)) == sizeof(signal))
-        watch->interrupted |= signal.ssi_signo != SIGCHLD;
-    jobs_reap(&watch->reader->jobs);
-    bool ended = command_reap(watch->command);
+    while (read(inputs->signals, &signal, sizeof(signal)) == sizeof(signal))
+        inputs->interrupted |= signal.ssi_signo != SIGCHLD;
+    system_commands_reap(&inputs->reader->commands);
+    bool ended = command_reap(inputs->command);
     /* Its last words come before those of the `end` probes. */
     if (ended)
-        relay_pass_on(&watch->command->relay, watch->reader->outlet);
-    if (ended || watch->interrupted)
+        relay_pass_on(&inputs->command->relay, inputs->reader->output);
+    if (ended || inputs->interrupted)
         stop(loop);
 }
 
 static void take_turn(struct loop *loop)
 {
-    struct watch *watch = loop->watch;
+    struct loop_inputs *inputs = loop->inputs;
     struct pollfd *sources = loop->sources;
     size_t got = read_rings(loop, TURN_BYTES);
     bool rests = got > 0 && got < TRICKLE_BYTES;
-    if (loop->failure || outlet_is_closed(watch->reader->outlet))
+    if (loop->failure || output_is_closed(inputs->reader->output))
         stop(loop);
 
-    sources[DEVICE].fd = rests ? -1 : watch->device;
-    sources[COMMAND_OUTPUT].fd = watch->command->relay.pipes[0];
-    sources[COMMAND_ERRORS].fd = watch->command->relay.pipes[1];
-    sources[JOB_OUTPUT].fd = watch->reader->jobs.relay.pipes[0];
-    sources[JOB_ERRORS].fd = watch->reader->jobs.relay.pipes[1];
+    sources[DEVICE].fd = rests ? -1 : inputs->device;
+    sources[COMMAND_OUTPUT].fd = inputs->command->relay.pipes[0];
+    sources[COMMAND_ERRORS].fd = inputs->command->relay.pipes[1];
+    sources[SYSTEM_OUTPUT].fd = inputs->reader->commands.relay.pipes[0];
+    sources[SYSTEM_ERRORS].fd = inputs->reader->commands.relay.pipes[1];
     if (poll(sources, SOURCE_COUNT, rests ? REST_MS : -1) <= 0)
         return;
     if (sources[COMMAND_OUTPUT].revents || sources[COMMAND_ERRORS].revents)
-        relay_pass_on(&watch->command->relay, watch->reader->outlet);
-    if (sources[JOB_OUTPUT].revents || sources[JOB_ERRORS].revents)
-        relay_pass_on(&watch->reader->jobs.relay, watch->reader->outlet);
+        relay_pass_on(&inputs->command->relay, inputs->reader->output);
+    if (sources[SYSTEM_OUTPUT].revents || sources[SYSTEM_ERRORS].revents)
+        relay_pass_on(&inputs->reader->commands.relay, inputs->reader->output);
     if (sources[SIGNALS].revents)
         hear_signals(loop);
     if (sources[DEADLINE].revents || sources[TARGET].revents)
@@ -131,26 +131,26 @@ static void take_turn(struct loop *loop)
         hear_news(loop);
 }
 
-struct error *watch_run(struct watch *watch)
+struct error *main_loop_run(struct loop_inputs *inputs)
 {
-    struct loop loop = {.watch = watch};
+    struct loop loop = {.inputs = inputs};
     AUTO_CLOSE int deadline = timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC);
     if (deadline < 0)
         return error_errno(errno, "cannot make a timer");
-    TRY(driver_start(&loop.driver, watch->device));
+    TRY(control_thread_start(&loop.control, inputs->device));
     for (int i = 0; i < SOURCE_COUNT; i++)
         loop.sources[i] = (struct pollfd){.fd = -1, .events = POLLIN};
-    loop.sources[NEWS].fd = loop.driver.news[0];
-    loop.sources[SIGNALS].fd = watch->signals;
+    loop.sources[NEWS].fd = loop.control.news[0];
+    loop.sources[SIGNALS].fd = inputs->signals;
     loop.sources[DEADLINE].fd = deadline;
 
     while (!loop.done)
         take_turn(&loop);
-    driver_join(&loop.driver);
-    watch->rings->is_complete = true;
+    control_thread_join(&loop.control);
+    inputs->rings->is_complete = true;
     read_rings(&loop, SIZE_MAX);
     /* A site that was refused has already said so. */
-    if (loop.driver.start_failure && !watch->reader->script_failed && !loop.failure)
-        return driver_failure(loop.driver.start_failure, "cannot attach the probes");
+    if (loop.control.start_failure && !inputs->reader->script_failed && !loop.failure)
+        return control_thread_failure(loop.control.start_failure, "cannot attach the probes");
     return loop.failure;
 }

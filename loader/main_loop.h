@@ -7,7 +7,7 @@
 #include "loader/records.h"
 #include "loader/rings.h"
 
-struct watch {
+struct loop_inputs {
     int device;
     int signals; /* a signalfd for the signals that stop a run, and SIGCHLD */
     int target;  /* a pidfd for -x, or -1 */
@@ -18,4 +18,4 @@ struct watch {
     bool interrupted; /* set when a signal ended the run */
 };
 
-MUST_CHECK struct error *watch_run(struct watch *watch);
+MUST_CHECK struct error *main_loop_run(struct loop_inputs *inputs);

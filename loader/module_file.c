@@ -37,7 +37,7 @@ static struct error *check_kernel(struct arena *arena, const struct module_file 
     return error ? error_hint(error, "build it again for this kernel") : NULL;
 }
 
-struct error *loader_read(struct arena *arena, const char *path, struct module_file *module)
+struct error *module_file_read(struct arena *arena, const char *path, struct module_file *module)
 {
     *module = (struct module_file){.path = path};
     TRY(file_read(path, (size_t)1 << 30, &module->image));
@@ -130,7 +130,7 @@ static void unload_after_exit(void)
     _exit(0);
 }
 
-struct error *loader_load(struct arena *arena, struct module_file *module, int *device)
+struct error *module_file_load(struct arena *arena, struct module_file *module, int *device)
 {
     TRY(loading_check("",
                       &(struct loader){process_may_load_modules(), module_image_is_signed(&module->image)}));
@@ -155,7 +155,7 @@ struct error *loader_load(struct arena *arena, struct module_file *module, int *
     return NULL;
 }
 
-struct error *loader_unload(struct module_file *module)
+struct error *module_file_unload(struct module_file *module)
 {
     strbuf_free(&module->image);
     if (!module->loaded_as)

@@ -12,8 +12,8 @@ struct module_file {
 };
 
 /* Refuses a file that is no pmtap module, or was built for another kernel. */
-MUST_CHECK struct error *loader_read(struct arena *arena, const char *path, struct module_file *module);
+MUST_CHECK struct error *module_file_read(struct arena *arena, const char *path, struct module_file *module);
 /* Also removes the modules that killed runs have left. Stores the open device. */
-MUST_CHECK struct error *loader_load(struct arena *arena, struct module_file *module, int *device);
+MUST_CHECK struct error *module_file_load(struct arena *arena, struct module_file *module, int *device);
 /* Once the device is closed. Frees the file, loaded or not. */
-MUST_CHECK struct error *loader_unload(struct module_file *module);
+MUST_CHECK struct error *module_file_unload(struct module_file *module);

@@ -46,7 +46,7 @@ void notes_at_start(struct record_reader *reader, const struct run_settings *set
     VEC_EACH(sampling, &plan->samplings) {
         VEC_PUSH_IN(&blank->arena, &blank->samplings, *sampling);
         if (settings->verbose)
-            outlet_message(reader->outlet, "pmtap: sampling '%s' at precision %" PRIu64, sampling->event,
+            output_message(reader->output, "pmtap: sampling '%s' at precision %" PRIu64, sampling->event,
                            sampling->precise);
     }
 }
@@ -190,7 +190,7 @@ void notes_at_end(struct record_reader *reader, const struct run_settings *setti
         records_diagnose(reader, status->first_wrap, "warning",
                          "this sum needs more than 64 bits, and has wrapped");
     if (reader->verbose)
-        outlet_message(reader->outlet, "pmtap: the run reserved %llu KB of the kernel's memory",
+        output_message(reader->output, "pmtap: the run reserved %llu KB of the kernel's memory",
                        status->memory / 1024);
     note_counters(reader, plan);
     note_sites(reader);

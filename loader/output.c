@@ -8,65 +8,65 @@
 #include <stdio.h>
 #include <unistd.h>
 
-struct error *outlet_open(struct outlet *outlet, const struct run_settings *settings)
+struct error *output_open(struct output *output, const struct run_settings *settings)
 {
-    *outlet = (struct outlet){.settings = settings, .frames_fd = settings->frames_fd};
-    if (outlet->frames_fd < 0)
-        return presenter_open(&outlet->presenter, &settings->presentation);
-    if (outlet->frames_fd > STDERR_FILENO)
-        fcntl(outlet->frames_fd, F_SETFD, FD_CLOEXEC);
+    *output = (struct output){.settings = settings, .frames_fd = settings->frames_fd};
+    if (output->frames_fd < 0)
+        return presenter_open(&output->presenter, &settings->presentation);
+    if (output->frames_fd > STDERR_FILENO)
+        fcntl(output->frames_fd, F_SETFD, FD_CLOEXEC);
     /* The files are pmtap's to write. */
-    return presenter_open(&outlet->presenter,
+    return presenter_open(&output->presenter,
                           &(struct presentation){.format = settings->presentation.format});
 }
 
-struct error *outlet_close(struct outlet *outlet)
+struct error *output_close(struct output *output)
 {
-    outlet_flush(outlet);
-    strbuf_free(&outlet->text);
-    return outlet->failure ? TAKE(outlet->failure) : presenter_close(&outlet->presenter);
+    output_flush(output);
+    strbuf_free(&output->text);
+    return output->failure ? TAKE(output->failure) : presenter_close(&output->presenter);
 }
 
-bool outlet_is_closed(const struct outlet *outlet)
+bool output_is_closed(const struct output *output)
 {
-    return outlet->failure || outlet->presenter.closed;
+    return output->failure || output->presenter.closed;
 }
 
-void outlet_frame(struct outlet *outlet, enum run_frame kind, const char *bytes, size_t size)
+void output_frame(struct output *output, enum run_frame kind, const char *bytes, size_t size)
 {
     AUTO_STRBUF struct strbuf frame = {0};
     frame_encode(&frame, kind, bytes, size);
-    if (!outlet->failure)
-        outlet->failure = file_write_fd(outlet->frames_fd, "to pmtap", frame.data, frame.length);
+    if (!output->failure)
+        output->failure = file_write_fd(output->frames_fd, "to pmtap", frame.data, frame.length);
 }
 
-void outlet_flush(struct outlet *outlet)
+void output_flush(struct output *output)
 {
-    if (!outlet->text.length)
+    if (!output->text.length)
         return;
-    if (outlet->frames_fd >= 0)
-        outlet_frame(outlet, RUN_FRAME_SCRIPT_OUTPUT, outlet->text.data, outlet->text.length);
+    if (output->frames_fd >= 0)
+        output_frame(output, RUN_FRAME_SCRIPT_OUTPUT, output->text.data, output->text.length);
     else
-        presenter_script_output(&outlet->presenter, outlet->text.data, outlet->text.length);
-    strbuf_truncate(&outlet->text, 0);
+        presenter_script_output(&output->presenter, output->text.data, output->text.length);
+    strbuf_truncate(&output->text, 0);
 }
 
-void outlet_profile(struct outlet *outlet, const struct profile *profile, bool is_final)
+void output_profile(struct output *output, const struct profile *profile, bool is_final)
 {
-    outlet_flush(outlet);
-    if (outlet->frames_fd >= 0) {
+    output_flush(output);
+    if (output->frames_fd >= 0) {
         AUTO_STRBUF struct strbuf document = {0};
         write_json(profile, NULL, &document);
-        outlet_frame(outlet, is_final ? RUN_FRAME_RESULT : RUN_FRAME_INTERVAL, document.data,
+        output_frame(output, is_final ? RUN_FRAME_RESULT : RUN_FRAME_INTERVAL, document.data,
                      document.length);
     } else if (is_final) {
-        presenter_result(&outlet->presenter, profile);
+        presenter_result(&output->presenter, profile);
     } else {
-        presenter_interval(&outlet->presenter, profile);
+        presenter_interval(&output->presenter, profile);
     }
 }
 
-void outlet_message(struct outlet *outlet, const char *format, ...)
+void output_message(struct output *output, const char *format, ...)
 {
     AUTO_STRBUF struct strbuf line = {0};
     va_list args;
@@ -75,9 +75,9 @@ void outlet_message(struct outlet *outlet, const char *format, ...)
     va_end(args);
     if (!line.length || line.data[line.length - 1] != '\n')
         strbuf_putc(&line, '\n');
-    outlet_flush(outlet);
-    if (outlet->frames_fd >= 0)
-        outlet_frame(outlet, RUN_FRAME_ERRORS, line.data, line.length);
+    output_flush(output);
+    if (output->frames_fd >= 0)
+        output_frame(output, RUN_FRAME_ERRORS, line.data, line.length);
     else
         fputs(line.data, stderr);
 }

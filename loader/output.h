@@ -5,7 +5,7 @@
 #include "loader/frames.h"
 #include "loader/settings.h"
 
-struct outlet {
+struct output {
     const struct run_settings *settings;
     int frames_fd;
     struct presenter presenter; /* without frames; with them, it only says where the command's output goes */
@@ -13,13 +13,13 @@ struct outlet {
     struct error *failure;
 };
 
-MUST_CHECK struct error *outlet_open(struct outlet *outlet, const struct run_settings *settings);
-MUST_CHECK struct error *outlet_close(struct outlet *outlet);
+MUST_CHECK struct error *output_open(struct output *output, const struct run_settings *settings);
+MUST_CHECK struct error *output_close(struct output *output);
 /* Nobody reads the output any more. */
-bool outlet_is_closed(const struct outlet *outlet);
+bool output_is_closed(const struct output *output);
 
-void outlet_flush(struct outlet *outlet);
-void outlet_frame(struct outlet *outlet, enum run_frame kind, const char *bytes, size_t size);
-void outlet_profile(struct outlet *outlet, const struct profile *profile, bool is_final);
+void output_flush(struct output *output);
+void output_frame(struct output *output, enum run_frame kind, const char *bytes, size_t size);
+void output_profile(struct output *output, const struct profile *profile, bool is_final);
 /* A line for standard error, after the output that came before it. */
-void outlet_message(struct outlet *outlet, const char *format, ...) PRINTF_LIKE(2, 3);
+void output_message(struct output *output, const char *format, ...) PRINTF_LIKE(2, 3);

@@ -42,8 +42,8 @@ void records_note(struct record_reader *reader, const char *format, ...)
     va_end(args);
     struct profile *blank = &reader->blank;
     VEC_PUSH_IN(&blank->arena, &blank->notes, arena_strdup(&blank->arena, text));
-    if (!reader->outlet->settings->hides_notes)
-        outlet_message(reader->outlet, "pmtap: notice: %s", text);
+    if (!reader->output->settings->hides_notes)
+        output_message(reader->output, "pmtap: notice: %s", text);
 }
 
 void records_diagnose(struct record_reader *reader, uint32_t location, const char *severity,
@@ -51,7 +51,7 @@ void records_diagnose(struct record_reader *reader, uint32_t location, const cha
 {
     const struct manifest *manifest = reader->tallies.manifest;
     bool located = location < manifest->locations.count;
-    outlet_message(reader->outlet, "%s: %s: %s\n%s",
+    output_message(reader->output, "%s: %s: %s\n%s",
                    located ? manifest->locations.items[location].position : "pmtap", severity, message,
                    located ? manifest->locations.items[location].excerpt : "");
 }
@@ -61,7 +61,7 @@ void records_send_profile(struct record_reader *reader, bool is_final)
     AUTO_PROFILE struct profile profile = reader->blank;
     profile.arena = (struct arena){0};
     summarise(&reader->tallies, &profile);
-    outlet_profile(reader->outlet, &profile, is_final);
+    output_profile(reader->output, &profile, is_final);
 }
 
 /* A sink over new room at the end of the output, and then the trim to what it was given. */
@@ -103,9 +103,9 @@ static bool read_print(struct record_reader *reader, const struct pt_record *rec
     valid &= payload->left == 0;
 
     for (size_t room = 128; valid;) {
-        struct pt_sink sink = open_sink(&reader->outlet->text, room);
+        struct pt_sink sink = open_sink(&reader->output->text, room);
         valid = pt_format(&sink, formats->items[record->id], arguments, record->count);
-        if (close_sink(&reader->outlet->text, &sink))
+        if (close_sink(&reader->output->text, &sink))
             break;
         room = sink.length;
     }
@@ -126,9 +126,9 @@ static bool read_histogram(struct record_reader *reader, const struct pt_record 
         shape.buckets > (shape.histogram == PT_HISTOGRAM_LINEAR ? PT_MAX_BUCKETS : PT_LOG_BUCKETS) ||
         (payload->left && !take_last(payload, buckets, shape.buckets * sizeof(*buckets))))
         return false;
-    struct pt_sink sink = open_sink(&reader->outlet->text, ((size_t)shape.buckets + 2) * LONGEST_LINE);
+    struct pt_sink sink = open_sink(&reader->output->text, ((size_t)shape.buckets + 2) * LONGEST_LINE);
     pt_format_histogram(&sink, &shape, buckets);
-    return close_sink(&reader->outlet->text, &sink);
+    return close_sink(&reader->output->text, &sink);
 }
 
 /* A script's own message, which may end in a newline and hold anything. */
@@ -145,7 +145,7 @@ static bool read_warning(struct record_reader *reader, const struct pt_record *r
 {
     AUTO_ARENA struct arena arena = {0};
     (void)record;
-    outlet_message(reader->outlet, "WARNING: %s", take_message(&arena, payload));
+    output_message(reader->output, "WARNING: %s", take_message(&arena, payload));
     return true;
 }
 
@@ -158,7 +158,7 @@ static bool read_error(struct record_reader *reader, const struct pt_record *rec
         struct profile *blank = &reader->blank;
         VEC_PUSH_IN(&blank->arena, &blank->notes,
                     arena_printf(&blank->arena, "a run was cut short: %s", message));
-        if (reader->outlet->settings->hides_notes)
+        if (reader->output->settings->hides_notes)
             return true;
     }
     records_diagnose(reader, record->id, "error", message);
@@ -171,7 +171,8 @@ static bool read_command(struct record_reader *reader, const struct pt_record *r
 {
     AUTO_ARENA struct arena arena = {0};
     (void)record;
-    jobs_add(&reader->jobs, reader->outlet, arena_strndup(&arena, payload->next, payload->left));
+    system_commands_add(&reader->commands, reader->output,
+                        arena_strndup(&arena, payload->next, payload->left));
     return true;
 }
 
@@ -189,7 +190,7 @@ static void tell_refusal(struct record_reader *reader, const struct manifest_sit
     reader->sites_skipped++;
     VEC_PUSH_IN(&reader->blank.arena, &reader->blank.refused, site->point);
     if (reader->verbose)
-        outlet_message(reader->outlet, "pmtap: %s", message);
+        output_message(reader->output, "pmtap: %s", message);
 }
 
 static bool read_site(struct record_reader *reader, const struct pt_record *record, struct payload *payload)
@@ -262,7 +263,7 @@ static bool read_call(struct record_reader *reader, const struct pt_record *reco
     if (!take(payload, &call, sizeof(call)) ||
         !take_last(payload, values, reader->tallies.columns * sizeof(*values)))
         return false;
-    const struct run_settings *settings = reader->outlet->settings;
+    const struct run_settings *settings = reader->output->settings;
     tallies_log_call(&reader->tallies, record->id, &call, values, settings->calls_to_keep, settings->slowest);
     return true;
 }
@@ -316,8 +317,8 @@ struct error *records_read(struct record_reader *reader, const char *records, si
             return error_new("the module sent a damaged record (kind %u, id %u)", record.kind, record.id);
         batch.next += record.size;
         batch.left -= record.size;
-        if (reader->outlet->text.length >= FLUSH_SIZE)
-            outlet_flush(reader->outlet);
+        if (reader->output->text.length >= FLUSH_SIZE)
+            output_flush(reader->output);
     }
     return NULL;
 }

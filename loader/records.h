@@ -7,10 +7,10 @@
 #include "loader/tallies.h"
 
 struct record_reader {
-    struct outlet *outlet;
+    struct output *output;
     struct tallies tallies;
     struct profile blank; /* what every profile of this run starts from: machine, events, flags and notes */
-    struct jobs jobs;
+    struct system_commands commands;
     bool verbose;
     bool script_failed, has_results;
     size_t sites_skipped;

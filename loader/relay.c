@@ -10,10 +10,10 @@ enum {
     RELAY_CHUNKS = 16
 };
 
-struct error *relay_open(struct relay *relay, const struct outlet *outlet)
+struct error *relay_open(struct relay *relay, const struct output *output)
 {
-    *relay = (struct relay){{presenter_command_fd(&outlet->presenter), STDERR_FILENO}, {-1, -1}};
-    for (int i = 0; i < 2 && outlet->settings->relay_command; i++) {
+    *relay = (struct relay){{presenter_command_fd(&output->presenter), STDERR_FILENO}, {-1, -1}};
+    for (int i = 0; i < 2 && output->settings->relay_command; i++) {
         int ends[2];
         if (pipe2(ends, O_CLOEXEC) != 0)
             return error_errno(errno, "cannot make a pipe for a command's output");
@@ -31,7 +31,7 @@ void relay_close_inputs(struct relay *relay)
             cleanup_close(&relay->inputs[i]);
 }
 
-void relay_pass_on(struct relay *relay, struct outlet *outlet)
+void relay_pass_on(struct relay *relay, struct output *output)
 {
     char chunk[16384];
     for (int i = 0; i < 2; i++) {
@@ -43,7 +43,7 @@ void relay_pass_on(struct relay *relay, struct outlet *outlet)
                 close(relay->pipes[i]);
                 relay->pipes[i] = -1;
             } else {
-                outlet_frame(outlet, i == 0 ? RUN_FRAME_COMMAND_OUTPUT : RUN_FRAME_ERRORS, chunk,
+                output_frame(output, i == 0 ? RUN_FRAME_COMMAND_OUTPUT : RUN_FRAME_ERRORS, chunk,
                              (size_t)got);
             }
         }

@@ -12,8 +12,8 @@ struct relay {
 
 #define RELAY_UNOPENED ((struct relay){.pipes = {-1, -1}})
 
-MUST_CHECK struct error *relay_open(struct relay *relay, const struct outlet *outlet);
+MUST_CHECK struct error *relay_open(struct relay *relay, const struct output *output);
 /* Once no more children will be started. */
 void relay_close_inputs(struct relay *relay);
 /* Passes on what has been written, without waiting for more. */
-void relay_pass_on(struct relay *relay, struct outlet *outlet);
+void relay_pass_on(struct relay *relay, struct output *output);

@@ -8,13 +8,13 @@
 #include <stdbool.h>
 #include <sys/types.h>
 
-struct caller {
+struct sudo_user {
     uid_t uid;
     gid_t gid;
     const char *name;
 };
 
 /* False unless this is root, and sudo has named another user. */
-bool caller_find(struct caller *caller);
+bool sudo_user_find(struct sudo_user *user);
 /* Gives up root for good, and takes that user's groups, name and home. */
-MUST_CHECK struct error *caller_become(const struct caller *caller);
+MUST_CHECK struct error *sudo_user_become(const struct sudo_user *user);

@@ -14,26 +14,27 @@ enum {
     PAUSE_MS = 5,
 };
 
-struct error *jobs_start(struct jobs *jobs, const struct outlet *outlet, const sigset_t *mask)
+struct error *system_commands_start(struct system_commands *commands, const struct output *output,
+                                    const sigset_t *mask)
 {
-    jobs->mask = *mask;
-    return relay_open(&jobs->relay, outlet);
+    commands->mask = *mask;
+    return relay_open(&commands->relay, output);
 }
 
 /* Returns an errno. */
-static int spawn_shell(const struct jobs *jobs, const char *command, pid_t *pid)
+static int spawn_shell(const struct system_commands *commands, const char *command, pid_t *pid)
 {
     posix_spawn_file_actions_t files;
     posix_spawn_file_actions_init(&files);
-    posix_spawn_file_actions_adddup2(&files, jobs->relay.inputs[0], STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&files, jobs->relay.inputs[1], STDERR_FILENO);
+    posix_spawn_file_actions_adddup2(&files, commands->relay.inputs[0], STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&files, commands->relay.inputs[1], STDERR_FILENO);
 
     sigset_t ignored;
     sigemptyset(&ignored);
     sigaddset(&ignored, SIGPIPE);
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
-    posix_spawnattr_setsigmask(&attributes, &jobs->mask);
+    posix_spawnattr_setsigmask(&attributes, &commands->mask);
     posix_spawnattr_setsigdefault(&attributes, &ignored);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
 
@@ -44,33 +45,33 @@ static int spawn_shell(const struct jobs *jobs, const char *command, pid_t *pid)
     return failure;
 }
 
-void jobs_add(struct jobs *jobs, struct outlet *outlet, const char *command)
+void system_commands_add(struct system_commands *commands, struct output *output, const char *command)
 {
     pid_t pid;
-    jobs_reap(jobs);
+    system_commands_reap(commands);
     /* What the handler printed before comes first. */
-    outlet_flush(outlet);
-    int failure = jobs->running.count < MOST_RUNNING ? spawn_shell(jobs, command, &pid) : EAGAIN;
+    output_flush(output);
+    int failure = commands->running.count < MOST_RUNNING ? spawn_shell(commands, command, &pid) : EAGAIN;
     if (failure)
-        outlet_message(outlet, "WARNING: system() could not start a command: %s", strerror(failure));
+        output_message(output, "WARNING: system() could not start a command: %s", strerror(failure));
     else
-        VEC_PUSH(&jobs->running, pid);
+        VEC_PUSH(&commands->running, pid);
 }
 
-void jobs_reap(struct jobs *jobs)
+void system_commands_reap(struct system_commands *commands)
 {
-    for (size_t i = jobs->running.count; i--;)
-        if (waitpid(jobs->running.items[i], NULL, WNOHANG) != 0)
-            jobs->running.items[i] = jobs->running.items[--jobs->running.count];
+    for (size_t i = commands->running.count; i--;)
+        if (waitpid(commands->running.items[i], NULL, WNOHANG) != 0)
+            commands->running.items[i] = commands->running.items[--commands->running.count];
 }
 
-void jobs_finish(struct jobs *jobs, struct outlet *outlet)
+void system_commands_finish(struct system_commands *commands, struct output *output)
 {
-    for (int waited = 0; jobs->running.count && waited < GRACE_MS; waited += PAUSE_MS) {
+    for (int waited = 0; commands->running.count && waited < GRACE_MS; waited += PAUSE_MS) {
         usleep(PAUSE_MS * 1000);
-        relay_pass_on(&jobs->relay, outlet);
-        jobs_reap(jobs);
+        relay_pass_on(&commands->relay, output);
+        system_commands_reap(commands);
     }
-    relay_pass_on(&jobs->relay, outlet);
-    VEC_FREE(&jobs->running);
+    relay_pass_on(&commands->relay, output);
+    VEC_FREE(&commands->running);
 }

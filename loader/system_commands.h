@@ -6,16 +6,17 @@
 
 #include <signal.h>
 
-struct jobs {
+struct system_commands {
     VEC(pid_t) running;
     struct relay relay; /* which all of them share */
     sigset_t mask;
 };
 
 /* `mask` is the signal mask that they should run with. */
-MUST_CHECK struct error *jobs_start(struct jobs *jobs, const struct outlet *outlet, const sigset_t *mask);
+MUST_CHECK struct error *system_commands_start(struct system_commands *commands, const struct output *output,
+                                               const sigset_t *mask);
 /* A command that cannot start gets a warning. */
-void jobs_add(struct jobs *jobs, struct outlet *outlet, const char *command);
-void jobs_reap(struct jobs *jobs);
+void system_commands_add(struct system_commands *commands, struct output *output, const char *command);
+void system_commands_reap(struct system_commands *commands);
 /* Waits a little for those that still run, and then leaves them to themselves. */
-void jobs_finish(struct jobs *jobs, struct outlet *outlet);
+void system_commands_finish(struct system_commands *commands, struct output *output);

@@ -9,9 +9,9 @@ enum pt_family {
     PT_FAMILY_END,
     PT_FAMILY_ERROR,
     PT_FAMILY_TIMER,
-    PT_FAMILY_PROFILE, /* timer.profile: every CPU, at each tick */
+    PT_FAMILY_TICK, /* timer.profile: every CPU, at each tick */
     PT_FAMILY_SYSCALL,
-    PT_FAMILY_KPROBE,
+    PT_FAMILY_FUNCTION,
     PT_FAMILY_TRACEPOINT,
     PT_FAMILY_PROCFS,
     PT_FAMILY_PERF,

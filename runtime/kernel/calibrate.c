@@ -187,7 +187,7 @@ static long calibrate_here(void *data)
 static void copy_calibration(struct pt_cpu *to, const struct pt_cpu *from)
 {
     to->traps = from->traps;
-    to->witness = from->witness;
+    to->steady_counter = from->steady_counter;
     to->account.rules = from->account.rules;
 }
 
@@ -267,7 +267,7 @@ static bool measure_readings(struct pt_cpu *cpu, const void *unused, struct pt_c
         if (shorter.total[i] >= LEAST_STEADY_STEP + (s64)shorter.spreads[i])
             rules->steady |= rules->from_pmu & BIT(i);
     }
-    cpu->witness = rules->steady ? __ffs(rules->steady) : 0;
+    cpu->steady_counter = rules->steady ? __ffs(rules->steady) : 0;
     return pt_estimate_preemption(check_preemption, 3,
                                   (struct pt_trap *[]){NULL, &cpu->traps.callback_preemption, NULL});
 }

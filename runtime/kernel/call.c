@@ -52,7 +52,7 @@ static void open_lone(struct pt_cpu *cpu, struct pt_pair *pair, u32 row, bool ha
     pair->is_quick = pair->live->is_only_measured && cpu->account.trap->is_known;
     pt_call_open_lone(&cpu->account, call_of(pair), row);
     if (has_row)
-        cpu->book->rows[row].counts.opened++;
+        cpu->profile->rows[row].counts.opened++;
 }
 
 /* The kernel's count no longer tells of an interrupt while it gets ready to run softirqs on its way out. */
@@ -91,7 +91,7 @@ static u32 run_entry_handlers(struct pt_cpu *cpu, struct pt_pair *pair, struct p
     struct pt_worker *worker = &cpu->worker;
 
     if (live->is_selective && !pt_current_is_selected()) {
-        cpu->book->rows[live->row].counts.unselected += !pt_hit_is_own(cpu);
+        cpu->profile->rows[live->row].counts.unselected += !pt_hit_is_own(cpu);
         return PT_NO_ROW;
     }
     worker->context.entry_data = entry_data_of(pair);
@@ -145,11 +145,11 @@ noinline void pt_call_miss(struct pt_cpu *cpu, struct pt_live_site *live, struct
     cpu->spare_pair->live = live;
     is_measured = run_entry_handlers(cpu, cpu->spare_pair, registers) != PT_NO_ROW;
     if (is_measured)
-        cpu->book->rows[live->row].counts.missed++;
+        cpu->profile->rows[live->row].counts.missed++;
     cpu->worker.losses[PT_LOSS_MISSED_RETURNS] += is_measured || live->site->return_step_count;
 }
 
-/* False when the call's ledger is gone, so that nothing is known of its cost. */
+/* False when the call's accumulator is gone, so that nothing is known of its cost. */
 static bool close_call(struct pt_cpu *cpu, struct pt_call *call)
 {
     const bool closed = pt_call_close(&cpu->account, call, &cpu->cost);
@@ -160,8 +160,8 @@ static bool close_call(struct pt_cpu *cpu, struct pt_call *call)
     return closed;
 }
 
-static PT_FLATTEN void return_by_ledger(struct pt_cpu *cpu, const struct pt_trap *trap,
-                                        struct pt_regs *registers, struct pt_pair *pair)
+static PT_FLATTEN void return_by_accumulator(struct pt_cpu *cpu, const struct pt_trap *trap,
+                                             struct pt_regs *registers, struct pt_pair *pair)
 {
     pt_hit_advance(cpu, trap);
     cpu->preempt = preempt_count();
@@ -182,11 +182,11 @@ void pt_call_return(struct pt_cpu *cpu, const struct pt_trap *trap, struct pt_re
     const struct pt_call *call = call_of(pair);
 
     if (account->lone == call && pair->is_quick && !(account->begin.missing | account->end.missing) &&
-        account->begin.values[cpu->witness] != account->end.values[cpu->witness] &&
-        pt_book_record_lone(cpu->book, call->row, account, trap))
+        account->begin.values[cpu->steady_counter] != account->end.values[cpu->steady_counter] &&
+        pt_cpu_profile_record_lone(cpu->profile, call->row, account, trap))
         pt_call_drop_lone(account);
     else
-        return_by_ledger(cpu, trap, registers, pair);
+        return_by_accumulator(cpu, trap, registers, pair);
 }
 
 static const struct pt_cost_column *cost_of(struct pt_context *c, u32 event)

@@ -10,7 +10,7 @@
  *          v                v                  v   any other hit  v
  *       DROPPED          FOLLOWED            LONE -------------> OPEN
  *                           |                  |                  |
- *                           |             one step is        the ledger has
+ *                           |             one step is        the accumulator has
  *                           |              its cost            its cost
  *                           `------------------+------------------'
  *                                        pt_call_return

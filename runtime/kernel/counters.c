@@ -24,7 +24,7 @@ static u64 start_ns;
 static u64 totals[PT_MAX_EVENTS];
 
 static void cpu_arrives(u32 number, bool at_start);
-PT_DEFINE_ARRIVALS(counted_cpus, cpu_arrives);
+PT_DEFINE_CPU_HOTPLUG(counted_cpus, cpu_arrives);
 
 /* These, and each CPU's events, change under counted_cpus.lock. */
 static u32 counted_somewhere, lacking_somewhere;
@@ -319,7 +319,7 @@ int pt_counters_create(void)
     if (!pt_config.counter_count)
         return 0;
 
-    error = pt_arrivals_start(&counted_cpus);
+    error = pt_cpu_hotplug_start(&counted_cpus);
     if (error)
         return error;
 
@@ -342,7 +342,7 @@ void pt_counters_destroy(void)
 {
     u32 number;
 
-    pt_arrivals_stop(&counted_cpus);
+    pt_cpu_hotplug_stop(&counted_cpus);
     for (u32 counter = 0; counter < PT_MAX_EVENTS; counter++) {
         for_each_possible_cpu(number)
             retire_event(per_cpu(pt_cpus, number), counter);

@@ -37,11 +37,11 @@ struct pt_cpu {
     bool reads_clock, reads_local_clock;
     bool has_untraced_interrupts, met_untraced_interrupt;
     u32 number, untraced_interrupts;
-    int preempt; /* the preemption count of the code that the hit stopped */
-    u32 witness; /* a counter of account.rules.steady, or any if there is none */
-    s64 load;    /* see kernel/overload.h */
+    int preempt;        /* the preemption count of the code that the hit stopped */
+    u32 steady_counter; /* a counter of account.rules.steady, or any if there is none */
+    s64 load;           /* see kernel/overload.h */
     u64 load_since;
-    struct pt_book *book;
+    struct pt_cpu_profile *profile;
     struct pt_live_site *entering;              /* see providers/function/returns.c */
     struct pt_trial_log *trial_log;             /* see kernel/calibrate.c */
     unsigned long event_columns, clock_columns; /* of the counters that follow calls, a bit for each */
@@ -60,7 +60,7 @@ struct pt_cpu {
     } due_softirqs;
     struct pt_trap_sum sums[2];
     struct pt_traps traps;
-    struct pt_book books[2];
+    struct pt_cpu_profile profiles[2];
 };
 
 DECLARE_PER_CPU(struct pt_cpu *, pt_cpus);

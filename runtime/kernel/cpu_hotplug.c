@@ -10,32 +10,32 @@ enum {
     MOST_WAIT_MS = 100
 };
 
-static void serve_arrivals(struct work_struct *work)
+static void serve_hotplug(struct work_struct *work)
 {
-    struct pt_arrivals *arrivals = container_of(work, struct pt_arrivals, work);
+    struct pt_cpu_hotplug *hotplug = container_of(work, struct pt_cpu_hotplug, work);
     u32 cpu;
 
-    mutex_lock(&arrivals->lock);
+    mutex_lock(&hotplug->lock);
     for_each_possible_cpu(cpu)
-        if (cpumask_test_and_clear_cpu(cpu, &arrivals->pending))
-            arrivals->arrives(cpu, false);
-    mutex_unlock(&arrivals->lock);
+        if (cpumask_test_and_clear_cpu(cpu, &hotplug->pending))
+            hotplug->arrives(cpu, false);
+    mutex_unlock(&hotplug->lock);
 }
 
 static int on_cpu_online(unsigned int cpu, struct hlist_node *node)
 {
-    struct pt_arrivals *arrivals = container_of(node, struct pt_arrivals, node);
+    struct pt_cpu_hotplug *hotplug = container_of(node, struct pt_cpu_hotplug, node);
 
-    cpumask_set_cpu(cpu, &arrivals->pending);
-    queue_work(system_highpri_wq, &arrivals->work);
+    cpumask_set_cpu(cpu, &hotplug->pending);
+    queue_work(system_highpri_wq, &hotplug->work);
     /* Most events are back at once. The wait has a limit, since the others need the lock that we are under.
      */
-    for (int waited = 0; work_busy(&arrivals->work) && waited < MOST_WAIT_MS; waited++)
+    for (int waited = 0; work_busy(&hotplug->work) && waited < MOST_WAIT_MS; waited++)
         usleep_range(1000, 2000);
     return 0;
 }
 
-int pt_arrivals_start(struct pt_arrivals *arrivals)
+int pt_cpu_hotplug_start(struct pt_cpu_hotplug *hotplug)
 {
     const int state =
         PT_FALLIBLE(cpuhp_setup_state_multi(CPUHP_AP_ONLINE_DYN, "pmtap:online", on_cpu_online, NULL));
@@ -44,26 +44,26 @@ int pt_arrivals_start(struct pt_arrivals *arrivals)
 
     if (state < 0)
         return state;
-    INIT_WORK(&arrivals->work, serve_arrivals);
-    error = cpuhp_state_add_instance_nocalls(state, &arrivals->node);
+    INIT_WORK(&hotplug->work, serve_hotplug);
+    error = cpuhp_state_add_instance_nocalls(state, &hotplug->node);
     if (error) {
         cpuhp_remove_multi_state(state);
         return error;
     }
-    arrivals->state = state;
-    mutex_lock(&arrivals->lock);
+    hotplug->state = state;
+    mutex_lock(&hotplug->lock);
     for_each_online_cpu(cpu)
-        arrivals->arrives(cpu, true);
-    mutex_unlock(&arrivals->lock);
+        hotplug->arrives(cpu, true);
+    mutex_unlock(&hotplug->lock);
     return 0;
 }
 
-void pt_arrivals_stop(struct pt_arrivals *arrivals)
+void pt_cpu_hotplug_stop(struct pt_cpu_hotplug *hotplug)
 {
-    if (!arrivals->state)
+    if (!hotplug->state)
         return;
-    cpuhp_state_remove_instance_nocalls(arrivals->state, &arrivals->node);
-    cpuhp_remove_multi_state(arrivals->state);
-    cancel_work_sync(&arrivals->work);
-    arrivals->state = 0;
+    cpuhp_state_remove_instance_nocalls(hotplug->state, &hotplug->node);
+    cpuhp_remove_multi_state(hotplug->state);
+    cancel_work_sync(&hotplug->work);
+    hotplug->state = 0;
 }

@@ -12,7 +12,7 @@
 #include <linux/mutex.h>
 #include <linux/workqueue.h>
 
-struct pt_arrivals {
+struct pt_cpu_hotplug {
     /* Under `lock`, and no lock of the kernel's, so the CPU may be gone again. */
     void (*arrives)(u32 cpu, bool at_start);
     struct mutex lock;
@@ -22,9 +22,9 @@ struct pt_arrivals {
     int state;
 };
 
-#define PT_DEFINE_ARRIVALS(name, callback) \
-    static struct pt_arrivals name = {.arrives = (callback), .lock = __MUTEX_INITIALIZER(name.lock)}
+#define PT_DEFINE_CPU_HOTPLUG(name, callback) \
+    static struct pt_cpu_hotplug name = {.arrives = (callback), .lock = __MUTEX_INITIALIZER(name.lock)}
 
-int pt_arrivals_start(struct pt_arrivals *arrivals);
+int pt_cpu_hotplug_start(struct pt_cpu_hotplug *hotplug);
 /* No call is running or will follow. It may come without a start. */
-void pt_arrivals_stop(struct pt_arrivals *arrivals);
+void pt_cpu_hotplug_stop(struct pt_cpu_hotplug *hotplug);

@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "kernel/dummy_tracepoint.h"
 
-struct performance {
-    const struct pt_rehearsal *rehearsal;
+struct firing {
+    const struct pt_dummy_tracepoint *dummy;
     u32 hits;
 };
 
-/* What a rehearsal is while its tracepoint is off. */
+/* What a dummy is while its tracepoint is off. */
 static void pass_by(void)
 {
     pt_mark();
@@ -18,14 +18,12 @@ static void pass_by(void)
 static bool measure_callbacks(struct pt_cpu *cpu, const void *data, struct pt_calibration_report *reports)
 {
     static struct pt_estimate off, on;
-    const struct performance *performance = data;
-    const u32 hits = performance->hits;
+    const struct firing *firing = data;
+    const u32 hits = firing->hits;
 
     for (enum pt_irq_state state = PT_IRQS_OFF; state < PT_IRQ_STATES; state++) {
         const struct pt_trial bare = {.body = pass_by, .irq_state = state, .steps = 3},
-                              fired = {.body = performance->rehearsal->fire,
-                                       .irq_state = state,
-                                       .steps = 3 + hits};
+                              fired = {.body = firing->dummy->fire, .irq_state = state, .steps = 3 + hits};
 
         if (!pt_estimate(&bare, &off) || !pt_estimate(&fired, &on))
             return false;
@@ -43,28 +41,28 @@ static bool measure_callbacks(struct pt_cpu *cpu, const void *data, struct pt_ca
     return true;
 }
 
-static int perform(const struct performance *performance, void *callback, void *data, u32 subject)
+static int fire_with(const struct firing *firing, void *callback, void *data, u32 subject)
 {
-    struct tracepoint *tracepoint = performance->rehearsal->tracepoint;
+    struct tracepoint *tracepoint = firing->dummy->tracepoint;
     const int error = PT_FALLIBLE(tracepoint_probe_register(tracepoint, callback, data));
 
     if (error)
         return error;
-    pt_calibrate(measure_callbacks, performance, subject);
+    pt_calibrate(measure_callbacks, firing, subject);
     return tracepoint_probe_unregister(tracepoint, callback, data);
 }
 
-int pt_calibrate_callback(const struct pt_rehearsal *rehearsal, void *callback, void *data, u32 subject)
+int pt_calibrate_callback(const struct pt_dummy_tracepoint *dummy, void *callback, void *data, u32 subject)
 {
-    return perform(&(struct performance){rehearsal, 1}, callback, data, subject);
+    return fire_with(&(struct firing){dummy, 1}, callback, data, subject);
 }
 
-int pt_calibrate_callbacks(const struct pt_rehearsal *rehearsal, void *first, void *last, u32 subject)
+int pt_calibrate_callbacks(const struct pt_dummy_tracepoint *dummy, void *first, void *last, u32 subject)
 {
-    int error = PT_FALLIBLE(tracepoint_probe_register(rehearsal->tracepoint, first, NULL));
+    int error = PT_FALLIBLE(tracepoint_probe_register(dummy->tracepoint, first, NULL));
 
     if (error)
         return error;
-    error = perform(&(struct performance){rehearsal, 2}, last, NULL, subject);
-    return tracepoint_probe_unregister(rehearsal->tracepoint, first, NULL) ?: error;
+    error = fire_with(&(struct firing){dummy, 2}, last, NULL, subject);
+    return tracepoint_probe_unregister(dummy->tracepoint, first, NULL) ?: error;
 }

@@ -9,7 +9,7 @@
 #include "compat/tracepoint.h"
 #include "kernel/calibrate.h"
 
-struct pt_rehearsal {
+struct pt_dummy_tracepoint {
     struct tracepoint *tracepoint;
     void (*fire)(void); /* between two marks */
 };
@@ -17,9 +17,9 @@ struct pt_rehearsal {
 /* The value then sits in a register until the tracepoint needs it, as most of the kernel's arguments do. */
 #define PT_KEEP(variable) asm volatile("" : "+r"(variable))
 
-/* Defines rehearsal_NAME, whose iterator is a function as the kernel's are. The rest of the arguments are the
+/* Defines dummy_NAME, whose iterator is a function as the kernel's are. The rest of the arguments are the
  * statements that declare the tracepoint's. */
-#define PT_DEFINE_REHEARSAL(name, proto, args, ...)                     \
+#define PT_DEFINE_DUMMY_TRACEPOINT(name, proto, args, ...)              \
     DECLARE_TRACE_EVENT(pmtap_##name, PARAMS(proto), PARAMS(args));     \
     noinline __noclone int __traceiter_pmtap_##name(void *data, proto); \
     DEFINE_TRACE(pmtap_##name, PARAMS(proto), PARAMS(args));            \
@@ -32,9 +32,9 @@ struct pt_rehearsal {
         pt_mark();                                                      \
         barrier();                                                      \
     }                                                                   \
-    static const struct pt_rehearsal rehearsal_##name = {&__tracepoint_pmtap_##name, fire_##name};
+    static const struct pt_dummy_tracepoint dummy_##name = {&__tracepoint_pmtap_##name, fire_##name};
 
 /* The trap that is calibrated is whichever the callback advances by. `subject` is an enum pt_mechanism. */
-int pt_calibrate_callback(const struct pt_rehearsal *rehearsal, void *callback, void *data, u32 subject);
+int pt_calibrate_callback(const struct pt_dummy_tracepoint *dummy, void *callback, void *data, u32 subject);
 /* The same for two callbacks that share a trap: what comes before the first, and after the last. */
-int pt_calibrate_callbacks(const struct pt_rehearsal *rehearsal, void *first, void *last, u32 subject);
+int pt_calibrate_callbacks(const struct pt_dummy_tracepoint *dummy, void *first, void *last, u32 subject);

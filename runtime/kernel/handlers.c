@@ -64,10 +64,10 @@ static __always_inline bool run_handler(struct pt_worker *worker, void (*run)(st
     return !(c->state || c->holds_locks || worker->urgent) || finish_handler(worker);
 }
 
-void pt_run_way(struct pt_worker *worker, const struct pt_way *way)
+void pt_run_dispatch(struct pt_worker *worker, const struct pt_dispatch *dispatch)
 {
-    worker->context.step = way->steps;
-    run_handler(worker, way->run, pt_script.limits.max_action);
+    worker->context.step = dispatch->steps;
+    run_handler(worker, dispatch->run, pt_script.limits.max_action);
 }
 
 void pt_run_each_step(struct pt_context *c)
@@ -127,7 +127,7 @@ void pt_run_in_process(struct pt_live_site *live)
     pt_process_worker_claim();
     pt_process_worker.context.site = live->site;
     if (READ_ONCE(*live->armed))
-        pt_run_way(&pt_process_worker, &live->in);
+        pt_run_dispatch(&pt_process_worker, &live->in);
     pt_process_worker_release();
     mutex_unlock(&process_lock);
 }

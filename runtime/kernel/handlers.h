@@ -6,8 +6,8 @@
 #include "kernel/site.h"
 
 /* Context: any, with the worker's CPU claimed, and its context's site, registers and entry data set. */
-void pt_run_way(struct pt_worker *worker, const struct pt_way *way);
-/* The `run` of a way with several steps, or with a condition. */
+void pt_run_dispatch(struct pt_worker *worker, const struct pt_dispatch *dispatch);
+/* The `run` of a dispatch with several steps, or with a condition. */
 void pt_run_each_step(struct pt_context *c);
 
 /* Context: process. */

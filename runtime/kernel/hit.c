@@ -31,14 +31,14 @@ noinline void pt_trap_sum_add(struct pt_trap_sum *sum, const struct pt_trap *ext
     }
 }
 
-void pt_hit_run(struct pt_cpu *cpu, const struct pt_live_site *live, const struct pt_way *way,
+void pt_hit_run(struct pt_cpu *cpu, const struct pt_live_site *live, const struct pt_dispatch *dispatch,
                 struct pt_regs *registers)
 {
     if (!pt_site_is_armed(live))
         return;
     cpu->worker.context.site = live->site;
     cpu->worker.context.registers = registers;
-    pt_run_way(&cpu->worker, way);
+    pt_run_dispatch(&cpu->worker, dispatch);
 }
 
 void pt_hit_uncounted(struct pt_cpu *cpu, struct pt_live_site *live, struct pt_regs *registers)

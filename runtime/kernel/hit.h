@@ -118,7 +118,7 @@ static inline bool pt_hit_is_own(const struct pt_cpu *cpu)
 void pt_hit_count_reentry(struct pt_live_site *live);
 
 /* Runs the handlers of a site's entry or return, if it is armed. */
-void pt_hit_run(struct pt_cpu *cpu, const struct pt_live_site *live, const struct pt_way *way,
+void pt_hit_run(struct pt_cpu *cpu, const struct pt_live_site *live, const struct pt_dispatch *dispatch,
                 struct pt_regs *registers);
 
 /* All of a hit, between the CPU's claim and its release, in a run where no counter follows calls. */

@@ -9,23 +9,23 @@
 #include <linux/sched.h>
 #include <linux/sizes.h>
 
-/* Room in a CPU's book for each row and column: its figures, and 8 octaves of its distribution. */
-#define COLUMN_BUDGET (sizeof(struct pt_book_column) + 8 * PT_OCTAVE_BUCKETS * sizeof(u64))
+/* Room in a CPU's profile for each row and column: its figures, and 8 octaves of its distribution. */
+#define COLUMN_BUDGET (sizeof(struct pt_cpu_profile_column) + 8 * PT_OCTAVE_BUCKETS * sizeof(u64))
 
-static struct pt_catalog catalog;
+static struct pt_row_index row_index;
 static atomic_t calls_to_log;
 
-static int create_book(struct pt_book *book, int node)
+static int create_profile(struct pt_cpu_profile *profile, int node)
 {
     const u32 columns = pt_config.profile_counters;
-    u64 arena = SZ_256K + (u64)catalog.row_count * columns * COLUMN_BUDGET +
-                (u64)catalog.path_count * (1 + 2 * columns) * sizeof(u64);
-    u64 size = pt_book_plan(book, &catalog, columns, min_t(u64, arena, SZ_256M));
+    u64 arena = SZ_256K + (u64)row_index.row_count * columns * COLUMN_BUDGET +
+                (u64)row_index.path_count * (1 + 2 * columns) * sizeof(u64);
+    u64 size = pt_cpu_profile_plan(profile, &row_index, columns, min_t(u64, arena, SZ_256M));
     void *memory = pt_reserve_on(size, node);
 
     if (!memory)
         return -ENOMEM;
-    pt_book_place(book, memory);
+    pt_cpu_profile_place(profile, memory);
     return 0;
 }
 
@@ -33,26 +33,26 @@ int pt_profile_create(void)
 {
     const struct pt_limits *limits = &pt_script.limits;
     u32 keys = pt_script.flags & PT_MEASURES_BY_KEY ? limits->profile_keys : 0;
-    void *catalog_memory;
+    void *index_memory;
     int error = 0;
     u32 number;
 
     if (!pt_config.profile_counters)
         return 0;
     atomic_set(&calls_to_log, min_t(u32, pt_config.calls_to_log, INT_MAX));
-    catalog_memory = pt_reserve(
-        1, pt_catalog_plan(&catalog, pt_script.site_count, keys, limits->profile_paths, limits->string_size));
-    if (!catalog_memory)
+    index_memory = pt_reserve(1, pt_row_index_plan(&row_index, pt_script.site_count, keys,
+                                                   limits->profile_paths, limits->string_size));
+    if (!index_memory)
         return -ENOMEM;
-    pt_catalog_place(&catalog, catalog_memory);
+    pt_row_index_place(&row_index, index_memory);
     for_each_possible_cpu(number) {
         struct pt_cpu *cpu = per_cpu(pt_cpus, number);
 
-        cpu->book = &cpu->books[0];
-        error = error ?: create_book(&cpu->books[0], cpu_to_node(number));
+        cpu->profile = &cpu->profiles[0];
+        error = error ?: create_profile(&cpu->profiles[0], cpu_to_node(number));
         /* One is written while the other is sent. */
         if (pt_script.flags & PT_PRINTS_INTERVALS)
-            error = error ?: create_book(&cpu->books[1], cpu_to_node(number));
+            error = error ?: create_profile(&cpu->profiles[1], cpu_to_node(number));
     }
     return error;
 }
@@ -79,7 +79,7 @@ PT_FLATTEN void pt_measure(struct pt_context *c)
 
 static void count_no_room(struct pt_cpu *cpu, u32 site)
 {
-    cpu->book->rows[site].counts.missed++;
+    cpu->profile->rows[site].counts.missed++;
     cpu->worker.losses[PT_LOSS_MAP_FULL]++;
 }
 
@@ -89,7 +89,7 @@ static void measure_by_key(struct pt_context *c, s64 number, const char *string)
 
     if (!cpu)
         return;
-    cpu->worker.row = pt_catalog_row(&catalog, cpu->worker.site, number, string);
+    cpu->worker.row = pt_row_index_row(&row_index, cpu->worker.site, number, string);
     if (cpu->worker.row == PT_NO_ROW) {
         count_no_room(cpu, cpu->worker.site);
         cpu->worker.site = PT_NO_ROW;
@@ -108,13 +108,13 @@ void pt_measure_by_string(struct pt_context *c, const char *key)
 
 bool pt_profile_open(struct pt_cpu *cpu, struct pt_call *call, u32 row)
 {
-    u32 path = pt_catalog_path(&catalog, cpu->account.top->ledger.path, row);
+    u32 path = pt_row_index_path(&row_index, cpu->account.top->accumulator.path, row);
 
     if (unlikely(!pt_call_open(&cpu->account, call, row, path))) {
-        count_no_room(cpu, pt_catalog_site_of(&catalog, row));
+        count_no_room(cpu, pt_row_index_site_of(&row_index, row));
         return false;
     }
-    cpu->book->rows[row].counts.opened++;
+    cpu->profile->rows[row].counts.opened++;
     return true;
 }
 
@@ -150,13 +150,13 @@ static noinline void log_call(struct pt_cpu *cpu, const struct pt_call *call, co
 
 void pt_profile_close(struct pt_cpu *cpu, const struct pt_call *call, const struct pt_cost *cost)
 {
-    if (likely(cost && pt_book_record(cpu->book, call, cost))) {
+    if (likely(cost && pt_cpu_profile_record(cpu->profile, call, cost))) {
         if (atomic_read(&calls_to_log) > 0)
             log_call(cpu, call, cost);
         return;
     }
-    cpu->book->rows[call->row].counts.opened--;
-    cpu->book->rows[pt_catalog_site_of(&catalog, call->row)].counts.missed++;
+    cpu->profile->rows[call->row].counts.opened--;
+    cpu->profile->rows[pt_row_index_site_of(&row_index, call->row)].counts.missed++;
     cpu->worker.losses[PT_LOSS_MAP_FULL] += cost != NULL;
 }
 
@@ -170,30 +170,31 @@ void pt_measure_reset(struct pt_context *c)
     pt_output_send(pt_worker_of(c), PT_RECORD_RESET_PROFILE, 0, NULL, 0, NULL, 0);
 }
 
-static void send_catalog(struct pt_worker *worker)
+static void send_row_index(struct pt_worker *worker)
 {
     u32 index;
 
-    for (u32 slot = 0; slot < catalog.keys.slot_count; slot++) {
-        const struct pt_catalog_key *entry = pt_catalog_entry(&catalog.keys, slot, &index);
+    for (u32 slot = 0; slot < row_index.keys.slot_count; slot++) {
+        const struct pt_row_index_key *entry = pt_row_index_entry(&row_index.keys, slot, &index);
 
         if (entry)
-            pt_output_send(worker, PT_RECORD_KEY, catalog.site_count + index, &entry->key, sizeof(entry->key),
-                           entry->string, entry->key.is_string ? pt_string_length(entry->string) : 0);
+            pt_output_send(worker, PT_RECORD_KEY, row_index.site_count + index, &entry->key,
+                           sizeof(entry->key), entry->string,
+                           entry->key.is_string ? pt_string_length(entry->string) : 0);
     }
-    for (u32 slot = 0; slot < catalog.paths.slot_count; slot++) {
-        const struct pt_path_report *path = pt_catalog_entry(&catalog.paths, slot, &index);
+    for (u32 slot = 0; slot < row_index.paths.slot_count; slot++) {
+        const struct pt_path_report *path = pt_row_index_entry(&row_index.paths, slot, &index);
 
         if (path)
-            pt_output_send(worker, PT_RECORD_PATH, catalog.row_count + index, path, sizeof(*path), NULL, 0);
+            pt_output_send(worker, PT_RECORD_PATH, row_index.row_count + index, path, sizeof(*path), NULL, 0);
     }
 }
 
-static void send_row(struct pt_worker *worker, const struct pt_book *book, u32 id)
+static void send_row(struct pt_worker *worker, const struct pt_cpu_profile *profile, u32 id)
 {
-    const struct pt_book_row *row = &book->rows[id];
-    const struct pt_book_column *columns = pt_book_at(book, row->columns);
-    const u32 count = row->counts.calls ? book->column_count : 0;
+    const struct pt_cpu_profile_row *row = &profile->rows[id];
+    const struct pt_cpu_profile_column *columns = pt_cpu_profile_at(profile, row->columns);
+    const u32 count = row->counts.calls ? profile->column_count : 0;
     const struct pt_record record = {.kind = PT_RECORD_ROW,
                                      .count = count,
                                      .id = id,
@@ -211,27 +212,30 @@ static void send_row(struct pt_worker *worker, const struct pt_book *book, u32 i
 
             if (columns[i].octaves[octave])
                 pt_output_send(worker, PT_RECORD_BUCKETS, id, head, sizeof(head),
-                               pt_book_at(book, columns[i].octaves[octave]), PT_OCTAVE_BUCKETS * sizeof(u64));
+                               pt_cpu_profile_at(profile, columns[i].octaves[octave]),
+                               PT_OCTAVE_BUCKETS * sizeof(u64));
         }
     }
 }
 
-static void send_book(struct pt_worker *worker, struct pt_book *book)
+static void send_profile(struct pt_worker *worker, struct pt_cpu_profile *profile)
 {
-    pt_book_close(book);
-    for (u32 row = 0; row < book->row_count; row++)
-        send_row(worker, book, row);
-    for (u32 path = 0; path < book->path_count; path++)
-        if (book->paths[path])
-            pt_output_send(worker, PT_RECORD_PATH_COST, path, pt_book_at(book, book->paths[path]),
-                           (1 + 2 * book->column_count) * sizeof(u64), NULL, 0);
-    pt_book_clear(book);
+    pt_cpu_profile_close(profile);
+    for (u32 row = 0; row < profile->row_count; row++)
+        send_row(worker, profile, row);
+    for (u32 path = 0; path < profile->path_count; path++)
+        if (profile->paths[path])
+            pt_output_send(worker, PT_RECORD_PATH_COST, path,
+                           pt_cpu_profile_at(profile, profile->paths[path]),
+                           (1 + 2 * profile->column_count) * sizeof(u64), NULL, 0);
+    pt_cpu_profile_clear(profile);
     cond_resched();
 }
 
-static struct pt_book *other_book(struct pt_cpu *cpu)
+static struct pt_cpu_profile *other_profile(struct pt_cpu *cpu)
 {
-    return pt_script.flags & PT_PRINTS_INTERVALS ? &cpu->books[cpu->book == &cpu->books[0]] : cpu->book;
+    return pt_script.flags & PT_PRINTS_INTERVALS ? &cpu->profiles[cpu->profile == &cpu->profiles[0]]
+                                                 : cpu->profile;
 }
 
 static void do_nothing(void *unused)
@@ -245,11 +249,11 @@ void pt_profile_send(void)
     if (!pt_config.profile_counters)
         return;
     for_each_possible_cpu(number)
-        WRITE_ONCE(per_cpu(pt_cpus, number)->book, other_book(per_cpu(pt_cpus, number)));
-    /* Handlers run with interrupts off, so once each CPU has answered, none is writing in an old book. */
+        WRITE_ONCE(per_cpu(pt_cpus, number)->profile, other_profile(per_cpu(pt_cpus, number)));
+    /* Handlers run with interrupts off, so once each CPU has answered, none is writing in an old profile. */
     on_each_cpu(do_nothing, NULL, true);
-    /* After the books are closed, so that it has every row and path in them. */
-    send_catalog(&pt_process_worker);
+    /* After the profiles are closed, so that it has every row and path in them. */
+    send_row_index(&pt_process_worker);
     for_each_possible_cpu(number)
-        send_book(&pt_process_worker, other_book(per_cpu(pt_cpus, number)));
+        send_profile(&pt_process_worker, other_profile(per_cpu(pt_cpus, number)));
 }

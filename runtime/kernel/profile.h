@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The profile that measure() feeds. The kernel only ever holds what is new: each CPU's book is sent and
+ * The profile that measure() feeds. The kernel only ever holds what is new: each CPU's profile is sent and
  * cleared, and pmtap-run adds them up. So no call can fall between a measure_print() and its measure_reset().
  */
 #pragma once

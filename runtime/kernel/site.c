@@ -22,11 +22,11 @@ static void run_no_step(struct pt_context *c)
 {
 }
 
-static struct pt_way way_through(const struct pt_step *steps, u32 count)
+static struct pt_dispatch dispatch_for(const struct pt_step *steps, u32 count)
 {
     if (count == 1 && !steps->condition)
-        return (struct pt_way){steps->handler->run, steps};
-    return (struct pt_way){count ? pt_run_each_step : run_no_step, steps};
+        return (struct pt_dispatch){steps->handler->run, steps};
+    return (struct pt_dispatch){count ? pt_run_each_step : run_no_step, steps};
 }
 
 static void init_site(struct pt_live_site *live, const struct pt_site *site, const bool *armed)
@@ -38,8 +38,8 @@ static void init_site(struct pt_live_site *live, const struct pt_site *site, con
     *live = (struct pt_live_site){
         .site = site,
         .armed = armed,
-        .in = way_through(site->steps, site->step_count),
-        .out = way_through(site->return_steps, site->return_step_count),
+        .in = dispatch_for(site->steps, site->step_count),
+        .out = dispatch_for(site->return_steps, site->return_step_count),
         .call_size = measures || always_opens ? pt_call_size(pt_config.call_counters) : 0,
         .measures = measures,
         .is_selective = measures && (pt_script.flags & PT_MEASURES_ONLY_TARGET),

@@ -7,15 +7,15 @@
 #include <linux/atomic.h>
 
 /* What a hit runs: its one handler if it has no condition, or else something that goes through its steps. */
-struct pt_way {
+struct pt_dispatch {
     void (*run)(struct pt_context *c);
     const struct pt_step *steps;
 };
 
 struct pt_live_site {
     const struct pt_site *site;
-    const bool *armed;     /* its handlers run only while this holds */
-    struct pt_way in, out; /* `out` is for the return */
+    const bool *armed;          /* its handlers run only while this holds */
+    struct pt_dispatch in, out; /* `out` is for the return */
     u32 index;
     u32 row;           /* of the profile */
     u32 call_size;     /* of its pairs' struct pt_call */

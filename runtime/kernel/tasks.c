@@ -39,13 +39,13 @@ static void on_fork(void *data, struct task_struct *parent, struct task_struct *
         pt_hit_end(&hit);
 }
 
-PT_DEFINE_REHEARSAL(fork, TP_PROTO(struct task_struct *a, struct task_struct *b), TP_ARGS(a, b),
-                    struct task_struct *a = current, *b = current;
-                    PT_KEEP(a); PT_KEEP(b))
+PT_DEFINE_DUMMY_TRACEPOINT(fork, TP_PROTO(struct task_struct *a, struct task_struct *b), TP_ARGS(a, b),
+                           struct task_struct *a = current, *b = current;
+                           PT_KEEP(a); PT_KEEP(b))
 
 int pt_tasks_calibrate(void)
 {
-    return target_set ? pt_calibrate_callback(&rehearsal_fork, on_fork, NULL, PT_FORK_HOOK) : 0;
+    return target_set ? pt_calibrate_callback(&dummy_fork, on_fork, NULL, PT_FORK_HOOK) : 0;
 }
 
 static struct pt_hook fork_hook = {.name = "sched_process_fork", .callback = on_fork};

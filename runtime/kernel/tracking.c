@@ -12,11 +12,11 @@
 #include <trace/events/sched.h>
 
 /*
- * A running task's ledger is in its CPU's account, so a call that never sleeps touches nothing shared. That
- * of a task which is switched out waits here. The scheduler orders a task's switch out before its next switch
- * in.
+ * A running task's accumulator is in its CPU's account, so a call that never sleeps touches nothing shared.
+ * That of a task which is switched out waits here. The scheduler orders a task's switch out before its next
+ * switch in.
  */
-static struct pt_task_slots ledgers;
+static struct pt_task_slots accumulators;
 
 /* The hooks are never preempted, and an interrupt leaves the answer as it found it. */
 static __always_inline bool is_watching(void)
@@ -24,23 +24,23 @@ static __always_inline bool is_watching(void)
     return raw_cpu_read(pt_cpus)->account.watching;
 }
 
-static noinline void exchange_ledgers(struct pt_cpu *cpu, struct task_struct *prev, struct task_struct *next,
-                                      unsigned int prev_state)
+static noinline void exchange_accumulators(struct pt_cpu *cpu, struct task_struct *prev,
+                                           struct task_struct *next, unsigned int prev_state)
 {
     struct pt_account *account = &cpu->account;
     const bool has_reading = account->watching,
                is_kept = pt_task_has_calls(account) && prev_state != TASK_DEAD;
-    const struct pt_ledger *stored;
+    const struct pt_accumulator *stored;
 
     cpu->due_softirqs.vectors = 0;
-    pt_task_suspend(account, is_kept ? pt_task_slot_claim(&ledgers, prev) : NULL);
-    stored = pt_task_slot_find(&ledgers, next);
+    pt_task_suspend(account, is_kept ? pt_task_slot_claim(&accumulators, prev) : NULL);
+    stored = pt_task_slot_find(&accumulators, next);
     if (!stored)
         return;
     if (!has_reading)
         pt_counters_read(cpu, &account->begin);
     pt_task_resume(account, stored);
-    pt_task_slot_release(&ledgers, stored);
+    pt_task_slot_release(&accumulators, stored);
 }
 
 static noinline void hit_switch(struct task_struct *prev, struct task_struct *next, unsigned int prev_state)
@@ -50,7 +50,7 @@ static noinline void hit_switch(struct task_struct *prev, struct task_struct *ne
     if (!pt_hit_begin(&hit))
         return;
     pt_hit_advance(hit.cpu, pt_trap_for(hit.cpu->traps.switch_hook, hit.flags));
-    exchange_ledgers(hit.cpu, prev, next, prev_state);
+    exchange_accumulators(hit.cpu, prev, next, prev_state);
     pt_hit_end(&hit);
 }
 
@@ -58,7 +58,7 @@ static void on_switch(void *data, bool preempt, struct task_struct *prev, struct
                       unsigned int prev_state)
 {
     /* Both are asked, so that the way to hit_switch has one length. */
-    const bool has_calls = is_watching(), may_have_calls = pt_task_slot_is_possible(&ledgers, next);
+    const bool has_calls = is_watching(), may_have_calls = pt_task_slot_is_possible(&accumulators, next);
 
     if (has_calls | may_have_calls)
         hit_switch(prev, next, prev_state);
@@ -228,21 +228,22 @@ int pt_tracking_start(void)
 
     if (!pt_config.call_counters)
         return 0;
-    return pt_task_slots_create(&ledgers, pt_ledger_size(pt_config.call_counters))
+    return pt_task_slots_create(&accumulators, pt_accumulator_size(pt_config.call_counters))
                ?: pt_hooks_attach(hooks, HOOK_COUNT) ?: PT_FALLIBLE(pt_arch_watch_nmis(on_nmi));
 }
 
-PT_DEFINE_REHEARSAL(switch, TP_PROTO(bool a, struct task_struct *b, struct task_struct *c, unsigned int d),
-                    TP_ARGS(a, b, c, d), bool a = false;
-                    struct task_struct *b = current, *c = current; unsigned int d = TASK_RUNNING; PT_KEEP(a);
-                    PT_KEEP(b); PT_KEEP(c); PT_KEEP(d))
-PT_DEFINE_REHEARSAL(softirq, TP_PROTO(unsigned int a), TP_ARGS(a), unsigned int a = 0; PT_KEEP(a))
+PT_DEFINE_DUMMY_TRACEPOINT(switch,
+                           TP_PROTO(bool a, struct task_struct *b, struct task_struct *c, unsigned int d),
+                           TP_ARGS(a, b, c, d), bool a = false;
+                           struct task_struct *b = current, *c = current; unsigned int d = TASK_RUNNING;
+                           PT_KEEP(a); PT_KEEP(b); PT_KEEP(c); PT_KEEP(d))
+PT_DEFINE_DUMMY_TRACEPOINT(softirq, TP_PROTO(unsigned int a), TP_ARGS(a), unsigned int a = 0; PT_KEEP(a))
 
 /* The task is switched for itself, and a softirq that never began ends. */
 int pt_tracking_calibrate(void)
 {
-    return pt_calibrate_callback(&rehearsal_switch, on_switch, NULL, PT_SWITCH_HOOK)
-               ?: pt_calibrate_callback(&rehearsal_softirq, on_softirq_exit, NULL, PT_INTERRUPT_HOOK);
+    return pt_calibrate_callback(&dummy_switch, on_switch, NULL, PT_SWITCH_HOOK)
+               ?: pt_calibrate_callback(&dummy_softirq, on_softirq_exit, NULL, PT_INTERRUPT_HOOK);
 }
 
 void pt_tracking_stop(void)

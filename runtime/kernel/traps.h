@@ -26,7 +26,7 @@ struct pt_traps {
     struct pt_trap entries[PT_SYSTEM_CALL][2][PT_IRQ_STATES];
     struct pt_return_traps returns[PT_IRQ_STATES];
     /* Added for each kprobe that the kernel passes on its way to ours. */
-    struct pt_trap lookup_step, shared_list, shared_marker, shared_disabled;
+    struct pt_trap lookup_step, shared_list, shared_detector, shared_disabled;
     struct pt_trap lookup_start; /* added once if there is any such step */
     /* Added where the kernel, as it turns preemption back on after a hit, finds that it is due. */
     struct pt_trap entry_preemption[PT_SYSTEM_CALL], return_preemption, callback_preemption;

@@ -91,7 +91,7 @@ static void on_turn_interrupt(void *data, int irq, struct irqaction *action)
     for_each_online_cpu(number)
         if (number != raw_smp_processor_id() && !cpumask_test_cpu(number, &sleeping_cpus))
             for (struct pt_level *level = account->levels; level < account->top; level++)
-                level->ledger.missing |= ~account->rules.keep_sleep;
+                level->accumulator.missing |= ~account->rules.keep_sleep;
 }
 
 static struct pt_hook turn_hooks[] = {

@@ -16,21 +16,21 @@ pt_s64 pt_open_calls(struct pt_context *c)
 {
     const struct pt_cpu *cpu = cpu_of_handler(c);
 
-    return pt_hit_level(cpu) > cpu->account.top->kind ? 0 : cpu->account.top->ledger.depth;
+    return pt_hit_level(cpu) > cpu->account.top->kind ? 0 : cpu->account.top->accumulator.depth;
 }
 
 pt_s64 pt_outermost_call(struct pt_context *c)
 {
-    return (s64)cpu_of_handler(c)->account.top->ledger.epoch;
+    return (s64)cpu_of_handler(c)->account.top->accumulator.epoch;
 }
 
 pt_s64 pt_task_count(struct pt_context *c, pt_u32 event)
 {
     const struct pt_cpu *cpu = cpu_of_handler(c);
     const u32 counter = pt_config.script_events[event];
-    const struct pt_ledger *ledger = &cpu->account.top->ledger;
+    const struct pt_accumulator *accumulator = &cpu->account.top->accumulator;
 
-    if (ledger->missing & BIT(counter))
+    if (accumulator->missing & BIT(counter))
         c->state = PT_ABANDONED;
-    return (s64)ledger->columns[counter].net;
+    return (s64)accumulator->columns[counter].net;
 }

@@ -40,7 +40,7 @@ static const struct {
 };
 
 static const struct pt_provider *const providers[] = {
-    &pt_kprobe_provider,     &pt_syscall_provider, &pt_timer_provider, &pt_profile_provider,
+    &pt_function_provider,   &pt_syscall_provider, &pt_timer_provider, &pt_tick_provider,
     &pt_tracepoint_provider, &pt_procfs_provider,  &pt_perf_provider,  &pt_tracer_watch,
 };
 

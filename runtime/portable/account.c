@@ -16,16 +16,17 @@ static pt_u64 at_least(pt_u64 value, pt_u64 least)
     return (pt_s64)value < (pt_s64)least ? least : value;
 }
 
-static pt_u64 elapsed(const struct pt_account *account, struct pt_ledger *ledger)
+static pt_u64 elapsed(const struct pt_account *account, struct pt_accumulator *accumulator)
 {
-    const struct pt_ledger_column *clock = &ledger->columns[account->rules.clock];
-    return ledger->elapsed = at_least(account->rules.raw ? clock->raw : clock->net, ledger->elapsed);
+    const struct pt_accumulator_column *clock = &accumulator->columns[account->rules.clock];
+    return accumulator->elapsed =
+               at_least(account->rules.raw ? clock->raw : clock->net, accumulator->elapsed);
 }
 
-static void empty(struct pt_ledger *ledger)
+static void empty(struct pt_accumulator *accumulator)
 {
-    ledger->depth = 0;
-    ledger->path = PT_NO_PATH;
+    accumulator->depth = 0;
+    accumulator->path = PT_NO_PATH;
 }
 
 void pt_account_init(struct pt_account *account, const struct pt_rules *rules, pt_u32 cpu)
@@ -36,24 +37,24 @@ void pt_account_init(struct pt_account *account, const struct pt_rules *rules, p
     account->trap = &pt_no_trap;
     account->top = account->levels;
     account->top->is_between_hooks = true;
-    empty(&account->top->ledger);
+    empty(&account->top->accumulator);
 }
 
 static void update_watching(struct pt_account *account)
 {
-    account->watching = account->top != account->levels || account->top->ledger.depth;
+    account->watching = account->top != account->levels || account->top->accumulator.depth;
 }
 
-/* An outermost call only marks its ledger as taken, and leaves the rest for the next hit. */
-static void start_ledger(const struct pt_account *account, struct pt_ledger *ledger)
+/* An outermost call only marks its accumulator as taken, and leaves the rest for the next hit. */
+static void start_accumulator(const struct pt_account *account, struct pt_accumulator *accumulator)
 {
-    ledger->open_rows[0] = ledger->path;
-    ledger->open_row_count = ledger->path != PT_NO_PATH;
-    ledger->missing = ledger->tracer_depth = 0;
-    ledger->interrupts = ledger->switches = ledger->turns = ledger->elapsed = 0;
-    ledger->start_ns = account->end.ns;
+    accumulator->open_rows[0] = accumulator->path;
+    accumulator->open_row_count = accumulator->path != PT_NO_PATH;
+    accumulator->missing = accumulator->tracer_depth = 0;
+    accumulator->interrupts = accumulator->switches = accumulator->turns = accumulator->elapsed = 0;
+    accumulator->start_ns = account->end.ns;
     EACH_COUNTER(i, account) {
-        struct pt_ledger_column *column = &ledger->columns[i];
+        struct pt_accumulator_column *column = &accumulator->columns[i];
         column->net = column->attributed = column->in_interrupts = 0;
         column->raw = account->last_begin[i] - account->end.values[i];
         column->net_at_interrupt = NO_INTERRUPT_YET;
@@ -63,12 +64,12 @@ static void start_ledger(const struct pt_account *account, struct pt_ledger *led
 /* The latest hit opened the innermost call, whose raw count starts at that hit's last reading. */
 static void start_call(struct pt_account *account)
 {
-    struct pt_ledger *ledger = &account->top->ledger;
-    if (ledger->depth == 1)
-        start_ledger(account, ledger);
+    struct pt_accumulator *accumulator = &account->top->accumulator;
+    if (accumulator->depth == 1)
+        start_accumulator(account, accumulator);
     EACH_COUNTER(i, account)
-        ledger->columns[i].raw_start =
-            ledger->columns[i].raw + account->end.values[i] - account->last_begin[i];
+        accumulator->columns[i].raw_start =
+            accumulator->columns[i].raw + account->end.values[i] - account->last_begin[i];
     account->lone = NULL;
     account->has_new_call = false;
 }
@@ -77,7 +78,7 @@ static PT_NOINLINE void credit_lower_levels(struct pt_account *account, pt_u32 m
 {
     pt_u32 own = PT_ALL_COUNTERS;
     for (struct pt_level *level = account->top; level != account->levels; level--) {
-        struct pt_ledger *below = &level[-1].ledger;
+        struct pt_accumulator *below = &level[-1].accumulator;
         if (level->is_between_hooks)
             own &= account->rules.keep_interrupts;
         below->missing |= missing & own;
@@ -94,11 +95,11 @@ static PT_NOINLINE void credit_lower_levels(struct pt_account *account, pt_u32 m
 
 static void credit_step(struct pt_account *account, pt_u32 missing)
 {
-    struct pt_ledger *ledger = &account->top->ledger;
-    ledger->missing |= missing;
+    struct pt_accumulator *accumulator = &account->top->accumulator;
+    accumulator->missing |= missing;
     EACH_COUNTER(i, account) {
-        ledger->columns[i].net += (pt_u64)account->step[i].net;
-        ledger->columns[i].raw += (pt_u64)account->step[i].raw;
+        accumulator->columns[i].net += (pt_u64)account->step[i].net;
+        accumulator->columns[i].raw += (pt_u64)account->step[i].raw;
     }
     if (account->top != account->levels)
         credit_lower_levels(account, missing);
@@ -132,70 +133,70 @@ void pt_account_advance(struct pt_account *account, const struct pt_trap *trap)
     account->trap = trap;
 }
 
-static bool row_is_open(const struct pt_ledger *ledger, pt_u32 row)
+static bool row_is_open(const struct pt_accumulator *accumulator, pt_u32 row)
 {
-    for (pt_u32 i = 0; i < ledger->open_row_count; i++)
-        if (ledger->open_rows[i] == row)
+    for (pt_u32 i = 0; i < accumulator->open_row_count; i++)
+        if (accumulator->open_rows[i] == row)
             return true;
     return false;
 }
 
-static void open_outermost(struct pt_account *account, struct pt_ledger *ledger, struct pt_call *call,
-                           pt_u32 row)
+static void open_outermost(struct pt_account *account, struct pt_accumulator *accumulator,
+                           struct pt_call *call, pt_u32 row)
 {
-    call->epoch = ledger->epoch = account->next_epoch++;
-    call->row = ledger->path = row;
+    call->epoch = accumulator->epoch = account->next_epoch++;
+    call->row = accumulator->path = row;
     call->depth = 0;
-    ledger->depth = 1;
+    accumulator->depth = 1;
     account->watching = true;
 }
 
 void pt_call_open_lone(struct pt_account *account, struct pt_call *call, pt_u32 row)
 {
-    open_outermost(account, &account->levels[0].ledger, call, row);
+    open_outermost(account, &account->levels[0].accumulator, call, row);
     account->lone = call;
 }
 
 void pt_call_drop_lone(struct pt_account *account)
 {
-    empty(&account->levels[0].ledger);
+    empty(&account->levels[0].accumulator);
     account->lone = NULL;
     account->watching = false;
 }
 
 bool pt_call_open(struct pt_account *account, struct pt_call *call, pt_u32 row, pt_u32 path)
 {
-    struct pt_ledger *ledger = &account->top->ledger;
-    if (!ledger->depth) {
-        open_outermost(account, ledger, call, row);
+    struct pt_accumulator *accumulator = &account->top->accumulator;
+    if (!accumulator->depth) {
+        open_outermost(account, accumulator, call, row);
         return account->has_new_call = true;
     }
-    *call = (struct pt_call){.epoch = ledger->epoch,
+    *call = (struct pt_call){.epoch = accumulator->epoch,
                              .row = row,
-                             .depth = ledger->depth,
+                             .depth = accumulator->depth,
                              .path = path,
-                             .caller_path = ledger->path,
-                             .open_rows_before = ledger->open_row_count,
-                             .caller_missing = ledger->missing,
-                             .interrupts = ledger->interrupts,
-                             .switches = ledger->switches,
-                             .turns = ledger->turns,
-                             .elapsed = elapsed(account, ledger)};
-    if (row != PT_NO_ROW && !row_is_open(ledger, row)) {
-        if (ledger->open_row_count == PT_MAX_OPEN_ROWS)
+                             .caller_path = accumulator->path,
+                             .open_rows_before = accumulator->open_row_count,
+                             .caller_missing = accumulator->missing,
+                             .interrupts = accumulator->interrupts,
+                             .switches = accumulator->switches,
+                             .turns = accumulator->turns,
+                             .elapsed = elapsed(account, accumulator)};
+    if (row != PT_NO_ROW && !row_is_open(accumulator, row)) {
+        if (accumulator->open_row_count == PT_MAX_OPEN_ROWS)
             return false;
-        ledger->open_rows[ledger->open_row_count++] = row;
+        accumulator->open_rows[accumulator->open_row_count++] = row;
     }
     EACH_COUNTER(i, account) {
-        struct pt_ledger_column *column = &ledger->columns[i];
+        struct pt_accumulator_column *column = &accumulator->columns[i];
         column->net_at_interrupt = NO_INTERRUPT_YET;
         call->columns[i] = (struct pt_call_column){column->net, column->attributed, column->in_interrupts,
                                                    column->raw_start};
     }
     if (row != PT_NO_ROW)
-        ledger->path = path;
-    ledger->depth++;
-    ledger->missing = 0;
+        accumulator->path = path;
+    accumulator->depth++;
+    accumulator->missing = 0;
     return account->has_new_call = true;
 }
 
@@ -218,22 +219,22 @@ static PT_NOINLINE pt_u32 too_short_for_turns(const struct pt_account *account, 
 
 bool pt_call_close(struct pt_account *account, struct pt_call *call, struct pt_cost *cost)
 {
-    struct pt_ledger *ledger = &account->top->ledger;
-    if (ledger->epoch != call->epoch || ledger->depth <= call->depth)
+    struct pt_accumulator *accumulator = &account->top->accumulator;
+    if (accumulator->epoch != call->epoch || accumulator->depth <= call->depth)
         return false;
     if (!call->depth)
         complete_outermost(account, call);
 
     /* A call inside this one has returned unseen, by a way that nothing has calibrated. */
-    if (pt_unlikely(ledger->depth != call->depth + 1))
-        ledger->missing = PT_ALL_COUNTERS;
-    cost->missing = ledger->missing;
-    cost->interrupts = ledger->interrupts - call->interrupts;
-    cost->switches = ledger->switches - call->switches;
-    cost->start_ns = ledger->start_ns + call->elapsed;
-    cost->end_ns = ledger->start_ns + elapsed(account, ledger);
+    if (pt_unlikely(accumulator->depth != call->depth + 1))
+        accumulator->missing = PT_ALL_COUNTERS;
+    cost->missing = accumulator->missing;
+    cost->interrupts = accumulator->interrupts - call->interrupts;
+    cost->switches = accumulator->switches - call->switches;
+    cost->start_ns = accumulator->start_ns + call->elapsed;
+    cost->end_ns = accumulator->start_ns + elapsed(account, accumulator);
     EACH_COUNTER(i, account) {
-        struct pt_ledger_column *column = &ledger->columns[i];
+        struct pt_accumulator_column *column = &accumulator->columns[i];
         const struct pt_call_column *start = &call->columns[i];
         const pt_u64 net = column->net - start->net, raw = column->raw - column->raw_start,
                      callees = column->attributed - start->attributed;
@@ -249,14 +250,14 @@ bool pt_call_close(struct pt_account *account, struct pt_call *call, struct pt_c
         column->attributed = start->attributed + all;
         column->raw_start = start->caller_raw_start;
     }
-    if (pt_unlikely(ledger->turns != call->turns))
-        cost->missing |= too_short_for_turns(account, cost, ledger->turns - call->turns);
+    if (pt_unlikely(accumulator->turns != call->turns))
+        cost->missing |= too_short_for_turns(account, cost, accumulator->turns - call->turns);
 
-    ledger->depth = call->depth;
-    ledger->open_row_count = call->open_rows_before;
-    ledger->path = call->caller_path;
-    ledger->missing |= call->caller_missing;
-    cost->outermost = !row_is_open(ledger, call->row);
+    accumulator->depth = call->depth;
+    accumulator->open_row_count = call->open_rows_before;
+    accumulator->path = call->caller_path;
+    accumulator->missing |= call->caller_missing;
+    cost->outermost = !row_is_open(accumulator, call->row);
     update_watching(account);
     return true;
 }
@@ -269,8 +270,8 @@ static bool push_level(struct pt_account *account, enum pt_level_kind kind, bool
     level->kind = kind;
     level->is_between_hooks = false;
     level->began_in_softirq = in_softirq;
-    level->ledger.tracer_depth = 0;
-    empty(&level->ledger);
+    level->accumulator.tracer_depth = 0;
+    empty(&level->accumulator);
     account->watching = true;
     return true;
 }
@@ -282,7 +283,7 @@ PT_NOINLINE void pt_account_raise(struct pt_account *account, enum pt_level_kind
 
 void pt_account_lower(struct pt_account *account)
 {
-    if (account->top->is_between_hooks || account->top->ledger.depth)
+    if (account->top->is_between_hooks || account->top->accumulator.depth)
         return;
     account->top--;
     update_watching(account);
@@ -294,14 +295,14 @@ static pt_u64 at_most(pt_u64 value, pt_s64 most)
 }
 
 /* Several handlers can share one way in and out, and then less than a residue passes between them. */
-static void remove_residue(const struct pt_account *account, struct pt_ledger *ledger,
+static void remove_residue(const struct pt_account *account, struct pt_accumulator *accumulator,
                            const struct pt_residue *residue, const struct pt_residue *longest_way)
 {
     const struct pt_rules *rules = &account->rules;
     if (residue && !residue->is_known)
-        ledger->missing |= ~rules->keep_interrupts;
+        accumulator->missing |= ~rules->keep_interrupts;
     EACH_COUNTER(i, account) {
-        struct pt_ledger_column *column = &ledger->columns[i];
+        struct pt_accumulator_column *column = &accumulator->columns[i];
         if (rules->keep_interrupts >> i & 1)
             continue;
         const pt_u64 passed = at_least(column->net - column->net_at_interrupt, 0);
@@ -335,13 +336,13 @@ void pt_interrupt_enter(struct pt_account *account, const struct pt_interrupt *i
     struct pt_level *level = account->top;
     do {
         level--;
-        level->ledger.interrupts++;
+        level->accumulator.interrupts++;
         if (level == account->levels && interrupt->longest_way)
-            remove_residue(account, &level->ledger,
+            remove_residue(account, &level->accumulator,
                            interrupt->kind == PT_SOFT_INTERRUPT ? interrupt->residue : NULL,
                            interrupt->longest_way);
         else if (interrupt->kind != PT_SOFT_INTERRUPT)
-            remove_residue(account, &level->ledger, interrupt->residue, NULL);
+            remove_residue(account, &level->accumulator, interrupt->residue, NULL);
     } while (!level->is_between_hooks);
 }
 
@@ -360,22 +361,22 @@ void pt_interrupt_exit(struct pt_account *account, enum pt_level_kind kind)
 
 void pt_tracer_enter(struct pt_account *account)
 {
-    struct pt_ledger *ledger = &account->top->ledger;
-    if (ledger->tracer_depth++)
+    struct pt_accumulator *accumulator = &account->top->accumulator;
+    if (accumulator->tracer_depth++)
         return;
     EACH_COUNTER(i, account) {
-        ledger->columns[i].net_at_tracer = ledger->columns[i].net;
-        ledger->columns[i].attributed_at_tracer = ledger->columns[i].attributed;
+        accumulator->columns[i].net_at_tracer = accumulator->columns[i].net;
+        accumulator->columns[i].attributed_at_tracer = accumulator->columns[i].attributed;
     }
 }
 
 void pt_tracer_exit(struct pt_account *account)
 {
-    struct pt_ledger *ledger = &account->top->ledger;
-    if (!ledger->tracer_depth || --ledger->tracer_depth)
+    struct pt_accumulator *accumulator = &account->top->accumulator;
+    if (!accumulator->tracer_depth || --accumulator->tracer_depth)
         return;
     EACH_COUNTER(i, account) {
-        struct pt_ledger_column *column = &ledger->columns[i];
+        struct pt_accumulator_column *column = &accumulator->columns[i];
         account->step[i] = (struct pt_step_column){.net = (pt_s64)(column->net_at_tracer - column->net)};
         column->attributed = column->attributed_at_tracer;
     }
@@ -391,42 +392,44 @@ void pt_account_discount_turn(struct pt_account *account, const pt_u64 *values)
         account->last_begin[i] += values[i];
     }
     for (struct pt_level *level = account->levels; level <= account->top; level++)
-        level->ledger.turns++;
+        level->accumulator.turns++;
 }
 
-static void copy_ledger(const struct pt_account *account, struct pt_ledger *to, const struct pt_ledger *from)
+static void copy_accumulator(const struct pt_account *account, struct pt_accumulator *to,
+                             const struct pt_accumulator *from)
 {
-    memcpy(to, from, __builtin_offsetof(struct pt_ledger, open_rows) + from->open_row_count * sizeof(pt_u32));
-    memcpy((char *)to + pt_ledger_size(0), (const char *)from + pt_ledger_size(0),
-           account->rules.counters * sizeof(struct pt_ledger_column));
+    memcpy(to, from,
+           __builtin_offsetof(struct pt_accumulator, open_rows) + from->open_row_count * sizeof(pt_u32));
+    memcpy((char *)to + pt_accumulator_size(0), (const char *)from + pt_accumulator_size(0),
+           account->rules.counters * sizeof(struct pt_accumulator_column));
 }
 
-void pt_task_suspend(struct pt_account *account, struct pt_ledger *stored)
+void pt_task_suspend(struct pt_account *account, struct pt_accumulator *stored)
 {
-    struct pt_ledger *ledger = &account->levels[0].ledger;
+    struct pt_accumulator *accumulator = &account->levels[0].accumulator;
     if (stored) {
-        ledger->suspended_ns = account->begin.ns;
-        ledger->switches++;
-        copy_ledger(account, stored, ledger);
+        accumulator->suspended_ns = account->begin.ns;
+        accumulator->switches++;
+        copy_accumulator(account, stored, accumulator);
     }
-    empty(ledger);
+    empty(accumulator);
     /* No interrupt outlasts its task's turn, so a level that is left holds only calls that never return. */
     account->top = account->levels;
     account->excess_levels = 0;
     account->watching = false;
 }
 
-void pt_task_resume(struct pt_account *account, const struct pt_ledger *stored)
+void pt_task_resume(struct pt_account *account, const struct pt_accumulator *stored)
 {
-    struct pt_ledger *ledger = &account->levels[0].ledger;
+    struct pt_accumulator *accumulator = &account->levels[0].accumulator;
     const pt_u64 slept = account->begin.ns - stored->suspended_ns;
-    copy_ledger(account, ledger, stored);
+    copy_accumulator(account, accumulator, stored);
     EACH_COUNTER(i, account) {
         account->last_begin[i] = account->begin.values[i];
         if (account->rules.keep_sleep >> i & 1) {
-            ledger->columns[i].net += slept;
-            ledger->columns[i].raw += slept;
-            ledger->columns[i].net_at_tracer += slept;
+            accumulator->columns[i].net += slept;
+            accumulator->columns[i].raw += slept;
+            accumulator->columns[i].net_at_tracer += slept;
         }
     }
     account->watching = true;

@@ -10,10 +10,11 @@
  *     ... end | after | the kernel's work | before | begin   handlers   end | after | ...
  *             `-------------- step, and two traps ---'
  *
- * Each task with an open call has a ledger that adds up its steps, and so has each level of interrupt. A call
- * costs what its ledger grew by between its entry and its return. `attributed` is the sum of all self costs
- * so far, so its growth is what the measured callees cost. A call therefore holds only numbers, no links, and
- * one that never returns leaves nothing dangling. All sums wrap, and only differences have a meaning.
+ * Each task with an open call has an accumulator that adds up its steps, and so has each level of interrupt.
+ * A call costs what its accumulator grew by between its entry and its return. `attributed` is the sum of all
+ * self costs so far, so its growth is what the measured callees cost. A call therefore holds only numbers, no
+ * links, and one that never returns leaves nothing dangling. All sums wrap, and only differences have a
+ * meaning.
  *
  * Context: any. The caller keeps interrupts off, and other users of the same CPU's account out.
  */
@@ -66,7 +67,7 @@ struct pt_rules {
     pt_u64 least_for_turn[PT_MAX_EVENTS]; /* see pt_account_discount_turn */
 };
 
-struct pt_ledger {
+struct pt_accumulator {
     pt_u32 depth; /* open calls */
     pt_u32 path;  /* of the innermost call that is in the profile */
     pt_u32 open_row_count;
@@ -78,12 +79,12 @@ struct pt_ledger {
     pt_u64 interrupts, switches, turns;
     pt_u64 suspended_ns;
     pt_u32 open_rows[PT_MAX_OPEN_ROWS]; /* each once, to tell recursion */
-    struct pt_ledger_column {
+    struct pt_accumulator_column {
         pt_u64 net, attributed, in_interrupts;
         pt_u64 raw, raw_start; /* with the probes; and where the innermost call began */
         pt_u64 net_at_interrupt;
         pt_u64 net_at_tracer, attributed_at_tracer;
-    } columns[PT_MAX_EVENTS]; /* last, so that a stored ledger can be cut short */
+    } columns[PT_MAX_EVENTS]; /* last, so that a stored accumulator can be cut short */
 };
 
 /*
@@ -94,7 +95,7 @@ struct pt_level {
     enum pt_level_kind kind;
     bool is_between_hooks;
     bool began_in_softirq;
-    struct pt_ledger ledger;
+    struct pt_accumulator accumulator;
 };
 
 struct pt_account {
@@ -114,7 +115,7 @@ struct pt_account {
     struct pt_level levels[PT_MAX_LEVELS];
 };
 
-/* Its ledger as the call found it. That of an outermost call starts from 0, and is not written here. */
+/* Its accumulator as the call found it. That of an outermost call starts from 0, and is not written here. */
 struct pt_call {
     pt_u64 epoch;
     pt_u32 row, depth;
@@ -155,7 +156,7 @@ void pt_account_advance(struct pt_account *account, const struct pt_trap *trap);
 
 /* `row` may be PT_NO_ROW. False, and nothing is opened, when too many rows are open. */
 bool pt_call_open(struct pt_account *account, struct pt_call *call, pt_u32 row, pt_u32 path);
-/* False when the call's ledger was lost. */
+/* False when the call's accumulator was lost. */
 bool pt_call_close(struct pt_account *account, struct pt_call *call, struct pt_cost *cost);
 
 /*
@@ -192,20 +193,20 @@ void pt_tracer_exit(struct pt_account *account);
  */
 void pt_account_discount_turn(struct pt_account *account, const pt_u64 *values);
 
-/* Context switches, for tasks with an open call. A stored ledger takes pt_ledger_size bytes. */
+/* Context switches, for tasks with an open call. A stored accumulator takes pt_accumulator_size bytes. */
 
 static inline bool pt_task_has_calls(const struct pt_account *account)
 {
-    return account->levels[0].ledger.depth;
+    return account->levels[0].accumulator.depth;
 }
 
-static inline pt_u32 pt_ledger_size(pt_u32 counters)
+static inline pt_u32 pt_accumulator_size(pt_u32 counters)
 {
-    return (pt_u32)(__builtin_offsetof(struct pt_ledger, columns) +
-                    counters * sizeof(struct pt_ledger_column));
+    return (pt_u32)(__builtin_offsetof(struct pt_accumulator, columns) +
+                    counters * sizeof(struct pt_accumulator_column));
 }
 
 /* With a null `stored`, the task's open calls are given up. */
-void pt_task_suspend(struct pt_account *account, struct pt_ledger *stored);
+void pt_task_suspend(struct pt_account *account, struct pt_accumulator *stored);
 /* `begin` must be fresh, although the account is not watching. */
-void pt_task_resume(struct pt_account *account, const struct pt_ledger *stored);
+void pt_task_resume(struct pt_account *account, const struct pt_accumulator *stored);

@@ -7,50 +7,51 @@
 
 #include "portable/row_index.h"
 
-struct pt_book_column {
+struct pt_cpu_profile_column {
     struct pt_tally tally;
-    pt_u64 lone_sum;                /* see pt_book_record_lone */
+    pt_u64 lone_sum;                /* see pt_cpu_profile_record_lone */
     pt_u32 octaves[PT_OCTAVES + 1]; /* places of PT_OCTAVE_BUCKETS counts; one more keeps the alignment */
 };
 
-struct pt_book_row {
+struct pt_cpu_profile_row {
     struct pt_row_report counts;
     pt_u64 lone_calls;
-    pt_u32 columns; /* the place of a struct pt_book_column for each */
+    pt_u32 columns; /* the place of a struct pt_cpu_profile_column for each */
 };
 
 /* A place is an index into `arena`, and 0 is none. */
-struct pt_book {
+struct pt_cpu_profile {
     pt_u32 column_count, row_count, path_count;
     pt_u32 used, size;
     bool has_ample_room; /* for a new octave in every column */
-    struct pt_book_row *rows;
+    struct pt_cpu_profile_row *rows;
     pt_u32 *paths; /* places of a path's calls, and total and self for each column */
     pt_u64 *arena;
 };
 
-/* Returns how many zeroed bytes pt_book_place needs. */
-pt_u64 pt_book_plan(struct pt_book *book, const struct pt_catalog *catalog, pt_u32 columns,
-                    pt_u64 arena_bytes);
-void pt_book_place(struct pt_book *book, void *memory);
-void pt_book_clear(struct pt_book *book);
+/* Returns how many zeroed bytes pt_cpu_profile_place needs. */
+pt_u64 pt_cpu_profile_plan(struct pt_cpu_profile *profile, const struct pt_row_index *row_index,
+                           pt_u32 columns, pt_u64 arena_bytes);
+void pt_cpu_profile_place(struct pt_cpu_profile *profile, void *memory);
+void pt_cpu_profile_clear(struct pt_cpu_profile *profile);
 
 /* False, and nothing is recorded, when the arena is full. */
-bool pt_book_record(struct pt_book *book, const struct pt_call *call, const struct pt_cost *cost);
+bool pt_cpu_profile_record(struct pt_cpu_profile *profile, const struct pt_call *call,
+                           const struct pt_cost *cost);
 
 /*
  * For a lone call, whose total and self are its cost and whose path is its row. It leaves out those and
- * whatever else pt_book_close can derive. False, and nothing is recorded, if the row is new or the arena is
- * nearly full. `trap` is that of the return.
+ * whatever else pt_cpu_profile_close can derive. False, and nothing is recorded, if the row is new or the
+ * arena is nearly full. `trap` is that of the return.
  */
-bool pt_book_record_lone(struct pt_book *book, pt_u32 row, const struct pt_account *account,
-                         const struct pt_trap *trap);
-/* Once, before the book is read. */
-void pt_book_close(struct pt_book *book);
+bool pt_cpu_profile_record_lone(struct pt_cpu_profile *profile, pt_u32 row, const struct pt_account *account,
+                                const struct pt_trap *trap);
+/* Once, before the profile is read. */
+void pt_cpu_profile_close(struct pt_cpu_profile *profile);
 
-static inline void *pt_book_at(const struct pt_book *book, pt_u32 place)
+static inline void *pt_cpu_profile_at(const struct pt_cpu_profile *profile, pt_u32 place)
 {
-    return &book->arena[place];
+    return &profile->arena[place];
 }
 
 /* The number of the bucket for a value, over all octaves, and the least value in a bucket. */

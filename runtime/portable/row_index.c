@@ -7,41 +7,41 @@
 
 #define NO_ENTRY 0xffffffffU
 
-static pt_u64 plan_table(struct pt_catalog_table *table, pt_u32 capacity, pt_u64 entry_size)
+static pt_u64 plan_table(struct pt_row_index_table *table, pt_u32 capacity, pt_u64 entry_size)
 {
     /* At most half of the slots are used, so a search always ends, and soon. */
-    *table = (struct pt_catalog_table){
+    *table = (struct pt_row_index_table){
         .slot_count = 2 * pt_power_of_two(capacity), .entry_size = (pt_u32)entry_size, .capacity = capacity};
     return table->slot_count * sizeof(pt_u32) + capacity * entry_size;
 }
 
-static char *place_table(struct pt_catalog_table *table, char *memory)
+static char *place_table(struct pt_row_index_table *table, char *memory)
 {
     table->slots = (pt_u32 *)memory;
     table->entries = (char *)(table->slots + table->slot_count);
     return table->entries + (pt_u64)table->capacity * table->entry_size;
 }
 
-pt_u64 pt_catalog_plan(struct pt_catalog *catalog, pt_u32 sites, pt_u32 keys, pt_u32 paths,
-                       pt_u32 string_size)
+pt_u64 pt_row_index_plan(struct pt_row_index *row_index, pt_u32 sites, pt_u32 keys, pt_u32 paths,
+                         pt_u32 string_size)
 {
-    *catalog = (struct pt_catalog){
+    *row_index = (struct pt_row_index){
         .site_count = sites, .row_count = sites + keys, .path_count = sites + keys + paths};
-    return plan_table(&catalog->keys, keys, sizeof(struct pt_catalog_key) + string_size) +
-           plan_table(&catalog->paths, paths, sizeof(struct pt_path_report));
+    return plan_table(&row_index->keys, keys, sizeof(struct pt_row_index_key) + string_size) +
+           plan_table(&row_index->paths, paths, sizeof(struct pt_path_report));
 }
 
-void pt_catalog_place(struct pt_catalog *catalog, void *memory)
+void pt_row_index_place(struct pt_row_index *row_index, void *memory)
 {
-    place_table(&catalog->paths, place_table(&catalog->keys, memory));
+    place_table(&row_index->paths, place_table(&row_index->keys, memory));
 }
 
-static void *entry_at(const struct pt_catalog_table *table, pt_u32 index)
+static void *entry_at(const struct pt_row_index_table *table, pt_u32 index)
 {
     return table->entries + (pt_u64)index * table->entry_size;
 }
 
-const void *pt_catalog_entry(const struct pt_catalog_table *table, pt_u32 slot, pt_u32 *index)
+const void *pt_row_index_entry(const struct pt_row_index_table *table, pt_u32 slot, pt_u32 *index)
 {
     /* Pairs with the release in intern. */
     pt_u32 stored = __atomic_load_n(&table->slots[slot], __ATOMIC_ACQUIRE);
@@ -68,7 +68,7 @@ static bool matches(const char *entry, const struct wanted *wanted)
     return !wanted->string || pt_string_compare(entry + wanted->size, wanted->string) == 0;
 }
 
-static pt_u32 make_entry(struct pt_catalog_table *table, const struct wanted *wanted)
+static pt_u32 make_entry(struct pt_row_index_table *table, const struct wanted *wanted)
 {
     /* Checked first, so that the count of a full table stops growing. */
     if (__atomic_load_n(&table->count, __ATOMIC_RELAXED) >= table->capacity)
@@ -82,7 +82,7 @@ static pt_u32 make_entry(struct pt_catalog_table *table, const struct wanted *wa
     return index;
 }
 
-static PT_NOINLINE pt_u32 intern(struct pt_catalog_table *table, pt_u64 hash, const struct wanted *wanted)
+static PT_NOINLINE pt_u32 intern(struct pt_row_index_table *table, pt_u64 hash, const struct wanted *wanted)
 {
     pt_u32 made = NO_ENTRY;
     for (pt_u32 slot = (pt_u32)((hash >> 32) * table->slot_count >> 32);;
@@ -100,15 +100,15 @@ static PT_NOINLINE pt_u32 intern(struct pt_catalog_table *table, pt_u64 hash, co
     }
 }
 
-pt_u32 pt_catalog_row(struct pt_catalog *catalog, pt_u32 site, pt_s64 number, const char *string)
+pt_u32 pt_row_index_row(struct pt_row_index *row_index, pt_u32 site, pt_s64 number, const char *string)
 {
     const struct pt_key_report key = {site, string != NULL, number};
     pt_u64 hash = string ? pt_hash_string(site, string) : pt_hash_number(site, (pt_u64)number);
-    pt_u32 index = intern(&catalog->keys, hash, &(struct wanted){&key, sizeof(key), string});
-    return index == NO_ENTRY ? PT_NO_ROW : catalog->site_count + index;
+    pt_u32 index = intern(&row_index->keys, hash, &(struct wanted){&key, sizeof(key), string});
+    return index == NO_ENTRY ? PT_NO_ROW : row_index->site_count + index;
 }
 
-pt_u32 pt_catalog_path(struct pt_catalog *catalog, pt_u32 caller, pt_u32 row)
+pt_u32 pt_row_index_path(struct pt_row_index *row_index, pt_u32 caller, pt_u32 row)
 {
     if (caller == PT_NO_PATH)
         return row;
@@ -116,13 +116,14 @@ pt_u32 pt_catalog_path(struct pt_catalog *catalog, pt_u32 caller, pt_u32 row)
         return PT_LOST_PATH;
     const struct pt_path_report path = {caller, row};
     pt_u32 index =
-        intern(&catalog->paths, pt_hash_number(caller, row), &(struct wanted){&path, sizeof(path), NULL});
-    return index == NO_ENTRY ? PT_LOST_PATH : catalog->row_count + index;
+        intern(&row_index->paths, pt_hash_number(caller, row), &(struct wanted){&path, sizeof(path), NULL});
+    return index == NO_ENTRY ? PT_LOST_PATH : row_index->row_count + index;
 }
 
-pt_u32 pt_catalog_site_of(const struct pt_catalog *catalog, pt_u32 row)
+pt_u32 pt_row_index_site_of(const struct pt_row_index *row_index, pt_u32 row)
 {
-    if (row < catalog->site_count)
+    if (row < row_index->site_count)
         return row;
-    return ((const struct pt_catalog_key *)entry_at(&catalog->keys, row - catalog->site_count))->key.site;
+    return ((const struct pt_row_index_key *)entry_at(&row_index->keys, row - row_index->site_count))
+        ->key.site;
 }

@@ -19,7 +19,7 @@ static DEFINE_PER_CPU(struct sampler_events, sampler_events);
 static atomic64_t throttled_samples;
 
 static void sampled_cpu_arrives(u32 cpu, bool at_start);
-PT_DEFINE_ARRIVALS(sampled_cpus, sampled_cpu_arrives);
+PT_DEFINE_CPU_HOTPLUG(sampled_cpus, sampled_cpu_arrives);
 
 /* These have a bit for each sampler. They and the events change under sampled_cpus.lock. */
 static u32 samplers_enabled, samplers_somewhere;
@@ -226,7 +226,7 @@ int pt_samplers_create(void)
         return 0;
     samplers_enabled = samplers_somewhere = 0;
     samplers_error = 0;
-    error = pt_arrivals_start(&sampled_cpus);
+    error = pt_cpu_hotplug_start(&sampled_cpus);
     if (error)
         return error;
     for (u32 i = 0; i < pt_config.sampler_count; i++)
@@ -239,7 +239,7 @@ void pt_samplers_destroy(void)
 {
     u32 cpu;
 
-    pt_arrivals_stop(&sampled_cpus);
+    pt_cpu_hotplug_stop(&sampled_cpus);
     /* The configuration may have been refused as invalid. */
     if (!samplers_somewhere)
         return;

@@ -120,18 +120,18 @@ static void ignore_return(struct pt_context *c)
 {
 }
 
-static const struct pt_handler rehearsal_handler = {.run = ignore_return};
-static const struct pt_step rehearsal_step = {.handler = &rehearsal_handler};
-static const struct pt_site rehearsal_site = {.return_steps = &rehearsal_step, .return_step_count = 1};
-static struct pt_live_site rehearsal;
+static const struct pt_handler dummy_handler = {.run = ignore_return};
+static const struct pt_step dummy_step = {.handler = &dummy_handler};
+static const struct pt_site dummy_site = {.return_steps = &dummy_step, .return_step_count = 1};
+static struct pt_live_site dummy;
 
-/* A call with nothing between its two hits. The kernel's way to and from the callbacks cannot be rehearsed.
+/* A call with nothing between its two hits. The kernel's way to and from the callbacks cannot be calibrated.
  */
-static noinline void rehearse_syscall(void)
+static noinline void make_dummy_syscall(void)
 {
     static struct pt_regs registers;
 
-    enter_syscall(&rehearsal, &registers, 0);
+    enter_syscall(&dummy, &registers, 0);
     on_syscall_return(NULL, &registers, 0);
 }
 
@@ -146,7 +146,7 @@ static bool measure_syscall(struct pt_cpu *cpu, const void *unused, struct pt_ca
     struct pt_traps *traps = &cpu->traps;
 
     if (!pt_estimate(&(struct pt_trial){.body = do_nothing, .irq_state = PT_IRQS_ON}, &empty) ||
-        !pt_estimate(&(struct pt_trial){.body = rehearse_syscall, .irq_state = PT_IRQS_ON, .steps = 3},
+        !pt_estimate(&(struct pt_trial){.body = make_dummy_syscall, .irq_state = PT_IRQS_ON, .steps = 3},
                      &probed))
         return false;
     for (u32 i = 0; i < pt_config.call_counters; i++) {
@@ -196,11 +196,10 @@ static int attach_syscalls(void)
     if (!any)
         return 0;
     index_sites();
-    pt_site_init_own(&rehearsal, &rehearsal_site);
+    pt_site_init_own(&dummy, &dummy_site);
     if (!pair_size && !pt_config.call_counters)
         return pt_hooks_attach(&syscall_hooks[ARRAY_SIZE(syscall_hooks) - 1], 1);
-    error =
-        pt_task_slots_create(&slots, offsetof(struct slot, pair) + max(pair_size, pt_pair_size(&rehearsal)));
+    error = pt_task_slots_create(&slots, offsetof(struct slot, pair) + max(pair_size, pt_pair_size(&dummy)));
     if (!error && pt_config.call_counters)
         pt_calibrate(measure_syscall, NULL, PT_SYSTEM_CALL);
     return error ?: pt_hooks_attach(syscall_hooks, ARRAY_SIZE(syscall_hooks));

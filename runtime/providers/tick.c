@@ -17,7 +17,7 @@ static int tick_hotplug_state;
 static enum hrtimer_restart on_tick(struct hrtimer *timer)
 {
     for (struct pt_live_site *live = first_site; live <= last_site; live++)
-        if (live->site->family == PT_FAMILY_PROFILE)
+        if (live->site->family == PT_FAMILY_TICK)
             pt_fire(live, get_irq_regs());
     hrtimer_forward_now(timer, TICK_NSEC);
     return HRTIMER_RESTART;
@@ -42,7 +42,7 @@ static int attach_ticks(void)
 {
     int state;
 
-    EACH_SITE_OF(live, PT_FAMILY_PROFILE) {
+    EACH_SITE_OF(live, PT_FAMILY_TICK) {
         first_site = first_site ?: live;
         last_site = live;
     }
@@ -60,4 +60,4 @@ static void detach_ticks(void)
     tick_hotplug_state = 0;
 }
 
-const struct pt_provider pt_profile_provider = {.attach = attach_ticks, .detach = detach_ticks};
+const struct pt_provider pt_tick_provider = {.attach = attach_ticks, .detach = detach_ticks};

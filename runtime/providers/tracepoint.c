@@ -67,13 +67,13 @@ static void on_event(void *data, ...)
 #define AS_PARAMETER(name) long name
 #define AS_ARGUMENT(name) name
 #define AS_VARIABLE(name) name = ({ long value; asm volatile("" : "=r"(value)); value; })
-#define DEFINE_REHEARSAL(count)                                                  \
-    PT_DEFINE_REHEARSAL(event_##count, TP_PROTO(ARGUMENTS_##count(AS_PARAMETER)), \
+#define DEFINE_DUMMY(count)                                                  \
+    PT_DEFINE_DUMMY_TRACEPOINT(event_##count, TP_PROTO(ARGUMENTS_##count(AS_PARAMETER)), \
                         TP_ARGS(ARGUMENTS_##count(AS_ARGUMENT)), long ARGUMENTS_##count(AS_VARIABLE))
-#define LIST_REHEARSAL(count) &rehearsal_event_##count,
+#define LIST_DUMMY(count) &dummy_event_##count,
 
-EACH_COUNT(DEFINE_REHEARSAL)
-static const struct pt_rehearsal *const event_rehearsals[PT_MAX_TRACEPOINT_ARGUMENTS] = {EACH_COUNT(LIST_REHEARSAL)};
+EACH_COUNT(DEFINE_DUMMY)
+static const struct pt_dummy_tracepoint *const event_dummies[PT_MAX_TRACEPOINT_ARGUMENTS] = {EACH_COUNT(LIST_DUMMY)};
 // clang-format on
 
 static int calibrate_tracepoints(void)
@@ -90,7 +90,7 @@ static int calibrate_tracepoints(void)
             continue;
         idle_site.argument_count = count;
         pt_site_init_own(&idle, &idle_site);
-        error = pt_calibrate_callback(event_rehearsals[count - 1], on_event, &idle, PT_TRACEPOINT);
+        error = pt_calibrate_callback(event_dummies[count - 1], on_event, &idle, PT_TRACEPOINT);
     }
     return error;
 }
@@ -114,7 +114,7 @@ static bool is_in(const struct pt_site *site, const struct module *module)
     return site->module && module ? strcmp(site->module, module->name) == 0 : !site->module && !module;
 }
 
-static void offer(struct tracepoint *tracepoint, void *module)
+static void match_sites(struct tracepoint *tracepoint, void *module)
 {
     EACH_SITE_OF(live, PT_FAMILY_TRACEPOINT) {
         if (!is_in(live->site, module) || strcmp(live->site->name, tracepoint->name) != 0)
@@ -143,7 +143,7 @@ static int on_module(struct notifier_block *block, unsigned long state, void *da
     mutex_lock(&tracepoints_lock);
     WRITE_ONCE(pt_attaching_task, current);
     for (unsigned int i = 0; state == MODULE_STATE_COMING && i < module->num_tracepoints; i++)
-        offer(tracepoint_ptr_deref(&module->tracepoints_ptrs[i]), module);
+        match_sites(tracepoint_ptr_deref(&module->tracepoints_ptrs[i]), module);
     if (state == MODULE_STATE_GOING)
         module_goes(module);
     WRITE_ONCE(pt_attaching_task, NULL);
@@ -176,7 +176,7 @@ static int attach_tracepoints(void)
     hooks = pt_reserve(pt_script.site_count, sizeof(*hooks));
     if (!hooks)
         return -ENOMEM;
-    for_each_kernel_tracepoint(offer, NULL);
+    for_each_kernel_tracepoint(match_sites, NULL);
     EACH_SITE_OF(live, PT_FAMILY_TRACEPOINT)
         error = error ?: attach_site(live);
     return error ?: calibrate_tracepoints() ?: PT_FALLIBLE(register_tracepoint_module_notifier(&notifier));

@@ -17,9 +17,9 @@ static struct manifest manifest;
 static int nowhere;
 
 /* In place of run/jobs.c, which would hand the input to a shell. */
-void jobs_add(struct jobs *jobs, struct outlet *outlet, const char *command)
+void jobs_add(struct jobs *jobs, struct output *output, const char *command)
 {
-    (void)jobs, (void)outlet, (void)command;
+    (void)jobs, (void)output, (void)command;
 }
 
 int LLVMFuzzerInitialize(int *argc, char ***argv)
@@ -56,16 +56,16 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     if (!size)
         return 0;
-    struct outlet outlet = {.settings = &(struct run_settings){.calls_to_keep = 3, .slowest = 2},
+    struct output output = {.settings = &(struct run_settings){.calls_to_keep = 3, .slowest = 2},
                             .frames_fd = nowhere};
-    struct record_reader reader = {.outlet = &outlet, .blank.machine = {"6.12", "arm64", "cpu", true}};
+    struct record_reader reader = {.output = &output, .blank.machine = {"6.12", "arm64", "cpu", true}};
     VEC_PUSH_IN(&reader.blank.arena, &reader.blank.events, "cycles");
     VEC_PUSH_IN(&reader.blank.arena, &reader.blank.events, "instructions");
     tallies_init(&reader.tallies, &manifest, COLUMNS);
     error_free(data[0] == 'r' ? read_ring(&reader, data + 1, size - 1)
                               : records_read(&reader, (const char *)data + 1, size - 1));
     records_send_profile(&reader, true);
-    strbuf_free(&outlet.text);
+    strbuf_free(&output.text);
     tallies_free(&reader.tallies);
     profile_free(&reader.blank);
     return 0;

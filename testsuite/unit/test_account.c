@@ -34,7 +34,7 @@ enum {
 struct true_call {
     struct pt_call *call;
     uint64_t work, own_work, probes, in_interrupts, start_ns, off_cpu, interrupts, switches;
-    bool is_unmeasured, met_lacking_cpu, ledger_lost;
+    bool is_unmeasured, met_lacking_cpu, accumulator_lost;
 };
 
 /* A task, or a level of interrupt. */
@@ -44,7 +44,7 @@ struct thread {
     unsigned depth;
     bool running, shelved;
     uint64_t left_ns;
-    struct pt_ledger shelf;
+    struct pt_accumulator shelf;
 };
 
 struct cpu {
@@ -162,7 +162,7 @@ static void check_cost(struct machine *machine, const struct thread *thread, con
 {
     bool outermost = true;
     for (unsigned i = 0; i < thread->depth; i++)
-        outermost &= thread->calls[i].ledger_lost || thread->calls[i].call->row != truth->call->row;
+        outermost &= thread->calls[i].accumulator_lost || thread->calls[i].call->row != truth->call->row;
     assert_int_equal(cost->outermost, outermost);
     assert_int_equal(cost->switches, truth->switches);
     assert_int_equal(cost->interrupts, truth->interrupts);
@@ -217,8 +217,8 @@ static void leave_function(struct machine *machine, struct cpu *cpu)
     begin_hit(machine, cpu, &machine->exit);
     struct true_call *truth = &thread->calls[--thread->depth];
     struct pt_cost cost;
-    assert_int_equal(pt_call_close(&cpu->account, truth->call, &cost), !truth->ledger_lost);
-    if (truth->ledger_lost) {
+    assert_int_equal(pt_call_close(&cpu->account, truth->call, &cost), !truth->accumulator_lost);
+    if (truth->accumulator_lost) {
         machine->lost++;
     } else {
         check_cost(machine, thread, truth, &cost);
@@ -232,7 +232,7 @@ static void leave_function(struct machine *machine, struct cpu *cpu)
 static void miss_a_return(struct machine *machine, struct cpu *cpu)
 {
     struct thread *thread = cpu->threads[cpu->level];
-    if (thread->depth < 2 || thread->calls[thread->depth - 2].ledger_lost || pick(machine, 20))
+    if (thread->depth < 2 || thread->calls[thread->depth - 2].accumulator_lost || pick(machine, 20))
         return;
     free(thread->calls[--thread->depth].call);
     for (unsigned i = 0; i < thread->depth; i++)
@@ -283,7 +283,7 @@ static void switch_out(struct machine *machine, struct cpu *cpu)
     task->shelved = pt_task_has_calls(&cpu->account) && !exits && !finds_no_shelf;
     pt_task_suspend(&cpu->account, task->shelved ? &task->shelf : NULL);
     for (unsigned i = 0; i < task->depth; i++)
-        task->calls[i].ledger_lost |= !task->shelved;
+        task->calls[i].accumulator_lost |= !task->shelved;
     while (exits && task->depth)
         free(task->calls[--task->depth].call);
     task->running = false;

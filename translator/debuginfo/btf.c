@@ -20,11 +20,11 @@ struct listing {
     struct listing *next;
 };
 
-struct btf_catalogue {
-    struct catalogue catalogue;
+struct btf_type_source {
+    struct type_source type_source;
     struct arena *arena;
     struct btf *btf;
-    struct btf_catalogue *base;
+    struct btf_type_source *base;
     uint32_t first_id, end_id;
     const struct ctype **types; /* from `first_id` */
     struct table names[NAMES_OF_VARIABLES + 1];
@@ -32,13 +32,13 @@ struct btf_catalogue {
     unsigned searches[NAMES_OF_VARIABLES + 1];
 };
 
-static const char *name_at(const struct btf_catalogue *self, uint32_t offset)
+static const char *name_at(const struct btf_type_source *self, uint32_t offset)
 {
     const char *name = btf__name_by_offset(self->btf, offset);
     return name && *name ? name : NULL;
 }
 
-static const struct ctype *type_at_depth(struct btf_catalogue *self, uint32_t id, unsigned depth);
+static const struct ctype *type_at_depth(struct btf_type_source *self, uint32_t id, unsigned depth);
 
 static const char *qualifier_name(const struct btf_type *raw, const char *tag)
 {
@@ -47,7 +47,7 @@ static const char *qualifier_name(const struct btf_type *raw, const char *tag)
     return tag && strcmp(tag, "user") == 0 ? "__user" : NULL;
 }
 
-static void describe(struct btf_catalogue *self, const struct btf_type *raw, struct ctype *type,
+static void describe(struct btf_type_source *self, const struct btf_type *raw, struct ctype *type,
                      unsigned depth)
 {
     static const enum ctype_kind kinds[NR_BTF_KINDS] = {
@@ -79,7 +79,7 @@ static void describe(struct btf_catalogue *self, const struct btf_type *raw, str
         type->name = qualifier_name(raw, type->name);
 }
 
-static const struct ctype *type_at_depth(struct btf_catalogue *self, uint32_t id, unsigned depth)
+static const struct ctype *type_at_depth(struct btf_type_source *self, uint32_t id, unsigned depth)
 {
     if (!id)
         return &ctype_void;
@@ -89,19 +89,19 @@ static const struct ctype *type_at_depth(struct btf_catalogue *self, uint32_t id
         return type_at_depth(self->base, id, depth);
     if (!self->types[id - self->first_id]) {
         struct ctype *type = ARENA_NEW(self->arena, struct ctype);
-        *type = (struct ctype){.source = &self->catalogue.types, .handle = btf__type_by_id(self->btf, id)};
+        *type = (struct ctype){.source = &self->type_source.types, .handle = btf__type_by_id(self->btf, id)};
         describe(self, type->handle, type, depth);
         self->types[id - self->first_id] = type;
     }
     return self->types[id - self->first_id];
 }
 
-static const struct ctype *type_at(struct btf_catalogue *self, uint32_t id)
+static const struct ctype *type_at(struct btf_type_source *self, uint32_t id)
 {
     return type_at_depth(self, id, 0);
 }
 
-static struct cmember field_at(struct btf_catalogue *self, const struct btf_type *raw, unsigned index)
+static struct cmember field_at(struct btf_type_source *self, const struct btf_type *raw, unsigned index)
 {
     const struct btf_member *field = btf_members(raw) + index;
     struct cmember member = {.name = name_at(self, field->name_off),
@@ -117,7 +117,7 @@ static struct cmember field_at(struct btf_catalogue *self, const struct btf_type
     return member;
 }
 
-static struct cmember enumerator_at(const struct btf_catalogue *self, const struct btf_type *raw,
+static struct cmember enumerator_at(const struct btf_type_source *self, const struct btf_type *raw,
                                     unsigned index)
 {
     if (btf_is_enum64(raw))
@@ -130,7 +130,7 @@ static struct cmember enumerator_at(const struct btf_catalogue *self, const stru
 
 static void read_members(struct ctype_source *source, const struct ctype *type, cmember_vec *members)
 {
-    struct btf_catalogue *self = (struct btf_catalogue *)source;
+    struct btf_type_source *self = (struct btf_type_source *)source;
     const struct btf_type *raw = type->handle;
     for (unsigned i = 0; i < btf_vlen(raw); i++) {
         if (btf_is_composite(raw))
@@ -144,7 +144,7 @@ static void read_members(struct ctype_source *source, const struct ctype *type, 
     }
 }
 
-static void list(struct btf_catalogue *self, enum name_space space, const char *name, uint32_t id)
+static void list(struct btf_type_source *self, enum name_space space, const char *name, uint32_t id)
 {
     struct listing *listing = ARENA_NEW(self->arena, struct listing);
     *listing = (struct listing){id, table_get(&self->names[space], name)};
@@ -159,7 +159,7 @@ static bool is_named_in(const struct btf_type *raw, enum name_space space)
 }
 
 /* Lists those that are `wanted`, or all for NULL. Backwards, so that each list is in the file's order. */
-static void list_names(struct btf_catalogue *self, enum name_space space, const char *wanted)
+static void list_names(struct btf_type_source *self, enum name_space space, const char *wanted)
 {
     for (uint32_t id = self->end_id; id-- > self->first_id;) {
         const struct btf_type *raw = btf__type_by_id(self->btf, id);
@@ -175,7 +175,7 @@ static void list_names(struct btf_catalogue *self, enum name_space space, const 
 }
 
 /* A table that has at least the `wanted` name, if the file does; or every name, for NULL. */
-static struct table *names_in(struct btf_catalogue *self, enum name_space space, const char *wanted)
+static struct table *names_in(struct btf_type_source *self, enum name_space space, const char *wanted)
 {
     struct table *names = &self->names[space];
     if (self->is_listed[space] || (wanted && table_get(names, wanted)))
@@ -188,7 +188,7 @@ static struct table *names_in(struct btf_catalogue *self, enum name_space space,
     return names;
 }
 
-static bool is_per_cpu(const struct btf_catalogue *self, uint32_t variable)
+static bool is_per_cpu(const struct btf_type_source *self, uint32_t variable)
 {
     for (uint32_t id = self->end_id; id-- > self->first_id;) {
         const struct btf_type *section = btf__type_by_id(self->btf, id);
@@ -200,9 +200,9 @@ static bool is_per_cpu(const struct btf_catalogue *self, uint32_t variable)
     return false;
 }
 
-static void find(struct catalogue *catalogue, enum name_space space, const char *name, named_vec *found)
+static void find(struct type_source *type_source, enum name_space space, const char *name, named_vec *found)
 {
-    struct btf_catalogue *self = (struct btf_catalogue *)catalogue;
+    struct btf_type_source *self = (struct btf_type_source *)type_source;
     for (const struct listing *each = table_get(names_in(self, space, name), name); each; each = each->next) {
         const struct btf_type *raw = btf__type_by_id(self->btf, each->id);
         VEC_PUSH(found,
@@ -211,17 +211,17 @@ static void find(struct catalogue *catalogue, enum name_space space, const char 
     }
 }
 
-static void each_type_name(struct catalogue *catalogue, void (*visit)(void *data, const char *name),
+static void each_type_name(struct type_source *type_source, void (*visit)(void *data, const char *name),
                            void *data)
 {
-    struct table *names = names_in((struct btf_catalogue *)catalogue, NAMES_OF_TYPES, NULL);
+    struct table *names = names_in((struct btf_type_source *)type_source, NAMES_OF_TYPES, NULL);
     TABLE_EACH(entry, names)
         visit(data, entry->key);
 }
 
-static void close_btf(struct catalogue *catalogue)
+static void close_btf(struct type_source *type_source)
 {
-    btf__free(((struct btf_catalogue *)catalogue)->btf);
+    btf__free(((struct btf_type_source *)type_source)->btf);
 }
 
 /* Such a module's BTF is numbered against a summary of vmlinux's, which older libbpf takes for the whole. */
@@ -246,16 +246,17 @@ static struct btf *parse_module(const char *path, struct btf *base)
     return is_usable ? btf__parse_split(copy, base) : NULL;
 }
 
-struct catalogue *btf_open(struct arena *arena, const char *path, const char *module, struct catalogue *base)
+struct type_source *btf_open(struct arena *arena, const char *path, const char *module,
+                             struct type_source *base)
 {
-    struct btf_catalogue *vmlinux = (struct btf_catalogue *)base;
+    struct btf_type_source *vmlinux = (struct btf_type_source *)base;
     libbpf_set_print(NULL);
     struct btf *btf = vmlinux ? parse_module(path, vmlinux->btf) : btf__parse(path, NULL);
     if (!btf)
         return NULL;
-    struct btf_catalogue *self = ARENA_NEW(arena, struct btf_catalogue);
-    *self = (struct btf_catalogue){
-        .catalogue = {{module, read_members}, find, each_type_name, close_btf},
+    struct btf_type_source *self = ARENA_NEW(arena, struct btf_type_source);
+    *self = (struct btf_type_source){
+        .type_source = {{module, read_members}, find, each_type_name, close_btf},
         .arena = arena,
         .btf = btf,
         .base = vmlinux,
@@ -263,5 +264,5 @@ struct catalogue *btf_open(struct arena *arena, const char *path, const char *mo
         .end_id = btf__type_cnt(btf),
     };
     self->types = ARENA_ARRAY(arena, const struct ctype *, self->end_id - self->first_id + 1);
-    return &self->catalogue;
+    return &self->type_source;
 }

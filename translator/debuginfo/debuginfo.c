@@ -12,7 +12,7 @@
 
 struct described_module {
     bool tried_btf;
-    struct catalogue *btf;
+    struct type_source *btf;
     bool tried_dwarf[DWARF_NEEDED + 1];
     struct dwarf_file *dwarf[DWARF_NEEDED + 1];
 };
@@ -22,7 +22,7 @@ struct debuginfo {
     struct target *target;
     bool uses_dwarf;
     struct table modules; /* "" is vmlinux */
-    VEC(struct catalogue *) opened;
+    VEC(struct type_source *) opened;
     struct error *failure;
 };
 
@@ -36,8 +36,8 @@ struct debuginfo *debuginfo_create(struct arena *arena, struct target *target, b
 void debuginfo_destroy(struct debuginfo *info)
 {
     while (info && info->opened.count) {
-        struct catalogue *catalogue = info->opened.items[--info->opened.count];
-        catalogue->close(catalogue);
+        struct type_source *type_source = info->opened.items[--info->opened.count];
+        type_source->close(type_source);
     }
 }
 
@@ -66,13 +66,13 @@ static const char *btf_on_disk(struct debuginfo *info, const char *module)
     return target->build_tree ? arena_printf(info->arena, "%s/vmlinux", target->build_tree) : NULL;
 }
 
-static struct catalogue *btf_of(struct debuginfo *info, const char *name)
+static struct type_source *btf_of(struct debuginfo *info, const char *name)
 {
     struct described_module *module = module_named(info, name);
     if (module->tried_btf)
         return module->btf;
     module->tried_btf = true;
-    struct catalogue *base = name ? btf_of(info, NULL) : NULL;
+    struct type_source *base = name ? btf_of(info, NULL) : NULL;
     const char *path =
         arena_printf(info->arena, "%s/sys/kernel/btf/%s", info->target->root, name ? name : "vmlinux");
     if (!file_exists(path))
@@ -91,7 +91,7 @@ static struct dwarf_file *open_dwarf(struct debuginfo *info, const char *module,
         info->failure = dwarf_file_open(info->arena, path, module ? arena_strdup(info->arena, module) : NULL,
                                         info->target->arch, &file);
     if (file)
-        VEC_PUSH_IN(info->arena, &info->opened, dwarf_file_catalogue(file));
+        VEC_PUSH_IN(info->arena, &info->opened, dwarf_file_type_source(file));
     return file;
 }
 
@@ -110,9 +110,9 @@ struct dwarf_file *debuginfo_dwarf(struct debuginfo *info, const char *name, enu
                    ?: open_dwarf(info, name, debug_file_downloaded(info->arena, info->target, name));
 }
 
-static struct catalogue *dwarf_of(struct debuginfo *info, const char *module)
+static struct type_source *dwarf_of(struct debuginfo *info, const char *module)
 {
-    return dwarf_file_catalogue(debuginfo_dwarf(info, module, DWARF_NEEDED));
+    return dwarf_file_type_source(debuginfo_dwarf(info, module, DWARF_NEEDED));
 }
 
 static bool same_prototype(const struct ctype *a, const struct ctype *b)
@@ -165,13 +165,13 @@ static struct lookup choose(const named_vec *found, enum name_space space, const
     return chosen;
 }
 
-static struct lookup find_in(struct catalogue *catalogue, enum name_space space, const char *name,
+static struct lookup find_in(struct type_source *type_source, enum name_space space, const char *name,
                              enum ctype_kind kind)
 {
     static const enum ctype_kind by_preference[] = {CTYPE_TYPEDEF, CTYPE_STRUCT, CTYPE_UNION, CTYPE_VOID};
     AUTO_VEC named_vec found = {0};
-    if (catalogue)
-        catalogue->find(catalogue, space, name, &found);
+    if (type_source)
+        type_source->find(type_source, space, name, &found);
     if (kind || space != NAMES_OF_TYPES)
         return choose(&found, space, name, kind);
     struct lookup chosen = {0};
@@ -186,7 +186,7 @@ static struct lookup find(struct debuginfo *info, const char *module, enum name_
     /* A module's BTF leaves out the types that vmlinux's has. */
     bool is_shared = module && (space == NAMES_OF_TYPES || space == NAMES_OF_ENUMERATORS);
     const struct {
-        struct catalogue *(*open)(struct debuginfo *info, const char *module);
+        struct type_source *(*open)(struct debuginfo *info, const char *module);
         const char *module;
         bool applies;
     } order[] = {{btf_of, module, true},
@@ -262,9 +262,9 @@ static void offer(void *speller, const char *name)
 
 void debuginfo_offer_types(struct debuginfo *info, const char *module, struct speller *speller)
 {
-    struct catalogue *catalogue = btf_of(info, module) ?: dwarf_of(info, module);
-    if (catalogue)
-        catalogue->each_type_name(catalogue, offer, speller);
+    struct type_source *type_source = btf_of(info, module) ?: dwarf_of(info, module);
+    if (type_source)
+        type_source->each_type_name(type_source, offer, speller);
 }
 
 const struct ctype *debuginfo_complete(struct debuginfo *info, const struct ctype *type)

@@ -120,7 +120,7 @@ static const struct formula *address_in_module(struct dwarf_file *file, uint64_t
             return formula_new(file->arena,
                                (struct formula){FORMULA_MODULE_ADDRESS, (int64_t)(address - symbol.address),
                                                 arena_strdup(file->arena, symbol.name),
-                                                .module = file->catalogue.types.module});
+                                                .module = file->type_source.types.module});
     return NULL;
 }
 
@@ -135,7 +135,7 @@ static uint64_t anchor_of(struct dwarf_file *file)
 
 const struct formula *code_address_formula(struct dwarf_file *file, uint64_t address)
 {
-    if (file->catalogue.types.module)
+    if (file->type_source.types.module)
         return address_in_module(file, address);
     /* x86's per-CPU variables are offsets from zero, which do not move. Anything else there was discarded. */
     if ((int64_t)address >= 0)

@@ -35,7 +35,7 @@ bool dwarf_file_load(struct dwarf_file *file)
     file->tried_opening = true;
     file->session = dwfl_begin(&callbacks);
     /* vmlinux stays at the addresses that it was linked for. */
-    file->image = file->catalogue.types.module
+    file->image = file->type_source.types.module
                       ? dwfl_report_offline(file->session, "module", file->path, -1)
                       : dwfl_report_elf(file->session, "kernel", file->path, -1, 0, true);
     dwfl_report_end(file->session, NULL, NULL);
@@ -45,9 +45,9 @@ bool dwarf_file_load(struct dwarf_file *file)
     return file->dwarf != NULL;
 }
 
-static void close_file(struct catalogue *catalogue)
+static void close_file(struct type_source *type_source)
 {
-    struct dwarf_file *file = (struct dwarf_file *)catalogue;
+    struct dwarf_file *file = (struct dwarf_file *)type_source;
     dwfl_end(file->session);
     if (file->mapping)
         munmap(file->mapping, file->mapping_size);
@@ -58,7 +58,7 @@ static struct error *fill_index(void *context, const char *draft)
     struct dwarf_file *file = context;
     if (!dwarf_file_load(file))
         return error_new("%s", dwfl_errmsg(-1));
-    if (!file->catalogue.types.module)
+    if (!file->type_source.types.module)
         notice("indexing the kernel's DWARF, once (--no-dwarf does without it)");
     AUTO_STRBUF struct strbuf bytes = {0};
     dwarf_make_index(file, &bytes);
@@ -105,21 +105,21 @@ struct error *dwarf_file_open(struct arena *arena, const char *path, const char 
                               struct dwarf_file **file)
 {
     struct dwarf_file *opened = ARENA_NEW(arena, struct dwarf_file);
-    *opened = (struct dwarf_file){dwarf_catalogue, arena, convention_of(arch), .path = path};
-    opened->catalogue.types.module = module;
-    opened->catalogue.close = close_file;
+    *opened = (struct dwarf_file){dwarf_type_source, arena, convention_of(arch), .path = path};
+    opened->type_source.types.module = module;
+    opened->type_source.close = close_file;
     struct error *error = map_index(opened);
     if (error) {
-        close_file(&opened->catalogue);
+        close_file(&opened->type_source);
         return error_wrap(error, "cannot use the DWARF in %s", path);
     }
     *file = opened;
     return NULL;
 }
 
-struct catalogue *dwarf_file_catalogue(struct dwarf_file *file)
+struct type_source *dwarf_file_type_source(struct dwarf_file *file)
 {
-    return file ? &file->catalogue : NULL;
+    return file ? &file->type_source : NULL;
 }
 
 bool die_at(struct dwarf_file *file, uint64_t offset, Dwarf_Die *die)

@@ -11,7 +11,7 @@
 #include <elfutils/libdwfl.h>
 
 struct dwarf_file {
-    struct catalogue catalogue;
+    struct type_source type_source;
     struct arena *arena;
     const struct convention *convention;
     const char *path;
@@ -56,7 +56,7 @@ const char *die_source_path(Dwarf_Die *die, const char *path);
 void dwarf_make_index(struct dwarf_file *file, struct strbuf *out);
 
 /* dwarf_types.c */
-extern const struct catalogue dwarf_catalogue;
+extern const struct type_source dwarf_type_source;
 /* The type that the DIE describes, a function's too; and the type that it has. */
 const struct ctype *die_as_type(struct dwarf_file *file, Dwarf_Die *die);
 const struct ctype *die_type(struct dwarf_file *file, Dwarf_Die *die);

@@ -168,7 +168,7 @@ static void add_symbols(struct indexer *indexer, struct dwarf_file *file)
         VEC_PUSH(&indexer->symbols,
                  (struct index_symbol){address, (uint32_t)symbol.st_size, .name = word->offset});
     }
-    if (!file->catalogue.types.module)
+    if (!file->type_source.types.module)
         sort_symbols(indexer);
     VEC_EACH(symbol, &indexer->symbols) {
         struct word *word = word_of(indexer, indexer->strings.data + symbol->name);

@@ -88,7 +88,7 @@ static const struct ctype *type_at_depth(struct dwarf_file *file, Dwarf_Die *die
     if (type || depth > CTYPE_MOST_DEPTH)
         return type ? type : &ctype_unknown;
     type = ARENA_NEW(file->arena, struct ctype);
-    *type = (struct ctype){.source = &file->catalogue.types,
+    *type = (struct ctype){.source = &file->type_source.types,
                            .handle = arena_copy(file->arena, die, sizeof(*die))};
     describe(file, die, type, depth);
     table_set(file->arena, &file->types, arena_strdup(file->arena, key), type);
@@ -160,9 +160,9 @@ static void find_functions(struct dwarf_file *file, const char *name, named_vec 
             VEC_PUSH(found, (struct named){.type = die_as_type(file, &die)});
 }
 
-static void find(struct catalogue *catalogue, enum name_space space, const char *name, named_vec *found)
+static void find(struct type_source *type_source, enum name_space space, const char *name, named_vec *found)
 {
-    struct dwarf_file *file = (struct dwarf_file *)catalogue;
+    struct dwarf_file *file = (struct dwarf_file *)type_source;
     struct cvariable variable;
     Dwarf_Die die;
     if (space == NAMES_OF_FUNCTIONS) {
@@ -177,14 +177,14 @@ static void find(struct catalogue *catalogue, enum name_space space, const char 
     }
 }
 
-static void each_type_name(struct catalogue *catalogue, void (*visit)(void *data, const char *name),
+static void each_type_name(struct type_source *type_source, void (*visit)(void *data, const char *name),
                            void *data)
 {
-    const struct index *index = &((struct dwarf_file *)catalogue)->index;
+    const struct index *index = &((struct dwarf_file *)type_source)->index;
     for (size_t i = 0; i < index->header.name_count; i++)
         if (index->names[i].space == NAMES_OF_TYPES)
             visit(data, index_string(index, index->names[i].name));
 }
 
-const struct catalogue dwarf_catalogue = {
+const struct type_source dwarf_type_source = {
     {.read_members = read_members}, find, .each_type_name = each_type_name};

@@ -19,18 +19,19 @@ struct named {
 
 typedef VEC(struct named) named_vec;
 
-struct catalogue {
+struct type_source {
     struct ctype_source types;
     /* Appends, to a vector on the heap, what the module itself defines. There may be repeats. */
-    void (*find)(struct catalogue *catalogue, enum name_space space, const char *name, named_vec *found);
+    void (*find)(struct type_source *type_source, enum name_space space, const char *name, named_vec *found);
     /* Calls `visit` with each name of a type. */
-    void (*each_type_name)(struct catalogue *catalogue, void (*visit)(void *data, const char *name),
+    void (*each_type_name)(struct type_source *type_source, void (*visit)(void *data, const char *name),
                            void *data);
-    void (*close)(struct catalogue *catalogue);
+    void (*close)(struct type_source *type_source);
 };
 
 /*
  * From a raw file as /sys/kernel/btf has them, or from an ELF file, which may be compressed. `base` is that
  * of vmlinux, for a module. NULL if the file has no BTF.
  */
-struct catalogue *btf_open(struct arena *arena, const char *path, const char *module, struct catalogue *base);
+struct type_source *btf_open(struct arena *arena, const char *path, const char *module,
+                             struct type_source *base);

@@ -41,7 +41,7 @@ static struct site *place(struct search *search, const struct symbol *symbol, ui
         skip(search, symbol, reason);
         return NULL;
     }
-    struct site *site = request_add_site(search->request, place, PT_FAMILY_KPROBE);
+    struct site *site = request_add_site(search->request, place, PT_FAMILY_FUNCTION);
     site->variant = "function";
     site->from_wildcard = search->is_wide || search->module_is_glob;
     site->function = kernel->name;

@@ -15,7 +15,7 @@ enum place {
     PLACE_END = 1 << 1,
     PLACE_ERROR = 1 << 2,
     PLACE_TIMER = 1 << 3,
-    PLACE_PROFILE = 1 << 4,
+    PLACE_TICK = 1 << 4,
     PLACE_ENTRY = 1 << 5,
     PLACE_RETURN = 1 << 6,
     PLACE_INSIDE = 1 << 7, /* a statement, or an inlined copy of a function */

@@ -47,7 +47,7 @@ static void resolve_rate(const struct probe_request *request)
 
 static void resolve_profile(const struct probe_request *request)
 {
-    request_add_site(request, PLACE_PROFILE, PT_FAMILY_PROFILE)->identity = "timer.profile";
+    request_add_site(request, PLACE_TICK, PT_FAMILY_TICK)->identity = "timer.profile";
 }
 
 #define INTERVAL(name, unit)                                     \

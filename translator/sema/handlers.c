@@ -55,10 +55,10 @@ static void append_epilogues(struct sema *sema, struct node *body, const struct 
 }
 
 static struct node *join_bodies(struct sema *sema, const struct probe_decl *probe,
-                                const struct derivation *derivation, const char *offers)
+                                const struct derivation *derivation, const char *locals)
 {
     struct node *body = node_leaf(sema->arena, NODE_BLOCK, probe->span, NULL);
-    append_copy(sema, body, offers_parse(sema, offers));
+    append_copy(sema, body, site_locals_parse(sema, locals));
     for (const struct derivation *each = derivation; each->alias; each = each->outer)
         append_copy(sema, body, each->alias->body);
     const size_t prologue_length = body->children.count;
@@ -74,9 +74,9 @@ struct handler *handler_for(struct sema *sema, const struct probe_decl *probe, s
     if (sema->input->goal == GOAL_POINTS)
         return NULL;
     const char *variant = variant_of(sema, probe, derivation, site);
-    const char *offers = offers_wanted(sema, probe, derivation, site);
-    if (*offers)
-        variant = arena_printf(sema->arena, "%s%s", variant, offers);
+    const char *locals = site_locals_wanted(sema, probe, derivation, site);
+    if (*locals)
+        variant = arena_printf(sema->arena, "%s%s", variant, locals);
     VEC_EACH(known, &derivation->handlers) {
         if (strcmp(known->variant, variant) == 0) {
             known->handler->places |= site->place;
@@ -84,7 +84,7 @@ struct handler *handler_for(struct sema *sema, const struct probe_decl *probe, s
         }
     }
     struct handler *handler = ARENA_NEW(sema->arena, struct handler);
-    struct node *body = specialise(sema, join_bodies(sema, probe, derivation, offers), probe, site);
+    struct node *body = specialise(sema, join_bodies(sema, probe, derivation, locals), probe, site);
     *handler = (struct handler){routine_new(sema, ROUTINE_HANDLER, body), probe, .places = site->place};
     VEC_PUSH_IN(sema->arena, &sema->program->handlers, handler);
     VEC_PUSH_IN(sema->arena, &derivation->handlers, (struct handler_variant){variant, handler});

@@ -105,9 +105,9 @@ struct handler *handler_for(struct sema *sema, const struct probe_decl *probe, s
 bool expansion_spend(struct sema *sema, struct span span, size_t work);
 
 /* offers.c: the statements that give a handler those of the site's locals which it uses, and their tree. */
-const char *offers_wanted(struct sema *sema, const struct probe_decl *probe,
-                          const struct derivation *derivation, const struct site *site);
-const struct node *offers_parse(struct sema *sema, const char *code);
+const char *site_locals_wanted(struct sema *sema, const struct probe_decl *probe,
+                               const struct derivation *derivation, const struct site *site);
+const struct node *site_locals_parse(struct sema *sema, const char *code);
 
 /* prune.c: drops those of the first statements that only assign a local which nothing later needs. */
 void prune_prologues(struct sema *sema, struct node *body, size_t prologue_length);

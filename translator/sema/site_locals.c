@@ -50,8 +50,8 @@ static bool is_wanted(const struct sema *sema, const struct probe_decl *probe,
     return uses && !((uses & ASSIGNED) && site->place == PLACE_RETURN && local->is_argument);
 }
 
-const char *offers_wanted(struct sema *sema, const struct probe_decl *probe,
-                          const struct derivation *derivation, const struct site *site)
+const char *site_locals_wanted(struct sema *sema, const struct probe_decl *probe,
+                               const struct derivation *derivation, const struct site *site)
 {
     AUTO_STRBUF struct strbuf code = {0};
     VEC_EACH(local, &site->locals)
@@ -60,7 +60,7 @@ const char *offers_wanted(struct sema *sema, const struct probe_decl *probe,
     return code.length ? arena_strdup(sema->arena, code.data) : "";
 }
 
-const struct node *offers_parse(struct sema *sema, const char *code)
+const struct node *site_locals_parse(struct sema *sema, const char *code)
 {
     if (!*code)
         return NULL;

@@ -108,10 +108,10 @@ static bool measure_sharing(struct pt_cpu *cpu, const void *wrapper, struct pt_c
     for (u32 i = 0; i < pt_config.call_counters; i++)
         reports[i].outer = traps->shared_list.columns[i].before + traps->shared_list.columns[i].after;
 
-    neighbours[0] = neighbours[1] = (struct kprobe){.pre_handler = pt_on_marker};
+    neighbours[0] = neighbours[1] = (struct kprobe){.pre_handler = pt_on_detector};
     list_add(&neighbours[0].list, &list_owner.list);
     list_add_tail(&neighbours[1].list, &list_owner.list);
-    if (!measure_growth(&alone, &accompanied, &traps->shared_marker))
+    if (!measure_growth(&alone, &accompanied, &traps->shared_detector))
         return false;
     neighbours[0].flags = neighbours[1].flags = KPROBE_FLAG_DISABLED;
     return measure_growth(&alone, &accompanied, &traps->shared_disabled);

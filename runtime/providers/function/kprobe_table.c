@@ -114,7 +114,7 @@ bool pt_current_is_searching(void)
     return is_found;
 }
 
-int pt_on_marker(struct kprobe *kprobe, struct pt_regs *registers)
+int pt_on_detector(struct kprobe *kprobe, struct pt_regs *registers)
 {
     pt_spoil_step();
     WRITE_ONCE(raw_cpu_read(pt_cpus)->tracer_address, (unsigned long)kprobe->addr);
@@ -155,8 +155,8 @@ static void add_shared_list(struct pt_trap_sum *sum, const struct pt_traps *trap
             is_past = true;
         else if (kprobe_disabled(each))
             pt_trap_sum_add(sum, &traps->shared_disabled, !is_past, is_past);
-        else if (pt_kprobe_kind(each) == PT_KPROBE_IS_MARKER && !(pt_config.flags & PT_WITH_TRACERS))
-            pt_trap_sum_add(sum, &traps->shared_marker, !is_past, is_past);
+        else if (pt_kprobe_kind(each) == PT_KPROBE_IS_DETECTOR && !(pt_config.flags & PT_WITH_TRACERS))
+            pt_trap_sum_add(sum, &traps->shared_detector, !is_past, is_past);
         else
             pt_table_meet_tracer(sum, own);
     }

@@ -10,7 +10,7 @@
 #include <linux/kprobes.h>
 
 /* What one run of pmtap tells another about its kprobes. */
-#define PT_KPROBE_IS_MARKER 0x706d7461704d524bULL   /* its handler is pt_on_marker */
+#define PT_KPROBE_IS_DETECTOR 0x706d7461704d524bULL /* its handler is pt_on_detector */
 #define PT_KPROBE_IS_SPECIMEN 0x706d746170535043ULL /* only calibration hits it */
 
 struct pt_kprobe {
@@ -39,7 +39,7 @@ bool pt_table_visit(void (*visit)(struct kprobe *kprobe, void *data), void *data
 bool pt_current_is_searching(void);
 u64 pt_kprobe_kind(const struct kprobe *kprobe);
 /* The handler of a kprobe that is put beside another tracer's, to tell when that is hit. */
-int pt_on_marker(struct kprobe *kprobe, struct pt_regs *registers);
+int pt_on_detector(struct kprobe *kprobe, struct pt_regs *registers);
 
 /* Context: a hit of `kprobe`. */
 void pt_table_add_detours(struct pt_trap_sum *sum, const struct pt_traps *traps, struct kprobe *kprobe,

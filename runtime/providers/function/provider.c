@@ -66,7 +66,7 @@ static int calibrate(void)
 {
     u32 mechanisms = 0;
 
-    EACH_SITE_OF(live, PT_FAMILY_KPROBE)
+    EACH_SITE_OF(live, PT_FAMILY_FUNCTION)
         mechanisms |= live->report.mechanisms;
     return pt_config.call_counters ? pt_traps_calibrate(mechanisms, probes + pt_script.site_count) : 0;
 }
@@ -82,14 +82,14 @@ static void collect_probe(struct pt_probe *probe)
 
 static void collect_all(void)
 {
-    EACH_SITE_OF(live, PT_FAMILY_KPROBE)
+    EACH_SITE_OF(live, PT_FAMILY_FUNCTION)
         if (probes[live->index].registered)
             collect_probe(&probes[live->index]);
 }
 
 static void refresh_all(void)
 {
-    EACH_SITE_OF(live, PT_FAMILY_KPROBE) {
+    EACH_SITE_OF(live, PT_FAMILY_FUNCTION) {
         struct kprobe *kprobe = &probes[live->index].own.kprobe;
         bool wanted = pt_site_enabled(live->site);
 
@@ -115,7 +115,7 @@ static void module_comes(const struct module *module)
 {
     int error;
 
-    EACH_SITE_OF(live, PT_FAMILY_KPROBE) {
+    EACH_SITE_OF(live, PT_FAMILY_FUNCTION) {
         struct pt_probe *probe = &probes[live->index];
 
         if (!probe->registered && is_in_module(probe, module->name))
@@ -124,7 +124,7 @@ static void module_comes(const struct module *module)
     error = pt_batch_update() ?: calibrate();
     if (error) {
         /* Better no figures than uncorrected ones. */
-        EACH_SITE_OF(live, PT_FAMILY_KPROBE)
+        EACH_SITE_OF(live, PT_FAMILY_FUNCTION)
             if (is_in_module(&probes[live->index], module->name))
                 live->report.refusal = -error;
         detach_module(module);
@@ -155,7 +155,7 @@ static struct notifier_block notifier = {.notifier_call = on_module, .priority =
 
 static int attach_all(void)
 {
-    EACH_SITE_OF(live, PT_FAMILY_KPROBE) {
+    EACH_SITE_OF(live, PT_FAMILY_FUNCTION) {
         int error = probes[live->index].registered ? 0 : attach_site(live);
 
         if (fatal_signal_pending(current))
@@ -178,7 +178,7 @@ static int attach_kprobes(void)
     if (!probes)
         return -ENOMEM;
     error = pt_pools_create() ?: pt_batch_create(probes, pt_script.site_count);
-    EACH_SITE_OF(live, PT_FAMILY_KPROBE)
+    EACH_SITE_OF(live, PT_FAMILY_FUNCTION)
         error = error ?: prepare_site(live);
     error = error ?: PT_FALLIBLE(register_module_notifier(&notifier));
     notified = !error;
@@ -219,7 +219,7 @@ static void collect_kprobes(void)
     mutex_unlock(&probes_lock);
 }
 
-const struct pt_provider pt_kprobe_provider = {.attach = attach_kprobes,
-                                               .detach = detach_kprobes,
-                                               .refresh = refresh_kprobes,
-                                               .collect = collect_kprobes};
+const struct pt_provider pt_function_provider = {.attach = attach_kprobes,
+                                                 .detach = detach_kprobes,
+                                                 .refresh = refresh_kprobes,
+                                                 .collect = collect_kprobes};

@@ -210,7 +210,7 @@ int pt_pools_create(void)
     u32 sharing = 0, wanting = 0;
     int error = 0;
 
-    EACH_SITE_OF(live, PT_FAMILY_KPROBE) {
+    EACH_SITE_OF(live, PT_FAMILY_FUNCTION) {
         wanting += pt_site_needs_return(live);
         if (pt_site_needs_return(live) && !asked_size(live)) {
             sharing++;
@@ -226,7 +226,7 @@ int pt_pools_create(void)
     error = create_pool(&shared_pool, stripes, shared_size(sharing, pair_size), pair_size);
     if (!error)
         pt_table_find(&shared_pool.stripes[0].kp);
-    EACH_SITE_OF(live, PT_FAMILY_KPROBE)
+    EACH_SITE_OF(live, PT_FAMILY_FUNCTION)
         if (!error && pt_site_needs_return(live) && asked_size(live))
             error = create_pool(&own_pools[live->index], 1, asked_size(live), pt_pair_size(live));
     return error;

@@ -41,8 +41,9 @@ static void after_callbacks(void *data)
 }
 
 /* Nothing tells how many arguments another tracer's tracepoint has, and this is a common number. */
-PT_DEFINE_REHEARSAL(other, TP_PROTO(long a, long b, long c), TP_ARGS(a, b, c), long a = 0, b = 0, c = 0;
-                    PT_KEEP(a); PT_KEEP(b); PT_KEEP(c))
+PT_DEFINE_DUMMY_TRACEPOINT(other, TP_PROTO(long a, long b, long c), TP_ARGS(a, b, c), long a = 0, b = 0,
+                           c = 0;
+                           PT_KEEP(a); PT_KEEP(b); PT_KEEP(c))
 
 struct callback_count {
     u32 own, others;
@@ -73,7 +74,7 @@ static void enclose(struct tracepoint *tracepoint, void *failure)
     if (count.is_enclosed || (!count.others && count.own < 2))
         return;
     if (!is_calibrated)
-        error = pt_calibrate_callbacks(&rehearsal_other, before_callbacks, after_callbacks, PT_TRACER_HOOKS);
+        error = pt_calibrate_callbacks(&dummy_other, before_callbacks, after_callbacks, PT_TRACER_HOOKS);
     is_calibrated = !error;
     error = error ?: tracepoint_probe_register_prio(tracepoint, after_callbacks, NULL, PT_LAST_CALLBACK)
                          ?: tracepoint_probe_register_prio(tracepoint, before_callbacks, NULL, PT_FIRST_CALLBACK);
@@ -104,7 +105,7 @@ static void visit_module(struct module *module, void (*visit)(struct tracepoint 
         visit(tracepoint_ptr_deref(&module->tracepoints_ptrs[i]), data);
 }
 
-/* Those of any run of pmtap are rehearsals. */
+/* Those of any run of pmtap are dummies. */
 static bool has_real_tracepoints(struct module *module)
 {
     return module->num_tracepoints &&

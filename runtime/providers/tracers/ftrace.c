@@ -30,8 +30,8 @@ struct filter_entry {
 /* The first is there only because an empty filter would mean every function. */
 static unsigned long hooked_addresses[1 + PT_MAX_FOLLOWED];
 static u32 hooked_count;
-static struct ftrace_ops marker_hook;
-static bool marker_is_hooked;
+static struct ftrace_ops detector_hook;
+static bool detector_is_hooked;
 
 static void on_hooked(unsigned long address, unsigned long caller, struct ftrace_ops *ops,
                       struct ftrace_regs *registers)
@@ -81,7 +81,7 @@ static bool find_hooked(void)
     bool found_all = true;
 
     preempt_disable();
-    for (const struct ftrace_ops *ops = rcu_dereference_raw(marker_hook.next); ops && found_all;
+    for (const struct ftrace_ops *ops = rcu_dereference_raw(detector_hook.next); ops && found_all;
          ops = rcu_dereference_raw(ops->next))
         found_all = !is_other_hook(ops) || add_filter(ops);
     preempt_enable();
@@ -105,31 +105,31 @@ int pt_other_ftrace_follow(void)
     bool follows_all;
 
     pt_other_ftrace_stop();
-    marker_hook = (struct ftrace_ops){.func = on_hooked};
+    detector_hook = (struct ftrace_ops){.func = on_hooked};
     hooked_addresses[0] = (unsigned long)unregister_module_notifier;
     hooked_count = 1;
-    marker_is_hooked = !ftrace_set_filter_ips(&marker_hook, hooked_addresses, 1, false, true) &&
-                       !register_ftrace_function(&marker_hook);
+    detector_is_hooked = !ftrace_set_filter_ips(&detector_hook, hooked_addresses, 1, false, true) &&
+                         !register_ftrace_function(&detector_hook);
     /* Where ftrace takes no hook, nobody else has one. */
-    if (!marker_is_hooked) {
-        ftrace_free_filter(&marker_hook);
+    if (!detector_is_hooked) {
+        ftrace_free_filter(&detector_hook);
         return 0;
     }
     follows_all = find_hooked();
     pt_table_visit(tell_site, NULL);
     if (follows_all && hooked_count > 1)
-        return ftrace_set_filter_ips(&marker_hook, hooked_addresses + 1, hooked_count - 1, false, true);
+        return ftrace_set_filter_ips(&detector_hook, hooked_addresses + 1, hooked_count - 1, false, true);
     pt_other_ftrace_stop();
     return follows_all ? 0 : -E2BIG;
 }
 
 void pt_other_ftrace_stop(void)
 {
-    if (!marker_is_hooked)
+    if (!detector_is_hooked)
         return;
-    unregister_ftrace_function(&marker_hook);
-    ftrace_free_filter(&marker_hook);
-    marker_is_hooked = false;
+    unregister_ftrace_function(&detector_hook);
+    ftrace_free_filter(&detector_hook);
+    detector_is_hooked = false;
 }
 
 #else

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The cost of another tracer's kprobe cannot be bounded by readings, so a marker beside it spoils the step.
+/* The cost of another tracer's kprobe cannot be bounded by readings, so a detector beside it spoils the step.
  */
 #include "providers/tracers/tracers.h"
 
@@ -9,7 +9,7 @@
 
 #include <linux/module.h>
 
-struct marker {
+struct detector {
     struct pt_kprobe own; /* with no address while it is free */
     bool is_registered, is_wanted;
 };
@@ -19,35 +19,35 @@ struct kprobe_search {
     struct kprobe *wrapped; /* one of our sites' */
 };
 
-static struct marker *markers;
-static u32 marker_count; /* those from here on are free */
+static struct detector *detectors;
+static u32 detector_count; /* those from here on are free */
 
 int pt_other_kprobes_start(void)
 {
-    markers = pt_reserve(PT_MAX_FOLLOWED, sizeof(*markers));
-    return markers ? 0 : -ENOMEM;
+    detectors = pt_reserve(PT_MAX_FOLLOWED, sizeof(*detectors));
+    return detectors ? 0 : -ENOMEM;
 }
 
 static bool is_other_tracer(const struct kprobe *kprobe)
 {
     const u64 kind = pt_kprobe_kind(kprobe);
 
-    return !(kprobe->flags & (KPROBE_FLAG_DISABLED | KPROBE_FLAG_GONE)) && kind != PT_KPROBE_IS_MARKER &&
+    return !(kprobe->flags & (KPROBE_FLAG_DISABLED | KPROBE_FLAG_GONE)) && kind != PT_KPROBE_IS_DETECTOR &&
            kind != PT_KPROBE_IS_SPECIMEN && !within_module((unsigned long)kprobe, THIS_MODULE);
 }
 
-static struct marker *marker_at(const kprobe_opcode_t *address)
+static struct detector *detector_at(const kprobe_opcode_t *address)
 {
-    for (struct marker *marker = markers; marker < markers + marker_count; marker++)
-        if (marker->own.kprobe.addr == address && !kprobe_gone(&marker->own.kprobe))
-            return marker;
+    for (struct detector *detector = detectors; detector < detectors + detector_count; detector++)
+        if (detector->own.kprobe.addr == address && !kprobe_gone(&detector->own.kprobe))
+            return detector;
     return NULL;
 }
 
-static void want_marker(struct kprobe *kprobe, void *data)
+static void want_detector(struct kprobe *kprobe, void *data)
 {
     struct kprobe_search *search = data;
-    struct marker *marker;
+    struct detector *detector;
 
     if (pt_probe_of(kprobe)) {
         if (!list_empty(&kprobe->list))
@@ -56,17 +56,17 @@ static void want_marker(struct kprobe *kprobe, void *data)
     }
     if (!is_other_tracer(kprobe))
         return;
-    marker = marker_at(kprobe->addr) ?: marker_at(NULL);
-    if (!marker && marker_count < PT_MAX_FOLLOWED)
-        marker = &markers[marker_count++];
-    if (!marker) {
+    detector = detector_at(kprobe->addr) ?: detector_at(NULL);
+    if (!detector && detector_count < PT_MAX_FOLLOWED)
+        detector = &detectors[detector_count++];
+    if (!detector) {
         search->overflows = true;
         return;
     }
-    if (!marker->is_registered)
-        marker->own =
-            (struct pt_kprobe){{.addr = kprobe->addr, .pre_handler = pt_on_marker}, PT_KPROBE_IS_MARKER};
-    marker->is_wanted = true;
+    if (!detector->is_registered)
+        detector->own =
+            (struct pt_kprobe){{.addr = kprobe->addr, .pre_handler = pt_on_detector}, PT_KPROBE_IS_DETECTOR};
+    detector->is_wanted = true;
 }
 
 static void remove_unwanted(void)
@@ -74,18 +74,18 @@ static void remove_unwanted(void)
     static struct kprobe *leaving[PT_MAX_FOLLOWED];
     int count = 0;
 
-    for (struct marker *marker = markers; marker < markers + marker_count; marker++)
-        if (marker->is_registered && !marker->is_wanted)
-            leaving[count++] = &marker->own.kprobe;
+    for (struct detector *detector = detectors; detector < detectors + detector_count; detector++)
+        if (detector->is_registered && !detector->is_wanted)
+            leaving[count++] = &detector->own.kprobe;
     unregister_kprobes(leaving, count);
     while (count--)
-        *container_of(leaving[count], struct marker, own.kprobe) = (struct marker){};
+        *container_of(leaving[count], struct detector, own.kprobe) = (struct detector){};
 }
 
 static void want_none(void)
 {
-    for (struct marker *marker = markers; marker < markers + marker_count; marker++)
-        marker->is_wanted = false;
+    for (struct detector *detector = detectors; detector < detectors + detector_count; detector++)
+        detector->is_wanted = false;
 }
 
 int pt_other_kprobes_follow(void)
@@ -94,14 +94,14 @@ int pt_other_kprobes_follow(void)
     int error;
 
     want_none();
-    error = !pt_table_visit(want_marker, &search) ? -ENOENT : search.overflows ? -E2BIG : 0;
-    for (struct marker *marker = markers; marker < markers + marker_count; marker++) {
-        if (!marker->is_wanted || marker->is_registered)
+    error = !pt_table_visit(want_detector, &search) ? -ENOENT : search.overflows ? -E2BIG : 0;
+    for (struct detector *detector = detectors; detector < detectors + detector_count; detector++) {
+        if (!detector->is_wanted || detector->is_registered)
             continue;
-        error = error ?: register_kprobe(&marker->own.kprobe);
-        marker->is_registered = !error;
-        if (!marker->is_registered)
-            *marker = (struct marker){};
+        error = error ?: register_kprobe(&detector->own.kprobe);
+        detector->is_registered = !error;
+        if (!detector->is_registered)
+            *detector = (struct detector){};
     }
     remove_unwanted();
     if (search.wrapped)
@@ -111,8 +111,8 @@ int pt_other_kprobes_follow(void)
 
 bool pt_other_kprobes_exist(void)
 {
-    for (struct marker *marker = markers; marker < markers + marker_count; marker++)
-        if (marker->is_registered)
+    for (struct detector *detector = detectors; detector < detectors + detector_count; detector++)
+        if (detector->is_registered)
             return true;
     return false;
 }
