@@ -72,7 +72,8 @@ foreach body $bodies {
         }
     }
     foreach variable [lsearch -all -inline -regexp $variables {^\w+$}] {
-        if {![names $text $variable] && !($name eq "" && ($variable in $builtin_globals || [names $library $variable]))} {
+        set is_inherited [expr {$name eq "" && ($variable in $builtin_globals || [names $library $variable])}]
+        if {![names $text $variable] && !$is_inherited} {
             complain $file "\$$variable is never set"
         }
     }
