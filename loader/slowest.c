@@ -19,7 +19,8 @@ static uint64_t cost_of(const struct timed_call *call)
 static int compare_costliest_first(const void *first, const void *second)
 {
     const struct timed_call *a = first, *b = second;
-    return ORDER(cost_of(b), cost_of(a)) ?: ORDER(a->call.depth, b->call.depth) ?: ORDER(a->call.start_ns, b->call.start_ns);
+    int order = ORDER(cost_of(b), cost_of(a)) ?: ORDER(a->call.depth, b->call.depth);
+    return order ?: ORDER(a->call.start_ns, b->call.start_ns);
 }
 
 static void drop_cheap_callees(struct call_trace *trace)

@@ -148,7 +148,8 @@ const char *row_label(struct arena *arena, const struct profile_row *row)
 
 int row_compare_identity(const struct profile_row *a, const struct profile_row *b)
 {
-    int order = strcmp(a->module, b->module) ?: strcmp(a->name, b->name) ?: ORDER(a->instance, b->instance) ?: ORDER(a->key.type, b->key.type);
+    int order = strcmp(a->module, b->module) ?: strcmp(a->name, b->name);
+    order = order ?: ORDER(a->instance, b->instance) ?: ORDER(a->key.type, b->key.type);
     if (order || a->key.type == KEY_NONE)
         return order;
     return a->key.type == KEY_NUMBER ? ORDER(a->key.number, b->key.number)

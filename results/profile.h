@@ -146,18 +146,12 @@ struct field {
 
 #define FIELD_UNKNOWN UINT64_MAX
 
-#define FIELD_COUNT(type, member)                                \
-    {                                                            \
-        .name = #member, .offset = offsetof(struct type, member) \
-    }
-#define FIELD_OPTIONAL(type, member)                                               \
-    {                                                                              \
-        .name = #member, .offset = offsetof(struct type, member), .optional = true \
-    }
-#define FIELD_REAL(type, member)                                                  \
-    {                                                                             \
-        .name = #member, .offset = offsetof(struct type, member), .is_real = true \
-    }
+// clang-format off
+#define FIELD_COUNT(type, member) {.name = #member, .offset = offsetof(struct type, member)}
+#define FIELD_OPTIONAL(type, member) \
+    {.name = #member, .offset = offsetof(struct type, member), .optional = true}
+#define FIELD_REAL(type, member) {.name = #member, .offset = offsetof(struct type, member), .is_real = true}
+// clang-format on
 
 extern const struct field loss_fields[], row_fields[], figure_fields[], logged_call_fields[],
     sampling_fields[];

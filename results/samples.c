@@ -83,7 +83,8 @@ static int compare_stacks(const void *first, const void *second)
 static int compare_loads(const void *first, const void *second)
 {
     const struct sampled_load *a = first, *b = second;
-    return ORDER(b->latency_total, a->latency_total) ?: ORDER(b->samples, a->samples) ?: compare_places(&a->place, &b->place) ?: ORDER(a->first_address, b->first_address);
+    int order = ORDER(b->latency_total, a->latency_total) ?: ORDER(b->samples, a->samples);
+    return order ?: compare_places(&a->place, &b->place) ?: ORDER(a->first_address, b->first_address);
 }
 
 static int compare_branches(const void *first, const void *second)
@@ -118,9 +119,10 @@ const char *load_level(struct arena *arena, uint64_t source)
                                              [12] = "fill buffer",
                                              [13] = "RAM",
                                              [14] = "persistent memory"};
-    static const char *const flagged[] = {"L1",           "fill buffer", "L2",         "L3",
-                                          "RAM",          "remote RAM",  "remote RAM", "remote cache",
-                                          "remote cache", "I/O",         "uncached"};
+    static const char *const flagged[] = {
+        "L1",         "fill buffer",  "L2",           "L3",  "RAM",      "remote RAM",
+        "remote RAM", "remote cache", "remote cache", "I/O", "uncached",
+    };
     const union perf_mem_data_src bits = {.val = source};
     const char *level = numbered[bits.mem_lvl_num];
     const bool is_remote = level && bits.mem_remote;

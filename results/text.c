@@ -68,9 +68,10 @@ const char *text_printable(struct arena *arena, const char *bytes)
 static size_t take_character(const char **text)
 {
     static const struct code_range combining[] = {{0x300, 0x36f}, {0x200b, 0x200f}, {0xfe00, 0xfe0f}};
-    static const struct code_range wide[] = {{0x1100, 0x115f},  {0x2e80, 0xa4cf}, {0xac00, 0xd7a3},
-                                             {0xf900, 0xfaff},  {0xff00, 0xff60}, {0x1f300, 0x1faff},
-                                             {0x20000, 0x3fffd}};
+    static const struct code_range wide[] = {
+        {0x1100, 0x115f}, {0x2e80, 0xa4cf},   {0xac00, 0xd7a3},   {0xf900, 0xfaff},
+        {0xff00, 0xff60}, {0x1f300, 0x1faff}, {0x20000, 0x3fffd},
+    };
     uint32_t code;
     *text += decode(*text, &code) ?: 1;
     return in_ranges(code, combining, COUNT_OF(combining)) ? 0

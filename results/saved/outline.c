@@ -18,8 +18,9 @@ enum {
 };
 
 /* The members of a document that grow with the run. They must be read with DOCUMENT_LIST. */
-static const char *const long_lists[] = {"functions", "paths", "log",     "slowest",
-                                         "stacks",    "loads", "branches"};
+static const char *const long_lists[] = {
+    "functions", "paths", "log", "slowest", "stacks", "loads", "branches",
+};
 
 void outline_free(struct outline *outline)
 {

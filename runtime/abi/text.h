@@ -16,14 +16,10 @@ struct pt_argument {
     pt_s64 number; /* with bytes, how many; -1 when they end in a NUL */
 };
 
-#define PT_NUMBER_ARGUMENT(value) \
-    {                             \
-        .number = (value)         \
-    }
-#define PT_STRING_ARGUMENT(text)      \
-    {                                 \
-        .bytes = (text), .number = -1 \
-    }
+// clang-format off
+#define PT_NUMBER_ARGUMENT(value) {.number = (value)}
+#define PT_STRING_ARGUMENT(text) {.bytes = (text), .number = -1}
+// clang-format on
 
 pt_s64 pt_string_compare(const char *a, const char *b);
 pt_s64 pt_string_length(const char *text);

@@ -301,7 +301,8 @@ int main(int argc, char **argv)
         {"calls", calls},   {"costs", costs},         {"exits", exits},           {"memory", memory},
         {"task", task},     {"contained", contained}, {"every_call", every_call}, {"details", details},
         {"torn", torn},     {"wide", wide},           {"timer", timer},           {"loopback", loopback},
-        {"absent", absent}, {"unused", unused},       {"datagrams", datagrams}};
+        {"absent", absent}, {"unused", unused},       {"datagrams", datagrams},
+    };
     for (size_t i = 0; argc > 1 && i < sizeof(scenes) / sizeof(*scenes); i++) {
         if (strcmp(argv[1], scenes[i].name) == 0) {
             scenes[i].play();

@@ -72,7 +72,9 @@ static struct error *encode(struct arena *arena, struct target *target, const ch
     const char *stem = strsep(&modifiers, ":");
     if (generic_find(stem, spec) || find_raw(stem, spec))
         return apply_modifiers(modifiers ?: "", spec);
-    const char *pmu = model ? NULL : sysfs_find_event(arena, target, stem, true) ?: sysfs_find_event(arena, target, stem, false);
+    const char *pmu = NULL;
+    if (!model)
+        pmu = sysfs_find_event(arena, target, stem, true) ?: sysfs_find_event(arena, target, stem, false);
     if (pmu && (!modifiers || !modifiers[strspn(modifiers, "ukh")]))
         return sysfs_encode(arena, target, pmu, stem, spec) ?: apply_modifiers(modifiers ?: "", spec);
     return vendor_encode(arena, target, model, name, spec, found);

@@ -52,7 +52,10 @@ static const struct generic generics[] = {
 /* In the order of perf's numbers. */
 static const char *const caches[] = {"L1-dcache", "L1-icache", "LLC", "dTLB", "iTLB", "branch", "node"};
 static const char *const operations[][2] = {
-    {"loads", "load-misses"}, {"stores", "store-misses"}, {"prefetches", "prefetch-misses"}};
+    {"loads", "load-misses"},
+    {"stores", "store-misses"},
+    {"prefetches", "prefetch-misses"},
+};
 
 enum {
     CACHE_EVENTS = COUNT_OF(caches) * COUNT_OF(operations) * 2

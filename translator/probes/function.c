@@ -161,15 +161,15 @@ static void resolve_function(const struct probe_request *request)
     search_run(&search);
 }
 
-#define FUNCTION_FORMS(start, detail)                                                    \
-    {start ".function(S)", resolve_function, detail},                                    \
-        {start ".function(S).call", resolve_function, (detail) | ONLY_CALLED},           \
-        {start ".function(S).exported", resolve_function, (detail) | ONLY_EXPORTED},     \
-        {start ".function(S).call.return", resolve_function, (detail) | AT_RETURN},      \
-        {start ".function(S).return", resolve_function, (detail) | AT_RETURN},           \
-    {                                                                                    \
-        start ".function(S).return.maxactive(N)", resolve_function, (detail) | AT_RETURN \
-    }
+// clang-format off
+#define FUNCTION_FORMS(start, detail)                                            \
+    {start ".function(S)", resolve_function, detail},                            \
+    {start ".function(S).call", resolve_function, (detail) | ONLY_CALLED},       \
+    {start ".function(S).exported", resolve_function, (detail) | ONLY_EXPORTED}, \
+    {start ".function(S).call.return", resolve_function, (detail) | AT_RETURN},  \
+    {start ".function(S).return", resolve_function, (detail) | AT_RETURN},       \
+    {start ".function(S).return.maxactive(N)", resolve_function, (detail) | AT_RETURN}
+// clang-format on
 
 const struct probe_form function_forms[] = {
     FUNCTION_FORMS("kernel", 0),

@@ -142,12 +142,13 @@ static void resolve_default(const struct probe_request *request)
         request->sites->items[before]->event_is_default = true;
 }
 
-#define PERF_FORMS(start, resolve)                                                          \
-    {start ".counter(S)", resolve, FOR_COUNTING}, {start ".sample(N)", resolve, AT_PERIOD}, \
-        {start ".hz(N)", resolve, AT_FREQUENCY},                                            \
-    {                                                                                       \
-        start, resolve, AT_DEFAULT_PERIOD                                                   \
-    }
+// clang-format off
+#define PERF_FORMS(start, resolve)                \
+    {start ".counter(S)", resolve, FOR_COUNTING}, \
+    {start ".sample(N)", resolve, AT_PERIOD},     \
+    {start ".hz(N)", resolve, AT_FREQUENCY},      \
+    {start, resolve, AT_DEFAULT_PERIOD}
+// clang-format on
 
 const struct probe_form perf_forms[] = {
     PERF_FORMS("perf.hw._", resolve_generic),

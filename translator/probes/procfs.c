@@ -85,11 +85,12 @@ static void resolve_file(const struct probe_request *request)
     share_file(request->resolver, site);
 }
 
-#define FILES(start)                                                                               \
-    {start ".read", resolve_file, READ_BITS}, {start ".read.maxsize(N)", resolve_file, READ_BITS}, \
-    {                                                                                              \
-        start ".write", resolve_file, WRITE_BITS                                                   \
-    }
+// clang-format off
+#define FILES(start)                                     \
+    {start ".read", resolve_file, READ_BITS},            \
+    {start ".read.maxsize(N)", resolve_file, READ_BITS}, \
+    {start ".write", resolve_file, WRITE_BITS}
+// clang-format on
 
 const struct probe_form procfs_forms[] = {
     FILES("procfs"), FILES("procfs(S)"), FILES("procfs.umask(N)"), FILES("procfs(S).umask(N)"), {0},

@@ -227,14 +227,15 @@ static void resolve_within(const struct probe_request *request)
     search_run(&search);
 }
 
-#define SOURCE_FORMS(start)                                                                               \
-    {start ".statement(S)", resolve_statement, 0}, {start ".statement(S).nearest", resolve_statement, 0}, \
-        {start ".function(S).label(S)", resolve_within, 0},                                               \
-        {start ".function(S).callees", resolve_within, 0},                                                \
-        {start ".function(S).callee(S)", resolve_within, 0},                                              \
-        {start ".function(S).callee(S).call", resolve_within, ONLY_CALLED},                               \
-    {                                                                                                     \
-        start ".function(S).callee(S).return", resolve_within, AT_RETURN                                  \
-    }
+// clang-format off
+#define SOURCE_FORMS(start)                                             \
+    {start ".statement(S)", resolve_statement, 0},                      \
+    {start ".statement(S).nearest", resolve_statement, 0},              \
+    {start ".function(S).label(S)", resolve_within, 0},                 \
+    {start ".function(S).callees", resolve_within, 0},                  \
+    {start ".function(S).callee(S)", resolve_within, 0},                \
+    {start ".function(S).callee(S).call", resolve_within, ONLY_CALLED}, \
+    {start ".function(S).callee(S).return", resolve_within, AT_RETURN}
+// clang-format on
 
 const struct probe_form source_forms[] = {SOURCE_FORMS("kernel"), SOURCE_FORMS("module(S)"), {0}};

@@ -50,11 +50,11 @@ static void resolve_profile(const struct probe_request *request)
     request_add_site(request, PLACE_TICK, PT_FAMILY_TICK)->identity = "timer.profile";
 }
 
-#define INTERVAL(name, unit)                                     \
-    {"timer." name "(N)", resolve_interval, unit},               \
-    {                                                            \
-        "timer." name "(N).randomize(N)", resolve_interval, unit \
-    }
+// clang-format off
+#define INTERVAL(name, unit)                       \
+    {"timer." name "(N)", resolve_interval, unit}, \
+    {"timer." name "(N).randomize(N)", resolve_interval, unit}
+// clang-format on
 
 const struct probe_form timer_forms[] = {
     INTERVAL("s", SECOND),

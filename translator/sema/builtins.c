@@ -6,24 +6,18 @@
 
 #include <string.h>
 
-#define PRINTS(name, parameters, style)                                          \
-    {name, TYPE_VOID, parameters, .form = FORM_PRINT, .detail = (style)},        \
-    {                                                                            \
-        "s" name, TYPE_STRING, parameters, .form = FORM_PRINT, .detail = (style) \
-    }
+// clang-format off
+#define PRINTS(name, parameters, style)                                   \
+    {name, TYPE_VOID, parameters, .form = FORM_PRINT, .detail = (style)}, \
+    {"s" name, TYPE_STRING, parameters, .form = FORM_PRINT, .detail = (style)}
 
 #define READS(name, space)                                                                               \
     {"__" name "_number", TYPE_LONG, "nn", "pt_read_sized(c, $w, " space ", $1, $2)", .can_stop = true}, \
-    {                                                                                                    \
-        "__" name "_string", TYPE_STRING, "nn", "pt_read_string(c, $w, $o, " space ", $1, $2)",          \
-            .can_stop = true                                                                             \
-    }
+    {"__" name "_string", TYPE_STRING, "nn", "pt_read_string(c, $w, $o, " space ", $1, $2)", .can_stop = true}
 
-#define OF_SAMPLE(name, parameters, code, field)                                                \
-    {                                                                                           \
-        "__" name, TYPE_LONG, parameters, code, true, .places = PLACE_SAMPLE,                   \
-                                                      .effects = EFFECT_SAMPLE_FIELDS * (field) \
-    }
+#define OF_SAMPLE(name, parameters, code, field) \
+    {"__" name, TYPE_LONG, parameters, code, true, .places = PLACE_SAMPLE, .effects = EFFECT_SAMPLE_FIELDS * (field)}
+// clang-format on
 
 #define SAMPLED_MEMORY(name, field)                                          \
     OF_SAMPLE("sample_" name, "", "pt_sample_memory(c, " #field ")", field), \

@@ -59,7 +59,8 @@ static void attach(struct sema *sema, struct table *attachments, struct step ste
 static int compare_sequences(const void *first, const void *second)
 {
     const struct attachment *a = *(struct attachment *const *)first, *b = *(struct attachment *const *)second;
-    return ORDER(a->site->family, b->site->family) ?: ORDER(a->site->sequence, b->site->sequence) ?: ORDER(a->order, b->order);
+    int order = ORDER(a->site->family, b->site->family) ?: ORDER(a->site->sequence, b->site->sequence);
+    return order ?: ORDER(a->order, b->order);
 }
 
 static const char *origin_key(struct sema *sema, const struct site *site)
