@@ -33,6 +33,7 @@ include translator/codegen/local.mk
 include translator/build/local.mk
 include results/local.mk
 include results/saved/local.mk
+include options/local.mk
 include loader/local.mk
 include guests/local.mk
 include analysis/disasm/local.mk
@@ -48,7 +49,7 @@ include testsuite/unit/local.mk
 include testsuite/fuzz/local.mk
 
 # pmtap builds the runtime for each kernel, and the agent and pmtap-run for each guest, from installed sources.
-installed_sources = runtime guests/agent base loader translator/manifest results
+installed_sources = runtime guests/agent base options loader translator/manifest results
 EXTRA_DIST += runtime
 
 install-data-local: install-manual-pages

@@ -2,7 +2,7 @@
 /* The entry point of each command, which commands.c lists. Each returns the exit status. */
 #pragma once
 
-#include "cli/options.h"
+#include "options/options.h"
 
 struct command {
     const char *name;

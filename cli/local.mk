@@ -20,8 +20,6 @@ cli_sources = \
 	cli/complete.h \
 	cli/examples.c \
 	cli/examples.h \
-	cli/stap_options.c \
-	cli/stap_options.h \
 	cli/functions.c \
 	cli/functions.h \
 	cli/inspection.c \
@@ -35,12 +33,8 @@ cli_sources = \
 	cli/machine.c \
 	cli/machine.h \
 	cli/machine_run.c \
-	cli/options.c \
-	cli/options.h \
 	cli/passes.c \
 	cli/passes.h \
-	cli/values.c \
-	cli/values.h \
 	cli/workload.c \
 	cli/workload.h
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "cli/layout.h"
-#include "cli/options.h"
+#include "options/options.h"
 #include "guests/vm.h"
 #include "target/signing_key.h"
 #include "target/target.h"

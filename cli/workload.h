@@ -2,7 +2,7 @@
 /* Whose work stat, sample and stall look at: that of -c, -x or the command after "--", or everyone's. */
 #pragma once
 
-#include "cli/options.h"
+#include "options/options.h"
 
 /* Fails if more than one of the three is given. */
 MUST_CHECK struct error *workload_check(const struct options *options);

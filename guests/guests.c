@@ -2,7 +2,7 @@
 #include "guests/guests.h"
 
 #include "base/strbuf.h"
-#include "guests/settings.h"
+#include "options/vm_settings.h"
 
 #include <assert.h>
 #include <string.h>

@@ -25,7 +25,6 @@ libpmtap_a_SOURCES += \
 	guests/qemu.h \
 	guests/session.c \
 	guests/session.h \
-	guests/settings.h \
 	guests/snapshot.c \
 	guests/snapshot.h \
 	guests/vm.c \

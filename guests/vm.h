@@ -3,7 +3,7 @@
 #pragma once
 
 #include "guests/session.h"
-#include "guests/settings.h"
+#include "options/vm_settings.h"
 #include "target/target.h"
 
 struct vm_request {

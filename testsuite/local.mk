@@ -17,8 +17,5 @@ check_PROGRAMS += testsuite/pmtap.build/build-c
 testsuite_pmtap_build_build_c_LDADD = $(PMTAP_LIBS)
 testsuite_pmtap_build_build_c_SOURCES = \
 	testsuite/pmtap.build/build_c.c \
-	cli/stap_options.c \
 	cli/layout.c \
-	cli/machine.c \
-	cli/options.c \
-	cli/values.c
+	cli/machine.c

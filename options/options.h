@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "guests/settings.h"
+#include "options/vm_settings.h"
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "cli/options.h"
+#include "options/options.h"
 
 #include "abi/wire.h"
 #include "base/spelling.h"
-#include "cli/stap_options.h"
-#include "cli/values.h"
+#include "options/stap_options.h"
+#include "options/values.h"
 #include "guests/guests.h"
 
 #include <limits.h>

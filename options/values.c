@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "cli/values.h"
+#include "options/values.h"
 
 #include "base/module_image.h"
 #include "results/format.h"

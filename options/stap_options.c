@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "cli/stap_options.h"
+#include "options/stap_options.h"
 
 #include "base/vec.h"
 
