@@ -1,27 +1,21 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The entry point of each command, which commands.c lists. Each returns the exit status. */
+/* The commands of options/command_table.h, and the entry point of each, which returns the exit status. */
 #pragma once
 
-#include "options/options.h"
+#include "cli/usage.h"
 
 struct command {
     const char *name;
-    enum command_id id;
+    unsigned scope; /* the options that it takes */
     int (*run)(const struct options *options);
-    const char *forms[3];
     const char *summary;
+    const char *forms[3];
 };
 
-/* Visits every command, starting from NULL. The first has no name, and runs a script. */
+/* Visits every command, starting from NULL. The first runs a script, and its name is never typed. */
 const struct command *command_next(const struct command *previous);
 const struct command *command_named(const char *name);
 
-int cmd_script(const struct options *options);
-int cmd_stat(const struct options *options);
-int cmd_sample(const struct options *options);
-int cmd_stall(const struct options *options);
-int cmd_report(const struct options *options);
-int cmd_diff(const struct options *options);
-int cmd_events(const struct options *options);
-int cmd_doctor(const struct options *options);
-int cmd_vm(const struct options *options);
+#define COMMAND(name, ...) int cmd_##name(const struct options *options);
+#include "options/command_table.h"
+#undef COMMAND

@@ -153,11 +153,11 @@ static void offer_option(struct completion *completion)
     const char *option = arena_strndup(&completion->arena, completion->word, strcspn(completion->word, "="));
     if (strchr(completion->word, '=')) {
         completion->typed += strlen(option) + 1;
-        offer_value(completion, option, options_value_name(option, NULL) ?: "");
+        offer_value(completion, option, options_value_name(FOR_PMTAP, option, NULL) ?: "");
         return;
     }
     string_vec names = {0};
-    options_list(&completion->arena, completion->command->id, &names);
+    options_list(&completion->arena, completion->command->scope, &names);
     offer_all(completion, &names);
 }
 
@@ -167,7 +167,7 @@ static void offer_operand(struct completion *completion)
     if (completion->command == script && !completion->first_operand)
         for (const struct command *command = command_next(script); command; command = command_next(command))
             offer(completion, command->name);
-    if (completion->command->id == COMMAND_VM)
+    if (completion->command->scope & FOR_VM)
         offer_vm_words(completion);
     else
         offer_kind(completion, completion->command->forms[0]);
@@ -191,7 +191,7 @@ static void complete(struct completion *completion, const char *const *word, con
 {
     for (; word < last; word++) {
         bool is_needed = false;
-        const char *value_name = options_value_name(*word, &is_needed);
+        const char *value_name = options_value_name(FOR_PMTAP, *word, &is_needed);
         if (strcmp(*word, "--") == 0) {
             offer_files(completion);
             return;
@@ -212,7 +212,7 @@ int complete_words(const string_vec *words)
         return 0;
     const char *const *last = &words->items[words->count - 1];
     struct completion completion = {.command = command_next(NULL), .word = *last, .typed = *last};
-    error_free(options_parse(0, (char *[]){NULL}, &completion.options));
+    error_free(options_parse(FOR_PMTAP, (char *[]){NULL}, &completion.options));
     complete(&completion, words->items, last);
     arena_free(&completion.arena);
     return completion.takes_files ? COMPLETE_FILES : 0;

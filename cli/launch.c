@@ -93,44 +93,15 @@ static bool on_frames(void *context, const void *bytes, size_t size)
     return !listener->failure && !listener->presenter->closed;
 }
 
-static string_vec run_arguments(struct arena *arena, const struct machine *machine, const string_vec *command,
-                                const struct capture *capture)
+/* It gets --format and --save too. They tell it where the command's output goes, and whether to log calls. */
+static struct options runner_options(const struct machine *machine, const string_vec *command,
+                                     const struct capture *capture)
 {
-    const struct options *options = machine->options;
-    const struct {
-        const char *name, *value; /* "" for a flag, and NULL to leave it out */
-    } passed[] = {
-        {"-x", options->pid ? arena_printf(arena, "%u", options->pid) : NULL},
-        {"-T", options->seconds},
-        {"-s", options->buffer_mb ? arena_printf(arena, "%u", options->buffer_mb) : NULL},
-        {"-v", options->verbosity ? "" : NULL},
-        {"--log-calls=", options->log_calls ? arena_printf(arena, "%u", options->log_calls) : NULL},
-        {"--slowest=", options->slowest ? arena_printf(arena, "%u", options->slowest) : NULL},
-        {"--as-caller", options->as_caller ? "" : NULL},
-        {"--hide-notes", capture && capture->hides_notes ? "" : NULL},
-        {"--raw", options->raw ? "" : NULL},
-        {"--with-interrupts", options->with_interrupts ? "" : NULL},
-        {"--with-tracers", options->with_tracers ? "" : NULL},
-        {"--attach=", options->attach},
-        {"--emulated", machine->target->emulated ? "" : NULL},
-        /* These tell it where the command's output goes, and whether to log calls. It writes no file. */
-        {"--format=", options->format},
-        {"--save=", options->save},
-    };
-    string_vec arguments = {0};
-    for (size_t i = 0; i < COUNT_OF(passed); i++)
-        if (passed[i].value)
-            VEC_PUSH_IN(arena, &arguments, arena_printf(arena, "%s%s", passed[i].name, passed[i].value));
-    if (options->command) {
-        VEC_PUSH_IN(arena, &arguments, "-c");
-        VEC_PUSH_IN(arena, &arguments, options->command);
-    }
-    if (command && command->count) {
-        VEC_PUSH_IN(arena, &arguments, "--");
-        VEC_EACH(word, command)
-            VEC_PUSH_IN(arena, &arguments, *word);
-    }
-    return arguments;
+    struct options options = *machine->options;
+    options.trailing = command ? *command : (string_vec){0};
+    options.hides_notes = capture && capture->hides_notes;
+    options.emulated = machine->target->emulated;
+    return options;
 }
 
 int launch(struct machine *machine, const char *module, const string_vec *command, struct capture *capture)
@@ -147,8 +118,7 @@ int launch(struct machine *machine, const char *module, const string_vec *comman
     signal(SIGPIPE, SIG_IGN);
     const struct module_run run = {
         .module = module,
-        .arguments = run_arguments(&machine->arena, machine, command, capture),
-        .has_command = options->command || (command && command->count),
+        .options = runner_options(machine, command, capture),
         .on_frames = on_frames,
         .context = &listener,
     };

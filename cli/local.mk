@@ -35,6 +35,8 @@ cli_sources = \
 	cli/machine_run.c \
 	cli/passes.c \
 	cli/passes.h \
+	cli/usage.c \
+	cli/usage.h \
 	cli/workload.c \
 	cli/workload.h
 

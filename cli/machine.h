@@ -3,8 +3,8 @@
 #pragma once
 
 #include "cli/layout.h"
-#include "options/options.h"
 #include "guests/vm.h"
+#include "options/options.h"
 #include "target/signing_key.h"
 #include "target/target.h"
 
@@ -36,9 +36,8 @@ MUST_CHECK struct error *machine_check(struct machine *machine);
 MUST_CHECK struct error *machine_build_module(struct machine *machine, const char *c_text, const char **path);
 
 struct module_run {
-    const char *module;   /* the .ko file */
-    string_vec arguments; /* more arguments for pmtap-run */
-    bool has_command;     /* they start a CMD; without one, a guest's clock keeps the host's pace */
+    const char *module;     /* the .ko file */
+    struct options options; /* pmtap-run gets those that it takes, and `trailing` as its command */
     output_callback *on_frames;
     void *context;
 };

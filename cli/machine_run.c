@@ -11,28 +11,30 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* The caller's arguments come last, since they may end with "-- COMMAND". */
-static const char *const *runner_argv(struct arena *arena, const char *const first[],
-                                      const struct module_run *run)
+static const char *const *runner_argv(struct arena *arena, const char *runner, const char *module,
+                                      struct options options)
 {
+    options.operands = (string_vec){.items = &module, .count = 1};
     string_vec argv = {0};
-    argv_add(arena, &argv, first);
-    VEC_EACH(argument, &run->arguments)
-        VEC_PUSH_IN(arena, &argv, *argument);
+    VEC_PUSH_IN(arena, &argv, runner);
+    options_unparse(arena, &options, FOR_RUNNER, &argv);
     return argv_finish(arena, &argv);
 }
 
 static struct error *run_in_guest(struct machine *machine, const struct module_run *run, int *status)
 {
     const char *module = arena_printf(&machine->arena, "/run/%s", basename(run->module));
-    const char *const *argv = runner_argv(
-        &machine->arena,
-        ARGV("pmtap-run", module, "--frames-fd", "1", "--relay-command", "--ignore-pid", "1"), run);
+    struct options options = run->options;
+    options.frames_fd = STDOUT_FILENO;
+    options.relay_command = true;
+    options.ignored_pid = 1; /* the agent */
+    const char *const *argv = runner_argv(&machine->arena, "pmtap-run", module, options);
     const struct vm_job job = {
         .command = {.argv = argv, .on_output = run->on_frames, .context = run->context},
         .file = run->module,
         .file_in_guest = module,
-        .real_time = !run->has_command,
+        /* Without a command, the guest's clock keeps the host's pace. */
+        .real_time = !options.command && !options.trailing.count,
     };
     return vm_run(machine->vm, &job, status);
 }
@@ -66,12 +68,10 @@ static struct error *run_here(struct machine *machine, const struct module_run *
     if (pipe2(ends, O_CLOEXEC) != 0)
         return error_errno(errno, "cannot create a pipe");
     AUTO_CLOSE int frames = ends[0];
-    struct arena *arena = &machine->arena;
-    const char *const *argv = runner_argv(arena,
-                                          ARGV(machine->layout.runner, run->module, "--frames-fd",
-                                               arena_printf(arena, "%d", ends[1]), "--ignore-pid",
-                                               arena_printf(arena, "%d", getpid())),
-                                          run);
+    struct options options = run->options;
+    options.frames_fd = (unsigned)ends[1];
+    options.ignored_pid = (unsigned)getpid();
+    const char *const *argv = runner_argv(&machine->arena, machine->layout.runner, run->module, options);
     /* If pmtap is killed, SIGTERM lets pmtap-run unload the module. */
     pid_t runner = 0;
     struct error *error = process_start(

@@ -48,14 +48,14 @@ static struct error *choose_command(struct options *options, const struct comman
 
 static void print_help(const struct command *chosen)
 {
-    const struct command *end = *chosen->name ? command_next(chosen) : NULL;
+    const struct command *end = chosen->scope & FOR_SCRIPT ? NULL : command_next(chosen);
     const char *label = "Usage:";
     for (const struct command *command = chosen; command != end; command = command_next(command)) {
         for (size_t i = 0; i < COUNT_OF(command->forms) && command->forms[i]; i++, label = "")
             printf("%-6s pmtap %s\n", label, command->forms[i]);
     }
     printf("\n%s\n\nOptions:\n", chosen->summary);
-    options_print_help(stdout, chosen->id);
+    options_print_help(stdout, chosen->scope);
 }
 
 static int dispatch(struct options *options)
@@ -72,7 +72,7 @@ static int dispatch(struct options *options)
         puts(PACKAGE_STRING);
         return 0;
     }
-    error = options_check(options, command->id);
+    error = usage_check(options, command->scope);
     return error ? usage_report(error) : command->run(options);
 }
 
@@ -91,7 +91,7 @@ int main(int argc, char *argv[])
     if (argc > 1 && strcmp(argv[1], "--complete") == 0)
         return complete_words(&(string_vec){.items = (const char **)argv + 2, .count = (size_t)argc - 2});
     CLEANUP(options_free) struct options options = {0};
-    struct error *error = options_parse(argc, argv, &options);
+    struct error *error = options_parse(FOR_PMTAP, argv + (argc > 0), &options);
     int status = error ? usage_report(error) : dispatch(&options);
     if (fflush(stdout) != 0)
         return error_report(error_errno(errno, "cannot write the output"));

@@ -2,7 +2,7 @@
 #include "guests/guests.h"
 
 #include "base/strbuf.h"
-#include "options/vm_settings.h"
+#include "options/options.h"
 
 #include <assert.h>
 #include <string.h>

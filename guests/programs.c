@@ -13,11 +13,11 @@
 
 static const struct recipe {
     const char *name;
-    const char *folders[6];
+    const char *folders[7];
 } recipes[] = {
     [PROGRAM_AGENT] = {"pmtap-agent", {"guests/agent", "base"}},
     [PROGRAM_RUNNER] = {"pmtap-run",
-                        {"loader", "base", "translator/manifest", "results", "runtime/portable"}},
+                        {"loader", "options", "base", "translator/manifest", "results", "runtime/portable"}},
 };
 
 static const char *const include_folders[] = {"translator", "runtime", "."};

@@ -3,7 +3,7 @@
 
 #include "base/stop_signals.h"
 #include "base/tree.h"
-#include "options/vm_settings.h"
+#include "options/options.h"
 
 #include <string.h>
 #include <time.h>

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "guests/session.h"
-#include "options/vm_settings.h"
+#include "options/options.h"
 #include "target/target.h"
 
 struct vm_request {

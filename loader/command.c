@@ -26,7 +26,7 @@ static _Noreturn void become_command(const struct run_settings *settings, const 
     dup2(outputs[0], STDOUT_FILENO);
     dup2(outputs[1], STDERR_FILENO);
     struct sudo_user user;
-    if (settings->as_caller && sudo_user_find(&user) && error_report(sudo_user_become(&user)))
+    if (settings->options.as_caller && sudo_user_find(&user) && error_report(sudo_user_become(&user)))
         _exit(126);
     signal(SIGPIPE, SIG_DFL);
     sigprocmask(SIG_SETMASK, mask, NULL);
@@ -36,11 +36,12 @@ static _Noreturn void become_command(const struct run_settings *settings, const 
     if (!(wait.revents & POLLIN))
         _exit(1);
 
-    if (settings->command)
-        execvp(settings->command[0], settings->command);
+    const char *const *words = settings->options.trailing.items;
+    if (words[0])
+        execvp(words[0], (char *const *)words);
     else
-        execl(path, name, option, settings->shell_command, (char *)NULL);
-    notice("error: cannot run %s: %s", settings->command ? settings->command[0] : path, strerror(errno));
+        execl(path, name, option, settings->options.command, (char *)NULL);
+    notice("error: cannot run %s: %s", words[0] ?: path, strerror(errno));
     _exit(127);
 }
 
@@ -48,14 +49,14 @@ struct error *command_fork(struct command *command, const struct output *output,
 {
     const struct run_settings *settings = output->settings;
     *command = (struct command){.relay = RELAY_UNOPENED};
-    if (!settings->command && !settings->shell_command)
+    if (!settings->options.trailing.count && !settings->options.command)
         return NULL;
 
     struct sudo_user user;
     const bool is_under_sudo = sudo_user_find(&user);
-    if (settings->as_caller && !is_under_sudo)
+    if (settings->options.as_caller && !is_under_sudo)
         return error_new("--as-caller needs sudo, which names the user who called it");
-    if (is_under_sudo && !settings->as_caller)
+    if (is_under_sudo && !settings->options.as_caller)
         notice("notice: the command runs as root; --as-caller runs it as %s", user.name);
 
     TRY(relay_open(&command->relay, output));

@@ -17,7 +17,6 @@
 #include <unistd.h>
 
 enum {
-    EXIT_USAGE = 2,
     DEFAULT_BUFFER_MB = 1,
     LOGGING_BUFFER_MB = 8,
 };
@@ -60,23 +59,23 @@ static bool ftrace_is_unused(void)
 
 static pt_u32 config_flags(const struct run *run)
 {
-    const struct run_settings *settings = &run->settings;
-    return (settings->raw ? PT_RAW : 0) | (settings->with_interrupts ? PT_WITH_INTERRUPTS : 0) |
-           (settings->with_tracers ? PT_WITH_TRACERS : 0) | (run->command.pid ? PT_TARGET_IS_COMMAND : 0) |
-           (settings->attach && strcmp(settings->attach, "kprobe") == 0 ? PT_ONLY_KPROBES : 0) |
-           (ftrace_is_unused() ? PT_FTRACE_IS_UNUSED : 0) | (settings->emulated ? PT_ON_EMULATOR : 0);
+    const struct options *options = &run->settings.options;
+    return (options->raw ? PT_RAW : 0) | (options->with_interrupts ? PT_WITH_INTERRUPTS : 0) |
+           (options->with_tracers ? PT_WITH_TRACERS : 0) | (run->command.pid ? PT_TARGET_IS_COMMAND : 0) |
+           (options->attach && strcmp(options->attach, "kprobe") == 0 ? PT_ONLY_KPROBES : 0) |
+           (ftrace_is_unused() ? PT_FTRACE_IS_UNUSED : 0) | (options->emulated ? PT_ON_EMULATOR : 0);
 }
 
 static struct pt_config initial_config(const struct run *run)
 {
     const struct run_settings *settings = &run->settings;
-    unsigned megabytes = settings->buffer_mb
+    unsigned megabytes = settings->options.buffer_mb
                              ?: settings->calls_to_log > 10000 ? LOGGING_BUFFER_MB
                                                                : DEFAULT_BUFFER_MB;
     struct pt_config config = {
         .flags = config_flags(run),
         .ring_size = pt_power_of_two(megabytes) << 20,
-        .target_pid = run->command.pid ? (pt_u32)run->command.pid : settings->pid,
+        .target_pid = run->command.pid ? (pt_u32)run->command.pid : settings->options.pid,
         .calls_to_log = settings->calls_to_log,
         .runner_uid = getuid(),
     };
@@ -88,8 +87,7 @@ static struct pt_config initial_config(const struct run *run)
         snprintf(config.zone_name, sizeof(config.zone_name), "%s", now.tm_zone);
     }
     /* The module takes an entry of 0, of which there is always one, for its caller. */
-    for (unsigned i = 0; i < settings->own_pid_count; i++)
-        config.own_pids[i] = settings->own_pids[i];
+    config.own_pids[0] = settings->options.ignored_pid;
     return config;
 }
 
@@ -100,8 +98,9 @@ static struct error *prepare(struct run *run)
     TRY(module_file_read(&run->arena, settings->module, &run->module));
     struct pt_presets presets = {0};
     TRY(presets_apply(&settings->assignments, &run->module.manifest, &presets));
-    if (settings->pid && (run->inputs.target = (int)syscall(SYS_pidfd_open, settings->pid, 0)) < 0)
-        return error_errno(errno == EINVAL ? ESRCH : errno, "cannot trace process %u", settings->pid);
+    if (settings->options.pid &&
+        (run->inputs.target = (int)syscall(SYS_pidfd_open, settings->options.pid, 0)) < 0)
+        return error_errno(errno == EINVAL ? ESRCH : errno, "cannot trace process %u", settings->options.pid);
     TRY(catch_signals(&run->inputs.signals, &command_mask));
     /* Before the device is open, so that the command never holds it. */
     TRY(command_fork(&run->command, &run->output, &command_mask));
@@ -130,7 +129,8 @@ static int tell(struct run *run, struct error *error)
 
 static int trace(struct run *run)
 {
-    run->reader = (struct record_reader){.output = &run->output, .verbose = run->settings.verbose};
+    run->reader =
+        (struct record_reader){.output = &run->output, .verbose = run->settings.options.verbosity > 0};
     run->command.relay = run->reader.commands.relay = RELAY_UNOPENED;
     run->inputs = (struct loop_inputs){.device = -1,
                                        .signals = -1,
@@ -162,23 +162,23 @@ static int trace(struct run *run)
 int main(int argc, char **argv)
 {
     struct run run = {0};
-    struct error *error = run_settings_parse(argc, argv, &run.settings);
+    struct error *error = run_settings_parse(argv + (argc > 0), &run.settings);
     if (error) {
-        error_report(error_hint(error, "see pmtap-run --help"));
+        error_report(error->hint ? error : error_hint(error, "see pmtap-run --help"));
         return EXIT_USAGE;
     }
-    if (run.settings.help) {
+    if (run.settings.options.help) {
         run_settings_print_help();
         return 0;
     }
-    if (run.settings.version)
+    if (run.settings.options.version)
         return puts("pmtap-run " PACKAGE_VERSION) < 0;
     error = output_open(&run.output, &run.settings);
     if (error)
         return error_report(error);
     int status = trace(&run);
     status |= error_report(output_close(&run.output));
-    VEC_FREE(&run.settings.assignments);
+    options_free(&run.settings.options);
     arena_free(&run.arena);
     return status;
 }

@@ -35,17 +35,17 @@ void notes_at_start(struct record_reader *reader, const struct run_settings *set
         .arch =
             strcmp(system.machine, "aarch64") == 0 ? "arm64" : arena_strdup(&blank->arena, system.machine),
         .cpu = cpu_model(&blank->arena),
-        .emulated = settings->emulated,
+        .emulated = settings->options.emulated,
     };
-    blank->raw = settings->raw;
-    blank->with_interrupts = settings->with_interrupts;
+    blank->raw = settings->options.raw;
+    blank->with_interrupts = settings->options.with_interrupts;
     for (uint32_t i = 0; i < plan->columns; i++)
         VEC_PUSH_IN(&blank->arena, &blank->events, plan->names[i]);
     VEC_EACH(fallback, &plan->fallbacks)
         records_note(reader, "%s", *fallback);
     VEC_EACH(sampling, &plan->samplings) {
         VEC_PUSH_IN(&blank->arena, &blank->samplings, *sampling);
-        if (settings->verbose)
+        if (settings->options.verbosity)
             output_message(reader->output, "pmtap: sampling '%s' at precision %" PRIu64, sampling->event,
                            sampling->precise);
     }
@@ -167,12 +167,12 @@ static void note_log(struct record_reader *reader, const struct run_settings *se
     uint64_t calls = 0;
     VEC_EACH(row, &reader->tallies.rows)
         calls += *row ? (*row)->counts.calls : 0;
-    if (settings->slowest && calls > reader->tallies.slowest.seen)
+    if (settings->options.slowest && calls > reader->tallies.slowest.seen)
         records_note(reader,
                      "%" PRIu64 " of %" PRIu64
                      " calls came too fast to be looked at, and may be missing from the slowest (raise -s)",
                      calls - reader->tallies.slowest.seen, calls);
-    if (!settings->slowest && format_find(settings->presentation.format)->shows_calls &&
+    if (!settings->options.slowest && format_find(settings->options.format)->shows_calls &&
         calls > reader->tallies.log.count)
         records_note(reader, "the trace has %zu of %" PRIu64 " calls (raise --log-calls or -s)",
                      reader->tallies.log.count, calls);

@@ -10,14 +10,16 @@
 
 struct error *output_open(struct output *output, const struct run_settings *settings)
 {
-    *output = (struct output){.settings = settings, .frames_fd = settings->frames_fd};
+    const struct options *options = &settings->options;
+    *output = (struct output){.settings = settings, .frames_fd = (int)options->frames_fd ?: -1};
     if (output->frames_fd < 0)
-        return presenter_open(&output->presenter, &settings->presentation);
+        return presenter_open(
+            &output->presenter,
+            &(struct presentation){options->format, options->output, options->save, .tree = options->tree});
     if (output->frames_fd > STDERR_FILENO)
         fcntl(output->frames_fd, F_SETFD, FD_CLOEXEC);
     /* The files are pmtap's to write. */
-    return presenter_open(&output->presenter,
-                          &(struct presentation){.format = settings->presentation.format});
+    return presenter_open(&output->presenter, &(struct presentation){.format = options->format});
 }
 
 struct error *output_close(struct output *output)

@@ -4,6 +4,7 @@
 
 #include "loader/frames.h"
 #include "loader/settings.h"
+#include "results/presenter.h"
 
 struct output {
     const struct run_settings *settings;

@@ -42,7 +42,7 @@ void records_note(struct record_reader *reader, const char *format, ...)
     va_end(args);
     struct profile *blank = &reader->blank;
     VEC_PUSH_IN(&blank->arena, &blank->notes, arena_strdup(&blank->arena, text));
-    if (!reader->output->settings->hides_notes)
+    if (!reader->output->settings->options.hides_notes)
         output_message(reader->output, "pmtap: notice: %s", text);
 }
 
@@ -158,7 +158,7 @@ static bool read_error(struct record_reader *reader, const struct pt_record *rec
         struct profile *blank = &reader->blank;
         VEC_PUSH_IN(&blank->arena, &blank->notes,
                     arena_printf(&blank->arena, "a run was cut short: %s", message));
-        if (reader->output->settings->hides_notes)
+        if (reader->output->settings->options.hides_notes)
             return true;
     }
     records_diagnose(reader, record->id, "error", message);
@@ -264,7 +264,8 @@ static bool read_call(struct record_reader *reader, const struct pt_record *reco
         !take_last(payload, values, reader->tallies.columns * sizeof(*values)))
         return false;
     const struct run_settings *settings = reader->output->settings;
-    tallies_log_call(&reader->tallies, record->id, &call, values, settings->calls_to_keep, settings->slowest);
+    tallies_log_call(&reader->tallies, record->id, &call, values, settings->calls_to_keep,
+                     settings->options.slowest);
     return true;
 }
 

@@ -13,7 +13,7 @@ enum {
 struct error *relay_open(struct relay *relay, const struct output *output)
 {
     *relay = (struct relay){{presenter_command_fd(&output->presenter), STDERR_FILENO}, {-1, -1}};
-    for (int i = 0; i < 2 && output->settings->relay_command; i++) {
+    for (int i = 0; i < 2 && output->settings->options.relay_command; i++) {
         int ends[2];
         if (pipe2(ends, O_CLOEXEC) != 0)
             return error_errno(errno, "cannot make a pipe for a command's output");

@@ -21,11 +21,11 @@ static const struct {
     {{"--vp"}, "-v applies to every pass"},
 };
 
-const char *stap_option_reason(const char *name, size_t length)
+const char *stap_option_reason(const char *name)
 {
     for (size_t i = 0; i < COUNT_OF(options); i++)
         for (const char *const *each = options[i].names; *each; each++)
-            if (strlen(*each) == length && strncmp(*each, name, length) == 0)
+            if (strcmp(*each, name) == 0)
                 return options[i].reason;
     return NULL;
 }

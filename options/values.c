@@ -26,64 +26,71 @@ static size_t decimal_length(const char *text)
     return fraction ? whole + 1 + fraction : whole;
 }
 
-const char *check_not_empty(const char *value)
+bool check_not_empty(const char *value, struct strbuf *wanted)
 {
-    return *value ? NULL : "a value";
+    strbuf_puts(wanted, "a value");
+    return *value != '\0';
 }
 
-const char *check_define(const char *value)
-{
-    size_t length = identifier_length(value);
-    return length && (!value[length] || value[length] == '=') ? NULL : "NAME=VALUE";
-}
-
-const char *check_assignment(const char *value)
+bool check_define(const char *value, struct strbuf *wanted)
 {
     size_t length = identifier_length(value);
-    return length && value[length] == '=' ? NULL : "NAME=VALUE";
+    strbuf_puts(wanted, "NAME=VALUE");
+    return length && (!value[length] || value[length] == '=');
 }
 
-const char *check_seconds(const char *value)
+bool check_assignment(const char *value, struct strbuf *wanted)
+{
+    size_t length = identifier_length(value);
+    strbuf_puts(wanted, "NAME=VALUE");
+    return length && value[length] == '=';
+}
+
+bool check_seconds(const char *value, struct strbuf *wanted)
 {
     double seconds = value[decimal_length(value)] ? 0 : strtod(value, NULL);
-    return seconds > 0 && seconds <= 1e9 ? NULL : "a positive number of seconds, at most 1000000000";
+    strbuf_puts(wanted, "a positive number of seconds, at most 1000000000");
+    return seconds > 0 && seconds <= 1e9;
 }
 
-const char *check_format(const char *value)
+bool check_format(const char *value, struct strbuf *wanted)
 {
-    return format_find(value) ? NULL : "table, json, csv, folded, html or trace";
+    format_write_names(wanted, true);
+    return format_find(value) != NULL;
 }
 
-const char *check_attach(const char *value)
+bool check_attach(const char *value, struct strbuf *wanted)
 {
-    return strcmp(value, "auto") == 0 || strcmp(value, "kprobe") == 0 ? NULL : "auto or kprobe";
+    strbuf_puts(wanted, "auto or kprobe");
+    return strcmp(value, "auto") == 0 || strcmp(value, "kprobe") == 0;
 }
 
-const char *check_threshold(const char *value)
+bool check_threshold(const char *value, struct strbuf *wanted)
 {
     /* The name of an event may hold '=' too. */
     const char *equals = strrchr(value, '=');
     size_t length = equals && equals != value ? decimal_length(equals + 1) : 0;
-    return length && strcmp(equals + 1 + length, "%") == 0 ? NULL : "EVENT=N%";
+    strbuf_puts(wanted, "EVENT=N%");
+    return length && strcmp(equals + 1 + length, "%") == 0;
 }
 
-const char *check_module_name(const char *value)
+bool check_module_name(const char *value, struct strbuf *wanted)
 {
     size_t length = identifier_length(value);
-    if (length && !value[length] && length <= MODULE_NAME_LIMIT)
-        return NULL;
-    return "a name of up to 55 letters, digits and '_' that starts with no digit";
+    strbuf_puts(wanted, "a name of up to 55 letters, digits and '_' that starts with no digit");
+    return length && !value[length] && length <= MODULE_NAME_LIMIT;
 }
 
-const char *check_cpi(const char *value)
+bool check_cpi(const char *value, struct strbuf *wanted)
 {
-    return strlen(value) == 1 && strchr("124", *value) ? NULL : "1, 2 or 4";
+    strbuf_puts(wanted, "1, 2 or 4");
+    return strlen(value) == 1 && strchr("124", *value);
 }
 
-bool parse_count(const char *text, unsigned maximum, unsigned *count)
+bool parse_count(const char *text, unsigned minimum, unsigned maximum, unsigned *count)
 {
-    unsigned long long number = text[strspn(text, digits)] ? 0 : strtoull(text, NULL, 10);
-    if (number < 1 || number > maximum)
+    const unsigned long long number = strtoull(text, NULL, 10);
+    if (!*text || text[strspn(text, digits)] || number < minimum || number > maximum)
         return false;
     *count = (unsigned)number;
     return true;

@@ -2,13 +2,15 @@
 /* The forms that option values take. */
 #pragma once
 
+#include "base/strbuf.h"
+
 #include <stdbool.h>
 
-/* NULL for a good value; otherwise what was wanted, worded to follow "needs". */
-typedef const char *value_check(const char *value);
+/* Whether the value is good. It appends to `wanted` what a good one is, worded to follow "needs". */
+typedef bool value_check(const char *value, struct strbuf *wanted);
 
 value_check check_not_empty, check_define, check_assignment, check_seconds, check_attach, check_format,
     check_threshold, check_module_name, check_cpi;
 
-/* A decimal number from 1 to `maximum`. */
-bool parse_count(const char *text, unsigned maximum, unsigned *count);
+/* A decimal number from `minimum` to `maximum`. */
+bool parse_count(const char *text, unsigned minimum, unsigned maximum, unsigned *count);

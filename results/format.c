@@ -3,15 +3,13 @@
 
 #include <string.h>
 
-#define WRITERS(format) #format, write_##format, write_samples_##format, write_stall_##format
+#define FORMAT(name, ...)                                                                                    \
+    {#name, .write = write_##name, .write_samples = write_samples_##name, .write_stall = write_stall_##name, \
+     __VA_ARGS__},
+#define CALL_FORMAT(name) {#name, .write = write_##name, .shows_calls = true},
 
 static const struct format formats[] = {
-    {WRITERS(table), .shares_output = true, .repeats = true},
-    {WRITERS(json), .repeats = true},
-    {WRITERS(csv), .repeats = false},
-    {WRITERS(folded), .repeats = false},
-    {WRITERS(html), .repeats = false},
-    {"trace", write_trace, .shows_calls = true},
+#include "results/format_table.h"
 };
 
 const struct format *format_find(const char *name)
@@ -26,4 +24,15 @@ const struct format *format_next(const struct format *previous)
 {
     const struct format *next = previous ? previous + 1 : formats;
     return next < formats + COUNT_OF(formats) ? next : NULL;
+}
+
+void format_write_names(struct strbuf *out, bool with_call_formats)
+{
+    const char *names[COUNT_OF(formats)];
+    size_t count = 0;
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        if (with_call_formats || !formats[i].shows_calls)
+            names[count++] = formats[i].name;
+    for (size_t i = 0; i < count; i++)
+        strbuf_printf(out, "%s%s", !i ? "" : i + 1 < count ? ", " : " or ", names[i]);
 }

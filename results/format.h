@@ -22,18 +22,18 @@ struct format {
 const struct format *format_find(const char *name);
 /* Visits every format, starting from NULL. */
 const struct format *format_next(const struct format *previous);
+/* Appends their names, as "a, b or c". */
+void format_write_names(struct strbuf *out, bool with_call_formats);
 
-#define DECLARE_WRITERS(format)                                                                              \
-    void write_##format(const struct profile *profile, const struct view *view, struct strbuf *out);         \
-    void write_samples_##format(const struct samples *samples, const struct view *view, struct strbuf *out); \
-    void write_stall_##format(const struct stall *stall, const struct view *view, struct strbuf *out)
-
-DECLARE_WRITERS(table);
-DECLARE_WRITERS(json);
-DECLARE_WRITERS(csv);
-DECLARE_WRITERS(folded);
-DECLARE_WRITERS(html);
-void write_trace(const struct profile *profile, const struct view *view, struct strbuf *out);
+#define CALL_FORMAT(name) \
+    void write_##name(const struct profile *profile, const struct view *view, struct strbuf *out);
+#define FORMAT(name, ...)                                                                                  \
+    CALL_FORMAT(name)                                                                                      \
+    void write_samples_##name(const struct samples *samples, const struct view *view, struct strbuf *out); \
+    void write_stall_##name(const struct stall *stall, const struct view *view, struct strbuf *out);
+#include "results/format_table.h"
+#undef FORMAT
+#undef CALL_FORMAT
 
 /* Opens the object, and writes the members that every document has. */
 void json_start_document(struct strbuf *out, const char *format, unsigned version, struct run_facts facts);

@@ -13,6 +13,7 @@ libbase_a_SOURCES += \
 	results/folded.c \
 	results/format.c \
 	results/format.h \
+	results/format_table.h \
 	results/grid.c \
 	results/grid.h \
 	results/html.c \

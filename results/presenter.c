@@ -20,6 +20,14 @@ static struct error *check_can_save(const char *path)
     return access(dirname(copy), W_OK | X_OK) == 0 ? NULL : error_errno(errno, "cannot save to %s", path);
 }
 
+static struct error *refuse_call_format(const char *name)
+{
+    AUTO_STRBUF struct strbuf others = {0};
+    format_write_names(&others, false);
+    return error_hint(error_new("the format %s shows single calls, and this result has none", name), "use %s",
+                      strbuf_text(&others));
+}
+
 struct error *presenter_open(struct presenter *presenter, const struct presentation *presentation)
 {
     *presenter = (struct presenter){
@@ -31,9 +39,7 @@ struct error *presenter_open(struct presenter *presenter, const struct presentat
     if (!presenter->format)
         return error_new("there is no format '%s'", presentation->format);
     if (presentation->has_no_calls && presenter->format->shows_calls)
-        return error_hint(
-            error_new("the format %s shows single calls, and this result has none", presentation->format),
-            "use table, json, csv, folded or html");
+        return refuse_call_format(presentation->format);
     if (presentation->save)
         TRY(check_can_save(presentation->save));
     if (presentation->output)

@@ -18,4 +18,5 @@ testsuite_pmtap_build_build_c_LDADD = $(PMTAP_LIBS)
 testsuite_pmtap_build_build_c_SOURCES = \
 	testsuite/pmtap.build/build_c.c \
 	cli/layout.c \
-	cli/machine.c
+	cli/machine.c \
+	cli/usage.c

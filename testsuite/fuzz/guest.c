@@ -7,7 +7,7 @@ struct machine *guest_open(char *const arguments[])
 {
     static struct options options;
     struct machine *machine = NULL;
-    if (error_report(options_parse(0, arguments, &options) ?: machine_open(&options, &machine)))
+    if (error_report(options_parse(FOR_PMTAP, arguments, &options) ?: machine_open(&options, &machine)))
         exit(1);
     return machine;
 }

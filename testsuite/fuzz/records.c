@@ -56,7 +56,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     if (!size)
         return 0;
-    struct output output = {.settings = &(struct run_settings){.calls_to_keep = 3, .slowest = 2},
+    struct output output = {.settings = &(struct run_settings){.calls_to_keep = 3, .options.slowest = 2},
                             .frames_fd = nowhere};
     struct record_reader reader = {.output = &output, .blank.machine = {"6.12", "arm64", "cpu", true}};
     VEC_PUSH_IN(&reader.blank.arena, &reader.blank.events, "cycles");

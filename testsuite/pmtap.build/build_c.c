@@ -2,6 +2,7 @@
 /* "build-c [OPTION...] FILE.c" is pass 4 of pmtap alone, so that a test can choose the C. */
 #include "base/file.h"
 #include "cli/machine.h"
+#include "cli/usage.h"
 
 static struct error *build(const struct options *options)
 {
@@ -19,7 +20,7 @@ static struct error *build(const struct options *options)
 int main(int argc, char *argv[])
 {
     CLEANUP(options_free) struct options options = {0};
-    struct error *error = options_parse(argc, argv, &options);
+    struct error *error = options_parse(FOR_PMTAP, argv + (argc > 0), &options);
     if (!error && options.operands.count != 1)
         error = error_new("give one C file");
     return error ? usage_report(error) : error_report(build(&options));
