@@ -180,6 +180,13 @@ void argv_add(struct arena *arena, string_vec *argv, const char *const words[])
         VEC_PUSH_IN(arena, argv, *words);
 }
 
+void argv_add_make(struct arena *arena, string_vec *argv)
+{
+    /* Under "make check", the outer make's options and variables must not reach this one. */
+    argv_add(arena, argv, ARGV("env", "-u", "MAKEFLAGS", "-u", "MAKELEVEL", "-u", "MFLAGS", "LC_ALL=C"));
+    argv_add(arena, argv, ARGV("make", "-s", arena_printf(arena, "-j%u", processor_count())));
+}
+
 const char *const *argv_finish(struct arena *arena, string_vec *argv)
 {
     VEC_PUSH_IN(arena, argv, NULL);

@@ -54,6 +54,8 @@ unsigned processor_count(void);
 
 /* Appends the words of a NULL-terminated vector. */
 void argv_add(struct arena *arena, string_vec *argv, const char *const words[]);
+/* Appends the start of a quiet make on every CPU. */
+void argv_add_make(struct arena *arena, string_vec *argv);
 /* Terminates the vector without counting the terminator, so that more words can follow. */
 const char *const *argv_finish(struct arena *arena, string_vec *argv);
 

@@ -30,6 +30,9 @@ libpmtap_a_SOURCES += \
 	guests/vm.c \
 	guests/vm.h
 
+guestsdir = $(pkgdatadir)/guests
+dist_guests_DATA = guests/programs.mk
+
 # Built here only so that the compiler's warnings see it.
 noinst_PROGRAMS = guests/agent/pmtap-agent
 guests_agent_pmtap_agent_LDADD = libbase.a

@@ -1,9 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/*
+ * A program is cached by the contents of its sources, so a warm start runs no make. Otherwise make works in a
+ * copy of the sources, in which only the files that differ are written anew. The originals' times cannot be
+ * trusted, since a package gives its files old ones, and their path may have spaces, which make cannot take.
+ */
 #include "guests/programs.h"
 
 #include "base/cache.h"
 #include "base/process.h"
-#include "base/table.h"
 #include "base/tree.h"
 #include "target/arch.h"
 
@@ -11,171 +15,133 @@
 #include <stdio.h>
 #include <string.h>
 
-static const struct recipe {
-    const char *name;
-    const char *folders[7];
-} recipes[] = {
-    [PROGRAM_AGENT] = {"pmtap-agent", {"guests/agent", "base"}},
-    [PROGRAM_RUNNER] = {"pmtap-run",
-                        {"loader", "options", "base", "translator/manifest", "results", "runtime/portable"}},
+#define MAKEFILE "guests/programs.mk"
+
+enum {
+    MAX_SOURCE_BYTES = 1 << 24
 };
 
-static const char *const include_folders[] = {"translator", "runtime", "."};
-
-#define COMPILE_FLAGS                                                                                     \
-    "-std=gnu11", "-O2", "-pthread", "-ffunction-sections", "-D_GNU_SOURCE", "-Itranslator", "-Iruntime", \
-        "-I.", ("-DPACKAGE_VERSION=\"" PACKAGE_VERSION "\""), ("-DPACKAGE_STRING=\"" PACKAGE_STRING "\"")
-
-struct unit {
-    const char *source; /* relative to the data folder */
-    const char *object; /* in the cache, named by all that it was made from */
-    const char *draft;
-    struct job job;
+static const struct program_row {
+    const char *name;
+    const char *folders[8]; /* of its C files and of all that they include, without subfolders */
+} programs[] = {
+    [PROGRAM_AGENT] = {"pmtap-agent", {"guests/agent", "base"}},
+    [PROGRAM_RUNNER] = {"pmtap-run",
+                        {"loader", "options", "base", "translator/manifest", "results", "runtime/abi",
+                         "runtime/portable"}},
 };
 
 struct build {
     struct arena *arena;
-    const struct recipe *recipe;
+    const struct program_row *program;
     const struct arch *arch;
-    const char *data, *compiler, *objects;
-    struct table digests; /* path -> struct digest of the file and all that it includes */
-    VEC(struct unit) units;
+    const char *compiler;
+    struct digest tools;
+    struct tree sources;
 };
 
-static const struct digest *digest_source(struct build *build, const char *path);
-
-static void digest_include(struct build *build, const char *name, struct digest *digest)
+static bool is_source(const char *name)
 {
-    int length = (int)strcspn(name, "\\\"\n");
-    for (size_t i = 0; i < COUNT_OF(include_folders); i++) {
-        const char *path = arena_printf(build->arena, "%s/%.*s", include_folders[i], length, name);
-        digest_add(digest, digest_source(build, path), sizeof(*digest));
-    }
+    static const char *const endings[] = {".c", ".h", ".css", ".js"};
+    for (size_t i = 0; i < COUNT_OF(endings); i++)
+        if (has_suffix(name, endings[i]))
+            return name[0] != '.';
+    return false;
 }
 
-/* Every include here is written from the top of an include folder. A missing file counts as empty. */
-static const struct digest *digest_source(struct build *build, const char *path)
+static struct error *list_sources(struct build *build)
 {
-    static const char *const directives[] = {"#include \"", ".incbin \\\""};
-    struct digest *known = table_get(&build->digests, path);
-    if (known)
-        return known;
-    known = ARENA_NEW(build->arena, struct digest);
-    table_set(build->arena, &build->digests, path, known);
-
-    AUTO_STRBUF struct strbuf text = {0};
-    error_free(file_read(arena_printf(build->arena, "%s/%s", build->data, path), 1 << 24, &text));
-    struct digest digest = digest_start();
-    digest_add(&digest, text.data, text.length);
-    for (size_t i = 0; i < COUNT_OF(directives); i++) {
-        for (const char *at = strbuf_text(&text); (at = strstr(at, directives[i]));) {
-            at += strlen(directives[i]);
-            digest_include(build, at, &digest);
-        }
-    }
-    *known = digest;
-    return known;
-}
-
-static struct error *add_units(struct build *build, const char *folder, const struct digest *tools)
-{
-    string_vec names = {0};
-    TRY(folder_list(build->arena, arena_printf(build->arena, "%s/%s", build->data, folder), &names));
-    VEC_EACH(name, &names) {
-        if (!has_suffix(*name, ".c"))
-            continue;
-        const char *source = arena_printf(build->arena, "%s/%s", folder, *name);
-        struct digest key = *tools;
-        digest_add(&key, digest_source(build, source), sizeof(key));
-        VEC_PUSH_IN(build->arena, &build->units,
-                    {.source = source,
-                     .object = arena_printf(build->arena, "%s/%s.o", build->objects, digest_text(&key).hex)});
+    struct arena *arena = build->arena;
+    VEC_PUSH_IN(arena, &build->sources.files, MAKEFILE);
+    for (const char *const *folder = build->program->folders; *folder; folder++) {
+        string_vec names = {0};
+        TRY(folder_list(arena, arena_printf(arena, "%s/%s", build->sources.folder, *folder), &names));
+        VEC_EACH(name, &names)
+            if (is_source(*name))
+                VEC_PUSH_IN(arena, &build->sources.files, arena_printf(arena, "%s/%s", *folder, *name));
     }
     return NULL;
 }
 
-static struct error *start_unit(const struct build *build, struct unit *unit, const char *folder)
+static struct error *copy_if_different(const char *from, const char *to)
 {
-    unit->draft = arena_printf(build->arena, "%s/%s", folder, basename(unit->object));
-    const char *const *argv = ARGV(build->compiler, COMPILE_FLAGS, "-c", unit->source, "-o", unit->draft);
-    return job_start(&(struct process_spec){.argv = argv, .folder = build->data}, &unit->job);
+    AUTO_STRBUF struct strbuf fresh = {0};
+    AUTO_STRBUF struct strbuf old = {0};
+    TRY(file_read(from, MAX_SOURCE_BYTES, &fresh));
+    if (file_exists(to)) {
+        TRY(file_read(to, MAX_SOURCE_BYTES, &old));
+        if (old.length == fresh.length && memcmp(strbuf_text(&old), strbuf_text(&fresh), old.length) == 0)
+            return NULL;
+    }
+    return file_install(to, fresh.data, fresh.length);
 }
 
-static struct error *finish_unit(struct unit *unit)
+static struct error *run_make(const struct build *build, const char *folder)
 {
-    TRY(job_finish(&unit->job, NULL));
-    return rename(unit->draft, unit->object) == 0 ? NULL
-                                                  : error_errno(errno, "cannot create %s", unit->object);
-}
-
-/* Keeps one compiler running on each CPU. After a failure, those that were started are still waited for. */
-static struct error *compile_missing(struct build *build, const char *folder)
-{
-    AUTO_VEC VEC(struct unit *) missing = {0};
-    VEC_EACH(unit, &build->units) {
-        if (!file_exists(unit->object))
-            VEC_PUSH(&missing, unit);
-    }
-    struct error *first = NULL;
-    for (size_t started = 0, finished = 0; finished < started || (!first && started < missing.count);) {
-        struct error *error;
-        if (!first && started < missing.count && started - finished < processor_count()) {
-            error = start_unit(build, missing.items[started], folder);
-            started += !error;
-        } else {
-            error = finish_unit(missing.items[finished++]);
-        }
-        if (first)
-            error_free(error);
-        else
-            first = error;
-    }
-    return first;
+    struct arena *arena = build->arena;
+    AUTO_STRBUF struct strbuf sources = {0};
+    strbuf_puts(&sources, "SOURCES=");
+    VEC_EACH(file, &build->sources.files)
+        if (has_suffix(*file, ".c"))
+            strbuf_printf(&sources, " %s", *file);
+    string_vec argv = {0};
+    argv_add_make(arena, &argv);
+    argv_add(arena, &argv,
+             ARGV("-f", MAKEFILE, arena_printf(arena, "CC=%s", build->compiler), ("VERSION=" PACKAGE_VERSION),
+                  arena_printf(arena, "PROGRAM=%s", build->program->name), sources.data));
+    struct job make;
+    TRY(job_start(&(struct process_spec){.argv = argv_finish(arena, &argv), .folder = folder}, &make));
+    make.name = "make";
+    return job_finish(&make, NULL);
 }
 
 static struct error *fill_program(void *context, const char *draft)
 {
-    struct build *build = context;
+    const struct build *build = context;
+    struct arena *arena = build->arena;
+    const char *name = build->program->name, *objects = NULL;
     TRY(program_require(build->compiler, arch_tool_packages(build->arch)));
-    notice("building %s for %s guests", build->recipe->name, build->arch->name);
-    TRY(compile_missing(build, draft));
-    string_vec argv = {0};
-    argv_add(
-        build->arena, &argv,
-        ARGV(build->compiler, "-static", "-s", "-pthread", "-Wl,--gc-sections", "-o", build->recipe->name));
-    VEC_EACH(unit, &build->units)
-        VEC_PUSH_IN(build->arena, &argv, unit->object);
-    VEC_PUSH_IN(build->arena, &argv, "-lm");
-    return process_run(&(struct process_spec){.argv = argv_finish(build->arena, &argv), .folder = draft});
+    TRY(program_require("make", "make"));
+    notice("building %s for %s guests", name, build->arch->name);
+
+    /* Both programs, and every version of their sources, take turns in this folder. */
+    TRY(cache_folder(arena, "objects", &objects));
+    const char *folder = arena_printf(arena, "%s/%s", objects, digest_text(&build->tools).hex);
+    AUTO_CLOSE int lock = -1;
+    TRY(cache_lock(folder, &lock));
+    VEC_EACH(file, &build->sources.files)
+        TRY(copy_if_different(arena_printf(arena, "%s/%s", build->sources.folder, *file),
+                              arena_printf(arena, "%s/%s", folder, *file)));
+    TRY(run_make(build, folder));
+    const char *program = arena_printf(arena, "%s/%s", draft, name);
+    if (rename(arena_printf(arena, "%s/%s", folder, name), program) != 0)
+        return error_errno(errno, "cannot create %s", program);
+    return NULL;
 }
 
-static struct digest digest_tools(const struct build *build)
+static struct error *get_folder(struct build *build, const char **folder)
 {
-    struct digest digest = digest_start();
-    for (const char *const *word = ARGV(build->arch->name, COMPILE_FLAGS); *word; word++)
-        digest_add_string(&digest, *word);
-    file_digest_identity(program_find(build->arena, build->compiler), &digest);
-    return digest;
+    build->tools = digest_start();
+    digest_add_string(&build->tools, build->arch->name);
+    digest_add_string(&build->tools, PACKAGE_VERSION);
+    file_digest_identity(program_find(build->arena, build->compiler), &build->tools);
+    struct digest key = build->tools;
+    TRY(list_sources(build));
+    TRY(tree_digest(&build->sources, &key));
+    return cache_get(
+        build->arena,
+        &(struct cache_entry){"programs", digest_text(&key).hex, fill_program, build, .limit = 32}, folder);
 }
 
 struct error *program_build(struct arena *arena, const char *data, const char *arch, enum guest_program which,
                             const char **path)
 {
-    struct build build = {.arena = arena, .recipe = &recipes[which], .arch = arch_named(arch), .data = data};
+    struct build build = {arena, &programs[which], arch_named(arch), .sources.folder = data};
     build.compiler = arena_printf(arena, "%sgcc", arch_tool_prefix(build.arch));
-    TRY(cache_folder(arena, "objects", &build.objects));
-    struct digest key = digest_tools(&build);
-    for (const char *const *folder = build.recipe->folders; *folder; folder++)
-        TRY(add_units(&build, *folder, &key));
-    VEC_EACH(unit, &build.units)
-        digest_add_string(&key, unit->object);
-
     const char *folder = NULL;
-    struct error *error = cache_get(
-        arena, &(struct cache_entry){"programs", digest_text(&key).hex, fill_program, &build, .limit = 32},
-        &folder);
+    struct error *error = get_folder(&build, &folder);
     if (error)
-        return error_wrap(error, "cannot build %s for %s", build.recipe->name, arch);
-    *path = arena_printf(arena, "%s/%s", folder, build.recipe->name);
+        return error_wrap(error, "cannot build %s for %s", build.program->name, arch);
+    *path = arena_printf(arena, "%s/%s", folder, build.program->name);
     return NULL;
 }

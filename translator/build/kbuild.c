@@ -72,11 +72,10 @@ static const char *const *make_arguments(struct arena *arena, struct target *tar
                                          const struct kbuild_request *request)
 {
     string_vec argv = {0};
-    /* Under "make check", the outer make's options and variables must not reach this one. */
-    argv_add(arena, &argv, ARGV("env", "-u", "MAKEFLAGS", "-u", "MAKELEVEL", "-u", "MFLAGS", "LC_ALL=C"));
+    argv_add_make(arena, &argv);
     argv_add(arena, &argv,
-             ARGV("make", "-s", "-C", target->build_tree, arena_printf(arena, "-j%u", processor_count()),
-                  arena_printf(arena, "M=%s", request->folder), arena_printf(arena, "ARCH=%s", target->arch),
+             ARGV("-C", target->build_tree, arena_printf(arena, "M=%s", request->folder),
+                  arena_printf(arena, "ARCH=%s", target->arch),
                   arena_printf(arena, "CROSS_COMPILE=%s", arch_tool_prefix(arch_named(target->arch))),
                   /* The loader needs no BTF, and making it needs pahole. */
                   "CONFIG_DEBUG_INFO_BTF_MODULES="));
