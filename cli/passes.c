@@ -96,6 +96,7 @@ static struct error *check(struct translation *t)
     struct sema_input input = {
         .goal = goal_of(t),
         .script = t->script,
+        .syntax = &t->syntax,
         .target = t->machine->target,
         .defines = options->defines,
         .globals = options->globals,

@@ -20,6 +20,8 @@ libpmtap_a_SOURCES += \
 	translator/probes/symbols.c \
 	translator/probes/symbols.h \
 	translator/probes/syscall.c \
+	translator/probes/syscall_variables.c \
+	translator/probes/syscall_variables.h \
 	translator/probes/timer.c \
 	translator/probes/trace.c \
 	translator/probes/variables.c \

@@ -26,9 +26,10 @@ enum place {
     PLACES_COLD = PLACES_ALONE | PLACE_TIMER | PLACE_PROCFS, /* on one CPU at a time */
 };
 
-/* A local that the site's handlers start with, and the script text that computes it. */
+/* A local that the site's handlers start with. */
 struct site_local {
-    const char *name, *code;
+    const char *name;
+    const struct node *value; /* a use of one of the library's macros, not yet expanded */
     bool is_argument;
 };
 

@@ -104,7 +104,8 @@ struct handler *handler_for(struct sema *sema, const struct probe_decl *probe, s
 /* False, after an error, once wildcards and aliases have multiplied the script past its limit. */
 bool expansion_spend(struct sema *sema, struct span span, size_t work);
 
-/* offers.c: the statements that give a handler those of the site's locals which it uses, and their tree. */
+/* site_locals.c: the statements that give a handler those of the site's locals which it uses, and their tree.
+ */
 const char *site_locals_wanted(struct sema *sema, const struct probe_decl *probe,
                                const struct derivation *derivation, const struct site *site);
 const struct node *site_locals_parse(struct sema *sema, const char *code);

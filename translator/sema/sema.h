@@ -3,6 +3,7 @@
 #pragma once
 
 #include "sema/program.h"
+#include "syntax/syntax.h"
 
 enum sema_goal {
     GOAL_PROGRAM,
@@ -16,7 +17,8 @@ struct sema_input {
     enum sema_goal goal;
     struct script *script;
     script_vec library;
-    const char *lacks; /* the text of tapsets/lacks.txt */
+    struct syntax_context *syntax; /* has the library's macros */
+    const char *lacks;             /* the text of tapsets/lacks.txt */
     struct target *target;
     struct debuginfo *debuginfo; /* the program refers to it */
     struct code_reader code_reader;

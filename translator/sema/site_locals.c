@@ -2,7 +2,7 @@
 /* The locals that a site offers, as an alias's prologue would. Only those that a handler names are computed.
  */
 #include "sema/passes.h"
-#include "syntax/syntax.h"
+#include "syntax/printer.h"
 
 #include <string.h>
 
@@ -54,9 +54,13 @@ const char *site_locals_wanted(struct sema *sema, const struct probe_decl *probe
                                const struct derivation *derivation, const struct site *site)
 {
     AUTO_STRBUF struct strbuf code = {0};
-    VEC_EACH(local, &site->locals)
-        if (is_wanted(sema, probe, derivation, site, local))
-            strbuf_printf(&code, "%s = %s;\n", local->name, local->code);
+    VEC_EACH(local, &site->locals) {
+        if (!is_wanted(sema, probe, derivation, site, local))
+            continue;
+        strbuf_printf(&code, "%s = ", local->name);
+        print_expression(&code, local->value);
+        strbuf_puts(&code, ";\n");
+    }
     return code.length ? arena_strdup(sema->arena, code.data) : "";
 }
 
@@ -67,7 +71,6 @@ const struct node *site_locals_parse(struct sema *sema, const char *code)
     const char *text = arena_printf(sema->arena, "probe never {\n%s}\n", code);
     struct source *source = source_new(sema->arena, "<the probe's variables>", text, strlen(text));
     source->is_library = source->is_shipped = true;
-    struct script *script =
-        parse_script(&(struct syntax_context){.arena = sema->arena, .diags = sema->diags}, source);
+    struct script *script = parse_script(sema->input->syntax, source);
     return script ? script->probes.items[0]->body : NULL;
 }

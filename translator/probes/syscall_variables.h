@@ -1,0 +1,8 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The locals and $variables of a system call's probe. */
+#pragma once
+
+#include "probes/probes.h"
+
+/* `call` and `words` are from its row in abi/syscall_table.h. */
+void syscall_add_variables(struct arena *arena, struct site *site, const char *call, const char *words);
