@@ -67,3 +67,8 @@ uninstall-hook:
 
 clean-local:
 	rm -rf man testsuite/results
+
+# A folder in EXTRA_DIST also brings along what was built in its namesake in the build folder.
+dist-hook:
+	find "$(distdir)" \( -name .deps -o -name .dirstamp -o -name '*.o' \) -prune -exec rm -rf {} +
+	cd "$(distdir)" && rm -f $(check_PROGRAMS)
