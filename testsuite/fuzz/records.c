@@ -16,10 +16,10 @@ enum {
 static struct manifest manifest;
 static int nowhere;
 
-/* In place of run/jobs.c, which would hand the input to a shell. */
-void jobs_add(struct jobs *jobs, struct output *output, const char *command)
+/* In place of loader/system_commands.c, which would hand the input to a shell. */
+void system_commands_add(struct system_commands *commands, struct output *output, const char *command)
 {
-    (void)jobs, (void)output, (void)command;
+    (void)commands, (void)output, (void)command;
 }
 
 int LLVMFuzzerInitialize(int *argc, char ***argv)
