@@ -57,45 +57,69 @@ struct pt_step {
 #define PT_MAX_ENTRY_DATA 3072
 #define PT_MAX_TRACEPOINT_ARGUMENTS 12
 
-enum pt_site_flag {
-    PT_SITE_OPTIONAL = 1, /* came from a wildcard or `?`: if the kernel refuses it, the run goes on */
-    PT_SITE_JIFFIES = 2,  /* the timer's figures are in jiffies, not nanoseconds */
-    PT_SITE_INSIDE = 4,   /* the kprobe is not at the entry of a call */
-    PT_SITE_WRITES = 8,   /* the procfs file is written, not read */
-    /* The compiler split the function: f goes on to f.part.0, and callers that inlined f's start call that.
+enum pt_function_site_flag {
+    PT_SITE_INSIDE = 1, /* it is not at the entry of a call */
+    /* The compiler split the function: f goes on to f.part.0, which callers that inlined f's start call. */
+    PT_SITE_PART = 2,
+    PT_SITE_HAS_PARTS = 4,
+};
+
+struct pt_function_site {
+    pt_u32 flags;
+    /*
+     * The address is symbol + offset. The symbol's name is unique in its module (in vmlinux: in the kernel),
+     * so one of several functions of one name is reached from a near symbol that is.
      */
-    PT_SITE_PART = 16,
-    PT_SITE_HAS_PARTS = 32,
+    pt_u32 offset;
+    const char *symbol;
+    pt_u32 shares_row; /* 0, or the number (from 1) of another site in the same function of the source */
+    pt_u32 max_active; /* .maxactive(N), or 0 */
+};
+
+struct pt_timer_site {
+    pt_u64 interval, randomize;
+    bool in_jiffies; /* and not in nanoseconds */
+};
+
+struct pt_tracepoint_site {
+    const char *name;
+    pt_u32 argument_count; /* words that it is sure to pass, PT_MAX_TRACEPOINT_ARGUMENTS at most */
+};
+
+struct pt_procfs_site {
+    const char *path;
+    pt_u32 mode, buffer_size; /* a size of 0 is MAXSTRINGLEN */
+    bool is_write;
 };
 
 /*
- * One place where probes fire. Every probe on one address shares a site, entry and return alike, and so one
- * kretprobe. Sites may share their arrays of steps.
+ * One place where probes fire. Every probe on one address shares a site, entry and return alike. Sites may
+ * share their arrays of steps.
  */
 struct pt_site {
-    pt_u32 family;
-    pt_u32 flags;
     const struct pt_step *steps, *return_steps; /* in script order */
     pt_u32 step_count, return_step_count;
-
-    const char *function; /* ppfunc() and probefunc(); null outside a function */
-    const char *module;   /* null in vmlinux */
-    /* The address is symbol + offset. The symbol's name is unique in its module (in vmlinux: in the kernel),
-     * so one of several functions of one name is reached from a near symbol that is. */
-    const char *symbol;
-    pt_u32 offset;
-    pt_u32 shares_row;      /* 0, or the number (from 1) of another site in the same function of the source */
-    pt_u32 max_active;      /* .maxactive(N), or 0 */
+    const char *function;   /* ppfunc() and probefunc(); null outside a function */
+    const char *module;     /* null in vmlinux */
     pt_u32 entry_data_size; /* a multiple of 8, at most PT_MAX_ENTRY_DATA */
+    bool is_optional;       /* came from a wildcard or `?`: if the kernel refuses it, the run goes on */
 
-    pt_u64 interval, randomize;
-    pt_u32 syscall; /* its row in abi/syscall_table.h */
-
-    const char *name; /* of a tracepoint, or the path of a procfs file */
-    pt_u32
-        argument_count; /* words that the tracepoint is sure to pass, PT_MAX_TRACEPOINT_ARGUMENTS at most */
-    pt_u32 mode, buffer_size; /* of the file; a size of 0 is MAXSTRINGLEN */
+    pt_u8 family; /* enum pt_family, which says which of these it has */
+    union {
+        struct pt_function_site text;
+        struct pt_timer_site timer;
+        pt_u32 syscall; /* its row in abi/syscall_table.h */
+        struct pt_tracepoint_site tracepoint;
+        struct pt_procfs_site procfs;
+    };
 };
+
+static inline const char *pt_site_name(const struct pt_site *site)
+{
+    if (site->family == PT_FAMILY_PROCFS)
+        return site->procfs.path;
+    return site->family == PT_FAMILY_TRACEPOINT ? site->tracepoint.name : "";
+}
 
 /* Its first word says whether the saving step finished. If not, the using step does nothing. */
 static inline pt_u64 *pt_entry_block(const struct pt_context *c)

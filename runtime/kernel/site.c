@@ -32,6 +32,7 @@ static struct pt_dispatch dispatch_for(const struct pt_step *steps, u32 count)
 static void init_site(struct pt_live_site *live, const struct pt_site *site, const bool *armed)
 {
     const u32 flags = flags_of(site->steps, site->step_count);
+    const u32 text_flags = site->family == PT_FAMILY_FUNCTION ? site->text.flags : 0;
     const bool measures = flags & PT_MEASURES,
                always_opens = flags_of(site->return_steps, site->return_step_count) & PT_USES_COST;
 
@@ -43,15 +44,15 @@ static void init_site(struct pt_live_site *live, const struct pt_site *site, con
         .call_size = measures || always_opens ? pt_call_size(pt_config.call_counters) : 0,
         .measures = measures,
         .is_selective = measures && (pt_script.flags & PT_MEASURES_ONLY_TARGET),
-        .is_part = site->flags & PT_SITE_PART,
-        .has_parts = site->flags & PT_SITE_HAS_PARTS,
+        .is_part = text_flags & PT_SITE_PART,
+        .has_parts = text_flags & PT_SITE_HAS_PARTS,
         .measures_all = (flags & PT_ONLY_MEASURES) && site->step_count == 1 && !site->steps->condition &&
-                        !(site->flags & PT_SITE_HAS_PARTS),
+                        !(text_flags & PT_SITE_HAS_PARTS),
         .always_opens = always_opens,
         .is_only_measured =
             !site->return_step_count && !(pt_config.flags & PT_RAW) && !pt_config.calls_to_log,
         .waits = flags & PT_WAITS,
-        .report.optional = !!(site->flags & PT_SITE_OPTIONAL),
+        .report.optional = site->is_optional,
         .report.measures = measures,
     };
 }
@@ -72,8 +73,11 @@ int pt_sites_create(void)
     for (u32 i = 0; i < pt_script.site_count; i++) {
         init_site(&pt_sites[i], &pt_script.sites[i], &pt_running);
         pt_sites[i].index = i;
-        pt_sites[i].row = (pt_script.sites[i].shares_row ?: i + 1) - 1;
+        pt_sites[i].row = i;
     }
+    EACH_SITE_OF(live, PT_FAMILY_FUNCTION)
+        if (live->site->text.shares_row)
+            live->row = live->site->text.shares_row - 1;
     return 0;
 }
 

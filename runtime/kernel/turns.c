@@ -30,8 +30,7 @@ static void open_turn(void)
     u32 number;
 
     cpumask_clear_cpu(raw_smp_processor_id(), &sleeping_cpus);
-    EACH_OTHER_WATCHING(other, number)
-    {
+    EACH_OTHER_WATCHING(other, number) {
         u32 *missing = &other->account.end.missing;
 
         if (*missing && turn_cpu == raw_smp_processor_id())
@@ -64,8 +63,7 @@ static void close_turn(void)
 
     cpumask_set_cpu(raw_smp_processor_id(), &sleeping_cpus);
     pt_counters_read(raw_cpu_read(pt_cpus), &turn_end);
-    EACH_OTHER_WATCHING(other, number)
-    {
+    EACH_OTHER_WATCHING(other, number) {
         if (other->account.end.missing == TURN_IS_OPEN && !other->busy && turn_cpu == raw_smp_processor_id())
             discount_turn(other);
         else

@@ -34,7 +34,7 @@ pt_s64 pt_argument(struct pt_context *c, pt_u32 where, pt_s64 number)
         return pt_tracepoint_argument(c, where, number - 1);
     if (site->family == PT_FAMILY_SYSCALL && number >= 1 && number <= PT_SYSCALL_ARGUMENTS)
         return c->arguments[number - 1];
-    if (site->family != PT_FAMILY_FUNCTION || (site->flags & PT_SITE_INSIDE) || pt_is_at_return(c)) {
+    if (site->family != PT_FAMILY_FUNCTION || (site->text.flags & PT_SITE_INSIDE) || pt_is_at_return(c)) {
         pt_fail(c, where, "arguments can be read by number only at a function's entry, or inside @entry");
         return 0;
     }

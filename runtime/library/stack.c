@@ -26,7 +26,7 @@ static u32 walk_from_registers(const struct pt_context *c, unsigned long *stack)
 {
     struct pt_regs *registers = c->registers;
     bool is_kprobe = c->site->family == PT_FAMILY_FUNCTION, at_return = pt_is_at_return(c);
-    bool at_entry = is_kprobe && !at_return && !(c->site->flags & PT_SITE_INSIDE);
+    bool at_entry = is_kprobe && !at_return && !(c->site->text.flags & PT_SITE_INSIDE);
     u32 depth = c->site->family == PT_FAMILY_PERF ? pt_sample_stack(stack, PT_MAX_STACK_DEPTH) : 0;
 
     if (depth)

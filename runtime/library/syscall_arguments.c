@@ -23,13 +23,13 @@ enum {
 /* Each name of the list ends in a space. */
 static bool is_call(const struct pt_context *c, const char *names)
 {
-    return pt_kind_is_among(pt_syscalls[c->site->syscall].name, names);
+    return pt_kind_is_among(pt_probed_syscall(c)->name, names);
 }
 
 /* False past the last argument. */
 static bool kind_of_argument(const struct pt_context *c, u32 index, char kind[KIND_SIZE])
 {
-    const char *word = c->site->family == PT_FAMILY_SYSCALL ? pt_syscalls[c->site->syscall].words : "";
+    const char *word = c->site->family == PT_FAMILY_SYSCALL ? pt_probed_syscall(c)->words : "";
 
     while (index--) {
         word += strcspn(word, " ");

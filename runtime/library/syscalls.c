@@ -3,6 +3,7 @@
 #include "library/syscalls.h"
 
 #include "abi/script.h"
+#include "library/constants.h"
 #include "portable/format.h"
 
 #include <linux/kernel.h>
@@ -21,10 +22,15 @@ static bool is_real(s64 number)
     return number >= 0 && number < PT_SYSCALL_UNKNOWN;
 }
 
+const struct pt_syscall *pt_probed_syscall(const struct pt_context *c)
+{
+    return &pt_syscalls[c->site && c->site->family == PT_FAMILY_SYSCALL ? c->site->syscall : 0];
+}
+
 static const struct pt_syscall *find_by_number(const struct pt_context *c, s64 number)
 {
     /* It is nearly always the probed one. */
-    const struct pt_syscall *probed = &pt_syscalls[c->site ? c->site->syscall : 0];
+    const struct pt_syscall *probed = pt_probed_syscall(c);
 
     if (probed->number == number)
         return probed;
@@ -58,7 +64,7 @@ pt_s64 pt_syscall_number(const char *name)
 
 pt_s64 pt_syscall_result_format(struct pt_context *c)
 {
-    const char *result = strchr(pt_syscalls[c->site->syscall].words, '=');
+    const char *result = strchr(pt_probed_syscall(c)->words, '=');
 
     return !result ? 1 : result[1] == 'h' ? 2 : 3;
 }

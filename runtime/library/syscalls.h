@@ -2,6 +2,7 @@
 /* This architecture's view of abi/syscall_table.h, in the table's order. */
 #pragma once
 
+#include "abi/context.h"
 #include "abi/syscalls.h"
 
 struct pt_syscall {
@@ -12,3 +13,6 @@ struct pt_syscall {
 
 extern const struct pt_syscall pt_syscalls[];
 extern const unsigned int pt_syscall_count;
+
+/* The table's first row in a probe of another family. */
+const struct pt_syscall *pt_probed_syscall(const struct pt_context *c);

@@ -62,7 +62,7 @@ static struct text *text_new(size_t size)
 static struct pt_live_site *site_of(const char *path, bool writes)
 {
     EACH_SITE_OF(live, PT_FAMILY_PROCFS)
-        if (!!(live->site->flags & PT_SITE_WRITES) == writes && strcmp(live->site->name, path) == 0)
+        if (live->site->procfs.is_write == writes && strcmp(live->site->procfs.path, path) == 0)
             return live;
     return NULL;
 }
@@ -91,7 +91,7 @@ static int on_open(struct inode *inode, struct file *file)
         return 0;
     if (!reader)
         return -EACCES;
-    file->private_data = text_new(reader->site->buffer_size ?: pt_script.limits.string_size);
+    file->private_data = text_new(reader->site->procfs.buffer_size ?: pt_script.limits.string_size);
     return file->private_data ? 0 : -ENOMEM;
 }
 
@@ -165,14 +165,14 @@ static int make_own_folder(void)
 static bool is_made(const struct pt_live_site *this, size_t length)
 {
     EACH_SITE_OF(live, PT_FAMILY_PROCFS)
-        if (live < this && strncmp(live->site->name, this->site->name, length) == 0)
+        if (live < this && strncmp(live->site->procfs.path, this->site->procfs.path, length) == 0)
             return true;
     return false;
 }
 
 static int make_folders(const struct pt_live_site *live)
 {
-    const char *path = live->site->name;
+    const char *path = live->site->procfs.path;
 
     for (const char *slash = strchr(path, '/'); slash; slash = strchr(slash + 1, '/')) {
         char *name = kstrndup(path, slash - path, GFP_KERNEL);
@@ -188,8 +188,8 @@ static int make_folders(const struct pt_live_site *live)
 static int make_file(const struct pt_live_site *live)
 {
     const struct pt_site *site = live->site;
-    const struct pt_live_site *other = site_of(site->name, !(site->flags & PT_SITE_WRITES));
-    umode_t mode = S_IFREG | site->mode | (other ? other->site->mode : 0);
+    const struct pt_live_site *other = site_of(site->procfs.path, !site->procfs.is_write);
+    umode_t mode = S_IFREG | site->procfs.mode | (other ? other->site->procfs.mode : 0);
     int error = folder ? 0 : make_own_folder();
 
     if (error || (other && other < live))
@@ -198,7 +198,8 @@ static int make_file(const struct pt_live_site *live)
     if (mode == S_IFREG)
         mode |= S_IXUSR;
     return make_folders(live)
-               ?: proc_create_data(site->name, mode, folder, &procfs_operations, (void *)site->name)
+               ?: proc_create_data(site->procfs.path, mode, folder, &procfs_operations,
+                                   (void *)site->procfs.path)
                   ? 0
                   : -ENOMEM;
 }

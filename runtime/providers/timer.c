@@ -26,13 +26,13 @@ static atomic_t any_timer_due;
 static ktime_t next_interval(struct timer *timer)
 {
     const struct pt_site *site = timer->live->site;
-    u64 interval = site->interval;
+    u64 interval = site->timer.interval;
 
-    if (site->randomize) {
+    if (site->timer.randomize) {
         timer->seed = pt_hash_number(timer->seed, ktime_get_mono_fast_ns());
-        interval += mul_u64_u64_shr(timer->seed, 2 * site->randomize + 1, 64) - site->randomize;
+        interval += mul_u64_u64_shr(timer->seed, 2 * site->timer.randomize + 1, 64) - site->timer.randomize;
     }
-    if (site->flags & PT_SITE_JIFFIES)
+    if (site->timer.in_jiffies)
         interval = min_t(u64, interval, KTIME_MAX / TICK_NSEC) * TICK_NSEC;
     return clamp_t(s64, interval, MIN_INTERVAL_NS, KTIME_MAX / 2);
 }

@@ -22,7 +22,7 @@ static bool started;
 static noinline void run_event(struct pt_cpu *cpu, struct pt_live_site *live, unsigned long flags,
                                va_list *list)
 {
-    const u32 count = live->site->argument_count;
+    const u32 count = live->site->tracepoint.argument_count;
     s64 arguments[PT_MAX_TRACEPOINT_ARGUMENTS];
 
     pt_hit_advance_callback(cpu, cpu->traps.tracepoints[max(count, 1U) - 1], flags);
@@ -84,11 +84,11 @@ static int calibrate_tracepoints(void)
     int error = 0;
 
     EACH_SITE_OF(live, PT_FAMILY_TRACEPOINT) {
-        const u32 count = max(live->site->argument_count, 1U);
+        const u32 count = max(live->site->tracepoint.argument_count, 1U);
 
         if (error || !pt_config.call_counters || __test_and_set_bit(count, &tried))
             continue;
-        idle_site.argument_count = count;
+        idle_site.tracepoint.argument_count = count;
         pt_site_init_own(&idle, &idle_site);
         error = pt_calibrate_callback(event_dummies[count - 1], on_event, &idle, PT_TRACEPOINT);
     }
@@ -117,7 +117,7 @@ static bool is_in(const struct pt_site *site, const struct module *module)
 static void match_sites(struct tracepoint *tracepoint, void *module)
 {
     EACH_SITE_OF(live, PT_FAMILY_TRACEPOINT) {
-        if (!is_in(live->site, module) || strcmp(live->site->name, tracepoint->name) != 0)
+        if (!is_in(live->site, module) || strcmp(live->site->tracepoint.name, tracepoint->name) != 0)
             continue;
         hooks[live->index].tracepoint = tracepoint;
         if (module)

@@ -64,11 +64,11 @@ static struct manifest_site describe_site(struct emitter *e, const struct attach
     const struct site *site = attachment->site;
     return (struct manifest_site){
         .point = site->point,
-        .function = site->source_name ?: site->function ?: "",
+        .function = site_text(site)->source_name ?: site->function ?: "",
         .module = site->module ? site->module : "kernel",
         .location = location_of(e, attachment->span),
         .shares_row = attachment->shares_row,
-        .unmeasured_inlines = site->inlined_copies,
+        .unmeasured_inlines = site_text(site)->inlined_copies,
     };
 }
 
@@ -77,10 +77,10 @@ static struct manifest_sampler describe_sampler(const struct attachment *attachm
     const struct site *site = attachment->site;
     struct manifest_sampler sampler = {
         .event = describe_event(
-            &(struct program_event){site->counter, site->event_is_default ? EVENT_BY_DEFAULT : 0}),
+            &(struct program_event){site->perf.event, site->perf.event_is_default ? EVENT_BY_DEFAULT : 0}),
         .site = (uint32_t)index,
-        .is_frequency = site->rate_is_frequency,
-        .rate = site->sample_rate,
+        .is_frequency = site->perf.rate_is_frequency,
+        .rate = site->perf.sample_rate,
     };
     VEC_EACH(step, &attachment->steps)
         sampler.fields |= step->handler->effects / EFFECT_SAMPLE_FIELDS;

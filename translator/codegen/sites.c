@@ -77,28 +77,45 @@ static const char *write_steps(struct emitter *e, struct strbuf *out, struct tab
     return name;
 }
 
-static void write_site_details(struct emitter *e, struct strbuf *row, const struct attachment *attachment)
+static void write_function_site(struct emitter *e, struct strbuf *row, const struct attachment *attachment)
+{
+    const struct function_site *text = &attachment->site->text;
+    const unsigned flags = (attachment->site->place == PLACE_INSIDE ? PT_SITE_INSIDE : 0) |
+                           (text->is_part ? PT_SITE_PART : 0) |
+                           (attachment->has_parts ? PT_SITE_HAS_PARTS : 0);
+    strbuf_printf(
+        row, ".text = {.flags = %u, .symbol = %s, .offset = %u, .shares_row = %u, .max_active = %u}", flags,
+        string_text(e, text->symbol), text->offset, attachment->shares_row, attachment->max_active);
+}
+
+/* The member of struct pt_site's union. */
+static void write_family_part(struct emitter *e, struct strbuf *row, const struct attachment *attachment)
 {
     const struct site *site = attachment->site;
-    if (site->function)
+    switch (site->family) {
+    case PT_FAMILY_FUNCTION:
+        write_function_site(e, row, attachment);
+        break;
+    case PT_FAMILY_SYSCALL:
+        strbuf_printf(row, ".syscall = %u", site->syscall);
+        break;
+    case PT_FAMILY_TIMER:
         strbuf_printf(row,
-                      ",\n     .function = %s, .module = %s, .symbol = %s, .offset = %u, .max_active = %u, "
-                      ".entry_data_size = %u",
-                      value_text(e, site->function), string_text(e, site->module),
-                      string_text(e, site->symbol), site->offset, attachment->max_active,
-                      attachment->entry_data_size);
-    if (attachment->shares_row)
-        strbuf_printf(row, ", .shares_row = %u", attachment->shares_row);
-    if (site->name)
-        strbuf_printf(
-            row, ",\n     .name = %s, .module = %s, .argument_count = %u, .mode = %#o, .buffer_size = %u",
-            string_text(e, site->name), string_text(e, site->module), attachment->argument_count, site->mode,
-            site->buffer_size);
-    if (site->family == PT_FAMILY_SYSCALL)
-        strbuf_printf(row, ", .syscall = %u", site->syscall);
-    if (site->interval)
-        strbuf_printf(row, ",\n     .interval = %" PRIu64 "ULL, .randomize = %" PRIu64 "ULL", site->interval,
-                      site->randomize);
+                      ".timer = {.interval = %" PRIu64 "ULL, .randomize = %" PRIu64 "ULL, .in_jiffies = %d}",
+                      site->timer.interval, site->timer.randomize, site->timer.in_jiffies);
+        break;
+    case PT_FAMILY_TRACEPOINT:
+        strbuf_printf(row, ".tracepoint = {.name = %s, .argument_count = %u}",
+                      string_text(e, site->tracepoint.name), attachment->argument_count);
+        break;
+    case PT_FAMILY_PROCFS:
+        strbuf_printf(row, ".procfs = {.path = %s, .mode = %#o, .buffer_size = %u, .is_write = %d}",
+                      string_text(e, site->procfs.path), site->procfs.mode, site->procfs.buffer_size,
+                      site->procfs.is_write);
+        break;
+    default:
+        break;
+    }
 }
 
 void write_sites(struct emitter *e, struct strbuf *out)
@@ -113,18 +130,15 @@ void write_sites(struct emitter *e, struct strbuf *out)
         const struct attachment *attachment = *each;
         const char *steps = write_steps(e, out, &written, &attachment->steps);
         const char *return_steps = write_steps(e, out, &written, &attachment->return_steps);
-        unsigned flags = (attachment->optional ? PT_SITE_OPTIONAL : 0) |
-                         (attachment->site->in_jiffies ? PT_SITE_JIFFIES : 0) |
-                         (attachment->site->place == PLACE_INSIDE ? PT_SITE_INSIDE : 0) |
-                         (attachment->site->is_write ? PT_SITE_WRITES : 0) |
-                         (attachment->site->is_part ? PT_SITE_PART : 0) |
-                         (attachment->has_parts ? PT_SITE_HAS_PARTS : 0);
+        const struct site *site = attachment->site;
+        strbuf_printf(&rows, "    {.family = %u, .is_optional = %d, .entry_data_size = %u,\n", site->family,
+                      attachment->optional, attachment->entry_data_size);
         strbuf_printf(&rows,
-                      "    {.family = %u, .flags = %u, .steps = %s, .step_count = %zu, .return_steps = %s, "
-                      ".return_step_count = %zu",
-                      attachment->site->family, flags, steps, attachment->steps.count, return_steps,
-                      attachment->return_steps.count);
-        write_site_details(e, &rows, attachment);
+                      "     .steps = %s, .step_count = %zu, .return_steps = %s, .return_step_count = %zu,\n",
+                      steps, attachment->steps.count, return_steps, attachment->return_steps.count);
+        strbuf_printf(&rows, "     .function = %s, .module = %s, ",
+                      site->function ? value_text(e, site->function) : "0", string_text(e, site->module));
+        write_family_part(e, &rows, attachment);
         strbuf_puts(&rows, "},\n");
     }
     if (rows.length)

@@ -83,3 +83,9 @@ bool resolver_check(struct probe_resolver *resolver, struct error *error)
         resolver->failure = error;
     return !error;
 }
+
+const struct function_site *site_text(const struct site *site)
+{
+    static const struct function_site none;
+    return site->family == PT_FAMILY_FUNCTION ? &site->text : &none;
+}

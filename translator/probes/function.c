@@ -87,11 +87,11 @@ static void consider(struct search *search, const struct symbol *symbol)
         return;
     site->point =
         search_point(search, search->pattern.file ? search_source_name(search, &own, own.line) : name, NULL);
-    site->inlined_copies = copies;
+    site->text.inlined_copies = copies;
     if (!by_full_name && site->place != PLACE_INSIDE) {
-        site->origin = origin->kernel;
-        site->source_name = symbol->source_name;
-        site->is_part = stands_in;
+        site->text.origin = origin->kernel;
+        site->text.source_name = symbol->source_name;
+        site->text.is_part = stands_in;
     }
     if (stands_in && origin->role == SYMBOL_PART && !search->lone_parts++)
         search->first_lone_part = name;

@@ -66,9 +66,9 @@ static void add_sampler(const struct probe_request *request, struct event_spec e
         return;
     }
     struct site *site = request_add_site(request, PLACE_SAMPLE, PT_FAMILY_PERF);
-    site->counter = event;
-    site->sample_rate = (uint64_t)rate;
-    site->rate_is_frequency = is_frequency;
+    site->perf.event = event;
+    site->perf.sample_rate = (uint64_t)rate;
+    site->perf.rate_is_frequency = is_frequency;
 }
 
 static void add_event(const struct probe_request *request, struct event_spec event)
@@ -77,9 +77,9 @@ static void add_event(const struct probe_request *request, struct event_spec eve
         add_sampler(request, event);
         return;
     }
-    struct site *site = request_add_site(request, PLACE_NEVER, PT_FAMILY_COUNT);
-    site->counter_name = request_component(request, "counter")->argument->text;
-    site->counter = event;
+    struct site *site = request_add_site(request, PLACE_NEVER, PT_FAMILY_PERF);
+    site->perf.counter_name = request_component(request, "counter")->argument->text;
+    site->perf.event = event;
 }
 
 static void add_named_event(const struct probe_request *request, const char *name)
@@ -139,7 +139,7 @@ static void resolve_default(const struct probe_request *request)
     size_t before = request->sites->count;
     add_named_event(request, "cycles");
     if (request->sites->count > before)
-        request->sites->items[before]->event_is_default = true;
+        request->sites->items[before]->perf.event_is_default = true;
 }
 
 // clang-format off

@@ -46,10 +46,10 @@ static struct site *place(struct search *search, const struct symbol *symbol, ui
     site->from_wildcard = search->is_wide || search->module_is_glob;
     site->function = kernel->name;
     site->module = kernel->module;
-    site->symbol = anchor->kernel->name;
-    site->offset = (uint32_t)(kernel->address - anchor->kernel->address) + offset;
-    site->max_active = search->max_active;
-    site->rank = symbol_rank(search->index, symbol, &site->namesakes);
+    site->text.symbol = anchor->kernel->name;
+    site->text.offset = (uint32_t)(kernel->address - anchor->kernel->address) + offset;
+    site->text.max_active = search->max_active;
+    site->text.rank = symbol_rank(search->index, symbol, &site->text.namesakes);
     /* One function may have several names, and must still count once. */
     if (search->index->is_loaded && kernel->address)
         site->identity = arena_printf(search->resolver->arena, "function %" PRIx64, kernel->address);
@@ -105,7 +105,7 @@ struct site *place_inside(struct search *search, const struct instance *instance
     if (!site)
         return NULL;
     struct site_code code = {search->dwarf, *instance, address, is_entry, host->kernel->name, offset};
-    site->code = arena_copy(arena, &code, sizeof(code));
+    site->text.code = arena_copy(arena, &code, sizeof(code));
     site->function = instance->name;
     /* Places that share an address are still apart: each has its own function and variables. */
     site->identity = arena_printf(arena, "%s+%u in %" PRIx64, site->identity, offset, instance->entry_offset);

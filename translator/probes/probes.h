@@ -33,50 +33,72 @@ struct site_local {
     bool is_argument;
 };
 
-struct site {
-    const char *point; /* as pp() and -l give it */
-    enum place place;
-    enum pt_family family;
-    /* Sites with the same identity are one attachment in the kernel, whether at entry or at return. */
-    const char *identity;
-    /* Sites of one probe share a compiled handler when they agree on this, and on the $variables that it
-     * uses. */
-    const char *variant;
-    bool from_wildcard;
-
-    int64_t sequence; /* begin, end and error */
-
-    uint64_t interval, randomize; /* timers */
-    bool in_jiffies;
-
-    const char *function, *module; /* functions; see struct pt_site */
-    const char *symbol;
+/* A place in the kernel's code: a function's entry or return, a statement, or an inlined copy. */
+struct function_site {
+    const char *symbol; /* see struct pt_function_site */
     uint32_t offset, max_active;
-    /* The copies and parts of one function have one origin, and one row. NULL for one that was named in full.
-     */
+    /* A function's copies and parts have one origin, and one row. NULL for one that was named in full. */
     const struct kernel_symbol *origin;
     const char *source_name;
     bool is_part;
-    uint32_t rank, namesakes;       /* see symbol_rank */
-    uint32_t inlined_copies;        /* of the function, which this site does not see */
-    const struct site_code *code;   /* inside a function; see probes/variables.h */
-    const struct formula *guard;    /* the handler runs only where this is not 0 */
-    const struct site_frame *frame; /* see probes/variables.h */
-    const char *variable_list;      /* for -L */
+    uint32_t rank, namesakes;     /* see symbol_rank */
+    uint32_t inlined_copies;      /* of the function, which this site does not see */
+    const struct site_code *code; /* inside a function; see probes/variables.h */
+    const struct formula *guard;  /* the handler runs only where this is not 0 */
+};
 
-    const char *name, *system; /* of a tracepoint; or the path of a procfs file */
-    uint32_t argument_count;   /* 0 until its frame is read */
+struct timer_site {
+    uint64_t interval, randomize;
+    bool in_jiffies;
+};
+
+struct tracepoint_site {
+    const char *name, *system;
+    uint32_t argument_count; /* 0 until its frame is read */
+};
+
+struct procfs_site {
+    const char *path;
     uint32_t mode, buffer_size;
     bool is_write;
+};
 
-    uint32_t syscall; /* its row in abi/syscall_table.h */
-    VEC(struct site_local) locals;
-
-    const char *counter_name;  /* perf.*.counter("name") */
-    struct event_spec counter; /* of that, or of a sampling probe */
+struct perf_site {
+    struct event_spec event;
+    const char *counter_name; /* of perf.*.counter("name"), which never fires; NULL for a sampler */
     uint64_t sample_rate;
     bool rate_is_frequency, event_is_default;
 };
+
+struct site {
+    const char *point; /* as pp() and -l give it */
+    enum place place;
+    /* Sites with the same identity are one attachment in the kernel, whether at entry or at return. */
+    const char *identity;
+    /* Sites of one probe share a compiled handler if they agree on this, and on the $variables it uses. */
+    const char *variant;
+    bool from_wildcard;
+
+    /* What a handler may ask of any site. Each is NULL or empty where it has no meaning. */
+    const char *function, *module;
+    const struct site_frame *frame; /* see probes/variables.h */
+    const char *variable_list;      /* for -L */
+    VEC(struct site_local) locals;
+
+    enum pt_family family; /* says which of these it has */
+    union {
+        int64_t sequence; /* begin, end and error */
+        struct timer_site timer;
+        struct function_site text;
+        uint32_t syscall; /* its row in abi/syscall_table.h */
+        struct tracepoint_site tracepoint;
+        struct procfs_site procfs;
+        struct perf_site perf;
+    };
+};
+
+/* All zero for a site of another family. */
+const struct function_site *site_text(const struct site *site);
 
 typedef VEC(struct site *) site_vec;
 

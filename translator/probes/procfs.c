@@ -36,9 +36,9 @@ static bool check_path(struct probe_resolver *resolver, const char *path, struct
         return false;
     }
     VEC_EACH(other, &resolver->procfs_sites) {
-        if (is_folder_of(path, (*other)->name) || is_folder_of((*other)->name, path)) {
+        if (is_folder_of(path, (*other)->procfs.path) || is_folder_of((*other)->procfs.path, path)) {
             diag_error(resolver->diags, span, D_POINT_ARGUMENT, "\"%s\" and \"%s\" cannot both be files",
-                       path, (*other)->name);
+                       path, (*other)->procfs.path);
             return false;
         }
     }
@@ -51,10 +51,10 @@ static void share_file(struct probe_resolver *resolver, struct site *site)
     VEC_EACH(other, &resolver->procfs_sites) {
         if (strcmp((*other)->identity, site->identity) != 0)
             continue;
-        site->mode = (*other)->mode &= site->mode;
-        if (site->buffer_size > (*other)->buffer_size)
-            (*other)->buffer_size = site->buffer_size;
-        site->buffer_size = (*other)->buffer_size;
+        site->procfs.mode = (*other)->procfs.mode &= site->procfs.mode;
+        if (site->procfs.buffer_size > (*other)->procfs.buffer_size)
+            (*other)->procfs.buffer_size = site->procfs.buffer_size;
+        site->procfs.buffer_size = (*other)->procfs.buffer_size;
     }
     VEC_PUSH_IN(resolver->arena, &resolver->procfs_sites, site);
 }
@@ -76,12 +76,12 @@ static void resolve_file(const struct probe_request *request)
         diag_fix(request->resolver->diags, "root can open it to them with chmod, once the script runs");
     }
     struct site *site = request_add_site(request, PLACE_PROCFS, PT_FAMILY_PROCFS);
-    site->name = name;
-    site->is_write = request->detail == WRITE_BITS;
-    site->variant = site->is_write ? "procfs write" : "procfs read";
+    site->procfs.path = name;
+    site->procfs.is_write = request->detail == WRITE_BITS;
+    site->variant = site->procfs.is_write ? "procfs write" : "procfs read";
     site->identity = arena_printf(request->resolver->arena, "%s %s", site->variant, name);
-    site->mode = (uint32_t)(request->detail & ~mask & ~OTHERS_BITS);
-    site->buffer_size = (uint32_t)size;
+    site->procfs.mode = (uint32_t)(request->detail & ~mask & ~OTHERS_BITS);
+    site->procfs.buffer_size = (uint32_t)size;
     share_file(request->resolver, site);
 }
 

@@ -158,7 +158,7 @@ static size_t add_called(struct search *search, const struct instance *caller, c
         matches++;
         if (site) {
             site->point = search_point(search, search_source_name(search, caller, caller->line), name);
-            site->guard = guard;
+            site->text.guard = guard;
         }
     }
     return matches;

@@ -18,9 +18,9 @@ static void add_timer(const struct probe_request *request, int64_t interval, int
                       bool in_jiffies)
 {
     struct site *site = request_add_site(request, PLACE_TIMER, PT_FAMILY_TIMER);
-    site->interval = (uint64_t)interval;
-    site->randomize = (uint64_t)randomize;
-    site->in_jiffies = in_jiffies;
+    site->timer.interval = (uint64_t)interval;
+    site->timer.randomize = (uint64_t)randomize;
+    site->timer.in_jiffies = in_jiffies;
     site->identity = arena_printf(request->resolver->arena, "timer %" PRId64 " %" PRId64 " %d", interval,
                                   randomize, in_jiffies);
 }

@@ -97,8 +97,8 @@ static void add_tracepoint(const struct tracepoint_search *search, const struct 
     site->identity = arena_printf(arena, "tracepoint %s", tracepoint->name);
     site->variant = "tracepoint";
     site->from_wildcard = is_glob(search->name);
-    site->name = tracepoint->name;
-    site->system = system;
+    site->tracepoint.name = tracepoint->name;
+    site->tracepoint.system = system;
     site->module = tracepoint->module;
     if (search->request->resolver->needs_calls)
         site_frame(search->request->resolver, site);

@@ -13,7 +13,7 @@ static void lack_frame(struct probe_resolver *resolver, const struct site *site,
     frame->miss = (struct probe_miss){
         D_NEEDS_DWARF,
         .message = arena_printf(resolver->arena, "the variables of %s need DWARF: %s",
-                                site->function ? site->function : site->name, reason),
+                                site->function ? site->function : site->tracepoint.name, reason),
         .fix = debuginfo_dwarf_advice(resolver->debuginfo, site->module),
     };
 }
@@ -86,7 +86,7 @@ static void read_from_prototype(struct probe_resolver *resolver, const struct si
         lack_frame(resolver, site, frame, "the compiler made this copy, and may have changed its arguments");
         return;
     }
-    if (site->namesakes > 1) {
+    if (site->text.namesakes > 1) {
         lack_frame(resolver, site, frame, "BTF cannot tell apart the functions of this name");
         return;
     }
@@ -116,8 +116,8 @@ static bool find_code(struct probe_resolver *resolver, const struct site *site, 
     VEC_EACH(instance, &instances) {
         struct code_position at;
         if (instance->is_inlined || !code_position_of(file, instance->address, name, &at) ||
-            strcmp(at.symbol, site->function) != 0 || at.rank != site->rank ||
-            at.namesakes != site->namesakes)
+            strcmp(at.symbol, site->function) != 0 || at.rank != site->text.rank ||
+            at.namesakes != site->text.namesakes)
             continue;
         *code = (struct site_code){file, *instance, instance->address, true, .host = site->function};
         return true;
@@ -135,8 +135,8 @@ static bool read_from_dwarf(struct probe_resolver *resolver, const struct site *
                             struct site_frame *frame, enum dwarf_need need)
 {
     struct site_code code;
-    if (site->code)
-        code = *site->code;
+    if (site->text.code)
+        code = *site->text.code;
     else if (!find_code(resolver, site, need, &code))
         return false;
     bool is_called = !code.instance.is_inlined && code.address == code.instance.address;
@@ -162,7 +162,7 @@ static void read_function(struct probe_resolver *resolver, const struct site *si
 {
     if (read_from_dwarf(resolver, site, frame, DWARF_IF_INSTALLED))
         return;
-    if (site->code) {
+    if (site->text.code) {
         lack_frame(resolver, site, frame, "its description cannot be read");
         return;
     }
@@ -175,8 +175,8 @@ static void read_function(struct probe_resolver *resolver, const struct site *si
 static void read_tracepoint(struct probe_resolver *resolver, struct site *site, struct site_frame *frame)
 {
     struct arena *arena = resolver->arena;
-    const struct ctype *prototype =
-        find_prototype(resolver, site, frame, arena_printf(arena, TRACEPOINT_CALLER "%s", site->name));
+    const struct ctype *prototype = find_prototype(
+        resolver, site, frame, arena_printf(arena, TRACEPOINT_CALLER "%s", site->tracepoint.name));
     bool is_word_each = true;
     for (size_t i = 1; prototype && i < ctype_members(prototype)->count; i++) {
         const struct cmember *argument = &ctype_members(prototype)->items[i];
@@ -184,7 +184,7 @@ static void read_tracepoint(struct probe_resolver *resolver, struct site *site, 
                                      argument->type, .is_parameter = true};
         uint64_t size = ctype_size(argument->type);
         is_word_each &= size && size <= sizeof(uint64_t) && i <= PT_MAX_TRACEPOINT_ARGUMENTS;
-        site->argument_count += is_word_each;
+        site->tracepoint.argument_count += is_word_each;
         if (is_word_each)
             variable.location = location_whole(
                 arena, PIECE_VALUE,
@@ -204,7 +204,7 @@ const struct site_frame *site_frame(struct probe_resolver *resolver, const struc
     struct site_frame *frame = ARENA_NEW(resolver->arena, struct site_frame);
     if (site->family == PT_FAMILY_TRACEPOINT)
         read_tracepoint(resolver, cache, frame);
-    else if (site->function)
+    else if (site->family == PT_FAMILY_FUNCTION)
         read_function(resolver, site, frame);
     else
         frame->has_locals = true;

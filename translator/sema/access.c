@@ -166,7 +166,7 @@ static struct node *lower_change(const struct specialiser *specialiser, struct n
         return object_refuse(sema, place->span, D_GURU,
                              "changing the kernel's variables needs guru mode, which is not supported")
             .refused;
-    if (specialiser->site->is_write || node->kind != NODE_ASSIGN ||
+    if (specialiser->site->procfs.is_write || node->kind != NODE_ASSIGN ||
         (node->op != OP_NONE && node->op != OP_CONCATENATE))
         return object_refuse(sema, node->span, D_NOT_ASSIGNABLE,
                              "$value is set only with '=' or '.=', and only in a procfs read probe")
@@ -224,9 +224,9 @@ struct node *access_guard(const struct specialiser *specialiser, struct node *bo
 {
     struct sema *sema = specialiser->sema;
     const struct site *site = specialiser->site;
-    if (!site || !site->guard)
+    if (!site || !site_text(site)->guard)
         return body;
-    struct node *test = build_formula(sema, body->span, site->guard);
+    struct node *test = build_formula(sema, body->span, site_text(site)->guard);
     if (site->place == PLACE_RETURN)
         test = BUILD_CALL(sema, body->span, "@entry", test);
     return NODE_NEW(sema->arena, NODE_BLOCK, body->span,

@@ -88,7 +88,7 @@ static const struct builtin builtins[] = {
     {"__or_else", TYPE_UNKNOWN, "??", .form = FORM_OR_ELSE},
     {"__entry_fault", TYPE_LONG, "", "(pt_fail(c, $w, \"read fault at the function's entry\"), 0)",
      .can_stop = true},
-    {"__site_name", TYPE_STRING, "", .code = "pt_string_copy(c, $w, $o, c->site->name ?: \"\")"},
+    {"__site_name", TYPE_STRING, "", .code = "pt_string_copy(c, $w, $o, pt_site_name(c->site))"},
     {"__procfs_value", TYPE_STRING, "", "pt_procfs_value(c, $w, $o)", .can_stop = true},
     {"__procfs_set", TYPE_VOID, "s", "pt_procfs_put(c, $w, $1, 0)", .can_stop = true},
     {"__procfs_append", TYPE_VOID, "s", "pt_procfs_put(c, $w, $1, 1)", .can_stop = true},

@@ -51,15 +51,15 @@ static bool find_counter(struct sema *sema, const struct node *name, struct even
     struct speller speller = speller_start(name->text);
     const struct step *found = NULL;
     VEC_EACH(step, &sema->program->steps) {
-        if (!step->site->counter_name)
+        if (step->site->family != PT_FAMILY_PERF || !step->site->perf.counter_name)
             continue;
-        speller_consider(&speller, step->site->counter_name);
-        if (strcmp(step->site->counter_name, name->text) != 0)
+        speller_consider(&speller, step->site->perf.counter_name);
+        if (strcmp(step->site->perf.counter_name, name->text) != 0)
             continue;
         if (found)
             diag_error(sema->diags, step->span, D_DUPLICATE, "two counters are named \"%s\"", name->text);
         found = step;
-        *spec = step->site->counter;
+        *spec = step->site->perf.event;
     }
     if (found)
         return true;

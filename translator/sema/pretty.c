@@ -266,7 +266,7 @@ struct node *pretty_group(const struct specialiser *specialiser, const struct no
     if (site && site->family == PT_FAMILY_TRACEPOINT && strcmp(name->text, "$$name") == 0)
         return node_leaf(sema->arena, NODE_CALL, name->span, "__site_name");
     if (site && site->family == PT_FAMILY_TRACEPOINT && strcmp(name->text, "$$system") == 0)
-        return node_leaf(sema->arena, NODE_STRING, name->span, site->system);
+        return node_leaf(sema->arena, NODE_STRING, name->span, site->tracepoint.system);
     unsigned parts = group_parts(name->text);
     struct node *refused = refuse_group(specialiser, name, parts).refused;
     if (refused)

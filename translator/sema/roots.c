@@ -129,7 +129,7 @@ struct object root_context(const struct specialiser *specialiser, const struct n
     const struct cvariable *variable = frame_variable(sema, site, name);
     if (variable) {
         struct object object = object_of_variable(sema, node->span, variable);
-        bool is_copy = site->code && site->code->is_entry;
+        bool is_copy = site_text(site)->code && site_text(site)->code->is_entry;
         return object.refused && is_copy
                    ? object_advise(object,
                                    "test it with @defined, or leave out the inlined copies with .call")

@@ -43,10 +43,11 @@ static void attach(struct sema *sema, struct table *attachments, struct step ste
         VEC_PUSH_IN(sema->arena, &sema->program->attachments, attachment);
     }
     attachment->optional &= step.optional;
-    if (step.site->max_active > attachment->max_active)
-        attachment->max_active = step.site->max_active;
-    if (step.site->argument_count > attachment->argument_count)
-        attachment->argument_count = step.site->argument_count;
+    if (site_text(step.site)->max_active > attachment->max_active)
+        attachment->max_active = site_text(step.site)->max_active;
+    if (step.site->family == PT_FAMILY_TRACEPOINT &&
+        step.site->tracepoint.argument_count > attachment->argument_count)
+        attachment->argument_count = step.site->tracepoint.argument_count;
 
     step_vec *steps = step.site->place == PLACE_RETURN ? &attachment->return_steps : &attachment->steps;
     if (is_repeat(steps, &step))
@@ -56,16 +57,22 @@ static void attach(struct sema *sema, struct table *attachments, struct step ste
     VEC_PUSH_IN(sema->arena, steps, step);
 }
 
+static int64_t sequence_of(const struct site *site)
+{
+    return site->place & PLACES_ALONE ? site->sequence : 0;
+}
+
 static int compare_sequences(const void *first, const void *second)
 {
     const struct attachment *a = *(struct attachment *const *)first, *b = *(struct attachment *const *)second;
-    int order = ORDER(a->site->family, b->site->family) ?: ORDER(a->site->sequence, b->site->sequence);
-    return order ?: ORDER(a->order, b->order);
+    if (a->site->family != b->site->family)
+        return ORDER(a->site->family, b->site->family);
+    return ORDER(sequence_of(a->site), sequence_of(b->site)) ?: ORDER(a->order, b->order);
 }
 
 static const char *origin_key(struct sema *sema, const struct site *site)
 {
-    return arena_printf(sema->arena, "%p", (const void *)site->origin);
+    return arena_printf(sema->arena, "%p", (const void *)site_text(site)->origin);
 }
 
 /* The copies and parts of a function count in the row of the first that is whole. */
@@ -76,7 +83,7 @@ static void join_rows(struct sema *sema)
     for (int round = 0; round < 2; round++) {
         VEC_EACH(each, &sema->program->attachments) {
             const struct site *site = (*each)->site;
-            if (!site->origin || site->is_part != (round == 1))
+            if (!site_text(site)->origin || site_text(site)->is_part != (round == 1))
                 continue;
             const char *key = origin_key(sema, site);
             struct attachment **row = table_get(&rows, key);
@@ -84,12 +91,13 @@ static void join_rows(struct sema *sema)
                 (*each)->shares_row = (uint32_t)(row - first) + 1;
             else
                 table_set(sema->arena, &rows, key, each);
-            if (site->is_part)
+            if (site_text(site)->is_part)
                 table_set(sema->arena, &parts, key, each);
         }
     }
     VEC_EACH(each, &sema->program->attachments)
-        (*each)->has_parts = parts.count && (*each)->site->origin && !(*each)->site->is_part &&
+        (*each)->has_parts = parts.count && site_text((*each)->site)->origin &&
+                             !site_text((*each)->site)->is_part &&
                              table_get(&parts, origin_key(sema, (*each)->site));
 }
 
@@ -111,7 +119,7 @@ void sites_attach(struct sema *sema)
         /* The cost of the kernel's way to a tracepoint's probe goes by its number of arguments. */
         if (measures && site->place == PLACE_TRACEPOINT)
             site_frame(&sema->resolver, site);
-        if (site->function && !site->origin)
+        if (site->function && !site_text(site)->origin)
             table_set(sema->arena, &named_in_full, site->identity, step);
     }
     /* The library's probes go first: they set up what its functions give to the script. */
@@ -120,7 +128,7 @@ void sites_attach(struct sema *sema)
             /* A part that is named in full fires for all of its calls, and so would repeat some of the
              * function's. */
             if (step->site->place != PLACE_NEVER && span_in_library(step->span) == (round == 0) &&
-                !(step->site->is_part && table_get(&named_in_full, step->site->identity)))
+                !(site_text(step->site)->is_part && table_get(&named_in_full, step->site->identity)))
                 attach(sema, &attachments, *step);
     if (program->attachments.count)
         qsort(program->attachments.items, program->attachments.count, sizeof(struct attachment *),

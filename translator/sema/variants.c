@@ -28,7 +28,8 @@ static void describe_name(struct describer *describer, const char *name)
 {
     const struct site *site = describer->site;
     if (strcmp(name, "$name") == 0 || strcmp(name, "$system") == 0) {
-        strbuf_printf(&describer->text, " %s", name[1] == 's' && site->system ? site->system : "");
+        const bool has_system = name[1] == 's' && site->family == PT_FAMILY_TRACEPOINT;
+        strbuf_printf(&describer->text, " %s", has_system ? site->tracepoint.system : "");
         return;
     }
     const struct site_frame *frame = site_frame(&describer->sema->resolver, site);
@@ -73,9 +74,9 @@ const char *variant_of(struct sema *sema, const struct probe_decl *probe, const 
         describe_code(&describer, derivation->alias->body);
         describe_code(&describer, derivation->alias->epilogue);
     }
-    if (site->guard) {
+    if (site_text(site)->guard) {
         strbuf_printf(&describer.text, " %d", site->place);
-        formula_describe(&describer.text, site->guard);
+        formula_describe(&describer.text, site_text(site)->guard);
     }
     AUTO_FREE char *text = strbuf_take(&describer.text);
     return text && *text ? arena_printf(sema->arena, "%s%s", site->variant, text) : site->variant;

@@ -21,9 +21,9 @@ static unsigned long real_return_address(const struct saved_frame *record)
     unsigned long address = record->return_address | (~0UL << VA_BITS_MIN);
     struct kretprobe_instance *instance;
 
-    llist_for_each_entry(instance, current->kretprobe_instances.first,
-                         llist) if ((unsigned long)instance->fp == record->caller_frame) address =
-        (unsigned long)instance->ret_addr | (~0UL << VA_BITS_MIN);
+    llist_for_each_entry(instance, current->kretprobe_instances.first, llist)
+        if ((unsigned long)instance->fp == record->caller_frame)
+            address = (unsigned long)instance->ret_addr | (~0UL << VA_BITS_MIN);
     return address;
 }
 

@@ -3,6 +3,7 @@
 
 #include "arch/arch.h"
 #include "kernel/call.h"
+#include "kernel/memory.h"
 
 #include <linux/delay.h>
 #include <linux/module.h>
@@ -103,6 +104,21 @@ struct pt_probe *pt_probe_of(struct kprobe *kprobe)
     return kprobe->pre_handler == on_counted ? probe_of(kprobe) : NULL;
 }
 
+int pt_kprobe_aim(struct kprobe *kprobe, struct pt_live_site *live)
+{
+    const struct pt_site *site = live->site;
+    const size_t size = strlen(site->module ?: "") + sizeof(":") + strlen(site->text.symbol);
+
+    /* Once for each site, however often its module comes. A registered kprobe points at its name. */
+    live->provider = live->provider ?: pt_reserve(1, size);
+    if (!live->provider)
+        return -ENOMEM;
+    snprintf(live->provider, size, "%s%s%s", site->module ?: "", site->module ? ":" : "", site->text.symbol);
+    kprobe->symbol_name = live->provider;
+    kprobe->offset = site->text.offset;
+    return 0;
+}
+
 int pt_probe_register(struct pt_probe *probe, struct pt_live_site *live, const struct pt_kprobe *place,
                       const struct pt_pool *pool)
 {
@@ -118,7 +134,8 @@ int pt_probe_register(struct pt_probe *probe, struct pt_live_site *live, const s
     probe->follows_landing_pad = pt_arch_follows_landing_pad(kprobe);
     /* Anywhere else, what would be replaced is no return address. */
     if (pool && !(kprobe->flags & KPROBE_FLAG_ON_FUNC_ENTRY)) {
-        pt_probes_unregister(probe, 1, NULL, NULL);
+        probe->is_leaving = true;
+        pt_probes_unregister(probe, 1);
         return -EINVAL;
     }
     WRITE_ONCE(probe->pool, pool);
@@ -155,8 +172,7 @@ static void await_jumps_gone(struct pt_probe *probes, size_t count)
     }
 }
 
-void pt_probes_unregister(struct pt_probe *probes, size_t count,
-                          bool (*chosen)(const struct pt_probe *probe, const void *data), const void *data)
+void pt_probes_unregister(struct pt_probe *probes, size_t count)
 {
     /* Static, so that removal cannot fail. The callers' lock guards them. */
     enum {
@@ -170,7 +186,7 @@ void pt_probes_unregister(struct pt_probe *probes, size_t count,
         for (; next < count && batched < BATCH; next++) {
             struct pt_probe *probe = &probes[next];
 
-            if (!probe->registered || (chosen && !chosen(probe, data)))
+            if (!probe->registered || !probe->is_leaving)
                 continue;
             probe->registered = false;
             probe->leaves_jump = may_leave_jump_in_module(probe);

@@ -9,19 +9,17 @@ struct pt_probe {
     struct pt_kprobe own;
     struct pt_live_site *live;
     const struct pt_pool *pool; /* null if its return is never wanted */
-    bool registered, leaves_jump, follows_landing_pad;
+    bool registered, is_leaving, leaves_jump, follows_landing_pad;
     bool has_other_tracer; /* which has hooked the same function through ftrace */
-    bool is_batched;       /* see batch.h */
-    struct hlist_node in_batch;
     unsigned long collected_reentries;
 };
 
+/* Sets the symbol and offset of a kprobe that is to be on the site. */
+int pt_kprobe_aim(struct kprobe *kprobe, struct pt_live_site *live);
 /* `place` gives the address, or the symbol and offset. */
 int pt_probe_register(struct pt_probe *probe, struct pt_live_site *live, const struct pt_kprobe *place,
                       const struct pt_pool *pool);
-/* All at once, because each removal waits for an RCU grace period. Those that are not registered are passed
- * over. */
-void pt_probes_unregister(struct pt_probe *probes, size_t count,
-                          bool (*chosen)(const struct pt_probe *probe, const void *data), const void *data);
+/* Those that are leaving, all at once, because each removal waits for an RCU grace period. */
+void pt_probes_unregister(struct pt_probe *probes, size_t count);
 /* Null unless it is a site's probe in this module. Context: any. */
 struct pt_probe *pt_probe_of(struct kprobe *kprobe);

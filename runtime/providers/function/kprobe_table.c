@@ -21,9 +21,9 @@ static struct kprobe *chained_probe(struct kprobe *kprobe)
 {
     struct kprobe *each;
 
-    list_for_each_entry_rcu(each, &kprobe->list, list,
-                            true) if (!hlist_unhashed(&each->hlist) &&
-                                      each->hlist.pprev != LIST_POISON2) return each;
+    list_for_each_entry_rcu(each, &kprobe->list, list, true)
+        if (!hlist_unhashed(&each->hlist) && each->hlist.pprev != LIST_POISON2)
+            return each;
     return kprobe;
 }
 
@@ -84,7 +84,8 @@ bool pt_table_visit(void (*visit)(struct kprobe *kprobe, void *data), void *data
         hlist_for_each_entry_rcu(chained, &kprobe_table[i], hlist) {
             if (list_empty(&chained->list))
                 visit(chained, data);
-            list_for_each_entry_rcu(each, &chained->list, list) visit(each, data);
+            list_for_each_entry_rcu(each, &chained->list, list)
+                visit(each, data);
         }
     }
     rcu_read_unlock();
@@ -149,8 +150,7 @@ static void add_shared_list(struct pt_trap_sum *sum, const struct pt_traps *trap
     bool is_past = false;
     struct kprobe *each;
 
-    list_for_each_entry_rcu(each, &wrapper->list, list, true)
-    {
+    list_for_each_entry_rcu(each, &wrapper->list, list, true) {
         if (each == own)
             is_past = true;
         else if (kprobe_disabled(each))

@@ -2,130 +2,124 @@
 /* Probes on the kernel's and modules' code. A module's sites attach whenever it is loaded. */
 #include "providers/provider.h"
 
-#include "arch/arch.h"
-#include "kernel/hit.h"
 #include "kernel/memory.h"
-#include "providers/function/ftrace.h"
-#include "providers/function/traps.h"
+#include "providers/function/attach.h"
+#include "providers/function/returns.h"
 
 #include <linux/module.h>
 #include <linux/sched/signal.h>
 
+static const struct pt_attach_method *const methods[] = {
+#ifdef CONFIG_KPROBES_ON_FTRACE
+    &pt_ftrace_method,
+#endif
+    &pt_kprobe_method,
+};
+
+#define EACH_METHOD(method) \
+    for (const struct pt_attach_method *const *method = methods; method < methods + methods_created; method++)
+
 /* Guards everything here against the module notifier. */
 static DEFINE_MUTEX(probes_lock);
-/* One for each site of any family, then the calibration's. */
-static struct pt_probe *probes;
+static const struct pt_attach_method **site_methods; /* for each site; null while it is not armed */
+static size_t methods_created;
 static bool started, notified;
 
-static size_t probe_count(void)
+static int arm_site(struct pt_live_site *live)
 {
-    return pt_script.site_count + PT_CALIBRATION_PROBES;
+    int error = -EOPNOTSUPP;
+
+    EACH_METHOD(method) {
+        if (error == -EOPNOTSUPP && (*method)->takes(live)) {
+            error = (*method)->arm(live);
+            site_methods[live->index] = error ? NULL : *method;
+        }
+    }
+    return error;
 }
 
-/* Once for each site, however often its module comes. The probe points at its name while it is registered. */
-static int prepare_site(struct pt_live_site *live)
+static void collect_site(struct pt_live_site *live)
 {
-    const struct pt_site *site = live->site;
-    const size_t size = strlen(site->module ?: "") + sizeof(":") + strlen(site->symbol);
+    const struct pt_attach_method *method = site_methods[live->index];
+    const u64 dropped = method && method->take_dropped ? method->take_dropped(live) : 0;
 
-    live->provider = pt_reserve(1, size);
-    if (!live->provider)
-        return -ENOMEM;
-    snprintf(live->provider, size, "%s%s%s", site->module ?: "", site->module ? ":" : "", site->symbol);
-    probes[live->index].live = live;
-    return 0;
+    if (started)
+        atomic64_add(dropped, &live->reentries);
 }
 
-/* The batch is never calibrated, and has no switch for each probe. */
-static bool may_batch(const struct pt_live_site *live)
+static void disarm_site(struct pt_live_site *live)
 {
-    return IS_ENABLED(CONFIG_KPROBES_ON_FTRACE) && !(pt_config.flags & PT_ONLY_KPROBES) &&
-           !pt_config.call_counters && !pt_site_needs_return(live) && !live->is_part &&
-           !pt_site_has_conditions(live->site);
+    if (site_methods[live->index])
+        site_methods[live->index]->disarm(live);
+    site_methods[live->index] = NULL;
 }
 
-static int attach_site(struct pt_live_site *live)
+static int commit_all(void)
 {
-    struct pt_probe *probe = &probes[live->index];
-    struct kprobe *kprobe = &probe->own.kprobe;
-    const bool waits_for_batch = may_batch(live);
-    const struct pt_kprobe place = {.kprobe = {.symbol_name = live->provider,
-                                               .offset = live->site->offset,
-                                               .flags = waits_for_batch ? KPROBE_FLAG_DISABLED : 0}};
-    int error = pt_probe_register(probe, live, &place, pt_pool_of(live));
+    int error = 0;
 
-    live->address = (unsigned long)kprobe->addr;
-    if (error)
-        return error;
-    live->report.mechanisms |= pt_arch_mechanisms(kprobe);
-    probe->is_batched = waits_for_batch && kprobe_ftrace(kprobe);
-    return waits_for_batch && !probe->is_batched ? enable_kprobe(kprobe) : 0;
+    EACH_METHOD(method) {
+        const int own = (*method)->commit();
+
+        error = error ?: own;
+    }
+    return error;
 }
 
-static int calibrate(void)
+static int calibrate_all(void)
 {
     u32 mechanisms = 0;
+    int error = 0;
 
     EACH_SITE_OF(live, PT_FAMILY_FUNCTION)
         mechanisms |= live->report.mechanisms;
-    return pt_config.call_counters ? pt_traps_calibrate(mechanisms, probes + pt_script.site_count) : 0;
-}
-
-static void collect_probe(struct pt_probe *probe)
-{
-    const unsigned long reentries = READ_ONCE(probe->own.kprobe.nmissed);
-
-    if (started)
-        atomic64_add(reentries - probe->collected_reentries, &probe->live->reentries);
-    probe->collected_reentries = reentries;
+    /* The last way is calibrated first, since the others use its return probes. */
+    for (size_t i = methods_created; pt_config.call_counters && !error && i--;)
+        error = methods[i]->calibrate ? methods[i]->calibrate(mechanisms) : 0;
+    return error;
 }
 
 static void collect_all(void)
 {
     EACH_SITE_OF(live, PT_FAMILY_FUNCTION)
-        if (probes[live->index].registered)
-            collect_probe(&probes[live->index]);
+        collect_site(live);
 }
 
 static void refresh_all(void)
 {
     EACH_SITE_OF(live, PT_FAMILY_FUNCTION) {
-        struct kprobe *kprobe = &probes[live->index].own.kprobe;
-        bool wanted = pt_site_enabled(live->site);
+        const struct pt_attach_method *method = site_methods[live->index];
 
-        if (!probes[live->index].registered || probes[live->index].is_batched || kprobe_gone(kprobe) ||
-            wanted == !kprobe_disabled(kprobe))
-            continue;
-        live->report.refusal = wanted ? -enable_kprobe(kprobe) : -disable_kprobe(kprobe);
+        if (method && method->enable)
+            live->report.refusal = -method->enable(live, pt_site_enabled(live->site));
     }
 }
 
-static bool is_in_module(const struct pt_probe *probe, const void *name)
+static bool is_in_module(const struct pt_live_site *live, const struct module *module)
 {
-    return probe->live->site->module && strcmp(probe->live->site->module, name) == 0;
+    return live->site->module && strcmp(live->site->module, module->name) == 0;
 }
 
 static void detach_module(const struct module *module)
 {
-    pt_probes_unregister(probes, pt_script.site_count, is_in_module, module->name);
-    pt_batch_update();
+    EACH_SITE_OF(live, PT_FAMILY_FUNCTION)
+        if (is_in_module(live, module))
+            disarm_site(live);
+    commit_all();
 }
 
 static void module_comes(const struct module *module)
 {
     int error;
 
-    EACH_SITE_OF(live, PT_FAMILY_FUNCTION) {
-        struct pt_probe *probe = &probes[live->index];
-
-        if (!probe->registered && is_in_module(probe, module->name))
-            live->report.refusal = -attach_site(live);
-    }
-    error = pt_batch_update() ?: calibrate();
+    EACH_SITE_OF(live, PT_FAMILY_FUNCTION)
+        if (!site_methods[live->index] && is_in_module(live, module))
+            live->report.refusal = -arm_site(live);
+    error = commit_all() ?: calibrate_all();
     if (error) {
         /* Better no figures than uncorrected ones. */
         EACH_SITE_OF(live, PT_FAMILY_FUNCTION)
-            if (is_in_module(&probes[live->index], module->name))
+            if (is_in_module(live, module))
                 live->report.refusal = -error;
         detach_module(module);
     }
@@ -156,7 +150,7 @@ static struct notifier_block notifier = {.notifier_call = on_module, .priority =
 static int attach_all(void)
 {
     EACH_SITE_OF(live, PT_FAMILY_FUNCTION) {
-        int error = probes[live->index].registered ? 0 : attach_site(live);
+        int error = site_methods[live->index] ? 0 : arm_site(live);
 
         if (fatal_signal_pending(current))
             return -EINTR;
@@ -167,19 +161,19 @@ static int attach_all(void)
         if (error && (!live->report.optional || error == -ENOMEM))
             return error;
     }
-    return pt_batch_update() ?: calibrate();
+    return commit_all() ?: calibrate_all();
 }
 
-static int attach_kprobes(void)
+static int attach_functions(void)
 {
     int error;
 
-    probes = pt_reserve(probe_count(), sizeof(*probes));
-    if (!probes)
+    site_methods = pt_reserve(pt_script.site_count, sizeof(*site_methods));
+    if (!site_methods)
         return -ENOMEM;
-    error = pt_pools_create() ?: pt_batch_create(probes, pt_script.site_count);
-    EACH_SITE_OF(live, PT_FAMILY_FUNCTION)
-        error = error ?: prepare_site(live);
+    error = pt_pools_create();
+    while (!error && methods_created < ARRAY_SIZE(methods))
+        error = methods[methods_created++]->create();
     error = error ?: PT_FALLIBLE(register_module_notifier(&notifier));
     notified = !error;
     mutex_lock(&probes_lock);
@@ -188,19 +182,21 @@ static int attach_kprobes(void)
     return error;
 }
 
-static void detach_kprobes(void)
+static void detach_functions(void)
 {
-    if (!probes)
+    if (!site_methods)
         return;
     if (notified)
         unregister_module_notifier(&notifier);
-    pt_probes_unregister(probes, probe_count(), NULL, NULL);
-    pt_batch_update();
+    EACH_SITE_OF(live, PT_FAMILY_FUNCTION)
+        disarm_site(live);
+    while (methods_created)
+        methods[--methods_created]->destroy();
     pt_pools_destroy();
-    probes = NULL;
+    site_methods = NULL;
 }
 
-static void refresh_kprobes(void)
+static void refresh_functions(void)
 {
     mutex_lock(&probes_lock);
     /* What was missed before the run began is no loss. */
@@ -211,15 +207,15 @@ static void refresh_kprobes(void)
     mutex_unlock(&probes_lock);
 }
 
-static void collect_kprobes(void)
+static void collect_functions(void)
 {
     mutex_lock(&probes_lock);
-    if (probes)
+    if (site_methods)
         collect_all();
     mutex_unlock(&probes_lock);
 }
 
-const struct pt_provider pt_function_provider = {.attach = attach_kprobes,
-                                                 .detach = detach_kprobes,
-                                                 .refresh = refresh_kprobes,
-                                                 .collect = collect_kprobes};
+const struct pt_provider pt_function_provider = {.attach = attach_functions,
+                                                 .detach = detach_functions,
+                                                 .refresh = refresh_functions,
+                                                 .collect = collect_functions};

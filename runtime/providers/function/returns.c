@@ -188,7 +188,7 @@ static int create_pool(struct pt_pool *pool, u32 stripes, u32 instances, size_t 
 
 static u32 asked_size(const struct pt_live_site *live)
 {
-    return live->site->max_active ?: pt_script.limits.max_active;
+    return live->site->text.max_active ?: pt_script.limits.max_active;
 }
 
 /* Every task that there is may sleep in a probed call, and so may as many more as memory has room for. */

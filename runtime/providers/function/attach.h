@@ -1,0 +1,32 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * A way to attach to the kernel's code. provider.c offers each site to every way in turn, the lightest first.
+ * Context: process, one at a time.
+ */
+#pragma once
+
+#include "kernel/site.h"
+
+struct pt_attach_method {
+    int (*create)(void);
+    /* Whether it is worth trying to arm the site. */
+    bool (*takes)(const struct pt_live_site *live);
+    /* Sets the site's address and mechanisms. -EOPNOTSUPP passes the site on to the next way. */
+    int (*arm)(struct pt_live_site *live);
+    void (*disarm)(struct pt_live_site *live);
+    /* Completes all arming and disarming at once, and waits for the hits of disarmed sites to end. */
+    int (*commit)(void);
+    /* In place of the last commit, and even if `create` failed. */
+    void (*destroy)(void);
+
+    /* The rest may be null. */
+
+    /* Measures what a hit costs, for those of the mechanisms that are its own and are new. */
+    int (*calibrate)(u32 mechanisms);
+    /* Spares a site its hits while all of its conditions are false. */
+    int (*enable)(struct pt_live_site *live, bool is_wanted);
+    /* The hits that the kernel has dropped since this was last asked. */
+    u64 (*take_dropped)(struct pt_live_site *live);
+};
+
+extern const struct pt_attach_method pt_ftrace_method, pt_kprobe_method;
