@@ -5,8 +5,8 @@
  *     CALL(name, number on x86-64, number on arm64, "words")
  *
  * - KIND:NAME,... is an argument. library/describe.c and library/constants.c have the kinds, and a buffer's
- *   size is the argument after it. The names are the probe's variables: see probes/syscall.c. The kernel's
- *   own name follows with a $ where it is not the first one less its _uaddr.
+ *   size is the argument after it. The names are the probe's variables: see probes/syscall_variables.c.
+ *   The kernel's own name follows with a $ where it is not the first one less its _uaddr.
  * - =KIND is the result, where it is not shown in decimal.
  * - ~NAME is another probe point that covers this call.
  *

@@ -76,8 +76,8 @@ static void enclose(struct tracepoint *tracepoint, void *failure)
     if (!is_calibrated)
         error = pt_calibrate_callbacks(&dummy_other, before_callbacks, after_callbacks, PT_TRACER_HOOKS);
     is_calibrated = !error;
-    error = error ?: tracepoint_probe_register_prio(tracepoint, after_callbacks, NULL, PT_LAST_CALLBACK)
-                         ?: tracepoint_probe_register_prio(tracepoint, before_callbacks, NULL, PT_FIRST_CALLBACK);
+    error = error ?: tracepoint_probe_register_prio(tracepoint, after_callbacks, NULL, PT_LAST_CALLBACK);
+    error = error ?: tracepoint_probe_register_prio(tracepoint, before_callbacks, NULL, PT_FIRST_CALLBACK);
     if (error)
         *(int *)failure = error;
 }
