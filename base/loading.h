@@ -25,3 +25,6 @@ MUST_CHECK struct error *loading_check_kprobes(const char *root);
 /* Why the kernel takes only signed modules, to follow "because"; NULL if it takes any. */
 const char *loading_signature_cause(const char *root);
 bool process_may_load_modules(void);
+
+/* It is in the environment of everything that runs in a guest, so pmtap-run knows however it was started. */
+#define GUEST_VARIABLE "PMTAP_IN_GUEST"

@@ -100,7 +100,6 @@ static struct options runner_options(const struct machine *machine, const string
     struct options options = *machine->options;
     options.trailing = command ? *command : (string_vec){0};
     options.hides_notes = capture && capture->hides_notes;
-    options.emulated = machine->target->emulated;
     return options;
 }
 

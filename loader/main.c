@@ -63,7 +63,7 @@ static pt_u32 config_flags(const struct run *run)
     return (options->raw ? PT_RAW : 0) | (options->with_interrupts ? PT_WITH_INTERRUPTS : 0) |
            (options->with_tracers ? PT_WITH_TRACERS : 0) | (run->command.pid ? PT_TARGET_IS_COMMAND : 0) |
            (options->attach && strcmp(options->attach, "kprobe") == 0 ? PT_ONLY_KPROBES : 0) |
-           (ftrace_is_unused() ? PT_FTRACE_IS_UNUSED : 0) | (options->emulated ? PT_ON_EMULATOR : 0);
+           (ftrace_is_unused() ? PT_FTRACE_IS_UNUSED : 0) | (run->settings.in_guest ? PT_ON_EMULATOR : 0);
 }
 
 static struct pt_config initial_config(const struct run *run)

@@ -35,7 +35,7 @@ void notes_at_start(struct record_reader *reader, const struct run_settings *set
         .arch =
             strcmp(system.machine, "aarch64") == 0 ? "arm64" : arena_strdup(&blank->arena, system.machine),
         .cpu = cpu_model(&blank->arena),
-        .emulated = settings->options.emulated,
+        .emulated = settings->in_guest,
     };
     blank->raw = settings->options.raw;
     blank->with_interrupts = settings->options.with_interrupts;

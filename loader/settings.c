@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "loader/settings.h"
 
+#include "base/loading.h"
 #include "base/process.h"
 #include "results/format.h"
 
@@ -46,7 +47,7 @@ static unsigned calls_to_keep(const struct options *options)
 
 struct error *run_settings_parse(char *const words[], struct run_settings *settings)
 {
-    *settings = (struct run_settings){0};
+    *settings = (struct run_settings){.in_guest = getenv(GUEST_VARIABLE) != NULL};
     struct options *options = &settings->options;
     TRY(options_parse(FOR_RUNNER, words, options));
     TRY(take_operands(settings));

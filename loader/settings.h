@@ -7,6 +7,7 @@
 struct run_settings {
     struct options options; /* `trailing` is the command, and ends with NULL */
     const char *module;
+    bool in_guest;          /* one of pmtap's own, whose CPUs are emulated */
     string_vec assignments; /* each NAME=VALUE */
     double seconds;         /* 0 for no limit */
     unsigned calls_to_log;  /* by the module */

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include "base/loading.h"
 #include "base/process.h"
 #include "base/tree.h"
 #include "guests/agent/agent.h"
@@ -104,5 +105,6 @@ struct error *system_prepare(void)
     raise_loopback();
     await_final_clock();
     setenv("PATH", "/bin", 1);
+    setenv(GUEST_VARIABLE, "1", 1);
     return chdir(AGENT_WORK_FOLDER) == 0 ? NULL : error_errno(errno, "cannot enter " AGENT_WORK_FOLDER);
 }
