@@ -2,7 +2,7 @@
 /* The ways through one function's instructions. A set has a flag for each of them, by index. */
 #pragma once
 
-#include "analysis/atlas.h"
+#include "analysis/symtab.h"
 
 /* In place of an index: the function's start, as where a stretch comes from, or its end, as where it goes. */
 #define OUTSIDE SIZE_MAX

@@ -1,30 +1,30 @@
 libpmtap_a_SOURCES += \
 	analysis/arguments.c \
 	analysis/arguments.h \
-	analysis/atlas.c \
-	analysis/atlas.h \
-	analysis/findings.c \
-	analysis/findings.h \
+	analysis/symtab.c \
+	analysis/symtab.h \
+	analysis/stall/result.c \
+	analysis/stall/result.h \
 	analysis/flow.c \
 	analysis/flow.h \
-	analysis/hunt.c \
-	analysis/hunt.h \
+	analysis/stall/search.c \
+	analysis/stall/search.h \
 	analysis/lines.c \
 	analysis/lines.h \
-	analysis/marks.c \
-	analysis/marks.h \
-	analysis/round.c \
-	analysis/round.h \
-	analysis/sampler.c \
-	analysis/sampler.h \
-	analysis/sampler_summary.c \
-	analysis/stacks.c \
-	analysis/stacks.h \
-	analysis/stretch.c \
-	analysis/stretch.h
+	analysis/stall/placement.c \
+	analysis/stall/placement.h \
+	analysis/stall/run.c \
+	analysis/stall/run.h \
+	analysis/sample/sampler.c \
+	analysis/sample/sampler.h \
+	analysis/sample/summary.c \
+	analysis/sample/stacks.c \
+	analysis/sample/stacks.h \
+	analysis/stall/range.c \
+	analysis/stall/range.h
 
 # These are embedded, which the compiler's own dependency lists do not tell.
-EXTRA_DIST += analysis/atlas.stp analysis/sample.stp analysis/stall.stp
-analysis/atlas.$(OBJEXT): analysis/atlas.stp
-analysis/sampler.$(OBJEXT): analysis/sample.stp
-analysis/round.$(OBJEXT): analysis/stall.stp
+EXTRA_DIST += analysis/atlas.stp analysis/sample/script.stp analysis/stall/script.stp
+analysis/symtab.$(OBJEXT): analysis/atlas.stp
+analysis/sample/sampler.$(OBJEXT): analysis/sample/script.stp
+analysis/stall/run.$(OBJEXT): analysis/stall/script.stp

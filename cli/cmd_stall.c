@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* pmtap stall: runs the rounds of the search for the instruction at which a function stalls. */
-#include "analysis/findings.h"
+#include "analysis/stall/result.h"
 #include "base/stop_signals.h"
 #include "cli/commands.h"
 #include "cli/functions.h"

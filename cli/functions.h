@@ -2,7 +2,7 @@
 /* FUNCTION on the command line of stat, sample and stall. */
 #pragma once
 
-#include "analysis/sampler.h"
+#include "analysis/sample/sampler.h"
 #include "cli/machine.h"
 
 typedef VEC(const struct kernel_symbol *) matched_symbol_vec;

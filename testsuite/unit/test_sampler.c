@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* What the script of `pmtap sample` prints, when the output buffer has dropped some of it. */
-#include "analysis/sampler.h"
+#include "analysis/sample/sampler.h"
 #include "unit/unit.h"
 
 static void records_of_a_lost_sample_go_to_no_other(void **state)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "analysis/atlas.h"
+#include "analysis/symtab.h"
 
 #include "analysis/lines.h"
 #include "debuginfo/code.h"

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "analysis/hunt.h"
+#include "analysis/stall/search.h"
 
-#include "analysis/findings.h"
 #include "analysis/flow.h"
-#include "analysis/marks.h"
-#include "analysis/stretch.h"
+#include "analysis/stall/placement.h"
+#include "analysis/stall/range.h"
+#include "analysis/stall/result.h"
 
 #include <inttypes.h>
 #include <string.h>

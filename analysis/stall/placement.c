@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "analysis/marks.h"
+#include "analysis/stall/placement.h"
 
 #include "analysis/flow.h"
-#include "analysis/stretch.h"
+#include "analysis/stall/range.h"
 
 enum {
     COOL_LOOP = 50000, /* instructions in a round: few enough to have a probe on each */

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "analysis/sampler.h"
+#include "analysis/sample/sampler.h"
 
 #include "analysis/lines.h"
 #include "syntax/printer.h"
@@ -8,7 +8,7 @@
 #include <string.h>
 
 __asm__(".pushsection .rodata\n"
-        "sample_script: .incbin \"analysis/sample.stp\"\n.byte 0\n"
+        "sample_script: .incbin \"analysis/sample/script.stp\"\n.byte 0\n"
         ".popsection");
 extern const char sample_script[];
 

@@ -7,7 +7,7 @@
  */
 #pragma once
 
-#include "analysis/round.h"
+#include "analysis/stall/run.h"
 
 struct hunt {
     struct stall *stall; /* the result, which owns the memory */

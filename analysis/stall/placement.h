@@ -2,7 +2,7 @@
 /* Where a hunt's next round puts its probes. */
 #pragma once
 
-#include "analysis/hunt.h"
+#include "analysis/stall/search.h"
 
 /* The untried instructions of the stretch that run least often. */
 bool *marks_candidates(const struct hunt *hunt);

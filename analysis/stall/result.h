@@ -2,7 +2,7 @@
 /* The result of `pmtap stall`, from the place that a hunt has come to. */
 #pragma once
 
-#include "analysis/hunt.h"
+#include "analysis/stall/search.h"
 
 /* Those instructions of the hunt's function, with the figures of its stretch. */
 struct stall_step findings_step(struct hunt *hunt, size_t first, size_t last);

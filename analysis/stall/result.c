@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "analysis/findings.h"
+#include "analysis/stall/result.h"
 
 #include "analysis/flow.h"
-#include "analysis/stretch.h"
+#include "analysis/stall/range.h"
 
 #include <string.h>
 

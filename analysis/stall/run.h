@@ -3,7 +3,7 @@
  */
 #pragma once
 
-#include "analysis/atlas.h"
+#include "analysis/symtab.h"
 #include "results/stall.h"
 
 enum {

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "analysis/stacks.h"
+#include "analysis/sample/stacks.h"
 
 #include "abi/library.h"
 #include "analysis/lines.h"

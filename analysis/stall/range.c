@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "analysis/stretch.h"
+#include "analysis/stall/range.h"
 
 #include "analysis/flow.h"
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "analysis/round.h"
+#include "analysis/stall/run.h"
 
 #include "analysis/lines.h"
 #include "syntax/printer.h"
@@ -8,7 +8,7 @@
 #include <string.h>
 
 __asm__(".pushsection .rodata\n"
-        "stall_script: .incbin \"analysis/stall.stp\"\n.byte 0\n"
+        "stall_script: .incbin \"analysis/stall/script.stp\"\n.byte 0\n"
         ".popsection");
 extern const char stall_script[];
 

@@ -2,7 +2,7 @@
 /* `pmtap sample`: writes its script, and makes the result from what that prints. */
 #pragma once
 
-#include "analysis/atlas.h"
+#include "analysis/symtab.h"
 #include "results/samples.h"
 
 /* FUNCTION on a command line. */

@@ -2,7 +2,7 @@
 /* Sets of the instructions of the function that a hunt is in, and what its stretch holds. */
 #pragma once
 
-#include "analysis/hunt.h"
+#include "analysis/stall/search.h"
 
 /* A set has a flag for each of so many instructions. */
 size_t set_limit(const struct hunt *hunt);

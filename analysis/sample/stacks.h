@@ -2,7 +2,7 @@
 /* From the addresses of a sample to the functions that were running. */
 #pragma once
 
-#include "analysis/sampler.h"
+#include "analysis/sample/sampler.h"
 
 struct stack {
     uint64_t ip;

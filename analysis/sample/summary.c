@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Keeps the samples that were asked for, and adds them up by function, instruction, stack, load and branch.
  */
-#include "analysis/stacks.h"
+#include "analysis/sample/stacks.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
