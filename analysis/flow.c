@@ -75,17 +75,17 @@ static bool leads_on(const struct function *function, size_t index, size_t from,
 }
 
 bool *flow_between(struct arena *arena, const struct function *function, size_t from, size_t to,
-                   const bool *marked)
+                   const bool *probed)
 {
     const size_t count = function->instructions.count, start = from == OUTSIDE ? 0 : from;
-    bool *unmarked = ARENA_ARRAY(arena, bool, count), *reached = ARENA_ARRAY(arena, bool, count),
+    bool *unprobed = ARENA_ARRAY(arena, bool, count), *reached = ARENA_ARRAY(arena, bool, count),
          *leading = ARENA_ARRAY(arena, bool, count);
     if (from == OUTSIDE && to == 0)
         return reached;
     for (size_t i = 0; i < count; i++)
-        unmarked[i] = !marked[i];
+        unprobed[i] = !probed[i];
     reached[start] = true;
-    spread(function, start, unmarked, reached);
+    spread(function, start, unprobed, reached);
     for (bool grew = true; grew;) {
         grew = false;
         for (size_t i = count; i--;)
@@ -125,17 +125,17 @@ bool *flow_loop_entries(struct arena *arena, const struct function *function, co
     return entries;
 }
 
-bool *flow_landmarks(struct arena *arena, const struct function *function)
+bool *flow_block_starts(struct arena *arena, const struct function *function)
 {
-    bool *landmarks = ARENA_ARRAY(arena, bool, function->instructions.count);
-    landmarks[0] = true;
+    bool *starts = ARENA_ARRAY(arena, bool, function->instructions.count);
+    starts[0] = true;
     for (size_t index = 0; index < function->instructions.count; index++) {
         struct successors next = flow_successors(function, index);
         if (function->instructions.items[index].flow == FLOW_NEXT)
             continue;
-        landmarks[index] |= flow_leaves(function, index) || ends_call(function, index);
+        starts[index] |= flow_leaves(function, index) || ends_call(function, index);
         for (size_t i = 0; i < next.count; i++)
-            landmarks[next.indexes[i]] = true;
+            starts[next.indexes[i]] = true;
     }
-    return landmarks;
+    return starts;
 }

@@ -4,21 +4,21 @@
 
 #include "analysis/symtab.h"
 
-/* In place of an index: the function's start, as where a stretch comes from, or its end, as where it goes. */
+/* In place of an index: the function's start, as where a range comes from, or its end, as where it goes. */
 #define OUTSIDE SIZE_MAX
 
 /* A call, or a jump out of the function. */
 bool flow_leaves(const struct function *function, size_t index);
 
-/* What can run from `from` on, and before `to`, without passing a marked instruction. */
+/* What can run from `from` on, and before `to`, without passing a probed instruction. */
 bool *flow_between(struct arena *arena, const struct function *function, size_t from, size_t to,
-                   const bool *marked);
+                   const bool *probed);
 /* Those of the set that are on a loop within it, less any loop through `cut`. */
 bool *flow_loops(struct arena *arena, const struct function *function, const bool *set, const bool *cut);
 /* Those of `loops` that can be reached from outside it. */
 bool *flow_loop_entries(struct arena *arena, const struct function *function, const bool *loops);
 /* The first of each basic block, and each call and the instruction after it. */
-bool *flow_landmarks(struct arena *arena, const struct function *function);
+bool *flow_block_starts(struct arena *arena, const struct function *function);
 
 struct successors {
     size_t count, indexes[2];

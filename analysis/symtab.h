@@ -12,10 +12,10 @@ struct function {
     const char *name, *module; /* "kernel" in vmlinux */
     uint64_t start, size;
     VEC(uint8_t) code;
-    instruction_vec instructions; /* after atlas_decode */
+    instruction_vec instructions; /* after symtab_decode */
 };
 
-struct atlas {
+struct symtab {
     struct arena *arena;
     struct target *target;
     struct debuginfo *debuginfo;
@@ -30,26 +30,26 @@ struct atlas {
     bool listed_is_described;
 };
 
-/* The script's functions that print what the atlas reads. */
+/* The script's functions that print what the symtab reads. */
 extern const char atlas_script[];
 
-/* False if the line is not one of the atlas's. */
-bool atlas_read(struct atlas *atlas, const char *line);
+/* False if the line is not one of the symtab's. */
+bool symtab_read(struct symtab *symtab, const char *line);
 /* For an address that the script named; NULL if no symbol covers it. */
-struct function *atlas_function_at(const struct atlas *atlas, uint64_t address);
-/* The same function as in another run's atlas, or NULL. */
-struct function *atlas_same_function(const struct atlas *atlas, const struct function *other);
+struct function *symtab_function_at(const struct symtab *symtab, uint64_t address);
+/* The same function as in another run's symtab, or NULL. */
+struct function *symtab_same_function(const struct symtab *symtab, const struct function *other);
 /* The function whose start the direct call or jump at that address reaches, or NULL. */
-struct function *atlas_target_of(const struct atlas *atlas, uint64_t address);
-struct function *atlas_callee(const struct atlas *atlas, const struct function *caller,
-                              const struct instruction *instruction);
+struct function *symtab_target_of(const struct symtab *symtab, uint64_t address);
+struct function *symtab_callee(const struct symtab *symtab, const struct function *caller,
+                               const struct instruction *instruction);
 
-MUST_CHECK struct error *atlas_decode(struct atlas *atlas, struct function *function);
+MUST_CHECK struct error *symtab_decode(struct symtab *symtab, struct function *function);
 /* An instruction as it is shown: with its target by name and, where DWARF tells, its source line. */
-struct listed_instruction atlas_list(struct atlas *atlas, const struct function *function,
-                                     const struct instruction *instruction);
+struct listed_instruction symtab_list(struct symtab *symtab, const struct function *function,
+                                      const struct instruction *instruction);
 /* Its place, from 0, among the functions of its name in its module. */
-uint32_t atlas_instance(struct atlas *atlas, const struct function *function);
+uint32_t symtab_instance(struct symtab *symtab, const struct function *function);
 
 /* Whether the pattern matches the symbol's name, or that of the function which it is a copy or part of. */
 bool function_name_matches(const char *pattern, const char *name);

@@ -104,8 +104,8 @@ static int sample(struct inspection *inspection, const struct options *options)
     workload_tell_if_endless(options, "sampling");
 
     struct samples samples = {0};
-    struct sampler sampler = {
-        &request, .atlas = {&samples.arena, inspection->machine->target, .debuginfo = inspection->debuginfo}};
+    struct sampler sampler = {&request, .symtab = {&samples.arena, inspection->machine->target,
+                                                   .debuginfo = inspection->debuginfo}};
     AUTO_CAPTURE struct capture capture = {.on_line = read_sampler_line, .context = &sampler};
     AUTO_STRBUF struct strbuf script = {0};
     sampler_write_script(&request, &script);

@@ -11,7 +11,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-/* Of each round, unless a command or -T ends it. */
+/* Of each run, unless a command or -T ends it. */
 #define DEFAULT_SECONDS "2"
 
 enum {
@@ -66,9 +66,9 @@ static struct error *choose_function(struct machine *machine, const char *word, 
     return NULL;
 }
 
-static void read_round_line(void *round, const char *line)
+static void read_run_line(void *run, const char *line)
 {
-    round_read(round, line);
+    stall_run_read(run, line);
 }
 
 static struct machine_facts copy_machine(struct arena *arena, const struct machine_facts *from)
@@ -77,7 +77,7 @@ static struct machine_facts copy_machine(struct arena *arena, const struct machi
                                   arena_strdup(arena, from->cpu), from->emulated};
 }
 
-/* Refusals are expected here, and each round would repeat the other notes. */
+/* Refusals are expected here, and each run would repeat the other notes. */
 static void add_facts(struct stall *stall, const struct profile *run)
 {
     stall->machine = copy_machine(&stall->arena, &run->machine);
@@ -93,21 +93,21 @@ static void add_facts(struct stall *stall, const struct profile *run)
 }
 
 /* Adds to the exit status. Returns whether the search can go on. */
-static bool run_round(struct inspection *inspection, struct hunt *hunt, int *status)
+static bool run_once(struct inspection *inspection, struct stall_search *search, int *status)
 {
     AUTO_CAPTURE struct capture capture = {
-        .on_line = read_round_line, .context = &hunt->round, .hides_notes = true};
+        .on_line = read_run_line, .context = &search->run, .hides_notes = true};
     AUTO_STRBUF struct strbuf script = {0};
     if (inspection->is_presenting)
-        notice("round %" PRIu64 ": %s", hunt->stall->rounds + 1, hunt_progress(hunt));
-    round_write_script(&hunt->round, &script);
+        notice("round %" PRIu64 ": %s", search->stall->rounds + 1, stall_search_progress(search));
+    stall_run_write_script(&search->run, &script);
     *status |= inspection_run(inspection, "<stall>", &script, &capture);
     if (!capture.is_whole)
         return false;
-    add_facts(hunt->stall, &capture.result.profile);
-    int failed = error_report(hunt_advance(hunt, &capture.result.profile.refused));
+    add_facts(search->stall, &capture.result.profile);
+    int failed = error_report(stall_search_advance(search, &capture.result.profile.refused));
     *status |= failed;
-    return !failed && !hunt->is_over;
+    return !failed && !search->is_over;
 }
 
 static int search(struct inspection *inspection, const struct options *options)
@@ -121,13 +121,13 @@ static int search(struct inspection *inspection, const struct options *options)
         inspection->options.seconds = DEFAULT_SECONDS;
 
     struct stall stall = {.function = options->operands.items[0]};
-    struct hunt hunt;
+    struct stall_search search;
     int status = 0;
-    hunt_start(&hunt, &request, machine->target, inspection->debuginfo, &stall);
-    while (run_round(inspection, &hunt, &status) && !stop_signals_take(&signals) && !stop_signals_came())
+    stall_search_start(&search, &request, machine->target, inspection->debuginfo, &stall);
+    while (run_once(inspection, &search, &status) && !stop_signals_take(&signals) && !stop_signals_came())
         continue;
     if (stall.rounds) {
-        findings_finish(&hunt);
+        stall_result_finish(&search);
         VEC_EACH(note, &stall.notes)
             notice("notice: %s", *note);
         presenter_stall(&inspection->presenter, &stall);

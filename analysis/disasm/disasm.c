@@ -7,16 +7,16 @@
 #include <string.h>
 
 /* Each list is of patterns for mnemonics, between spaces. */
-struct dialect {
+struct isa {
     cs_arch arch;
     cs_mode mode;
     uint32_t smallest;
     const char *flows[FLOW_STOP + 1];
     const char *harmless, *padding, *halting;
-    const char *memory_marks; /* characters that only a memory operand has */
+    const char *memory_characters; /* characters that only a memory operand has */
 };
 
-static const struct dialect x86_64 = {
+static const struct isa x86_64 = {
     CS_ARCH_X86,
     CS_MODE_64,
     1,
@@ -33,7 +33,7 @@ static const struct dialect x86_64 = {
     "(:",
 };
 
-static const struct dialect arm64 = {
+static const struct isa arm64 = {
     CS_ARCH_ARM64,
     CS_MODE_ARM,
     4,
@@ -82,16 +82,16 @@ static const char *name_of_hint(uint32_t word)
     }
 }
 
-static void find_target(struct arena *arena, csh handle, const struct dialect *dialect,
-                        const cs_insn *decoded, struct instruction *instruction)
+static void find_target(struct arena *arena, csh handle, const struct isa *isa, const cs_insn *decoded,
+                        struct instruction *instruction)
 {
     const cs_detail *detail = decoded->detail;
     unsigned holder = 0;
-    if (dialect == &x86_64 && detail->x86.op_count) {
+    if (isa == &x86_64 && detail->x86.op_count) {
         const cs_x86_op *operand = &detail->x86.operands[0];
         instruction->target = operand->type == X86_OP_IMM ? (uint64_t)operand->imm : 0;
         holder = operand->type == X86_OP_REG ? operand->reg : 0;
-    } else if (dialect == &arm64 && detail->arm64.op_count) {
+    } else if (isa == &arm64 && detail->arm64.op_count) {
         const cs_arm64_op *operand = &detail->arm64.operands[detail->arm64.op_count - 1];
         instruction->target = operand->type == ARM64_OP_IMM ? (uint64_t)operand->imm : 0;
         holder = operand->type == ARM64_OP_REG ? operand->reg : 0;
@@ -104,7 +104,7 @@ static void find_target(struct arena *arena, csh handle, const struct dialect *d
                                           (size_t)(strrchr(instruction->text, ' ') - instruction->text));
 }
 
-static void classify(const struct dialect *dialect, struct instruction *instruction)
+static void classify(const struct isa *isa, struct instruction *instruction)
 {
     const char *text = instruction->text;
     /* x86's prefixes for branches change nothing that matters here. */
@@ -112,59 +112,59 @@ static void classify(const struct dialect *dialect, struct instruction *instruct
         text = strchr(text, ' ') + 1;
     AUTO_FREE char *mnemonic = xstrndup(text, strcspn(text, " "));
     for (enum flow flow = FLOW_BRANCH; flow <= FLOW_STOP; flow++)
-        if (is_listed(dialect->flows[flow], mnemonic))
+        if (is_listed(isa->flows[flow], mnemonic))
             instruction->flow = flow;
-    instruction->is_padding = is_listed(dialect->padding, mnemonic);
-    instruction->halts = is_listed(dialect->halting, mnemonic);
+    instruction->is_padding = is_listed(isa->padding, mnemonic);
+    instruction->halts = is_listed(isa->halting, mnemonic);
     /* Masking interrupts takes no time, though it is done through a system register. */
-    instruction->is_harmless =
+    instruction->is_register_only =
         instruction->is_padding || strstr(text, " daif") || strncmp(mnemonic, "lea", 3) == 0 ||
-        (is_listed(dialect->harmless, mnemonic) && !strpbrk(text, dialect->memory_marks) &&
+        (is_listed(isa->harmless, mnemonic) && !strpbrk(text, isa->memory_characters) &&
          !strstr(text, "%cr") && !strstr(text, "%dr"));
 }
 
-static struct instruction decode_one(struct arena *arena, csh handle, const struct dialect *dialect,
-                                     cs_insn *decoded, uint64_t address, const uint8_t *bytes, size_t size)
+static struct instruction decode_one(struct arena *arena, csh handle, const struct isa *isa, cs_insn *decoded,
+                                     uint64_t address, const uint8_t *bytes, size_t size)
 {
-    struct instruction instruction = {.size = dialect->smallest};
+    struct instruction instruction = {.size = isa->smallest};
     uint32_t word = 0;
-    memcpy(&word, bytes, dialect->smallest);
-    instruction.text = dialect == &arm64 ? name_of_hint(word) : NULL;
+    memcpy(&word, bytes, isa->smallest);
+    instruction.text = isa == &arm64 ? name_of_hint(word) : NULL;
     bool is_decoded = !instruction.text && cs_disasm_iter(handle, &bytes, &size, &address, decoded);
     if (is_decoded) {
         instruction.size = decoded->size;
         instruction.text =
             arena_printf(arena, "%s%s%s", decoded->mnemonic, *decoded->op_str ? " " : "", decoded->op_str);
     } else if (!instruction.text) {
-        instruction.text = arena_printf(arena, dialect == &arm64 ? ".inst 0x%08x" : ".byte 0x%02x", word);
+        instruction.text = arena_printf(arena, isa == &arm64 ? ".inst 0x%08x" : ".byte 0x%02x", word);
     }
-    classify(dialect, &instruction);
-    if (is_decoded && dialect == &arm64)
+    classify(isa, &instruction);
+    if (is_decoded && isa == &arm64)
         find_arm64_registers(decoded, &instruction);
     else if (is_decoded)
         find_x86_64_registers(handle, decoded, &instruction);
     else if (instruction.text[0] == '.')
         instruction.writes = UINT32_MAX;
     if (is_decoded && instruction.flow >= FLOW_BRANCH && instruction.flow <= FLOW_CALL)
-        find_target(arena, handle, dialect, decoded, &instruction);
+        find_target(arena, handle, isa, decoded, &instruction);
     return instruction;
 }
 
 struct error *disassemble(struct arena *arena, const char *arch, uint64_t address, const uint8_t *bytes,
                           size_t size, instruction_vec *instructions)
 {
-    const struct dialect *dialect = strcmp(arch, "arm64") == 0 ? &arm64 : &x86_64;
+    const struct isa *isa = strcmp(arch, "arm64") == 0 ? &arm64 : &x86_64;
     csh handle;
-    cs_err failure = cs_open(dialect->arch, dialect->mode, &handle);
+    cs_err failure = cs_open(isa->arch, isa->mode, &handle);
     if (failure != CS_ERR_OK)
         return error_new("cannot disassemble %s code: %s", arch, cs_strerror(failure));
     cs_option(handle, CS_OPT_DETAIL, CS_OPT_ON);
-    if (dialect == &x86_64)
+    if (isa == &x86_64)
         cs_option(handle, CS_OPT_SYNTAX, CS_OPT_SYNTAX_ATT);
     cs_insn *decoded = cs_malloc(handle);
-    for (uint32_t offset = 0; offset + dialect->smallest <= size;) {
+    for (uint32_t offset = 0; offset + isa->smallest <= size;) {
         struct instruction instruction =
-            decode_one(arena, handle, dialect, decoded, address + offset, bytes + offset, size - offset);
+            decode_one(arena, handle, isa, decoded, address + offset, bytes + offset, size - offset);
         instruction.offset = offset;
         offset += instruction.size;
         VEC_PUSH_IN(arena, instructions, instruction);

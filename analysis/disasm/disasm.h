@@ -22,7 +22,7 @@ struct instruction {
     enum flow flow;
     uint64_t target;          /* of a direct branch, jump or call; otherwise 0 */
     const char *via_register; /* that holds the target of an indirect one, or NULL */
-    bool is_harmless;         /* it works on registers alone, so it cannot wait for anything */
+    bool is_register_only;    /* it works on registers alone, so it cannot wait for anything */
     bool is_padding;
     bool halts;             /* until an interrupt or a write comes */
     uint32_t reads, writes; /* a bit for each argument register, by DWARF's numbers */

@@ -42,7 +42,7 @@ void sampler_write_script(const struct sample_request *request, struct strbuf *s
 /* Makes a zeroed one if there is none. */
 static void *entry_of(struct sampler *sampler, struct table *table, const char *key, size_t size)
 {
-    struct arena *arena = sampler->atlas.arena;
+    struct arena *arena = sampler->symtab.arena;
     void *entry = table_get(table, key);
     if (!entry)
         table_set(arena, table, arena_strdup(arena, key), entry = arena_alloc(arena, size));
@@ -54,11 +54,11 @@ static void read_sample(struct sampler *sampler, const char *line, bool is_user)
     sampler->last_number = line_take_hex(&line);
     uint64_t period = line_take_hex(&line);
     AUTO_FREE char *key = xasprintf("%d%s", is_user, line);
-    struct spot *spot = sampler->last = entry_of(sampler, &sampler->spots, key, sizeof(*spot));
-    spot->where = spot->where ?: arena_strdup(sampler->atlas.arena, line);
-    spot->is_user = is_user;
-    spot->samples++;
-    spot->events += period;
+    struct hist_entry *hist = sampler->last = entry_of(sampler, &sampler->entries, key, sizeof(*hist));
+    hist->where = hist->where ?: arena_strdup(sampler->symtab.arena, line);
+    hist->is_user = is_user;
+    hist->samples++;
+    hist->events += period;
 }
 
 /* Data without a symbol is told apart by its page. */
@@ -74,7 +74,7 @@ static void read_load(struct sampler *sampler, const char *line)
         xasprintf("%" PRIx64 " %" PRIx64 " %s", source, symbol ? 0 : address >> PAGE_SHIFT, symbol ?: "");
     struct raw_load *raw = entry_of(sampler, &sampler->last->loads, key, sizeof(*raw));
     if (symbol && !raw->symbol)
-        raw->symbol = arena_strdup(sampler->atlas.arena, symbol);
+        raw->symbol = arena_strdup(sampler->symtab.arena, symbol);
     raw->source = source;
     load_add(&raw->load, &(struct sampled_load){.first_address = address,
                                                 .last_address = address,
@@ -119,6 +119,6 @@ void sampler_read(struct sampler *sampler, const char *line)
         if (is_of_last_sample(sampler, &line))
             read_branch(sampler, line);
     } else {
-        atlas_read(&sampler->atlas, line);
+        symtab_read(&sampler->symtab, line);
     }
 }

@@ -24,7 +24,7 @@ struct sample_request {
 };
 
 /* The samples that had one stack, and what they carried. */
-struct spot {
+struct hist_entry {
     const char *where; /* the addresses, as the script printed them; or the name of a program */
     bool is_user;
     uint64_t samples, events;
@@ -44,13 +44,13 @@ struct raw_branch {
 
 struct sampler {
     const struct sample_request *request;
-    struct atlas atlas;
-    struct table spots;
-    struct spot *last;
+    struct symtab symtab;
+    struct table entries;
+    struct hist_entry *last;
     uint64_t last_number;
 };
 
 void sampler_write_script(const struct sample_request *request, struct strbuf *script);
 void sampler_read(struct sampler *sampler, const char *line);
-/* `samples` has the atlas's arena, and the facts of the run. */
+/* `samples` has the symtab's arena, and the facts of the run. */
 MUST_CHECK struct error *sampler_summarise(struct sampler *sampler, struct samples *samples);

@@ -21,9 +21,9 @@ static bool enters_interrupt(const struct function *function)
     return false;
 }
 
-static bool is_arm64(const struct atlas *atlas)
+static bool is_arm64(const struct symtab *symtab)
 {
-    return strcmp(atlas->target->arch, "arm64") == 0;
+    return strcmp(symtab->target->arch, "arm64") == 0;
 }
 
 /* Whether an arm64 bl or blr comes just before the address. */
@@ -36,14 +36,14 @@ static bool follows_call(const struct function *function, uint64_t address)
     return (word & 0xfc000000) == 0x94000000 || (word & 0xfffffc1f) == 0xd63f0000;
 }
 
-static void add_caller(struct atlas *atlas, struct stack *stack, uint64_t return_address)
+static void add_caller(struct symtab *symtab, struct stack *stack, uint64_t return_address)
 {
     struct function *inner = stack->frames.items[stack->frames.count - 1];
-    struct function *called = atlas_target_of(atlas, return_address - (is_arm64(atlas) ? 4 : 5));
+    struct function *called = symtab_target_of(symtab, return_address - (is_arm64(symtab) ? 4 : 5));
     /* The address in an interrupt's frame is no return address, and a thunk is no caller. */
     if (called && inner && called != inner && !enters_interrupt(inner) && !strstr(called->name, "_thunk"))
-        VEC_PUSH_IN(atlas->arena, &stack->frames, called);
-    VEC_PUSH_IN(atlas->arena, &stack->frames, atlas_function_at(atlas, return_address - 1));
+        VEC_PUSH_IN(symtab->arena, &stack->frames, called);
+    VEC_PUSH_IN(symtab->arena, &stack->frames, symtab_function_at(symtab, return_address - 1));
 }
 
 /* The callers are printed as they lie in memory, since formatting each would take most of a handler's time.
@@ -57,20 +57,20 @@ static uint64_t next_caller(const char **line)
     return __builtin_bswap64(strtoull(digits, NULL, 16));
 }
 
-struct stack stack_read(struct atlas *atlas, const struct spot *spot)
+struct stack stack_read(struct symtab *symtab, const struct hist_entry *hist)
 {
-    const char *line = spot->where;
+    const char *line = hist->where;
     struct stack stack = {.ip = line_take_hex(&line)};
     uint64_t link = line_take_hex(&line), next = next_caller(&line);
-    struct function *leaf = atlas_function_at(atlas, stack.ip),
-                    *linked = link ? atlas_function_at(atlas, link - 1) : NULL;
-    VEC_PUSH_IN(atlas->arena, &stack.frames, leaf);
+    struct function *leaf = symtab_function_at(symtab, stack.ip),
+                    *linked = link ? symtab_function_at(symtab, link - 1) : NULL;
+    VEC_PUSH_IN(symtab->arena, &stack.frames, leaf);
     /* Once a function has made a call of its own, the register points into that function. */
     if (linked && linked != leaf && link != next && follows_call(linked, link))
-        add_caller(atlas, &stack, link);
+        add_caller(symtab, &stack, link);
     size_t depth = 1;
     for (; next; next = next_caller(&line), depth++)
-        add_caller(atlas, &stack, next);
+        add_caller(symtab, &stack, next);
     stack.is_cut = depth >= PT_MAX_STACK_DEPTH;
     while (stack.own_frames < stack.frames.count && !enters_interrupt(stack.frames.items[stack.own_frames++]))
         continue;

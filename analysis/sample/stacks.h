@@ -12,5 +12,5 @@ struct stack {
 };
 
 /* Adds the callers that have no frame: one that is only in a register, and one that ended in a jump. */
-struct stack stack_read(struct atlas *atlas, const struct spot *spot);
+struct stack stack_read(struct symtab *symtab, const struct hist_entry *hist);
 bool function_is_requested(const function_request_vec *requests, const struct function *function);

@@ -32,22 +32,22 @@ struct summary {
     const char *unsure_target;
 };
 
-static struct function_tally *tally_of(struct summary *summary, const struct spot *spot,
+static struct function_tally *tally_of(struct summary *summary, const struct hist_entry *hist,
                                        struct function *function)
 {
     struct arena *arena = summary->arena;
     AUTO_FREE char *key =
-        spot->is_user ? xasprintf("user %s", spot->where) : xasprintf("%p", (void *)function);
+        hist->is_user ? xasprintf("user %s", hist->where) : xasprintf("%p", (void *)function);
     struct function_tally *tally = table_get(&summary->functions, key);
     if (tally)
         return tally;
     tally = ARENA_NEW(arena, struct function_tally);
     table_set(arena, &summary->functions, arena_strdup(arena, key), tally);
     tally->function = function;
-    tally->sampled.name = spot->is_user ? spot->where : function ? function->name : "[unknown]";
-    tally->sampled.module = spot->is_user ? USER_MODULE : function ? function->module : "kernel";
+    tally->sampled.name = hist->is_user ? hist->where : function ? function->name : "[unknown]";
+    tally->sampled.module = hist->is_user ? USER_MODULE : function ? function->module : "kernel";
     if (function) {
-        tally->sampled.instance = atlas_instance(&summary->sampler->atlas, function);
+        tally->sampled.instance = symtab_instance(&summary->sampler->symtab, function);
         tally->at_offset = ARENA_ARRAY(arena, struct weight, function->code.count);
     }
     return tally;
@@ -58,49 +58,49 @@ static const char *label_of(struct arena *arena, const struct function *function
     return function ? function_label(arena, function->module, function->name, 0) : "[unknown]";
 }
 
-static void add_stack(struct summary *summary, const struct spot *spot, const struct stack *stack,
+static void add_stack(struct summary *summary, const struct hist_entry *hist, const struct stack *stack,
                       size_t depth)
 {
     AUTO_STRBUF struct strbuf key = {0};
     for (size_t i = 0; i < depth; i++)
         strbuf_printf(&key, "%p ", (void *)stack->frames.items[i]);
-    strbuf_puts(&key, spot->is_user ? spot->where : "");
+    strbuf_puts(&key, hist->is_user ? hist->where : "");
     struct sampled_stack *sampled = table_get(&summary->stacks, strbuf_text(&key));
     if (!sampled) {
         sampled = ARENA_NEW(summary->arena, struct sampled_stack);
         table_set(summary->arena, &summary->stacks, arena_strdup(summary->arena, strbuf_text(&key)), sampled);
-        if (spot->is_user)
+        if (hist->is_user)
             VEC_PUSH_IN(summary->arena, &sampled->frames,
-                        function_label(summary->arena, USER_MODULE, spot->where, 0));
+                        function_label(summary->arena, USER_MODULE, hist->where, 0));
         while (depth--)
             VEC_PUSH_IN(summary->arena, &sampled->frames,
                         label_of(summary->arena, stack->frames.items[depth]));
     }
-    sampled->samples += spot->samples;
-    sampled->events += spot->events;
+    sampled->samples += hist->samples;
+    sampled->events += hist->events;
 }
 
-static struct code_place place_of(const struct atlas *atlas, uint64_t address)
+static struct code_place place_of(const struct symtab *symtab, uint64_t address)
 {
-    const struct function *function = atlas_function_at(atlas, address);
+    const struct function *function = symtab_function_at(symtab, address);
     if (function)
         return (struct code_place){function->name, function->module, address - function->start};
-    return (struct code_place){arena_printf(atlas->arena, "%#" PRIx64, address),
+    return (struct code_place){arena_printf(symtab->arena, "%#" PRIx64, address),
                                (int64_t)address < 0 ? "kernel" : USER_MODULE, 0};
 }
 
-static void add_loads(struct summary *summary, const struct spot *spot, uint64_t ip)
+static void add_loads(struct summary *summary, const struct hist_entry *hist, uint64_t ip)
 {
-    TABLE_EACH(entry, &spot->loads) {
+    TABLE_EACH(entry, &hist->loads) {
         const struct raw_load *raw = entry->value;
         const char *key = arena_printf(summary->arena, "%" PRIx64 " %s %s", ip, entry->key,
-                                       spot->is_user ? spot->where : "");
+                                       hist->is_user ? hist->where : "");
         struct sampled_load *load = table_get(&summary->loads, key);
         if (!load) {
             table_set(summary->arena, &summary->loads, key,
                       load = ARENA_NEW(summary->arena, struct sampled_load));
-            load->place = spot->is_user ? (struct code_place){spot->where, USER_MODULE, 0}
-                                        : place_of(&summary->sampler->atlas, ip);
+            load->place = hist->is_user ? (struct code_place){hist->where, USER_MODULE, 0}
+                                        : place_of(&summary->sampler->symtab, ip);
             load->symbol = raw->symbol;
             load->source = raw->source;
         }
@@ -108,34 +108,35 @@ static void add_loads(struct summary *summary, const struct spot *spot, uint64_t
     }
 }
 
-static void add_branches(struct summary *summary, const struct spot *spot)
+static void add_branches(struct summary *summary, const struct hist_entry *hist)
 {
-    TABLE_EACH(entry, &spot->branches) {
+    TABLE_EACH(entry, &hist->branches) {
         const struct raw_branch *raw = entry->value;
         struct sampled_branch *branch = table_get(&summary->branches, entry->key);
         if (!branch) {
             table_set(summary->arena, &summary->branches, entry->key,
                       branch = ARENA_NEW(summary->arena, struct sampled_branch));
-            branch->from = place_of(&summary->sampler->atlas, raw->from);
-            branch->to = place_of(&summary->sampler->atlas, raw->to);
+            branch->from = place_of(&summary->sampler->symtab, raw->from);
+            branch->to = place_of(&summary->sampler->symtab, raw->to);
         }
         branch_add(branch, &raw->branch);
     }
 }
 
 /* The frames from the outermost requested function in; 0 if none was running. */
-static size_t requested_depth(struct summary *summary, const struct spot *spot, const struct stack *stack)
+static size_t requested_depth(struct summary *summary, const struct hist_entry *hist,
+                              const struct stack *stack)
 {
     const struct sample_request *request = summary->sampler->request;
     const size_t frames = request->with_interrupts ? stack->frames.count : stack->own_frames;
     for (size_t depth = frames; depth > 0; depth--)
         if (function_is_requested(&request->within, stack->frames.items[depth - 1]))
             return depth;
-    summary->cut += stack->is_cut && frames == stack->frames.count ? spot->samples : 0;
+    summary->cut += stack->is_cut && frames == stack->frames.count ? hist->samples : 0;
     for (size_t i = 0; i < frames; i++) {
         const struct function *function = stack->frames.items[i];
         if (function && table_get(&summary->jump_targets, function->name)) {
-            summary->unsure += spot->samples;
+            summary->unsure += hist->samples;
             summary->unsure_target = function->name;
             break;
         }
@@ -143,39 +144,40 @@ static size_t requested_depth(struct summary *summary, const struct spot *spot, 
     return 0;
 }
 
-static void add_spot(struct summary *summary, const struct spot *spot)
+static void add_entry(struct summary *summary, const struct hist_entry *hist)
 {
     const struct sample_request *request = summary->sampler->request;
-    const struct stack stack = spot->is_user ? (struct stack){0} : stack_read(&summary->sampler->atlas, spot);
-    const size_t depth = request->within.count ? requested_depth(summary, spot, &stack) : stack.frames.count;
-    summary->samples->all_samples += spot->samples;
+    const struct stack stack =
+        hist->is_user ? (struct stack){0} : stack_read(&summary->sampler->symtab, hist);
+    const size_t depth = request->within.count ? requested_depth(summary, hist, &stack) : stack.frames.count;
+    summary->samples->all_samples += hist->samples;
     if (request->within.count && !depth)
         return;
     struct function *function = depth ? stack.frames.items[0] : NULL;
-    struct function_tally *tally = tally_of(summary, spot, function);
-    summary->samples->samples += spot->samples;
-    summary->samples->events += spot->events;
-    tally->sampled.samples += spot->samples;
-    tally->sampled.events += spot->events;
+    struct function_tally *tally = tally_of(summary, hist, function);
+    summary->samples->samples += hist->samples;
+    summary->samples->events += hist->events;
+    tally->sampled.samples += hist->samples;
+    tally->sampled.events += hist->events;
     if (function && stack.ip - function->start < function->code.count) {
-        tally->at_offset[stack.ip - function->start].samples += spot->samples;
-        tally->at_offset[stack.ip - function->start].events += spot->events;
+        tally->at_offset[stack.ip - function->start].samples += hist->samples;
+        tally->at_offset[stack.ip - function->start].events += hist->events;
     }
     if (request->stacks)
-        add_stack(summary, spot, &stack, depth);
-    add_loads(summary, spot, stack.ip);
-    add_branches(summary, spot);
+        add_stack(summary, hist, &stack, depth);
+    add_loads(summary, hist, stack.ip);
+    add_branches(summary, hist);
 }
 
 static struct error *find_jump_targets(struct summary *summary)
 {
-    struct atlas *atlas = &summary->sampler->atlas;
-    VEC_EACH(function, &atlas->functions) {
+    struct symtab *symtab = &summary->sampler->symtab;
+    VEC_EACH(function, &symtab->functions) {
         if (!function_is_requested(&summary->sampler->request->within, *function))
             continue;
-        TRY(atlas_decode(atlas, *function));
+        TRY(symtab_decode(symtab, *function));
         VEC_EACH(instruction, &(*function)->instructions) {
-            const struct function *callee = atlas_callee(atlas, *function, instruction);
+            const struct function *callee = symtab_callee(symtab, *function, instruction);
             if (callee && callee != *function &&
                 (instruction->flow == FLOW_JUMP || instruction->flow == FLOW_BRANCH))
                 table_set(summary->arena, &summary->jump_targets, callee->name, *function);
@@ -197,8 +199,8 @@ static struct weight weight_of(const struct function_tally *tally, size_t index)
 
 static struct error *list_instructions(struct summary *summary, struct function_tally *tally)
 {
-    struct atlas *atlas = &summary->sampler->atlas;
-    TRY(atlas_decode(atlas, tally->function));
+    struct symtab *symtab = &summary->sampler->symtab;
+    TRY(symtab_decode(symtab, tally->function));
     const instruction_vec *all = &tally->function->instructions;
     size_t count = all->count;
     while (count && all->items[count - 1].is_padding && !weight_of(tally, count - 1).samples)
@@ -209,7 +211,7 @@ static struct error *list_instructions(struct summary *summary, struct function_
             is_near |= weight_of(tally, other).samples != 0;
         if (!is_near)
             continue;
-        struct listed_instruction listed = atlas_list(atlas, tally->function, &all->items[i]);
+        struct listed_instruction listed = symtab_list(symtab, tally->function, &all->items[i]);
         listed.samples = weight_of(tally, i).samples;
         listed.events = weight_of(tally, i).events;
         VEC_PUSH_IN(summary->arena, &tally->sampled.instructions, listed);
@@ -252,10 +254,10 @@ static void add_notes(struct summary *summary)
 
 struct error *sampler_summarise(struct sampler *sampler, struct samples *samples)
 {
-    struct summary summary = {sampler, samples, .arena = sampler->atlas.arena};
+    struct summary summary = {sampler, samples, .arena = sampler->symtab.arena};
     TRY(find_jump_targets(&summary));
-    TABLE_EACH(entry, &sampler->spots)
-        add_spot(&summary, entry->value);
+    TABLE_EACH(entry, &sampler->entries)
+        add_entry(&summary, entry->value);
     TABLE_EACH(entry, &summary.functions) {
         struct function_tally *tally = entry->value;
         if (tally->function)

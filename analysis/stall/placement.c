@@ -5,76 +5,78 @@
 #include "analysis/stall/range.h"
 
 enum {
-    COOL_LOOP = 50000, /* instructions in a round: few enough to have a probe on each */
+    COLD_LOOP = 50000, /* instructions in a run: few enough to have a probe on each */
 };
 
-/* A loop that can neither stall nor call is entered only to tell its cost from the stall's, and only if cool.
- */
-static bool enters_loops(const struct hunt *hunt)
+/* A loop that can neither stall nor call is entered only if it is cold, to tell its cost from the stall's. */
+static bool enters_loops(const struct stall_search *search)
 {
-    const bool *loops = stretch_loops(hunt, set_new(hunt));
-    for (size_t i = 0; i < set_limit(hunt); i++)
-        if (loops[i] && (flow_leaves(hunt->function, i) ||
-                         (hunt->edge.is_stalled && !hunt->function->instructions.items[i].is_harmless)))
+    const bool *loops = range_loops(search, set_new(search));
+    for (size_t i = 0; i < set_limit(search); i++)
+        if (loops[i] &&
+            (flow_leaves(search->function, i) ||
+             (search->edge.is_stalled && !search->function->instructions.items[i].is_register_only)))
             return true;
-    return hunt->edge.is_stalled && hunt->edge.sums[1] <= COOL_LOOP;
+    return search->edge.is_stalled && search->edge.sums[1] <= COLD_LOOP;
 }
 
-bool *marks_candidates(const struct hunt *hunt)
+bool *placement_candidates(const struct stall_search *search)
 {
-    bool *untried = set_without(hunt, hunt->stretch, hunt->tried);
+    bool *untried = set_without(search, search->range, search->tried);
     /* x86 runs a probed instruction with interrupts off, so a halt there would never end. */
-    for (size_t i = 0; i < set_limit(hunt); i++)
-        untried[i] &= !hunt->function->instructions.items[i].halts;
-    bool *cut = stretch_start(hunt);
+    for (size_t i = 0; i < set_limit(search); i++)
+        untried[i] &= !search->function->instructions.items[i].halts;
+    bool *cut = range_start(search);
     for (;;) {
-        const bool *loops = stretch_loops(hunt, cut);
-        bool *candidates = set_without(hunt, untried, loops);
-        const bool *entries = flow_loop_entries(&hunt->stall->arena, hunt->function, loops);
-        if (set_size(hunt, candidates) || !enters_loops(hunt) || !set_size(hunt, entries))
+        const bool *loops = range_loops(search, cut);
+        bool *candidates = set_without(search, untried, loops);
+        const bool *entries = flow_loop_entries(&search->stall->arena, search->function, loops);
+        if (set_size(search, candidates) || !enters_loops(search) || !set_size(search, entries))
             return candidates;
-        for (size_t i = 0; i < set_limit(hunt); i++)
+        for (size_t i = 0; i < set_limit(search); i++)
             cut[i] |= entries[i];
     }
 }
 
 /* Returns its number. */
-static size_t add_mark(struct hunt *hunt, struct mark mark)
+static size_t add_probe(struct stall_search *search, struct stall_probe probe)
 {
-    for (size_t number = MARK_RETURN + 1; number < hunt->round.marks.count; number++)
-        if (hunt->round.marks.items[number].function == mark.function &&
-            hunt->round.marks.items[number].index == mark.index)
+    for (size_t number = PROBE_RETURN + 1; number < search->run.probes.count; number++)
+        if (search->run.probes.items[number].function == probe.function &&
+            search->run.probes.items[number].index == probe.index)
             return number;
-    mark.ends_call =
-        mark.function == hunt->root && mark.function->instructions.items[mark.index].flow == FLOW_RETURN;
-    VEC_PUSH_IN(&hunt->stall->arena, &hunt->round.marks, mark);
-    return hunt->round.marks.count - 1;
+    probe.ends_call =
+        probe.function == search->root && probe.function->instructions.items[probe.index].flow == FLOW_RETURN;
+    VEC_PUSH_IN(&search->stall->arena, &search->run.probes, probe);
+    return search->run.probes.count - 1;
 }
 
 /* Then a long loop, which is too hot to probe, cannot hide a stall that lies beside it. */
-static bool has_light_loops(const struct hunt *hunt)
+static bool has_register_loops(const struct stall_search *search)
 {
-    const bool *loops = stretch_loops(hunt, set_new(hunt));
+    const bool *loops = range_loops(search, set_new(search));
     bool may_stall = false;
-    for (size_t i = 0; i < set_limit(hunt); i++) {
-        const bool is_harmless = hunt->function->instructions.items[i].is_harmless;
-        if (hunt->stretch[i] && (flow_leaves(hunt->function, i) || (loops[i] && !is_harmless)))
+    for (size_t i = 0; i < set_limit(search); i++) {
+        const bool is_register_only = search->function->instructions.items[i].is_register_only;
+        if (search->range[i] && (flow_leaves(search->function, i) || (loops[i] && !is_register_only)))
             return false;
-        may_stall |= hunt->stretch[i] && !is_harmless;
+        may_stall |= search->range[i] && !is_register_only;
     }
-    return may_stall && set_size(hunt, loops);
+    return may_stall && set_size(search, loops);
 }
 
-void marks_place(struct hunt *hunt, const bool *candidates)
+void placement_add_probes(struct stall_search *search, const bool *candidates)
 {
-    hunt->round.has_light_loops = has_light_loops(hunt);
-    hunt->from_number = hunt->from.function ? add_mark(hunt, hunt->from) : MARK_ENTRY;
-    hunt->to_number = hunt->to.function ? add_mark(hunt, hunt->to) : MARK_RETURN;
-    const bool *plain = set_without(hunt, candidates, flow_landmarks(&hunt->stall->arena, hunt->function));
-    if (set_size(hunt, candidates) > MOST_NEW_MARKS && set_size(hunt, plain) < set_size(hunt, candidates))
-        candidates = set_without(hunt, candidates, plain);
-    const size_t count = set_size(hunt, candidates);
-    for (size_t i = 0, seen = 0; i < set_limit(hunt); i++)
-        if (candidates[i] && seen++ * MOST_NEW_MARKS % count < MOST_NEW_MARKS)
-            add_mark(hunt, (struct mark){hunt->function, i, false});
+    search->run.has_register_loops = has_register_loops(search);
+    search->from_number = search->from.function ? add_probe(search, search->from) : PROBE_ENTRY;
+    search->to_number = search->to.function ? add_probe(search, search->to) : PROBE_RETURN;
+    const bool *plain =
+        set_without(search, candidates, flow_block_starts(&search->stall->arena, search->function));
+    if (set_size(search, candidates) > MOST_NEW_PROBES &&
+        set_size(search, plain) < set_size(search, candidates))
+        candidates = set_without(search, candidates, plain);
+    const size_t count = set_size(search, candidates);
+    for (size_t i = 0, seen = 0; i < set_limit(search); i++)
+        if (candidates[i] && seen++ * MOST_NEW_PROBES % count < MOST_NEW_PROBES)
+            add_probe(search, (struct stall_probe){search->function, i, false});
 }

@@ -13,47 +13,47 @@ __asm__(".pushsection .rodata\n"
 extern const char stall_script[];
 
 enum {
-    MOST_HITS = 200000, /* after which the marks are disarmed, in case one is in a hot loop */
+    MOST_HITS = 200000, /* after which the probes are disarmed, in case one is in a hot loop */
     ENOUGH_STALLS = 16,
     ARRAY_ROWS = 2048, /* the default size of an array */
 };
 
-const char *mark_point(struct arena *arena, const struct mark *mark)
+const char *stall_probe_point(struct arena *arena, const struct stall_probe *probe)
 {
     AUTO_STRBUF struct strbuf point = {0};
-    if (strcmp(mark->function->module, "kernel") == 0) {
+    if (strcmp(probe->function->module, "kernel") == 0) {
         strbuf_puts(&point, "kernel");
     } else {
         strbuf_puts(&point, "module(");
-        print_string_literal(&point, mark->function->module);
+        print_string_literal(&point, probe->function->module);
         strbuf_putc(&point, ')');
     }
     strbuf_puts(&point, ".function(");
-    print_string_literal(&point, mark->function->name);
+    print_string_literal(&point, probe->function->name);
     return arena_printf(arena, "%s).offset(%u)", point.data,
-                        mark->function->instructions.items[mark->index].offset);
+                        probe->function->instructions.items[probe->index].offset);
 }
 
-static void define_reader(const struct round *round, const char *macro, const char *array,
+static void define_reader(const struct stall_run *run, const char *macro, const char *array,
                           const char *builtin, struct strbuf *script)
 {
     strbuf_printf(script, "@define %s %%(", macro);
-    for (size_t i = 0; i < round->request->events.count; i++) {
+    for (size_t i = 0; i < run->request->events.count; i++) {
         strbuf_printf(script, " %s[%zu] = %s(", array, i, builtin);
-        print_string_literal(script, round->request->events.items[i]);
+        print_string_literal(script, run->request->events.items[i]);
         strbuf_puts(script, ");");
     }
     strbuf_puts(script, " %)\n");
 }
 
-static void write_mark(const struct round *round, size_t number, struct strbuf *script)
+static void write_probe(const struct stall_run *run, size_t number, struct strbuf *script)
 {
-    const struct mark *mark = &round->marks.items[number];
-    const struct instruction *instruction = &mark->function->instructions.items[mark->index];
+    const struct stall_probe *probe = &run->probes.items[number];
+    const struct instruction *instruction = &probe->function->instructions.items[probe->index];
     const char *holder = instruction->flow == FLOW_RETURN ? NULL : instruction->via_register;
-    strbuf_printf(script, "probe %s? if (hits < %d) { pass_mark(%zu, %" PRIu64 ", ",
-                  mark_point(round->atlas.arena, mark), MOST_HITS, number,
-                  (mark->function->start + instruction->offset) & 0xfff);
+    strbuf_printf(script, "probe %s? if (hits < %d) { pass_probe(%zu, %" PRIu64 ", ",
+                  stall_probe_point(run->symtab.arena, probe), MOST_HITS, number,
+                  (probe->function->start + instruction->offset) & 0xfff);
     if (holder) {
         strbuf_puts(script, "register(");
         print_string_literal(script, holder);
@@ -61,12 +61,12 @@ static void write_mark(const struct round *round, size_t number, struct strbuf *
     strbuf_puts(script, holder ? ")) }\n" : "0) }\n");
 }
 
-void round_write_script(const struct round *round, struct strbuf *script)
+void stall_run_write_script(const struct stall_run *run, struct strbuf *script)
 {
-    const struct stall_request *request = round->request;
+    const struct stall_request *request = run->request;
     uint64_t returning = 0;
-    for (size_t i = 0; i < round->marks.count; i++)
-        returning |= (uint64_t)round->marks.items[i].ends_call << i;
+    for (size_t i = 0; i < run->probes.count; i++)
+        returning |= (uint64_t)run->probes.items[i].ends_call << i;
     const struct {
         const char *name;
         uint64_t value;
@@ -74,26 +74,26 @@ void round_write_script(const struct round *round, struct strbuf *script)
         {"EVENTS", request->events.count},
         {"JUDGED", request->judged},
         {"LEAST_STALL", LEAST_STALL},
-        {"STALL_RATIO", round->has_light_loops ? LIGHT_STALL_RATIO : STALL_RATIO},
+        {"STALL_RATIO", run->has_register_loops ? REGISTER_LOOP_STALL_RATIO : STALL_RATIO},
         {"NOTABLE_STALL", NOTABLE_STALL},
         {"MOST_HITS", MOST_HITS},
         {"ENOUGH_STALLS", ENOUGH_STALLS},
-        {"RETURNING_MARKS", returning},
+        {"RETURNING_PROBES", returning},
         {"COUNT_ROWS", ARRAY_ROWS * request->events.count},
     };
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
         strbuf_printf(script, "@define %s %%( %" PRIu64 " %%)\n", numbers[i].name, numbers[i].value);
     strbuf_printf(script, "@define POINT %%( %s %%)\n", request->point);
     strbuf_printf(script, "@define SELECTED %%( %s %%)\n", request->only_target ? "__selected()" : "1");
-    define_reader(round, "READ_NOW", "now", "__task_count", script);
-    define_reader(round, "READ_WHOLE", "whole", "@delta", script);
+    define_reader(run, "READ_NOW", "now", "__task_count", script);
+    define_reader(run, "READ_WHOLE", "whole", "@delta", script);
     strbuf_puts(script, stall_script);
     strbuf_puts(script, atlas_script);
-    for (size_t number = MARK_RETURN + 1; number < round->marks.count; number++)
-        write_mark(round, number, script);
+    for (size_t number = PROBE_RETURN + 1; number < run->probes.count; number++)
+        write_probe(run, number, script);
 }
 
-static void read_edge(struct round *round, const char *line)
+static void read_edge(struct stall_run *run, const char *line)
 {
     struct edge edge = {0};
     edge.from = line_take_hex(&line);
@@ -103,30 +103,30 @@ static void read_edge(struct round *round, const char *line)
     edge.calls = line_take_hex(&line);
     edge.worst = (int64_t)line_take_hex(&line);
     edge.destination = line_take_hex(&line);
-    for (size_t i = 0; i < round->request->events.count; i++)
+    for (size_t i = 0; i < run->request->events.count; i++)
         edge.sums[i] = (int64_t)line_take_hex(&line);
-    edge.cost = edge.sums[round->request->judged];
-    if (edge.from < round->marks.count && edge.to < round->marks.count && edge.calls)
-        VEC_PUSH_IN(round->atlas.arena, &round->edges, edge);
+    edge.cost = edge.sums[run->request->judged];
+    if (edge.from < run->probes.count && edge.to < run->probes.count && edge.calls)
+        VEC_PUSH_IN(run->symtab.arena, &run->edges, edge);
 }
 
-void round_read(struct round *round, const char *line)
+void stall_run_read(struct stall_run *run, const char *line)
 {
     if (line_starts(&line, "edge")) {
-        read_edge(round, line);
+        read_edge(run, line);
     } else if (line_starts(&line, "times")) {
-        round->root = line_take_hex(&line);
+        run->root = line_take_hex(&line);
         uint64_t wall = line_take_hex(&line), running = line_take_hex(&line), sleeping = line_take_hex(&line);
-        round->times = (struct stall_times){running, sleeping,
-                                            wall > running + sleeping ? wall - running - sleeping : 0};
+        run->times = (struct stall_times){running, sleeping,
+                                          wall > running + sleeping ? wall - running - sleeping : 0};
     } else {
-        atlas_read(&round->atlas, line);
+        symtab_read(&run->symtab, line);
     }
 }
 
-const struct edge *round_edge(const struct round *round, size_t from, size_t to, bool is_stalled)
+const struct edge *stall_run_edge(const struct stall_run *run, size_t from, size_t to, bool is_stalled)
 {
-    VEC_EACH(edge, &round->edges)
+    VEC_EACH(edge, &run->edges)
         if (edge->from == from && edge->to == to && edge->is_stalled == is_stalled)
             return edge;
     return NULL;

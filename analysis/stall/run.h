@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* One run of the search for a stall: some marks in the code, and what it cost to get from each to the next.
+/*
+ * One run of the script of `pmtap stall`, which the user sees as a round: some probes in the code, and what
+ * it cost to get from each to the next.
  */
 #pragma once
 
@@ -10,26 +12,26 @@ enum {
     /* One visit stalls if it takes this many cycles more than so many for each instruction. */
     LEAST_STALL = 500,
     STALL_RATIO = 20,
-    LIGHT_STALL_RATIO = 4, /* where every loop works on registers alone */
-    /* What a stretch must cost one call, in cycles, to be worth following. */
+    REGISTER_LOOP_STALL_RATIO = 4, /* where every loop works on registers alone */
+    /* What a range must cost one call, in cycles, to be worth following. */
     NOTABLE_STALL = 10000,
-    MOST_NEW_MARKS = 32,
+    MOST_NEW_PROBES = 32,
 };
 
-/* The first two marks are the entry and the return of the function that was asked for. */
+/* The first two probes are the entry and the return of the function that was asked for. */
 enum {
-    MARK_ENTRY,
-    MARK_RETURN,
+    PROBE_ENTRY,
+    PROBE_RETURN,
 };
 
-struct mark {
+struct stall_probe {
     const struct function *function;
     size_t index;   /* of its instruction */
     bool ends_call; /* it returns from the function that was asked for */
 };
 
 struct edge {
-    size_t from, to; /* marks; from MARK_RETURN to itself is the whole call */
+    size_t from, to; /* probes; from PROBE_RETURN to itself is the whole call */
     bool is_stalled; /* the figures are of those visits only */
     uint64_t visits, calls;
     int64_t cost, worst;  /* in the event that is judged: of all visits, and of the worst */
@@ -44,20 +46,20 @@ struct stall_request {
     bool only_target;
 };
 
-struct round {
+struct stall_run {
     const struct stall_request *request;
-    VEC(struct mark) marks;
-    bool has_light_loops;
-    struct atlas atlas;
+    VEC(struct stall_probe) probes;
+    bool has_register_loops;
+    struct symtab symtab;
     VEC(struct edge) edges;
     struct stall_times times;
     uint64_t root; /* the address of the function that was asked for */
 };
 
-void round_write_script(const struct round *round, struct strbuf *script);
-void round_read(struct round *round, const char *line);
-/* The probe point of a mark, as pmtap-run names one that the kernel refused. */
-const char *mark_point(struct arena *arena, const struct mark *mark);
+void stall_run_write_script(const struct stall_run *run, struct strbuf *script);
+void stall_run_read(struct stall_run *run, const char *line);
+/* Its probe point, spelt as pmtap-run names one that the kernel refused. */
+const char *stall_probe_point(struct arena *arena, const struct stall_probe *probe);
 /* NULL if it was never taken. */
-const struct edge *round_edge(const struct round *round, size_t from, size_t to, bool is_stalled);
+const struct edge *stall_run_edge(const struct stall_run *run, size_t from, size_t to, bool is_stalled);
 bool edge_is_notable(const struct edge *edge);

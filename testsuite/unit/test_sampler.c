@@ -14,7 +14,7 @@ static void records_of_a_lost_sample_go_to_no_other(void **state)
         "branch 2 30 40 1 0",
     };
     AUTO_ARENA struct arena arena = {0};
-    struct sampler sampler = {.atlas = {&arena}};
+    struct sampler sampler = {.symtab = {&arena}};
     (void)state;
     for (size_t i = 0; i < COUNT_OF(lines); i++)
         sampler_read(&sampler, lines[i]);

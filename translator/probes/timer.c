@@ -45,7 +45,7 @@ static void resolve_rate(const struct probe_request *request)
         add_timer(request, SECOND / rate, 0, false);
 }
 
-static void resolve_profile(const struct probe_request *request)
+static void resolve_tick(const struct probe_request *request)
 {
     request_add_site(request, PLACE_TICK, PT_FAMILY_TICK)->identity = "timer.profile";
 }
@@ -67,7 +67,7 @@ const struct probe_form timer_forms[] = {
     INTERVAL("nsec", 1),
     INTERVAL("jiffies", UNIT_JIFFIES),
     {"timer.hz(N)", resolve_rate, 0},
-    {"timer.profile", resolve_profile, 0},
-    {"timer.profile.tick", resolve_profile, 0},
+    {"timer.profile", resolve_tick, 0},
+    {"timer.profile.tick", resolve_tick, 0},
     {0},
 };
