@@ -65,6 +65,10 @@ static struct error *take_command_answer(struct session *session, struct listene
         return file_write_fd(STDOUT_FILENO, "to standard output", answer->payload, answer->size);
     if (!command->on_output(command->context, answer->payload, answer->size))
         stop_command(session, listener);
+    if (command->input && command->input->length) {
+        channel_send(&session->channel, AGENT_INPUT, command->input->data, command->input->length);
+        strbuf_truncate(command->input, 0);
+    }
     return NULL;
 }
 
@@ -165,7 +169,8 @@ struct error *session_run(struct session *session, const struct guest_command *c
     AUTO_STRBUF struct strbuf words = {0};
     for (const char *const *word = command->argv; *word; word++)
         strbuf_append(&words, *word, strlen(*word) + 1);
-    channel_send(&session->channel, AGENT_RUN, words.data, words.length);
+    channel_send(&session->channel, command->input ? AGENT_RUN_WITH_INPUT : AGENT_RUN, words.data,
+                 words.length);
 
     struct listener listener = {.command = command};
     TRY(stop_signals_open(&listener.signals));

@@ -14,6 +14,7 @@ struct guest_command {
     bool stop_children;         /* a stop reaches them too */
     output_callback *on_output; /* NULL sends it to standard output */
     void *context;
+    struct strbuf *input; /* NULL, or where on_output leaves bytes for the command: see AGENT_INPUT_FD */
 };
 
 struct session {

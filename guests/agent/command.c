@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Runs one command. Until it prints or ends, the agent sleeps in poll() and adds nothing to any count. */
+#include "base/file.h"
 #include "base/process.h"
 #include "guests/agent/agent.h"
 
@@ -24,7 +25,21 @@ enum {
 static const enum agent_frame stream_frames[] = {
     [WATCH_STDOUT] = AGENT_STDOUT, [WATCH_STDERR] = AGENT_STDERR};
 
-static int32_t start(const struct frame *request, struct pollfd watched[], pid_t *pid)
+/* Returns the end to write to, or -1. The other is AGENT_INPUT_FD, as the command's children share its stdin.
+ */
+static int open_input(void)
+{
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        return -1;
+    AUTO_CLOSE int reading = ends[0];
+    if (dup3(reading, AGENT_INPUT_FD, O_CLOEXEC) >= 0)
+        return ends[1];
+    close(ends[1]);
+    return -1;
+}
+
+static int32_t start(const struct frame *request, struct pollfd watched[], int *input, pid_t *pid)
 {
     AUTO_VEC string_vec argv = {0};
     for (size_t at = 0; at < request->size; at += strlen(request->payload + at) + 1)
@@ -35,15 +50,21 @@ static int32_t start(const struct frame *request, struct pollfd watched[], pid_t
         return -errno;
     watched[WATCH_STDOUT].fd = output[0];
     watched[WATCH_STDERR].fd = errors[0];
+    const bool has_input = request->kind == AGENT_RUN_WITH_INPUT;
+    if (has_input && (*input = open_input()) < 0)
+        return -errno;
     AUTO_CLOSE int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
     struct error *error = process_start(&(struct process_spec){.argv = argv_finish(NULL, &argv),
                                                                .input = nothing,
                                                                .output = output[1],
                                                                .errors = errors[1],
+                                                               .shared = {has_input ? AGENT_INPUT_FD : 0},
                                                                .own_group = true},
                                         pid);
     close(output[1]);
     close(errors[1]);
+    if (has_input)
+        close(AGENT_INPUT_FD);
     int32_t result = error ? -error->code : 0;
     error_free(error);
     return result;
@@ -73,11 +94,13 @@ static void drain(const struct port *port, struct pollfd watched[], int stream)
     cleanup_close(&watched[stream].fd);
 }
 
-static void obey(struct port *port, pid_t pid)
+static void obey(struct port *port, int input, pid_t pid)
 {
     for (struct frame frame; frame_next(&port->requests, &frame);) {
         if (frame.kind == AGENT_PING)
             port_send(port, AGENT_PING, "", 0);
+        else if (frame.kind == AGENT_INPUT)
+            error_free(file_write_fd(input, "to the command", frame.payload, frame.size));
         else
             kill(frame.kind == AGENT_STOP_GROUP ? -pid : pid, SIGTERM);
     }
@@ -99,10 +122,10 @@ static bool reap(int children, pid_t command, int *command_status)
     return false;
 }
 
-static int supervise(struct port *port, struct pollfd watched[], pid_t pid)
+static int supervise(struct port *port, struct pollfd watched[], int input, pid_t pid)
 {
     for (int status;;) {
-        obey(port, pid);
+        obey(port, input, pid);
         if (poll(watched, WATCH_COUNT, -1) < 0)
             continue;
         for (int stream = WATCH_STDOUT; stream <= WATCH_STDERR; stream++) {
@@ -133,9 +156,10 @@ int32_t command_run(struct port *port, const struct frame *request)
         [WATCH_CHILDREN] = {.fd = children, .events = POLLIN},
     };
     pid_t pid = 0;
-    int32_t result = start(request, watched, &pid);
+    AUTO_CLOSE int input = -1;
+    int32_t result = start(request, watched, &input, &pid);
     if (result == 0)
-        result = supervise(port, watched, pid);
+        result = supervise(port, watched, input, pid);
     drain(port, watched, WATCH_STDOUT);
     drain(port, watched, WATCH_STDERR);
     return result;

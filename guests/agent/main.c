@@ -74,6 +74,7 @@ static void serve(struct port *port, const struct frame *request)
         send_files(port, request->payload);
         break;
     case AGENT_RUN:
+    case AGENT_RUN_WITH_INPUT:
         result = command_run(port, request);
         break;
     case AGENT_FINISH:
@@ -82,7 +83,7 @@ static void serve(struct port *port, const struct frame *request)
     case AGENT_PING:
         port_send(port, AGENT_PING, "", 0);
         return;
-    default: /* a stop that came after the command's end */
+    default: /* a stop or input that came after the command's end */
         return;
     }
     if (text.length)
