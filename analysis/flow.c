@@ -5,7 +5,8 @@
 
 typedef VEC(size_t) index_vec;
 
-static size_t index_at(const struct function *function, uint64_t address)
+/* The first instruction that starts at the address or after it. */
+static size_t index_from(const struct function *function, uint64_t address)
 {
     const instruction_vec *all = &function->instructions;
     size_t low = 0, high = all->count;
@@ -16,7 +17,22 @@ static size_t index_at(const struct function *function, uint64_t address)
         else
             high = middle;
     }
-    return low < all->count && all->items[low].offset == address - function->start ? low : OUTSIDE;
+    return low;
+}
+
+static size_t index_at(const struct function *function, uint64_t address)
+{
+    const instruction_vec *all = &function->instructions;
+    const size_t index = index_from(function, address);
+    return index < all->count && all->items[index].offset == address - function->start ? index : OUTSIDE;
+}
+
+const struct instruction *flow_call_before(const struct function *function, uint64_t address)
+{
+    const size_t next = index_from(function, address);
+    const struct instruction *call = next ? &function->instructions.items[next - 1] : NULL;
+    return call && call->flow == FLOW_CALL && function->start + call->offset + call->size == address ? call
+                                                                                                     : NULL;
 }
 
 struct successors flow_successors(const struct function *function, size_t index)

@@ -9,6 +9,8 @@
 
 /* A call, or a jump out of the function. */
 bool flow_leaves(const struct function *function, size_t index);
+/* The call that returns to the address, or NULL. */
+const struct instruction *flow_call_before(const struct function *function, uint64_t address);
 
 /* What can run from `from` on, and before `to`, without passing a probed instruction. */
 bool *flow_between(struct arena *arena, const struct function *function, size_t from, size_t to,

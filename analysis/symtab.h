@@ -1,53 +1,95 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The functions that one run met, with the code that the kernel had for them. Addresses hold for that run. */
+/*
+ * The functions behind the addresses that one run met, with the code that the kernel had for them. Addresses
+ * hold only for that run. The table is filled by queries to the module, when the run has finished: each batch
+ * of answers shows what to ask next, such as the code of a symbol, or the symbols that some code calls.
+ */
 #pragma once
 
+#include "abi/wire.h"
 #include "analysis/disasm/disasm.h"
+#include "base/payload.h"
 #include "base/strbuf.h"
 #include "base/table.h"
 #include "debuginfo/debuginfo.h"
-#include "results/listing.h"
+
+typedef VEC(uint8_t) byte_vec;
+typedef VEC(struct pt_query) query_vec;
+
+/* How much to learn about an address. Each includes those before it. */
+enum symtab_detail {
+    DETAIL_NAME,
+    DETAIL_CODE,    /* of its function, and the names of what that calls */
+    DETAIL_CALLEES, /* the code of those too */
+};
 
 struct function {
     const char *name, *module; /* "kernel" in vmlinux */
     uint64_t start, size;
-    VEC(uint8_t) code;
-    instruction_vec instructions; /* after symtab_decode */
+    byte_vec code;                /* empty if it was not wanted, or is too long or unreadable */
+    instruction_vec instructions; /* their targets are past any veneer */
+
+    bool is_code_asked;
+    enum symtab_detail followed; /* the detail for which its callees have been wanted */
+    bool is_dwarf_searched, is_in_dwarf;
+    uint64_t dwarf_address;
+};
+
+struct symtab_address {
+    uint64_t address;
+    enum symtab_detail detail;
+    struct function *function; /* NULL if no symbol covers it */
+    bool is_symbol_asked;
+
+    bool may_be_veneer, is_veneer_asked;
+    byte_vec veneer_code;
+    struct symtab_address *past_veneer;
+};
+
+/* Where the answer to a query goes. One of the two is set. */
+struct symtab_answer {
+    struct symtab_address *symbol_of;
+    byte_vec *code;
 };
 
 struct symtab {
     struct arena *arena;
     struct target *target;
     struct debuginfo *debuginfo;
-    struct table by_address, by_start, targets;
+    struct table by_address, by_start;
+    VEC(struct symtab_address *) addresses;
     VEC(struct function *) functions;
-    struct function *current; /* whose code is being read */
+    VEC(struct symtab_answer) answers; /* by the id of the query */
+    bool is_complete;
 
     VEC(const struct kernel_symbol *) namesakes; /* the symbols that have the name of one of the functions */
     bool has_namesakes;
-    const struct function *listed; /* the last one, and its place in the debug file */
-    uint64_t listed_address;
-    bool listed_is_described;
 };
 
-/* The script's functions that print what the symtab reads. */
-extern const char atlas_script[];
+/* Filling it. */
 
-/* False if the line is not one of the symtab's. */
-bool symtab_read(struct symtab *symtab, const char *line);
-/* For an address that the script named; NULL if no symbol covers it. */
+void symtab_want(struct symtab *symtab, uint64_t address, enum symtab_detail detail);
+/* Call it once all earlier queries are answered. When it gives none, the table is complete. */
+MUST_CHECK struct error *symtab_next_queries(struct symtab *symtab, query_vec *queries);
+/* For PT_RECORD_SYMBOL and PT_RECORD_CODE. False if it is damaged. */
+bool symtab_read_answer(struct symtab *symtab, const struct pt_record *record, struct payload *payload);
+/* Takes a struct pt_symbol_report and its names. False if it is damaged. */
+bool symbol_report_take(struct arena *arena, struct payload *payload, struct function *symbol);
+
+/* Using it. */
+
+struct address_key {
+    char text[17];
+};
+
+/* As a key in a table. */
+struct address_key address_key(uint64_t address);
+/* For an address that was wanted; NULL if no symbol covers it. */
 struct function *symtab_function_at(const struct symtab *symtab, uint64_t address);
-/* The same function as in another run's symtab, or NULL. */
+/* The same function as in another run's table, or NULL. */
 struct function *symtab_same_function(const struct symtab *symtab, const struct function *other);
-/* The function whose start the direct call or jump at that address reaches, or NULL. */
-struct function *symtab_target_of(const struct symtab *symtab, uint64_t address);
-struct function *symtab_callee(const struct symtab *symtab, const struct function *caller,
-                               const struct instruction *instruction);
-
-MUST_CHECK struct error *symtab_decode(struct symtab *symtab, struct function *function);
-/* An instruction as it is shown: with its target by name and, where DWARF tells, its source line. */
-struct listed_instruction symtab_list(struct symtab *symtab, const struct function *function,
-                                      const struct instruction *instruction);
+/* The function whose start a direct call or jump reaches, or NULL. */
+struct function *symtab_callee(const struct symtab *symtab, const struct instruction *instruction);
 /* Its place, from 0, among the functions of its name in its module. */
 uint32_t symtab_instance(struct symtab *symtab, const struct function *function);
 

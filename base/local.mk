@@ -25,6 +25,8 @@ libbase_a_SOURCES += \
 	base/module_image.h \
 	base/number.c \
 	base/number.h \
+	base/payload.c \
+	base/payload.h \
 	base/process.c \
 	base/process.h \
 	base/spelling.c \

@@ -54,7 +54,6 @@ static struct error *make_request(struct machine *machine, const struct options 
     *request = (struct sample_request){
         .period = options->period,
         .hz = options->period ? 0 : options->hz ?: DEFAULT_HZ,
-        .only_target = workload_is_selected(options),
         .with_interrupts = options->with_interrupts,
         .stacks = options->stacks,
         .branches = options->branches,
@@ -68,9 +67,9 @@ static struct error *make_request(struct machine *machine, const struct options 
     return choose_event(machine, options, request);
 }
 
-static void read_sampler_line(void *sampler, const char *line)
+static bool read_record(void *sampler, const struct pt_record *record, struct payload *payload)
 {
-    sampler_read(sampler, line);
+    return sampler_read(sampler, record, payload);
 }
 
 static struct error *present_samples(struct inspection *inspection, struct sampler *sampler,
@@ -89,7 +88,7 @@ static struct error *present_samples(struct inspection *inspection, struct sampl
     samples->precise = sampling->precise;
     samples->has_loads = sampler->request->memory;
     samples->has_branches = sampler->request->branches;
-    TRY(sampler_summarise(sampler, samples));
+    sampler_summarise(sampler, samples);
     for (size_t i = run->notes.count; i < samples->notes.count; i++)
         notice("notice: %s", samples->notes.items[i]);
     presenter_samples(&inspection->presenter, samples);
@@ -106,11 +105,11 @@ static int sample(struct inspection *inspection, const struct options *options)
     struct samples samples = {0};
     struct sampler sampler = {&request, .symtab = {&samples.arena, inspection->machine->target,
                                                    .debuginfo = inspection->debuginfo}};
-    AUTO_CAPTURE struct capture capture = {.on_line = read_sampler_line, .context = &sampler};
+    AUTO_CAPTURE struct capture capture = {read_record, &sampler, .symtab = &sampler.symtab};
     AUTO_STRBUF struct strbuf script = {0};
     sampler_write_script(&request, &script);
     int status = inspection_run(inspection, "<sample>", &script, &capture);
-    if (capture.is_whole)
+    if (capture_is_whole(&capture))
         status |= error_report(present_samples(inspection, &sampler, &capture.result.profile, &samples));
     arena_free(&samples.arena);
     return status;

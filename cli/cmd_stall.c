@@ -66,9 +66,9 @@ static struct error *choose_function(struct machine *machine, const char *word, 
     return NULL;
 }
 
-static void read_run_line(void *run, const char *line)
+static bool read_record(void *run, const struct pt_record *record, struct payload *payload)
 {
-    stall_run_read(run, line);
+    return stall_run_read(run, record, payload);
 }
 
 static struct machine_facts copy_machine(struct arena *arena, const struct machine_facts *from)
@@ -95,14 +95,14 @@ static void add_facts(struct stall *stall, const struct profile *run)
 /* Adds to the exit status. Returns whether the search can go on. */
 static bool run_once(struct inspection *inspection, struct stall_search *search, int *status)
 {
-    AUTO_CAPTURE struct capture capture = {
-        .on_line = read_run_line, .context = &search->run, .hides_notes = true};
+    AUTO_CAPTURE struct capture capture = {read_record, &search->run, &search->run.symtab,
+                                           .hides_notes = true};
     AUTO_STRBUF struct strbuf script = {0};
     if (inspection->is_presenting)
         notice("round %" PRIu64 ": %s", search->stall->rounds + 1, stall_search_progress(search));
     stall_run_write_script(&search->run, &script);
     *status |= inspection_run(inspection, "<stall>", &script, &capture);
-    if (!capture.is_whole)
+    if (!capture_is_whole(&capture))
         return false;
     add_facts(search->stall, &capture.result.profile);
     int failed = error_report(stall_search_advance(search, &capture.result.profile.refused));
@@ -110,12 +110,14 @@ static bool run_once(struct inspection *inspection, struct stall_search *search,
     return !failed && !search->is_over;
 }
 
-static int search(struct inspection *inspection, const struct options *options)
+static int find_stall(struct inspection *inspection, const struct options *options)
 {
     struct machine *machine = inspection->machine;
-    struct stall_request request = {.only_target = workload_is_selected(options)};
+    struct stall_request request = {0};
     struct stop_signals signals;
-    if (error_report(choose_function(machine, options->operands.items[0], &request.point) ?: choose_events(machine, options->events, &request.events) ?: stop_signals_open(&signals)))
+    struct error *error = choose_function(machine, options->operands.items[0], &request.point);
+    error = error ?: choose_events(machine, options->events, &request.events);
+    if (error_report(error ?: stop_signals_open(&signals)))
         return 1;
     if (!options->command && !options->trailing.count && !options->seconds)
         inspection->options.seconds = DEFAULT_SECONDS;
@@ -145,6 +147,6 @@ int cmd_stall(const struct options *options)
     if (mistake)
         return usage_report(mistake);
     struct inspection inspection;
-    int status = error_report(inspection_open(&inspection, options)) ?: search(&inspection, options);
+    int status = error_report(inspection_open(&inspection, options)) ?: find_stall(&inspection, options);
     return inspection_close(&inspection) | status;
 }

@@ -2,13 +2,11 @@
 #include "cli/inspection.h"
 
 #include "cli/passes.h"
+#include "cli/workload.h"
 
 enum {
     BUFFER_MB = 4
 };
-
-/* The end probe reads the code of every function that was met. */
-#define END_BUDGET "MAXACTION_INTERRUPTIBLE=1000000000"
 
 struct error *inspection_open(struct inspection *inspection, const struct options *options)
 {
@@ -22,10 +20,6 @@ struct error *inspection_open(struct inspection *inspection, const struct option
     }
     TRY(machine_open(own, &inspection->machine));
     struct arena *arena = &inspection->machine->arena;
-    own->defines = (string_vec){0};
-    VEC_PUSH_IN(arena, &own->defines, END_BUDGET);
-    VEC_EACH(define, &options->defines)
-        VEC_PUSH_IN(arena, &own->defines, *define);
     own->buffer_mb = own->buffer_mb ?: BUFFER_MB;
     own->events = own->save = NULL;
     own->no_warnings = own->no_dwarf = true;
@@ -47,7 +41,11 @@ int inspection_run(struct inspection *inspection, const char *name, const struct
                    struct capture *capture)
 {
     capture->presenter = &inspection->presenter;
-    const struct script_text text = {name, script->data, script->length,
-                                     .command = &inspection->options.trailing, .capture = capture};
+    const struct script_text text = {name,
+                                     script->data,
+                                     script->length,
+                                     .command = &inspection->options.trailing,
+                                     .capture = capture,
+                                     .only_target = workload_is_selected(&inspection->options)};
     return passes_run(&inspection->options, &text, inspection->machine);
 }

@@ -1,13 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* What sample and stall share: a script of pmtap's own, whose output pmtap reads and turns into the result.
- */
+/* What sample and stall share: a script of pmtap's own, whose records pmtap turns into the result. */
 #pragma once
 
 #include "cli/launch.h"
 #include "debuginfo/debuginfo.h"
 
 struct inspection {
-    struct options options; /* the user's, with the limits that such a script needs */
+    struct options options; /* the user's, with the buffer that such a script needs */
     struct machine *machine;
     struct debuginfo *debuginfo;
     struct presenter presenter;

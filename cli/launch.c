@@ -6,7 +6,6 @@
 #include "loader/frames.h"
 
 #include <signal.h>
-#include <string.h>
 #include <unistd.h>
 
 struct listener {
@@ -16,27 +15,6 @@ struct listener {
     struct error *failure;
 };
 
-void capture_free(struct capture *capture)
-{
-    strbuf_free(&capture->unread);
-    saved_free(&capture->result);
-}
-
-static void capture_lines(struct capture *capture, const struct frame *frame)
-{
-    struct strbuf *unread = &capture->unread;
-    strbuf_append(unread, frame->payload, frame->size);
-    size_t taken = 0;
-    for (char *end;
-         taken < unread->length && (end = memchr(unread->data + taken, '\n', unread->length - taken));
-         taken = (size_t)(end + 1 - unread->data)) {
-        *end = '\0';
-        capture->is_done |= strcmp(unread->data + taken, "done") == 0;
-        capture->on_line(capture->context, unread->data + taken);
-    }
-    strbuf_drop_front(unread, taken);
-}
-
 static struct error *present_profile(const struct listener *listener, const struct frame *frame)
 {
     AUTO_SAVED struct saved saved;
@@ -44,7 +22,7 @@ static struct error *present_profile(const struct listener *listener, const stru
     if (listener->capture) {
         saved_free(&listener->capture->result);
         listener->capture->result = saved;
-        listener->capture->is_whole = listener->capture->is_done;
+        listener->capture->has_result = true;
         saved = (struct saved){0};
     } else if (frame->kind == RUN_FRAME_RESULT) {
         presenter_result(listener->presenter, &saved.profile);
@@ -59,11 +37,12 @@ static struct error *present(const struct listener *listener, const struct frame
     struct presenter *presenter = listener->presenter;
     switch (frame->kind) {
     case RUN_FRAME_SCRIPT_OUTPUT:
-        if (listener->capture)
-            capture_lines(listener->capture, frame);
-        else
-            presenter_script_output(presenter, frame->payload, frame->size);
+        presenter_script_output(presenter, frame->payload, frame->size);
         return NULL;
+    case RUN_FRAME_RECORDS:
+        return listener->capture ? capture_records(listener->capture, frame) : NULL;
+    case RUN_FRAME_QUERIES:
+        return listener->capture ? capture_reply(listener->capture) : NULL;
     case RUN_FRAME_COMMAND_OUTPUT:
         return file_write_fd(presenter_command_fd(presenter), "the command's output", frame->payload,
                              frame->size);
@@ -120,6 +99,7 @@ int launch(struct machine *machine, const char *module, const string_vec *comman
         .options = runner_options(machine, command, capture),
         .on_frames = on_frames,
         .context = &listener,
+        .replies = capture ? &capture->replies : NULL,
     };
     int status = 0;
     int failed = error_report(machine_run_module(machine, &run, &status));

@@ -5,6 +5,8 @@ AM_CPPFLAGS += -DPMTAP_BINDIR='"$(bindir)"' -DPMTAP_DATADIR='"$(pkgdatadir)"'
 pmtap_SOURCES = cli/main.c $(cli_sources)
 
 cli_sources = \
+	cli/capture.c \
+	cli/capture.h \
 	cli/cmd_diff.c \
 	cli/cmd_doctor.c \
 	cli/cmd_events.c \

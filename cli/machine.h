@@ -40,6 +40,7 @@ struct module_run {
     struct options options; /* pmtap-run gets those that it takes, and `trailing` as its command */
     output_callback *on_frames;
     void *context;
+    struct strbuf *replies; /* NULL, or where on_frames leaves bytes for pmtap-run's --queries-fd */
 };
 
 /*

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Runs pmtap-run, here or in a guest, and relays its frames. */
+#include "base/file.h"
 #include "base/process.h"
 #include "base/stop_signals.h"
 #include "cli/machine.h"
@@ -26,11 +27,15 @@ static struct error *run_in_guest(struct machine *machine, const struct module_r
     const char *module = arena_printf(&machine->arena, "/run/%s", basename(run->module));
     struct options options = run->options;
     options.frames_fd = STDOUT_FILENO;
+    options.queries_fd = run->replies ? AGENT_INPUT_FD : 0;
     options.relay_command = true;
     options.ignored_pid = 1; /* the agent */
     const char *const *argv = runner_argv(&machine->arena, "pmtap-run", module, options);
     const struct vm_job job = {
-        .command = {.argv = argv, .on_output = run->on_frames, .context = run->context},
+        .command = {.argv = argv,
+                    .on_output = run->on_frames,
+                    .context = run->context,
+                    .input = run->replies},
         .file = run->module,
         .file_in_guest = module,
         /* Without a command, the guest's clock keeps the host's pace. */
@@ -39,8 +44,8 @@ static struct error *run_in_guest(struct machine *machine, const struct module_r
     return vm_run(machine->vm, &job, status);
 }
 
-static void relay_frames(const struct module_run *run, int frames, const struct stop_signals *signals,
-                         pid_t runner)
+static void relay_frames(const struct module_run *run, int frames, int replies,
+                         const struct stop_signals *signals, pid_t runner)
 {
     struct pollfd watched[] = {{.fd = frames, .events = POLLIN}, {.fd = signals->fd, .events = POLLIN}};
     for (bool wanted = true;;) {
@@ -58,28 +63,43 @@ static void relay_frames(const struct module_run *run, int frames, const struct 
             wanted = false;
             kill(runner, SIGTERM);
         }
+        /* This fails only if pmtap-run is gone, which its status will tell. */
+        if (run->replies && run->replies->length) {
+            error_free(file_write_fd(replies, "to pmtap-run", run->replies->data, run->replies->length));
+            strbuf_truncate(run->replies, 0);
+        }
     }
 }
 
 static struct error *run_here(struct machine *machine, const struct module_run *run,
                               const struct stop_signals *signals, int *status)
 {
-    int ends[2];
-    if (pipe2(ends, O_CLOEXEC) != 0)
+    int frame_ends[2], reply_ends[2];
+    if (pipe2(frame_ends, O_CLOEXEC) != 0)
         return error_errno(errno, "cannot create a pipe");
-    AUTO_CLOSE int frames = ends[0];
+    AUTO_CLOSE int frames = frame_ends[0];
+    if (pipe2(reply_ends, O_CLOEXEC) != 0) {
+        struct error *error = error_errno(errno, "cannot create a pipe");
+        close(frame_ends[1]);
+        return error;
+    }
+    AUTO_CLOSE int replies = reply_ends[1];
     struct options options = run->options;
-    options.frames_fd = (unsigned)ends[1];
+    options.frames_fd = (unsigned)frame_ends[1];
+    options.queries_fd = run->replies ? (unsigned)reply_ends[0] : 0;
     options.ignored_pid = (unsigned)getpid();
     const char *const *argv = runner_argv(&machine->arena, machine->layout.runner, run->module, options);
     /* If pmtap is killed, SIGTERM lets pmtap-run unload the module. */
     pid_t runner = 0;
     struct error *error = process_start(
-        &(struct process_spec){.argv = argv, .shared = {ends[1]}, .death_signal = SIGTERM}, &runner);
-    close(ends[1]);
+        &(struct process_spec){
+            .argv = argv, .shared = {frame_ends[1], (int)options.queries_fd}, .death_signal = SIGTERM},
+        &runner);
+    close(frame_ends[1]);
+    close(reply_ends[0]);
     if (error)
         return error;
-    relay_frames(run, frames, signals, runner);
+    relay_frames(run, frames, replies, signals, runner);
     *status = process_wait(runner);
     return NULL;
 }

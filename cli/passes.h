@@ -10,8 +10,8 @@ struct script_text {
     size_t length;
     string_vec arguments;      /* $1, $2, ... */
     const string_vec *command; /* to run while tracing, without a shell; or NULL */
-    struct capture *capture;   /* see launch.h; NULL for a user's script */
-    bool only_target;          /* measure() passes over other tasks' calls */
+    struct capture *capture;   /* see capture.h; NULL for a user's script */
+    bool only_target;          /* the runtime selects only the target's tasks */
     bool is_point_list;        /* the text of -l or -L */
 };
 

@@ -8,4 +8,10 @@ enum run_frame {
     RUN_FRAME_ERRORS,         /* for standard error */
     RUN_FRAME_INTERVAL,       /* these two hold a profile as JSON */
     RUN_FRAME_RESULT,
+    RUN_FRAME_RECORDS, /* some of those in abi/analysis.h, each a struct pt_record and its payload */
+    /*
+     * With --queries-fd, when the run has finished and every earlier query is answered. pmtap replies there
+     * with one frame of this kind, which holds an array of struct pt_query. An empty one is the last.
+     */
+    RUN_FRAME_QUERIES,
 };

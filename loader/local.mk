@@ -37,6 +37,8 @@ pmtap_run_SOURCES = $(record_sources) \
 	loader/main.c \
 	loader/notes.c \
 	loader/notes.h \
+	loader/queries.c \
+	loader/queries.h \
 	loader/relay.c \
 	loader/relay.h \
 	loader/samplers.c \

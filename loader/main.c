@@ -4,6 +4,7 @@
 #include "loader/module_file.h"
 #include "loader/notes.h"
 #include "loader/presets.h"
+#include "loader/queries.h"
 #include "portable/hash.h"
 
 #include <errno.h>
@@ -143,6 +144,9 @@ static int trace(struct run *run)
 
     command_end(&run->command);
     relay_pass_on(&run->command.relay, &run->output);
+    const int queries_fd = (int)run->settings.options.queries_fd;
+    if (queries_fd && run->reader.has_results)
+        status |= tell(run, queries_serve(queries_fd, run->inputs.device, &run->rings, &run->reader));
     rings_unmap(&run->rings);
     cleanup_close(&run->inputs.device);
     status |= tell(run, module_file_unload(&run->module));

@@ -18,6 +18,8 @@ struct error *output_open(struct output *output, const struct run_settings *sett
             &(struct presentation){options->format, options->output, options->save, .tree = options->tree});
     if (output->frames_fd > STDERR_FILENO)
         fcntl(output->frames_fd, F_SETFD, FD_CLOEXEC);
+    if (options->queries_fd > STDERR_FILENO)
+        fcntl((int)options->queries_fd, F_SETFD, FD_CLOEXEC);
     /* The files are pmtap's to write. */
     return presenter_open(&output->presenter, &(struct presentation){.format = options->format});
 }
@@ -26,6 +28,7 @@ struct error *output_close(struct output *output)
 {
     output_flush(output);
     strbuf_free(&output->text);
+    strbuf_free(&output->records);
     return output->failure ? TAKE(output->failure) : presenter_close(&output->presenter);
 }
 
@@ -42,8 +45,20 @@ void output_frame(struct output *output, enum run_frame kind, const char *bytes,
         output->failure = file_write_fd(output->frames_fd, "to pmtap", frame.data, frame.length);
 }
 
+void output_record(struct output *output, const struct pt_record *record, const char *payload)
+{
+    if (output->frames_fd < 0)
+        return;
+    strbuf_append(&output->records, record, sizeof(*record));
+    strbuf_append(&output->records, payload, record->size);
+}
+
 void output_flush(struct output *output)
 {
+    if (output->records.length) {
+        output_frame(output, RUN_FRAME_RECORDS, output->records.data, output->records.length);
+        strbuf_truncate(&output->records, 0);
+    }
     if (!output->text.length)
         return;
     if (output->frames_fd >= 0)

@@ -2,6 +2,7 @@
 /* Where pmtap-run's output goes: to the user, or in frames to the pmtap that presents it. */
 #pragma once
 
+#include "abi/wire.h"
 #include "loader/frames.h"
 #include "loader/settings.h"
 #include "results/presenter.h"
@@ -11,6 +12,7 @@ struct output {
     int frames_fd;
     struct presenter presenter; /* without frames; with them, it only says where the command's output goes */
     struct strbuf text;         /* the script's output, until the next flush */
+    struct strbuf records;      /* for pmtap, likewise */
     struct error *failure;
 };
 
@@ -21,6 +23,8 @@ bool output_is_closed(const struct output *output);
 
 void output_flush(struct output *output);
 void output_frame(struct output *output, enum run_frame kind, const char *bytes, size_t size);
+/* Without frames there is no pmtap to read it, and it is dropped. */
+void output_record(struct output *output, const struct pt_record *record, const char *payload);
 void output_profile(struct output *output, const struct profile *profile, bool is_final);
 /* A line for standard error, after the output that came before it. */
 void output_message(struct output *output, const char *format, ...) PRINTF_LIKE(2, 3);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "loader/records.h"
 
+#include "base/payload.h"
 #include "loader/summary.h"
 #include "portable/format.h"
 #include "results/text.h"
@@ -12,27 +13,6 @@
 enum {
     FLUSH_SIZE = 64 * 1024
 };
-
-struct payload {
-    const char *next;
-    size_t left;
-};
-
-static bool take(struct payload *payload, void *out, size_t size)
-{
-    if (size > payload->left)
-        return false;
-    memcpy(out, payload->next, size);
-    payload->next += size;
-    payload->left -= size;
-    return true;
-}
-
-/* Takes all that is left, which must be that much. */
-static bool take_last(struct payload *payload, void *out, size_t size)
-{
-    return payload->left == size && take(payload, out, size);
-}
 
 void records_note(struct record_reader *reader, const char *format, ...)
 {
@@ -81,16 +61,12 @@ static bool close_sink(struct strbuf *text, const struct pt_sink *sink)
 static bool take_argument(struct payload *payload, struct pt_argument *argument)
 {
     pt_s32 length;
-    if (!take(payload, &length, sizeof(length)))
+    if (!payload_take(payload, &length, sizeof(length)))
         return false;
     *argument = (struct pt_argument){.bytes = length < 0 ? NULL : payload->next, .number = length};
     if (length < 0)
-        return take(payload, &argument->number, sizeof(argument->number));
-    if ((size_t)length > payload->left)
-        return false;
-    payload->next += length;
-    payload->left -= (size_t)length;
-    return true;
+        return payload_take(payload, &argument->number, sizeof(argument->number));
+    return payload_take_part(payload, (size_t)length, &(struct payload){0});
 }
 
 static bool read_print(struct record_reader *reader, const struct pt_record *record, struct payload *payload)
@@ -121,10 +97,10 @@ static bool read_histogram(struct record_reader *reader, const struct pt_record 
     struct pt_stat_shape shape;
     pt_u64 buckets[PT_MAX_BUCKETS] = {0};
     (void)record;
-    if (!take(payload, &shape, sizeof(shape)) ||
+    if (!payload_take(payload, &shape, sizeof(shape)) ||
         (shape.histogram != PT_HISTOGRAM_LINEAR && shape.histogram != PT_HISTOGRAM_LOG) ||
         shape.buckets > (shape.histogram == PT_HISTOGRAM_LINEAR ? PT_MAX_BUCKETS : PT_LOG_BUCKETS) ||
-        (payload->left && !take_last(payload, buckets, shape.buckets * sizeof(*buckets))))
+        (payload->left && !payload_take_last(payload, buckets, shape.buckets * sizeof(*buckets))))
         return false;
     struct pt_sink sink = open_sink(&reader->output->text, ((size_t)shape.buckets + 2) * LONGEST_LINE);
     pt_format_histogram(&sink, &shape, buckets);
@@ -153,7 +129,7 @@ static bool read_error(struct record_reader *reader, const struct pt_record *rec
 {
     AUTO_ARENA struct arena arena = {0};
     const char *message = take_message(&arena, payload);
-    /* A guard has ended the run. The result must say so, and for one round of a search that is all. */
+    /* A guard has ended the run. The result must say so, and for one run of a search that is all. */
     if (record->id == PT_NOWHERE) {
         struct profile *blank = &reader->blank;
         VEC_PUSH_IN(&blank->arena, &blank->notes,
@@ -197,7 +173,7 @@ static bool read_site(struct record_reader *reader, const struct pt_record *reco
 {
     const struct manifest *manifest = reader->tallies.manifest;
     struct pt_site_report report;
-    if (record->id >= manifest->sites.count || !take_last(payload, &report, sizeof(report)))
+    if (record->id >= manifest->sites.count || !payload_take_last(payload, &report, sizeof(report)))
         return false;
     struct pt_site_report *known = &reader->tallies.sites[record->id].report;
     if (report.refusal && !known->refusal)
@@ -220,7 +196,7 @@ static bool read_calibration(struct record_reader *reader, const struct pt_recor
 static bool read_key(struct record_reader *reader, const struct pt_record *record, struct payload *payload)
 {
     struct pt_key_report key;
-    return take(payload, &key, sizeof(key)) &&
+    return payload_take(payload, &key, sizeof(key)) &&
            tallies_define_row(&reader->tallies, record->id, &key, payload->next, payload->left);
 }
 
@@ -228,8 +204,9 @@ static bool read_row(struct record_reader *reader, const struct pt_record *recor
 {
     struct pt_row_report counts;
     struct pt_tally columns[PT_MAX_EVENTS];
-    return take(payload, &counts, sizeof(counts)) &&
-           take_last(payload, columns, record->count ? reader->tallies.columns * sizeof(*columns) : 0) &&
+    return payload_take(payload, &counts, sizeof(counts)) &&
+           payload_take_last(payload, columns,
+                             record->count ? reader->tallies.columns * sizeof(*columns) : 0) &&
            tallies_add_row(&reader->tallies, record->id, &counts, record->count ? columns : NULL);
 }
 
@@ -237,14 +214,14 @@ static bool read_buckets(struct record_reader *reader, const struct pt_record *r
                          struct payload *payload)
 {
     struct pt_buckets_report buckets;
-    return take_last(payload, &buckets, sizeof(buckets)) &&
+    return payload_take_last(payload, &buckets, sizeof(buckets)) &&
            tallies_add_buckets(&reader->tallies, record->id, &buckets);
 }
 
 static bool read_path(struct record_reader *reader, const struct pt_record *record, struct payload *payload)
 {
     struct pt_path_report path;
-    return take_last(payload, &path, sizeof(path)) &&
+    return payload_take_last(payload, &path, sizeof(path)) &&
            tallies_define_path(&reader->tallies, record->id, &path);
 }
 
@@ -252,7 +229,7 @@ static bool read_path_cost(struct record_reader *reader, const struct pt_record 
                            struct payload *payload)
 {
     uint64_t figures[1 + 2 * PT_MAX_EVENTS];
-    return take_last(payload, figures, (1 + 2 * reader->tallies.columns) * sizeof(*figures)) &&
+    return payload_take_last(payload, figures, (1 + 2 * reader->tallies.columns) * sizeof(*figures)) &&
            tallies_add_path(&reader->tallies, record->id, figures);
 }
 
@@ -260,8 +237,8 @@ static bool read_call(struct record_reader *reader, const struct pt_record *reco
 {
     struct pt_call_report call;
     uint64_t values[PT_MAX_EVENTS];
-    if (!take(payload, &call, sizeof(call)) ||
-        !take_last(payload, values, reader->tallies.columns * sizeof(*values)))
+    if (!payload_take(payload, &call, sizeof(call)) ||
+        !payload_take_last(payload, values, reader->tallies.columns * sizeof(*values)))
         return false;
     const struct run_settings *settings = reader->output->settings;
     tallies_log_call(&reader->tallies, record->id, &call, values, settings->calls_to_keep,
@@ -272,7 +249,7 @@ static bool read_call(struct record_reader *reader, const struct pt_record *reco
 static bool read_status(struct record_reader *reader, const struct pt_record *record, struct payload *payload)
 {
     (void)record;
-    bool valid = take_last(payload, &reader->tallies.status, sizeof(reader->tallies.status));
+    bool valid = payload_take_last(payload, &reader->tallies.status, sizeof(reader->tallies.status));
     reader->has_results |= valid;
     return valid;
 }
@@ -285,6 +262,13 @@ static bool read_profile_request(struct record_reader *reader, const struct pt_r
     else
         tallies_reset(&reader->tallies);
     return payload->left == 0;
+}
+
+static bool pass_to_pmtap(struct record_reader *reader, const struct pt_record *record,
+                          struct payload *payload)
+{
+    output_record(reader->output, record, payload->next);
+    return true;
 }
 
 static bool (*const readers[PT_RECORD_KIND_COUNT])(struct record_reader *reader,
@@ -306,19 +290,25 @@ static bool (*const readers[PT_RECORD_KIND_COUNT])(struct record_reader *reader,
     [PT_RECORD_STATUS] = read_status,
     [PT_RECORD_PRINT_PROFILE] = read_profile_request,
     [PT_RECORD_RESET_PROFILE] = read_profile_request,
+    [PT_RECORD_SAMPLE] = pass_to_pmtap,
+    [PT_RECORD_EDGE] = pass_to_pmtap,
+    [PT_RECORD_EDGE_SUM] = pass_to_pmtap,
+    [PT_RECORD_CALL_TIMES] = pass_to_pmtap,
+    [PT_RECORD_PROBE_ADDRESS] = pass_to_pmtap,
+    [PT_RECORD_SYMBOL] = pass_to_pmtap,
+    [PT_RECORD_CODE] = pass_to_pmtap,
 };
 
 struct error *records_read(struct record_reader *reader, const char *records, size_t size)
 {
     for (struct payload batch = {records, size}; batch.left;) {
         struct pt_record record = {0};
-        if (!take(&batch, &record, sizeof(record)) || record.size > batch.left ||
-            record.kind >= PT_RECORD_KIND_COUNT || !readers[record.kind] ||
-            !readers[record.kind](reader, &record, &(struct payload){batch.next, record.size}))
+        struct payload payload;
+        if (!payload_take(&batch, &record, sizeof(record)) ||
+            !payload_take_part(&batch, record.size, &payload) || record.kind >= PT_RECORD_KIND_COUNT ||
+            !readers[record.kind] || !readers[record.kind](reader, &record, &payload))
             return error_new("the module sent a damaged record (kind %u, id %u)", record.kind, record.id);
-        batch.next += record.size;
-        batch.left -= record.size;
-        if (reader->output->text.length >= FLUSH_SIZE)
+        if (reader->output->text.length + reader->output->records.length >= FLUSH_SIZE)
             output_flush(reader->output);
     }
     return NULL;

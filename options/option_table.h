@@ -101,6 +101,7 @@ OPTION(FLAG, version, "--version", NULL, FOR_ALL | FOR_RUNNER, "print the versio
 
 /* Only pmtap gives these to pmtap-run. */
 OPTION(NUMBER, frames_fd, "--frames-fd", "FD", FOR_RUNNER, NULL, .maximum = INT_MAX)
+OPTION(NUMBER, queries_fd, "--queries-fd", "FD", FOR_RUNNER, NULL, .maximum = INT_MAX)
 OPTION(FLAG, relay_command, "--relay-command", NULL, FOR_RUNNER, NULL)
 OPTION(FLAG, hides_notes, "--hide-notes", NULL, FOR_RUNNER, NULL)
 OPTION(NUMBER, ignored_pid, "--ignore-pid", "PID", FOR_RUNNER, NULL, .maximum = INT_MAX)

@@ -34,3 +34,9 @@ typedef VEC(struct instruction) instruction_vec;
 /* Covers every byte: what is no known instruction is given as data. `arch` is "x86_64" or "arm64". */
 MUST_CHECK struct error *disassemble(struct arena *arena, const char *arch, uint64_t address,
                                      const uint8_t *bytes, size_t size, instruction_vec *instructions);
+
+/* An arm64 module calls far code through a veneer of three instructions: adrp, add and br. */
+#define VENEER_SIZE 12
+
+/* Where the arm64 code at `address` leads if it is a veneer; otherwise 0. */
+uint64_t veneer_target(uint64_t address, const uint8_t *bytes, size_t size);

@@ -1,16 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "analysis/sample/sampler.h"
 
-#include "analysis/lines.h"
 #include "syntax/printer.h"
 
 #include <inttypes.h>
 #include <string.h>
-
-__asm__(".pushsection .rodata\n"
-        "sample_script: .incbin \"analysis/sample/script.stp\"\n.byte 0\n"
-        ".popsection");
-extern const char sample_script[];
 
 enum {
     PAGE_SHIFT = 12
@@ -18,107 +12,131 @@ enum {
 
 void sampler_write_script(const struct sample_request *request, struct strbuf *script)
 {
-    strbuf_puts(script, "@define POINT %( perf");
+    strbuf_puts(script, "probe perf");
     if (request->event) {
         strbuf_puts(script, ".event(");
         print_string_literal(script, request->event);
         strbuf_putc(script, ')');
     }
-    strbuf_printf(script, ".%s(%" PRIu64 ") %%)\n", request->hz ? "hz" : "sample",
-                  request->hz ?: request->period);
-    strbuf_printf(script, "@define SELECTED %%( %s %%)\n",
-                  request->only_target ? "target_set_pid(pid())" : "1");
-    strbuf_printf(script, "@define STACKS %%( %d %%)\n", request->stacks || request->within.count);
-    strbuf_printf(script, "@define LATENCY %%( %s %%)\n",
-                  request->only_addresses ? "0" : "sample_has_latency() ? sample_latency() : 0");
-    strbuf_printf(script, "@define SOURCE %%( %s %%)\n",
-                  request->only_addresses ? "0" : "sample_has_data_source() ? sample_data_source() : 0");
-    strbuf_printf(script, "@define EXTRAS %%( %s%s %%)\n", request->memory ? "print_load();" : "",
-                  request->branches ? "print_branches();" : "");
-    strbuf_puts(script, sample_script);
-    strbuf_puts(script, atlas_script);
+    strbuf_printf(script, ".%s(%" PRIu64 ") { if (__selected()) __send_sample(0%s%s%s%s) }\n",
+                  request->hz ? "hz" : "sample", request->hz ?: request->period,
+                  request->stacks || request->within.count ? " | __field_stack()" : "",
+                  request->memory ? " | __field_data_addr()" : "",
+                  request->memory && !request->only_addresses ? " | __field_latency() | __field_data_source()"
+                                                              : "",
+                  request->branches ? " | __field_branches()" : "");
 }
 
 /* Makes a zeroed one if there is none. */
-static void *entry_of(struct sampler *sampler, struct table *table, const char *key, size_t size)
+static void *value_of(struct sampler *sampler, struct table *table, const char *key, size_t size)
 {
     struct arena *arena = sampler->symtab.arena;
-    void *entry = table_get(table, key);
-    if (!entry)
-        table_set(arena, table, arena_strdup(arena, key), entry = arena_alloc(arena, size));
-    return entry;
+    void *value = table_get(table, key);
+    if (!value)
+        table_set(arena, table, arena_strdup(arena, key), value = arena_alloc(arena, size));
+    return value;
 }
 
-static void read_sample(struct sampler *sampler, const char *line, bool is_user)
+static struct hist_entry *user_entry(struct sampler *sampler, const struct pt_sample_report *report)
 {
-    sampler->last_number = line_take_hex(&line);
-    uint64_t period = line_take_hex(&line);
-    AUTO_FREE char *key = xasprintf("%d%s", is_user, line);
-    struct hist_entry *hist = sampler->last = entry_of(sampler, &sampler->entries, key, sizeof(*hist));
-    hist->where = hist->where ?: arena_strdup(sampler->symtab.arena, line);
-    hist->is_user = is_user;
-    hist->samples++;
-    hist->events += period;
+    AUTO_FREE char *key = xasprintf("user %.*s", (int)sizeof(report->task), report->task);
+    struct hist_entry *hist = value_of(sampler, &sampler->entries, key, sizeof(*hist));
+    hist->program = hist->program
+                        ?: arena_strndup(sampler->symtab.arena, report->task,
+                                         strnlen(report->task, sizeof(report->task)));
+    return hist;
 }
 
-/* Data without a symbol is told apart by its page. */
-static void read_load(struct sampler *sampler, const char *line)
+static struct hist_entry *kernel_entry(struct sampler *sampler, const struct pt_sample_report *report,
+                                       struct payload callers)
 {
-    uint64_t address = line_take_hex(&line), latency = line_take_hex(&line), source = line_take_hex(&line);
-    const char *plus = strchr(line, '+'), *bracket = plus ? strchr(plus, '[') : NULL;
-    AUTO_FREE char *module = bracket && strcmp(bracket, "[kernel]") != 0
-                                 ? xasprintf("%.*s:", (int)strcspn(bracket + 1, " ]"), bracket + 1)
-                                 : xstrdup("");
-    AUTO_FREE char *symbol = bracket ? xasprintf("%s%.*s", module, (int)(plus - line), line) : NULL;
-    AUTO_FREE char *key =
-        xasprintf("%" PRIx64 " %" PRIx64 " %s", source, symbol ? 0 : address >> PAGE_SHIFT, symbol ?: "");
-    struct raw_load *raw = entry_of(sampler, &sampler->last->loads, key, sizeof(*raw));
+    struct symtab *symtab = &sampler->symtab;
+    AUTO_STRBUF struct strbuf key = {0};
+    uint64_t caller;
+    strbuf_printf(&key, "%llx %llx", report->ip, report->link_register);
+    for (struct payload rest = callers; payload_take(&rest, &caller, sizeof(caller));)
+        strbuf_printf(&key, " %" PRIx64, caller);
+    struct hist_entry *hist = value_of(sampler, &sampler->entries, key.data, sizeof(*hist));
+    if (hist->samples)
+        return hist;
+    hist->ip = report->ip;
+    hist->link_register = report->link_register;
+    symtab_want(symtab, hist->ip, DETAIL_CODE);
+    /* A call may be the last instruction of its function, so the byte before a return address is looked up.
+     */
+    if (hist->link_register)
+        symtab_want(symtab, hist->link_register - 1, DETAIL_CODE);
+    while (payload_take(&callers, &caller, sizeof(caller)) && caller) {
+        VEC_PUSH_IN(symtab->arena, &hist->callers, caller);
+        symtab_want(symtab, caller - 1, DETAIL_CODE);
+    }
+    return hist;
+}
+
+/* `symbol` may be NULL. Data without one is told apart by its page. */
+static void add_load(struct sampler *sampler, struct hist_entry *hist, const struct pt_sample_report *report,
+                     const char *symbol)
+{
+    AUTO_FREE char *key = xasprintf("%llx %llx %s", report->data_source,
+                                    symbol ? 0 : report->data_address >> PAGE_SHIFT, symbol ?: "");
+    struct raw_load *raw = value_of(sampler, &hist->loads, key, sizeof(*raw));
     if (symbol && !raw->symbol)
         raw->symbol = arena_strdup(sampler->symtab.arena, symbol);
-    raw->source = source;
-    load_add(&raw->load, &(struct sampled_load){.first_address = address,
-                                                .last_address = address,
+    raw->source = report->data_source;
+    load_add(&raw->load, &(struct sampled_load){.first_address = report->data_address,
+                                                .last_address = report->data_address,
                                                 .samples = 1,
-                                                .timed = latency != 0,
-                                                .latency_total = latency,
-                                                .latency_max = latency});
+                                                .timed = report->latency != 0,
+                                                .latency_total = report->latency,
+                                                .latency_max = report->latency});
 }
 
-/* The last two numbers are one too high, so that 0 can stand for what was not recorded. */
-static void read_branch(struct sampler *sampler, const char *line)
+static void want_if_in_kernel(struct sampler *sampler, uint64_t address)
 {
-    uint64_t from = line_take_hex(&line), to = line_take_hex(&line), wrong = line_take_hex(&line),
-             cycles = line_take_hex(&line);
-    AUTO_FREE char *key = xasprintf("%" PRIx64 " %" PRIx64, from, to);
-    struct raw_branch *raw = entry_of(sampler, &sampler->last->branches, key, sizeof(*raw));
-    raw->from = from;
-    raw->to = to;
-    branch_add(&raw->branch, &(struct sampled_branch){.taken = 1,
-                                                      .judged = wrong != 0,
-                                                      .mispredicted = wrong == 2,
-                                                      .timed = cycles != 0,
-                                                      .cycles_total = cycles - (cycles != 0)});
+    if ((int64_t)address < 0)
+        symtab_want(&sampler->symtab, address, DETAIL_CODE);
 }
 
-/* Takes the line's number. The line of its own sample may have been lost. */
-static bool is_of_last_sample(const struct sampler *sampler, const char **line)
+static void add_branch(struct sampler *sampler, struct hist_entry *hist,
+                       const struct pt_branch_report *report)
 {
-    return line_take_hex(line) == sampler->last_number && sampler->last;
-}
-
-void sampler_read(struct sampler *sampler, const char *line)
-{
-    if (line_starts(&line, "sample")) {
-        read_sample(sampler, line, false);
-    } else if (line_starts(&line, "user")) {
-        read_sample(sampler, line, true);
-    } else if (line_starts(&line, "load")) {
-        if (is_of_last_sample(sampler, &line))
-            read_load(sampler, line);
-    } else if (line_starts(&line, "branch")) {
-        if (is_of_last_sample(sampler, &line))
-            read_branch(sampler, line);
-    } else {
-        symtab_read(&sampler->symtab, line);
+    AUTO_FREE char *key = xasprintf("%llx %llx", report->from, report->to);
+    struct raw_branch *raw = value_of(sampler, &hist->branches, key, sizeof(*raw));
+    if (!raw->branch.taken) {
+        raw->from = report->from;
+        raw->to = report->to;
+        want_if_in_kernel(sampler, raw->from);
+        want_if_in_kernel(sampler, raw->to);
     }
+    branch_add(&raw->branch,
+               &(struct sampled_branch){
+                   .taken = 1,
+                   .judged = (report->flags & (PT_BRANCH_WAS_PREDICTED | PT_BRANCH_WAS_MISPREDICTED)) != 0,
+                   .mispredicted = (report->flags & PT_BRANCH_WAS_MISPREDICTED) != 0,
+                   .timed = (report->flags & PT_BRANCH_IS_TIMED) != 0,
+                   .cycles_total = report->cycles});
+}
+
+bool sampler_read(struct sampler *sampler, const struct pt_record *record, struct payload *payload)
+{
+    AUTO_ARENA struct arena scratch = {0};
+    struct pt_sample_report report;
+    struct payload callers, branches;
+    struct function data = {0};
+    if (record->kind != PT_RECORD_SAMPLE || !payload_take(payload, &report, sizeof(report)) ||
+        !payload_take_part(payload, report.caller_count * sizeof(uint64_t), &callers) ||
+        !payload_take_part(payload, report.branch_count * sizeof(struct pt_branch_report), &branches) ||
+        ((report.flags & PT_SAMPLE_HAS_DATA_SYMBOL) && !symbol_report_take(&scratch, payload, &data)) ||
+        payload->left)
+        return false;
+    struct hist_entry *hist = report.flags & PT_SAMPLE_IN_USER ? user_entry(sampler, &report)
+                                                               : kernel_entry(sampler, &report, callers);
+    hist->samples++;
+    hist->events += report.period;
+    if (report.flags & PT_SAMPLE_HAS_DATA)
+        add_load(sampler, hist, &report,
+                 data.name ? function_label(&scratch, data.module, data.name, 0) : NULL);
+    for (struct pt_branch_report branch; payload_take(&branches, &branch, sizeof(branch));)
+        add_branch(sampler, hist, &branch);
+    return true;
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* `pmtap sample`: writes its script, and makes the result from what that prints. */
+/* `pmtap sample`: writes its script, and makes the result from its records. */
 #pragma once
 
 #include "analysis/symtab.h"
@@ -18,15 +18,16 @@ struct sample_request {
     const char *event;   /* NULL for cycles or, without a PMU, the CPU clock */
     uint64_t period, hz; /* one is 0 */
     function_request_vec within;
-    bool only_target, with_interrupts;
+    bool with_interrupts;
     bool stacks, branches, memory;
     bool only_addresses; /* the event is a fault, which has no latency or source */
 };
 
 /* The samples that had one stack, and what they carried. */
 struct hist_entry {
-    const char *where; /* the addresses, as the script printed them; or the name of a program */
-    bool is_user;
+    const char *program; /* for samples in user space, which have no addresses; otherwise NULL */
+    uint64_t ip, link_register;
+    VEC(uint64_t) callers; /* return addresses, the innermost first */
     uint64_t samples, events;
     struct table loads, branches;
 };
@@ -46,11 +47,10 @@ struct sampler {
     const struct sample_request *request;
     struct symtab symtab;
     struct table entries;
-    struct hist_entry *last;
-    uint64_t last_number;
 };
 
 void sampler_write_script(const struct sample_request *request, struct strbuf *script);
-void sampler_read(struct sampler *sampler, const char *line);
-/* `samples` has the symtab's arena, and the facts of the run. */
-MUST_CHECK struct error *sampler_summarise(struct sampler *sampler, struct samples *samples);
+/* False if the record is no sample, or is damaged. */
+bool sampler_read(struct sampler *sampler, const struct pt_record *record, struct payload *payload);
+/* Once the symbol table is complete. `samples` has its arena, and the facts of the run. */
+void sampler_summarise(struct sampler *sampler, struct samples *samples);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Keeps the samples that were asked for, and adds them up by function, instruction, stack, load and branch.
  */
+#include "analysis/annotate.h"
 #include "analysis/sample/stacks.h"
 
 #include <inttypes.h>
@@ -37,15 +38,15 @@ static struct function_tally *tally_of(struct summary *summary, const struct his
 {
     struct arena *arena = summary->arena;
     AUTO_FREE char *key =
-        hist->is_user ? xasprintf("user %s", hist->where) : xasprintf("%p", (void *)function);
+        hist->program ? xasprintf("user %s", hist->program) : xasprintf("%p", (void *)function);
     struct function_tally *tally = table_get(&summary->functions, key);
     if (tally)
         return tally;
     tally = ARENA_NEW(arena, struct function_tally);
     table_set(arena, &summary->functions, arena_strdup(arena, key), tally);
     tally->function = function;
-    tally->sampled.name = hist->is_user ? hist->where : function ? function->name : "[unknown]";
-    tally->sampled.module = hist->is_user ? USER_MODULE : function ? function->module : "kernel";
+    tally->sampled.name = hist->program ?: function ? function->name : "[unknown]";
+    tally->sampled.module = hist->program ? USER_MODULE : function ? function->module : "kernel";
     if (function) {
         tally->sampled.instance = symtab_instance(&summary->sampler->symtab, function);
         tally->at_offset = ARENA_ARRAY(arena, struct weight, function->code.count);
@@ -64,14 +65,14 @@ static void add_stack(struct summary *summary, const struct hist_entry *hist, co
     AUTO_STRBUF struct strbuf key = {0};
     for (size_t i = 0; i < depth; i++)
         strbuf_printf(&key, "%p ", (void *)stack->frames.items[i]);
-    strbuf_puts(&key, hist->is_user ? hist->where : "");
+    strbuf_puts(&key, hist->program ?: "");
     struct sampled_stack *sampled = table_get(&summary->stacks, strbuf_text(&key));
     if (!sampled) {
         sampled = ARENA_NEW(summary->arena, struct sampled_stack);
         table_set(summary->arena, &summary->stacks, arena_strdup(summary->arena, strbuf_text(&key)), sampled);
-        if (hist->is_user)
+        if (hist->program)
             VEC_PUSH_IN(summary->arena, &sampled->frames,
-                        function_label(summary->arena, USER_MODULE, hist->where, 0));
+                        function_label(summary->arena, USER_MODULE, hist->program, 0));
         while (depth--)
             VEC_PUSH_IN(summary->arena, &sampled->frames,
                         label_of(summary->arena, stack->frames.items[depth]));
@@ -89,18 +90,18 @@ static struct code_place place_of(const struct symtab *symtab, uint64_t address)
                                (int64_t)address < 0 ? "kernel" : USER_MODULE, 0};
 }
 
-static void add_loads(struct summary *summary, const struct hist_entry *hist, uint64_t ip)
+static void add_loads(struct summary *summary, const struct hist_entry *hist)
 {
     TABLE_EACH(entry, &hist->loads) {
         const struct raw_load *raw = entry->value;
-        const char *key = arena_printf(summary->arena, "%" PRIx64 " %s %s", ip, entry->key,
-                                       hist->is_user ? hist->where : "");
+        const char *key =
+            arena_printf(summary->arena, "%" PRIx64 " %s %s", hist->ip, entry->key, hist->program ?: "");
         struct sampled_load *load = table_get(&summary->loads, key);
         if (!load) {
             table_set(summary->arena, &summary->loads, key,
                       load = ARENA_NEW(summary->arena, struct sampled_load));
-            load->place = hist->is_user ? (struct code_place){hist->where, USER_MODULE, 0}
-                                        : place_of(&summary->sampler->symtab, ip);
+            load->place = hist->program ? (struct code_place){hist->program, USER_MODULE, 0}
+                                        : place_of(&summary->sampler->symtab, hist->ip);
             load->symbol = raw->symbol;
             load->source = raw->source;
         }
@@ -148,7 +149,7 @@ static void add_entry(struct summary *summary, const struct hist_entry *hist)
 {
     const struct sample_request *request = summary->sampler->request;
     const struct stack stack =
-        hist->is_user ? (struct stack){0} : stack_read(&summary->sampler->symtab, hist);
+        hist->program ? (struct stack){0} : stack_resolve(&summary->sampler->symtab, hist);
     const size_t depth = request->within.count ? requested_depth(summary, hist, &stack) : stack.frames.count;
     summary->samples->all_samples += hist->samples;
     if (request->within.count && !depth)
@@ -159,31 +160,29 @@ static void add_entry(struct summary *summary, const struct hist_entry *hist)
     summary->samples->events += hist->events;
     tally->sampled.samples += hist->samples;
     tally->sampled.events += hist->events;
-    if (function && stack.ip - function->start < function->code.count) {
-        tally->at_offset[stack.ip - function->start].samples += hist->samples;
-        tally->at_offset[stack.ip - function->start].events += hist->events;
+    if (function && hist->ip - function->start < function->code.count) {
+        tally->at_offset[hist->ip - function->start].samples += hist->samples;
+        tally->at_offset[hist->ip - function->start].events += hist->events;
     }
     if (request->stacks)
         add_stack(summary, hist, &stack, depth);
-    add_loads(summary, hist, stack.ip);
+    add_loads(summary, hist);
     add_branches(summary, hist);
 }
 
-static struct error *find_jump_targets(struct summary *summary)
+static void find_jump_targets(struct summary *summary)
 {
     struct symtab *symtab = &summary->sampler->symtab;
     VEC_EACH(function, &symtab->functions) {
         if (!function_is_requested(&summary->sampler->request->within, *function))
             continue;
-        TRY(symtab_decode(symtab, *function));
         VEC_EACH(instruction, &(*function)->instructions) {
-            const struct function *callee = symtab_callee(symtab, *function, instruction);
+            const struct function *callee = symtab_callee(symtab, instruction);
             if (callee && callee != *function &&
                 (instruction->flow == FLOW_JUMP || instruction->flow == FLOW_BRANCH))
                 table_set(summary->arena, &summary->jump_targets, callee->name, *function);
         }
     }
-    return NULL;
 }
 
 static struct weight weight_of(const struct function_tally *tally, size_t index)
@@ -197,10 +196,9 @@ static struct weight weight_of(const struct function_tally *tally, size_t index)
     return sum;
 }
 
-static struct error *list_instructions(struct summary *summary, struct function_tally *tally)
+static void list_instructions(struct summary *summary, struct function_tally *tally)
 {
     struct symtab *symtab = &summary->sampler->symtab;
-    TRY(symtab_decode(symtab, tally->function));
     const instruction_vec *all = &tally->function->instructions;
     size_t count = all->count;
     while (count && all->items[count - 1].is_padding && !weight_of(tally, count - 1).samples)
@@ -211,12 +209,11 @@ static struct error *list_instructions(struct summary *summary, struct function_
             is_near |= weight_of(tally, other).samples != 0;
         if (!is_near)
             continue;
-        struct listed_instruction listed = symtab_list(symtab, tally->function, &all->items[i]);
+        struct listed_instruction listed = annotate(symtab, tally->function, &all->items[i]);
         listed.samples = weight_of(tally, i).samples;
         listed.events = weight_of(tally, i).events;
         VEC_PUSH_IN(summary->arena, &tally->sampled.instructions, listed);
     }
-    return NULL;
 }
 
 static void add_notes(struct summary *summary)
@@ -252,16 +249,16 @@ static void add_notes(struct summary *summary)
     TABLE_EACH(entry, table)      \
     VEC_PUSH_IN(arena, vec, *(__typeof__((vec)->items))entry->value)
 
-struct error *sampler_summarise(struct sampler *sampler, struct samples *samples)
+void sampler_summarise(struct sampler *sampler, struct samples *samples)
 {
     struct summary summary = {sampler, samples, .arena = sampler->symtab.arena};
-    TRY(find_jump_targets(&summary));
+    find_jump_targets(&summary);
     TABLE_EACH(entry, &sampler->entries)
         add_entry(&summary, entry->value);
     TABLE_EACH(entry, &summary.functions) {
         struct function_tally *tally = entry->value;
         if (tally->function)
-            TRY(list_instructions(&summary, tally));
+            list_instructions(&summary, tally);
         VEC_PUSH_IN(summary.arena, &samples->functions, tally->sampled);
     }
     GATHER(summary.arena, &samples->stacks, &summary.stacks);
@@ -273,5 +270,4 @@ struct error *sampler_summarise(struct sampler *sampler, struct samples *samples
         samples->period = (samples->events + samples->samples / 2) / samples->samples;
     add_notes(&summary);
     samples_sort(samples);
-    return NULL;
 }

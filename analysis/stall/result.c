@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "analysis/stall/result.h"
 
+#include "analysis/annotate.h"
 #include "analysis/flow.h"
 #include "analysis/stall/range.h"
 
@@ -14,7 +15,7 @@ enum {
 struct stall_step stall_result_step(struct stall_search *search, size_t first, size_t last)
 {
     const struct edge *edge = &search->edge;
-    const struct function *function = search->function;
+    struct function *function = search->function;
     struct stall_step step = {.function = function->name,
                               .module = function->module,
                               .calls = edge->calls,
@@ -28,7 +29,7 @@ struct stall_step stall_result_step(struct stall_search *search, size_t first, s
         step.counts[i] = edge->sums[i] > 0 ? ((uint64_t)edge->sums[i] + edge->calls / 2) / edge->calls : 0;
     for (size_t i = first; !step.file && i <= last && i <= first + CONTEXT; i++) {
         const struct listed_instruction start =
-            symtab_list(&search->symtab, function, &function->instructions.items[i]);
+            annotate(&search->symtab, function, &function->instructions.items[i]);
         step.file = start.file;
         step.line = start.line;
     }
@@ -81,7 +82,7 @@ static void list_code(struct stall_search *search, size_t first, size_t last)
     for (size_t i = first > CONTEXT ? first - CONTEXT : 0;
          i <= last + CONTEXT && i < set_limit(search) && stall->listing.count < LONGEST_LISTING; i++)
         VEC_PUSH_IN(&stall->arena, &stall->listing,
-                    symtab_list(&search->symtab, search->function, &search->function->instructions.items[i]));
+                    annotate(&search->symtab, search->function, &search->function->instructions.items[i]));
 }
 
 void stall_result_finish(struct stall_search *search)

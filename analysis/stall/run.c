@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "analysis/stall/run.h"
 
-#include "analysis/lines.h"
 #include "syntax/printer.h"
 
 #include <inttypes.h>
@@ -84,43 +83,79 @@ void stall_run_write_script(const struct stall_run *run, struct strbuf *script)
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
         strbuf_printf(script, "@define %s %%( %" PRIu64 " %%)\n", numbers[i].name, numbers[i].value);
     strbuf_printf(script, "@define POINT %%( %s %%)\n", request->point);
-    strbuf_printf(script, "@define SELECTED %%( %s %%)\n", request->only_target ? "__selected()" : "1");
     define_reader(run, "READ_NOW", "now", "__task_count", script);
     define_reader(run, "READ_WHOLE", "whole", "@delta", script);
     strbuf_puts(script, stall_script);
-    strbuf_puts(script, atlas_script);
     for (size_t number = PROBE_RETURN + 1; number < run->probes.count; number++)
         write_probe(run, number, script);
 }
 
-static void read_edge(struct stall_run *run, const char *line)
+static bool read_edge(struct stall_run *run, struct payload *payload)
 {
-    struct edge edge = {0};
-    edge.from = line_take_hex(&line);
-    edge.to = line_take_hex(&line);
-    edge.is_stalled = line_take_hex(&line);
-    edge.visits = line_take_hex(&line);
-    edge.calls = line_take_hex(&line);
-    edge.worst = (int64_t)line_take_hex(&line);
-    edge.destination = line_take_hex(&line);
-    for (size_t i = 0; i < run->request->events.count; i++)
-        edge.sums[i] = (int64_t)line_take_hex(&line);
-    edge.cost = edge.sums[run->request->judged];
-    if (edge.from < run->probes.count && edge.to < run->probes.count && edge.calls)
-        VEC_PUSH_IN(run->symtab.arena, &run->edges, edge);
+    struct pt_edge_report report;
+    if (!payload_take_last(payload, &report, sizeof(report)) || report.key.from >= run->probes.count ||
+        report.key.to >= run->probes.count)
+        return false;
+    /* A visit whose handler was cut short may have counted no call. */
+    if (report.calls)
+        VEC_PUSH_IN(run->symtab.arena, &run->edges,
+                    (struct edge){report.key.from, report.key.to, report.key.is_stalled, report.visits,
+                                  report.calls, .worst = report.worst, .destination = report.destination});
+    if (report.destination)
+        symtab_want(&run->symtab, report.destination, DETAIL_CODE);
+    return true;
 }
 
-void stall_run_read(struct stall_run *run, const char *line)
+static bool read_edge_sum(struct stall_run *run, struct payload *payload)
 {
-    if (line_starts(&line, "edge")) {
-        read_edge(run, line);
-    } else if (line_starts(&line, "times")) {
-        run->root = line_take_hex(&line);
-        uint64_t wall = line_take_hex(&line), running = line_take_hex(&line), sleeping = line_take_hex(&line);
-        run->times = (struct stall_times){running, sleeping,
-                                          wall > running + sleeping ? wall - running - sleeping : 0};
-    } else {
-        symtab_read(&run->symtab, line);
+    struct pt_edge_sum_report report;
+    if (!payload_take_last(payload, &report, sizeof(report)) || report.event >= run->request->events.count)
+        return false;
+    VEC_EACH(edge, &run->edges) {
+        if (edge->from == report.key.from && edge->to == report.key.to &&
+            edge->is_stalled == report.key.is_stalled) {
+            edge->sums[report.event] = report.sum;
+            edge->cost = edge->sums[run->request->judged];
+        }
+    }
+    return true;
+}
+
+static bool read_call_times(struct stall_run *run, struct payload *payload)
+{
+    struct pt_call_times_report report;
+    if (!payload_take_last(payload, &report, sizeof(report)))
+        return false;
+    const uint64_t own_ns = report.cpu_ns + report.offcpu_ns;
+    run->root = report.address;
+    run->times = (struct stall_times){report.cpu_ns, report.offcpu_ns,
+                                      report.wall_ns > own_ns ? report.wall_ns - own_ns : 0};
+    return true;
+}
+
+/* The search may go on into a callee of any function that had a probe. */
+static bool read_probe_address(struct stall_run *run, struct payload *payload)
+{
+    uint64_t address;
+    if (!payload_take_last(payload, &address, sizeof(address)))
+        return false;
+    symtab_want(&run->symtab, address, DETAIL_CALLEES);
+    return true;
+}
+
+bool stall_run_read(struct stall_run *run, const struct pt_record *record, struct payload *payload)
+{
+    switch (record->kind) {
+    case PT_RECORD_EDGE:
+        return read_edge(run, payload);
+    case PT_RECORD_EDGE_SUM:
+        return read_edge_sum(run, payload);
+    case PT_RECORD_CALL_TIMES:
+        return read_call_times(run, payload);
+    case PT_RECORD_PROBE_ADDRESS:
+        return read_probe_address(run, payload);
+    default:
+        return false;
     }
 }
 

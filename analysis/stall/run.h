@@ -43,7 +43,6 @@ struct stall_request {
     const char *point; /* the probe point of the function */
     string_vec events; /* what it costs, what it gets done, and any others */
     size_t judged;     /* the event by which a visit is judged; the first, unless the CPU halts */
-    bool only_target;
 };
 
 struct stall_run {
@@ -57,7 +56,8 @@ struct stall_run {
 };
 
 void stall_run_write_script(const struct stall_run *run, struct strbuf *script);
-void stall_run_read(struct stall_run *run, const char *line);
+/* False if the record is not of this script, or is damaged. */
+bool stall_run_read(struct stall_run *run, const struct pt_record *record, struct payload *payload);
 /* Its probe point, spelt as pmtap-run names one that the kernel refused. */
 const char *stall_probe_point(struct arena *arena, const struct stall_probe *probe);
 /* NULL if it was never taken. */

@@ -44,7 +44,6 @@ void stall_search_start(struct stall_search *search, const struct stall_request 
 /* Makes all of a function the range, and a step of the path. */
 static struct error *enter(struct stall_search *search, struct function *function)
 {
-    TRY(symtab_decode(&search->run.symtab, function));
     if (!function->instructions.count)
         return error_new("cannot read the code of %s: it is over 128 KiB long, or no longer there",
                          function->name);
@@ -204,7 +203,7 @@ static struct function *callee_at(struct stall_search *search, size_t call)
     if (instruction->via_register)
         return search->from.function == search->function && search->from.index == call ? search->destination
                                                                                        : NULL;
-    const struct function *callee = symtab_callee(&search->symtab, search->function, instruction);
+    const struct function *callee = symtab_callee(&search->symtab, instruction);
     /* Only the latest run has the code of this function's callees. */
     return callee ? symtab_same_function(&search->run.symtab, callee) : NULL;
 }

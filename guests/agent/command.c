@@ -25,7 +25,9 @@ enum {
 static const enum agent_frame stream_frames[] = {
     [WATCH_STDOUT] = AGENT_STDOUT, [WATCH_STDERR] = AGENT_STDERR};
 
-/* Returns the end to write to, or -1. The other is AGENT_INPUT_FD, as the command's children share its stdin.
+/*
+ * Returns the end to write to, or -1. The other is AGENT_INPUT_FD, and not standard input, which the
+ * command's children would inherit.
  */
 static int open_input(void)
 {

@@ -47,14 +47,20 @@ pt_s64 pt_stack_size(void);
 /* Bytes in use on the current task's own stack; an error on an interrupt's. */
 pt_s64 pt_stack_used(struct pt_context *c, pt_u32 where);
 
-/* Whether the current task is one of pmtap's. */
-pt_s64 pt_is_own(void);
 /* For `pmtap stall`. Context: a probe inside a function, or at a return. */
 pt_s64 pt_open_calls(struct pt_context *c);
 /* A number that no other call has. At the return of the outermost, it is still that call's. */
 pt_s64 pt_outermost_call(struct pt_context *c);
 /* Corrected as a call's cost is. Only a difference within one outermost call has a meaning. */
 pt_s64 pt_task_count(struct pt_context *c, pt_u32 event);
+/* Each sends the record of its name in abi/analysis.h. Context: `end` or `error`, which lose none. */
+void pt_send_edge(struct pt_context *c, pt_s64 from, pt_s64 to, pt_s64 is_stalled, pt_s64 visits,
+                  pt_s64 calls, pt_s64 worst, pt_s64 destination);
+void pt_send_edge_sum(struct pt_context *c, pt_s64 from, pt_s64 to, pt_s64 is_stalled, pt_s64 event,
+                      pt_s64 sum);
+void pt_send_call_times(struct pt_context *c, pt_s64 address, pt_s64 wall_ns, pt_s64 cpu_ns,
+                        pt_s64 offcpu_ns);
+void pt_send_probe_address(struct pt_context *c, pt_s64 address);
 
 #define PT_MAX_STACK_DEPTH 64
 
@@ -62,7 +68,5 @@ pt_s64 pt_task_count(struct pt_context *c, pt_u32 event);
 pt_s64 pt_stack_take(struct pt_context *c);
 /* From the latest walk; 0 past its end. */
 pt_s64 pt_stack_address(struct pt_context *c, pt_s64 level);
-/* Where those addresses are, for printing them all at once. */
-pt_s64 pt_stack_memory(struct pt_context *c);
 /* "name+0x4/0x10", with " [module]" outside vmlinux; or the address in hex. */
 void pt_symbol(struct pt_context *c, pt_u32 where, char *out, pt_s64 address);

@@ -22,3 +22,6 @@ enum pt_branch_part {
 
 /* Branch 0 is the newest. A part that the hardware did not record is an error, which `try` can catch. */
 pt_s64 pt_branch(struct pt_context *c, pt_u32 where, pt_s64 index, enum pt_branch_part part);
+
+/* For `pmtap sample`: sends the sample as one record, with those of `fields` that it has. */
+void pt_send_sample(struct pt_context *c, pt_u32 fields);

@@ -43,8 +43,8 @@ pt_s64 pt_cpu(void);
 pt_s64 pt_target(void);
 /* Whether the process is the target or descends from it. */
 pt_s64 pt_in_target_set(pt_s64 pid);
-/* What `pmtap stat` measures: work of the target set's tasks, not interrupts on top of them. */
-pt_s64 pt_selected(struct pt_context *c);
+/* Whether the run is about the current task: never one of pmtap's, and see PT_MEASURES_ONLY_TARGET. */
+pt_s64 pt_selected(void);
 
 pt_s64 pt_monotonic_ns(void);
 pt_s64 pt_realtime_ns(void);

@@ -167,9 +167,10 @@ struct pt_limits {
 enum pt_script_flag {
     PT_MEASURES_BY_KEY = 1,
     PT_PRINTS_INTERVALS = 2, /* uses measure_print or measure_reset */
-    PT_USES_TARGET_SET = 4,  /* uses pt_in_target_set or pt_selected */
+    PT_USES_TARGET_SET = 4,  /* uses pt_in_target_set */
     PT_SUPPRESSES_ERRORS = 8,
-    PT_MEASURES_ONLY_TARGET = 16, /* with PT_USES_TARGET_SET */
+    PT_MEASURES_ONLY_TARGET = 16, /* with PT_USES_TARGET_SET; it binds pt_selected too */
+    PT_ANSWERS_QUERIES = 32,      /* it sends the records of abi/analysis.h */
 };
 
 struct pt_script {

@@ -7,6 +7,7 @@
  */
 #pragma once
 
+#include "abi/analysis.h"
 #include "abi/event.h"
 #include "abi/stat.h"
 
@@ -16,6 +17,7 @@ enum pt_request {
     PT_REQUEST_SERVE,                /* returns when the run is over; repeat it after EINTR */
     PT_REQUEST_STOP,
     PT_REQUEST_FINISH, /* detaches, runs `end` or `error`, and sends the results */
+    PT_REQUEST_QUERY,  /* struct pt_query; after FINISH, and with the rings read, so that the answer fits */
 };
 
 #define PT_MAX_PACKAGES 32
@@ -138,6 +140,14 @@ enum pt_record_kind {
     PT_RECORD_PRINT_PROFILE,
     PT_RECORD_RESET_PROFILE,
     PT_RECORD_COMMAND, /* text, for a shell */
+    /* The rest are for pmtap: see abi/analysis.h. */
+    PT_RECORD_SAMPLE,
+    PT_RECORD_EDGE,
+    PT_RECORD_EDGE_SUM,
+    PT_RECORD_CALL_TIMES,
+    PT_RECORD_PROBE_ADDRESS, /* a pt_u64, where a probe of `pmtap stall` fired */
+    PT_RECORD_SYMBOL,        /* id: query. struct pt_symbol_report */
+    PT_RECORD_CODE,          /* id: query. Bytes */
     PT_RECORD_KIND_COUNT,
 };
 

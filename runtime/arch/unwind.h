@@ -11,3 +11,6 @@
  */
 unsigned int pt_arch_unwind(const struct pt_regs *registers, unsigned long address, bool at_entry,
                             unsigned long *callers, unsigned int room);
+
+/* The register that holds the return address of a function without a frame; 0 if the CPU has none. */
+unsigned long pt_arch_link_register(const struct pt_regs *registers);

@@ -146,9 +146,9 @@ bool pt_current_is_selected(void)
     return test_bit(current->tgid, target_set) && !pt_current_is_own();
 }
 
-pt_s64 pt_selected(struct pt_context *c)
+pt_s64 pt_selected(void)
 {
-    return pt_in_target_set(current->tgid);
+    return pt_script.flags & PT_MEASURES_ONLY_TARGET ? pt_current_is_selected() : !pt_current_is_own();
 }
 
 pt_s64 pt_target(void)

@@ -7,11 +7,6 @@ static struct pt_cpu *cpu_of_handler(struct pt_context *c)
     return container_of(pt_worker_of(c), struct pt_cpu, worker);
 }
 
-pt_s64 pt_is_own(void)
-{
-    return pt_current_is_own();
-}
-
 pt_s64 pt_open_calls(struct pt_context *c)
 {
     const struct pt_cpu *cpu = cpu_of_handler(c);

@@ -69,7 +69,7 @@ pt_s64 pt_branch_count(struct pt_context *c)
     return 0;
 }
 
-static bool any_branch_is_timed(const struct perf_branch_stack *stack)
+bool pt_any_branch_is_timed(const struct perf_branch_stack *stack)
 {
     for (u64 i = 0; i < stack->nr; i++)
         if (stack->entries[i].cycles)
@@ -95,7 +95,7 @@ pt_s64 pt_branch(struct pt_context *c, pt_u32 where, pt_s64 index, enum pt_branc
     case PT_BRANCH_TO:
         return (s64)branch->to;
     case PT_BRANCH_CYCLES:
-        if (!branch->cycles && !any_branch_is_timed(sample_data()->br_stack))
+        if (!branch->cycles && !pt_any_branch_is_timed(sample_data()->br_stack))
             pt_fail(c, where, "this CPU does not record the cycles between branches");
         return branch->cycles;
     default:

@@ -15,6 +15,9 @@ struct pt_sample {
 
 DECLARE_PER_CPU(const struct pt_sample *, pt_current_sample);
 
+/* If none is, the CPU does not record the cycles between branches. */
+bool pt_any_branch_is_timed(const struct perf_branch_stack *stack);
+
 /*
  * The callers as the PMU's driver saw them, or 0. A precise sample's registers are older than the stack, so
  * they are no place to start a walk. Context: a sample's handler.

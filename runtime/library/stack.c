@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The kernel's stack, and the names of its addresses. */
 #include "arch/unwind.h"
-#include "kernel/cpu.h"
+#include "kernel/kallsyms.h"
 #include "kernel/site.h"
 #include "library/sample.h"
 
-#include <linux/kallsyms.h>
 #include <linux/kernel.h>
 #include <linux/module.h>
 #include <linux/stacktrace.h>
@@ -57,31 +56,12 @@ pt_s64 pt_stack_address(struct pt_context *c, pt_s64 level)
     return (u64)level < worker->stack_depth ? (s64)worker->stack[level] : 0;
 }
 
-pt_s64 pt_stack_memory(struct pt_context *c)
-{
-    return (long)pt_worker_of(c)->stack;
-}
-
-/* Without CONFIG_KALLSYMS_ALL the kernel names a module's data after its last function, as
- * "NAME+OFFSET/SIZE". */
-static bool is_past_its_symbol(const char *text)
-{
-    const char *plus = strchr(text, '+');
-    char *slash;
-
-    if (!plus)
-        return false;
-    const u64 offset = simple_strtoull(plus + 1, &slash, 16);
-
-    return *slash == '/' && offset > simple_strtoull(slash + 1, NULL, 16);
-}
-
 void pt_symbol(struct pt_context *c, pt_u32 where, char *out, pt_s64 address)
 {
-    char *text = pt_worker_of(c)->symbol;
+    struct pt_worker *worker = pt_worker_of(c);
+    struct pt_found_symbol found;
 
-    sprint_symbol(text, address);
-    if (is_past_its_symbol(text))
-        snprintf(text, KSYM_SYMBOL_LEN, "0x%llx", address);
-    pt_string_copy(c, where, out, text);
+    if (!pt_kallsyms_lookup(worker, address, &found))
+        snprintf(worker->symbol, sizeof(worker->symbol), "0x%llx", address);
+    pt_string_copy(c, where, out, worker->symbol);
 }

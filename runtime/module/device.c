@@ -2,6 +2,7 @@
 /* The module's only door: /dev/NAME, for root alone and one opener. Closing it, however that comes, ends the
  * run. */
 #include "kernel/output.h"
+#include "module/queries.h"
 #include "module/run.h"
 
 #include <linux/fs.h>
@@ -70,6 +71,13 @@ static bool is_configured(void)
     return smp_load_acquire(&stage) != FRESH;
 }
 
+static long answer_query(const void __user *argument)
+{
+    struct pt_query query;
+
+    return copy_from_user(&query, argument, sizeof(query)) ? -EFAULT : pt_query_answer(&query);
+}
+
 static long serve_request(unsigned int request, unsigned long argument)
 {
     if (request == PT_REQUEST_CONFIGURE && stage == FRESH)
@@ -84,6 +92,8 @@ static long serve_request(unsigned int request, unsigned long argument)
         WRITE_ONCE(stage, FINISHED);
         return pt_run_finish();
     }
+    if (request == PT_REQUEST_QUERY && stage == FINISHED)
+        return answer_query((const void __user *)argument);
     return -ENOTTY;
 }
 

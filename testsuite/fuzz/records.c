@@ -66,6 +66,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
                               : records_read(&reader, (const char *)data + 1, size - 1));
     records_send_profile(&reader, true);
     strbuf_free(&output.text);
+    strbuf_free(&output.records);
     tallies_free(&reader.tallies);
     profile_free(&reader.blank);
     return 0;

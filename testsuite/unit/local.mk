@@ -37,6 +37,9 @@ testsuite_unit_test_events_LDADD = $(PMTAP_LIBS) $(CMOCKA_LIBS)
 check_PROGRAMS += testsuite/unit/test_sampler
 testsuite_unit_test_sampler_LDADD = $(PMTAP_LIBS) $(CMOCKA_LIBS)
 
+check_PROGRAMS += testsuite/unit/test_symtab
+testsuite_unit_test_symtab_LDADD = $(PMTAP_LIBS) $(CMOCKA_LIBS)
+
 # pahole cannot read the C++ that the sanitisers link in.
 check_PROGRAMS += testsuite/unit/test_debuginfo
 testsuite_unit_test_debuginfo_CFLAGS = $(AM_CFLAGS) -g -Wno-psabi -Wno-unused-parameter

@@ -1,31 +1,52 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* What the script of `pmtap sample` prints, when the output buffer has dropped some of it. */
+/* The records of `pmtap sample`. */
 #include "analysis/sample/sampler.h"
 #include "unit/unit.h"
 
-static void records_of_a_lost_sample_go_to_no_other(void **state)
+/* A sample in user space, with a load at `address` and a branch from there. */
+struct whole_sample {
+    struct pt_sample_report report;
+    struct pt_branch_report branch;
+};
+
+static struct whole_sample sample_of(uint64_t address)
 {
-    static const char *const lines[] = {
-        "user 1 64 program",
-        "load 1 1000 4 0 ",
-        "branch 1 10 20 1 0",
-        /* The line of sample 2 was dropped. */
-        "load 2 9000 4 0 ",
-        "branch 2 30 40 1 0",
+    return (struct whole_sample){
+        {.period = 100,
+         .data_address = address,
+         .flags = PT_SAMPLE_IN_USER | PT_SAMPLE_HAS_DATA,
+         .branch_count = 1,
+         .task = "program"},
+        {.from = address, .to = 0x20},
     };
+}
+
+static bool read_sample(struct sampler *sampler, struct whole_sample sample, size_t size)
+{
+    return sampler_read(sampler, &(struct pt_record){.kind = PT_RECORD_SAMPLE},
+                        &(struct payload){(const char *)&sample, size});
+}
+
+static void parts_of_a_damaged_sample_go_to_no_other(void **state)
+{
     AUTO_ARENA struct arena arena = {0};
     struct sampler sampler = {.symtab = {&arena}};
     (void)state;
-    for (size_t i = 0; i < COUNT_OF(lines); i++)
-        sampler_read(&sampler, lines[i]);
-    assert_int_equal(sampler.last->events, 100);
-    assert_int_equal(sampler.last->loads.count, 1);
-    assert_int_equal(sampler.last->branches.count, 1);
-    assert_non_null(table_get(&sampler.last->branches, "10 20"));
+    assert_true(read_sample(&sampler, sample_of(0x10), sizeof(struct whole_sample)));
+    for (size_t size = 0; size < sizeof(struct whole_sample); size++)
+        assert_false(read_sample(&sampler, sample_of(0x9000), size));
+
+    assert_int_equal(sampler.entries.count, 1);
+    const struct hist_entry *hist = table_next(&sampler.entries, NULL)->value;
+    assert_string_equal(hist->program, "program");
+    assert_int_equal(hist->events, 100);
+    assert_int_equal(hist->loads.count, 1);
+    assert_int_equal(hist->branches.count, 1);
+    assert_non_null(table_get(&hist->branches, "10 20"));
 }
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(records_of_a_lost_sample_go_to_no_other)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(parts_of_a_damaged_sample_go_to_no_other)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -25,6 +25,7 @@ static unsigned script_flags(const struct program *program)
     return (effects & EFFECT_MEASURES_BY_KEY ? PT_MEASURES_BY_KEY : 0) |
            (effects & EFFECT_INTERVALS ? PT_PRINTS_INTERVALS : 0) |
            (effects & EFFECT_TARGET_SET ? PT_USES_TARGET_SET : 0) |
+           (effects & EFFECT_ANALYSIS_RECORDS ? PT_ANSWERS_QUERIES : 0) |
            (program->only_target ? PT_USES_TARGET_SET | PT_MEASURES_ONLY_TARGET : 0) |
            (program->suppresses_errors ? PT_SUPPRESSES_ERRORS : 0);
 }

@@ -23,6 +23,14 @@
     OF_SAMPLE("sample_" name, "", "pt_sample_memory(c, " #field ")", field), \
         OF_SAMPLE("sample_has_" name, "", "pt_sample_has(" #field ")", field)
 
+#define FIELD_BIT(name, field) OF_SAMPLE("field_" name, "", #field, field)
+
+#define SENDS_AT_END(name, parameters, arguments)                                    \
+    {                                                                                \
+        "__send_" name, TYPE_VOID, parameters, "pt_send_" name "(c, " arguments ")", \
+            .places = PLACE_END | PLACE_ERROR, .effects = EFFECT_ANALYSIS_RECORDS    \
+    }
+
 #define PLACES_AT_REST (PLACE_TIMER | PLACE_END | PLACE_ERROR)
 
 static const struct builtin builtins[] = {
@@ -108,7 +116,7 @@ static const struct builtin builtins[] = {
     {"__cpu", TYPE_LONG, "", .code = "pt_cpu()"},
     {"__target", TYPE_LONG, "", .code = "pt_target()"},
     {"__in_target_set", TYPE_LONG, "n", "pt_in_target_set($1)", .effects = EFFECT_TARGET_SET},
-    {"__selected", TYPE_LONG, "", "pt_selected(c)", .effects = EFFECT_TARGET_SET},
+    {"__selected", TYPE_LONG, "", .code = "pt_selected()"},
     {"__function", TYPE_STRING, "", "(c->site->function ?: PT_TEXT(\"\"))", .form = FORM_SYMBOL},
     {"__module", TYPE_STRING, "",
      .code = "pt_string_copy(c, $w, $o, c->site->module ?: c->site->function ? \"kernel\" : \"\")"},
@@ -163,7 +171,6 @@ static const struct builtin builtins[] = {
     {"__stack_used", TYPE_LONG, "", "pt_stack_used(c, $w)", .can_stop = true},
     {"__stack_take", TYPE_LONG, "", "pt_stack_take(c)", .effects = EFFECT_SAMPLE_FIELDS * PT_SAMPLE_STACK},
     {"__stack_address", TYPE_LONG, "n", .code = "pt_stack_address(c, $1)"},
-    {"__stack_memory", TYPE_LONG, "", .code = "pt_stack_memory(c)"},
     {"__symbol", TYPE_STRING, "n", .code = "pt_symbol(c, $w, $o, $1)"},
 
     OF_SAMPLE("sample_ip", "", "pt_probe_address(c)", 0),
@@ -178,7 +185,20 @@ static const struct builtin builtins[] = {
     OF_SAMPLE("branch_cycles", "n", "pt_branch(c, $w, $1, PT_BRANCH_CYCLES)", PT_SAMPLE_BRANCHES),
     OF_SAMPLE("branch_mispredicted", "n", "pt_branch(c, $w, $1, PT_BRANCH_MISPREDICTED)", PT_SAMPLE_BRANCHES),
 
-    {"__is_own", TYPE_LONG, "", .code = "pt_is_own()"},
+    /* For `pmtap sample`. A field's bit is a builtin, since the sampler has only the fields that are used. */
+    {"__send_sample", TYPE_VOID, "n", "pt_send_sample(c, (pt_u32)$1)", true, .places = PLACE_SAMPLE,
+     .effects = EFFECT_ANALYSIS_RECORDS},
+    FIELD_BIT("stack", PT_SAMPLE_STACK),
+    FIELD_BIT("data_addr", PT_SAMPLE_ADDRESS),
+    FIELD_BIT("latency", PT_SAMPLE_LATENCY),
+    FIELD_BIT("data_source", PT_SAMPLE_SOURCE),
+    FIELD_BIT("branches", PT_SAMPLE_BRANCHES),
+
+    /* For `pmtap stall`. */
+    SENDS_AT_END("edge", "nnnnnnn", "$1, $2, $3, $4, $5, $6, $7"),
+    SENDS_AT_END("edge_sum", "nnnnn", "$1, $2, $3, $4, $5"),
+    SENDS_AT_END("call_times", "nnnn", "$1, $2, $3, $4"),
+    SENDS_AT_END("probe_address", "n", "$1"),
     {"__open_calls", TYPE_LONG, "", "pt_open_calls(c)", .places = PLACE_INSIDE | PLACE_RETURN},
     {"__outermost_call", TYPE_LONG, "", "pt_outermost_call(c)", .places = PLACE_INSIDE | PLACE_RETURN},
     {"__task_count", TYPE_LONG, "s", "pt_task_count(c, $e)", true, FORM_EVENT, EVENT_PER_CALL,

@@ -52,3 +52,8 @@ unsigned int pt_arch_unwind(const struct pt_regs *registers, unsigned long addre
         callers[count++] = real_return_address(&record);
     return count;
 }
+
+unsigned long pt_arch_link_register(const struct pt_regs *registers)
+{
+    return registers->regs[30] | (~0UL << VA_BITS_MIN);
+}

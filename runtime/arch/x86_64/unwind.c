@@ -24,3 +24,8 @@ unsigned int pt_arch_unwind(const struct pt_regs *registers, unsigned long addre
     }
     return count;
 }
+
+unsigned long pt_arch_link_register(const struct pt_regs *registers)
+{
+    return 0;
+}

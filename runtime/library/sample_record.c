@@ -1,0 +1,77 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The record of `pmtap sample`. A sample is one record, so a full buffer drops all of it or nothing. */
+#include "arch/unwind.h"
+#include "kernel/kallsyms.h"
+#include "kernel/output.h"
+#include "library/sample.h"
+
+static u64 memory_field(struct pt_context *c, u32 fields, enum pt_sample_field field)
+{
+    return (fields & field) && pt_sample_has(field) ? pt_sample_memory(c, field) : 0;
+}
+
+/* The symbol is looked up at once, so that pmtap need not keep every data address until the end. */
+static void describe_data(struct pt_context *c, u32 fields, struct pt_sample_report *report,
+                          struct pt_found_symbol *symbol)
+{
+    report->flags |= PT_SAMPLE_HAS_DATA;
+    report->data_address = memory_field(c, fields, PT_SAMPLE_ADDRESS);
+    report->latency = memory_field(c, fields, PT_SAMPLE_LATENCY);
+    report->data_source = memory_field(c, fields, PT_SAMPLE_SOURCE);
+    if ((s64)report->data_address < 0 && pt_kallsyms_lookup(pt_worker_of(c), report->data_address, symbol))
+        report->flags |= PT_SAMPLE_HAS_DATA_SYMBOL;
+}
+
+static void write_branches(struct pt_ring *ring, u32 count)
+{
+    const struct perf_branch_stack *stack = __this_cpu_read(pt_current_sample)->data->br_stack;
+    const u32 timed = pt_any_branch_is_timed(stack) ? PT_BRANCH_IS_TIMED : 0;
+
+    for (const struct perf_branch_entry *branch = stack->entries; count--; branch++) {
+        const struct pt_branch_report report = {branch->from, branch->to, branch->cycles,
+                                                timed | (branch->predicted ? PT_BRANCH_WAS_PREDICTED : 0) |
+                                                    (branch->mispred ? PT_BRANCH_WAS_MISPREDICTED : 0)};
+
+        pt_ring_write(ring, &report, sizeof(report));
+    }
+}
+
+static void write_sample(struct pt_worker *worker, const struct pt_sample_report *report,
+                         const struct pt_found_symbol *symbol)
+{
+    const bool has_symbol = report->flags & PT_SAMPLE_HAS_DATA_SYMBOL;
+    const u32 callers_size = report->caller_count * sizeof(u64),
+              size = sizeof(*report) + callers_size + report->branch_count * sizeof(struct pt_branch_report) +
+                     (has_symbol ? pt_found_symbol_size(symbol) : 0);
+
+    if (!pt_output_begin(worker, &(struct pt_record){PT_RECORD_SAMPLE, .size = size}))
+        return;
+    pt_ring_write(&worker->ring, report, sizeof(*report));
+    pt_ring_write(&worker->ring, worker->stack + 1, callers_size);
+    if (report->branch_count)
+        write_branches(&worker->ring, report->branch_count);
+    if (has_symbol)
+        pt_found_symbol_write(worker, symbol);
+}
+
+void pt_send_sample(struct pt_context *c, pt_u32 fields)
+{
+    struct pt_sample_report report = {.period = pt_sample_period(), .ip = pt_probe_address(c)};
+    struct pt_found_symbol symbol = {0};
+
+    static_assert(sizeof(report.task) >= PT_LEAST_STRING_SIZE);
+    pt_execname(c, report.task);
+    if (pt_in_user_mode(c)) {
+        report.flags |= PT_SAMPLE_IN_USER;
+    } else if (fields & PT_SAMPLE_STACK) {
+        /* The stack starts with the sample's own address. */
+        report.caller_count = pt_stack_take(c) - 1;
+        report.link_register = pt_arch_link_register(c->registers);
+    }
+    if ((fields & PT_SAMPLE_ADDRESS) && pt_sample_has(PT_SAMPLE_ADDRESS))
+        describe_data(c, fields, &report, &symbol);
+    /* Branches that are missing count as a loss, and the rest of the sample is still sent. */
+    if (fields & PT_SAMPLE_BRANCHES)
+        report.branch_count = pt_branch_count(c);
+    write_sample(pt_worker_of(c), &report, &symbol);
+}
