@@ -11,6 +11,7 @@
 
 /* A turn's edges are known to within some 2,000 instructions, and that may be 1% of a call. */
 #define LEAST_INSTRUCTIONS_FOR_TURN 200000
+#define MOST_CUTS 4
 
 /* The `missing` of a CPU's last reading while another has a turn. No counter has the bit that sets it apart.
  */
@@ -18,6 +19,7 @@
 
 static struct cpumask sleeping_cpus;
 static u32 turn_cpu;
+static bool is_idle_turn;
 static struct pt_reading turn_start, turn_end;
 
 #define EACH_OTHER_WATCHING(other, number) \
@@ -39,6 +41,7 @@ static void open_turn(void)
         pt_counters_read(raw_cpu_read(pt_cpus), &turn_start);
     }
     turn_cpu = raw_smp_processor_id();
+    is_idle_turn = is_idle_task(current);
 }
 
 static void discount_turn(struct pt_cpu *cpu)
@@ -71,30 +74,54 @@ static void close_turn(void)
     }
 }
 
-static void on_turn_idle(void *data, unsigned int state, unsigned int cpu)
+/*
+ * QEMU gives a CPU its turn as soon as another wakes it. The waker, if it is about to sleep, would finish in
+ * the middle of some call of this CPU's, unseen. So it may finish first: a relaxing CPU ends its turn.
+ */
+static void let_others_sleep(void)
 {
-    if (state != PWR_EVENT_EXIT)
-        close_turn();
-    else
-        open_turn();
+    bool is_any_awake = false;
+    u32 number;
+
+    for_each_online_cpu(number) {
+        if (per_cpu(pt_cpus, number)->account.watching)
+            return;
+        is_any_awake |= number != raw_smp_processor_id() && !cpumask_test_cpu(number, &sleeping_cpus);
+    }
+    if (is_any_awake)
+        cpu_relax();
 }
 
-/* QEMU changes CPUs when a timer expires, and a CPU that is awake gives no sign of its turn. */
+static void on_turn_idle(void *data, unsigned int state, unsigned int cpu)
+{
+    if (state != PWR_EVENT_EXIT) {
+        close_turn();
+        return;
+    }
+    let_others_sleep();
+    open_turn();
+}
+
+/*
+ * QEMU changes CPUs when a timer expires or is set. If that cut an idle CPU's turn short, it may finish now.
+ * Any other CPU that is awake gives no sign of its turn.
+ */
 static void on_turn_interrupt(void *data, int irq, struct irqaction *action)
 {
     struct pt_account *account = &raw_cpu_read(pt_cpus)->account;
     u32 number;
 
+    for (u32 i = 0; i < MOST_CUTS && is_idle_turn && READ_ONCE(account->end.missing) == TURN_IS_OPEN; i++)
+        cpu_relax();
     open_turn();
     for_each_online_cpu(number)
         if (number != raw_smp_processor_id() && !cpumask_test_cpu(number, &sleeping_cpus))
-            for (struct pt_level *level = account->levels; level < account->top; level++)
-                level->accumulator.missing |= ~account->rules.keep_sleep;
+            account->end.missing |= ~account->rules.keep_sleep;
 }
 
 static struct pt_hook turn_hooks[] = {
     {.name = "cpu_idle", .callback = on_turn_idle},
-    {.name = "irq_handler_entry", .callback = on_turn_interrupt},
+    {.name = "irq_handler_entry", .callback = on_turn_interrupt, .priority = PT_FIRST_CALLBACK},
 };
 
 /* An x86-64 guest with several CPUs counts nothing. */

@@ -33,8 +33,8 @@ static const struct {
     {pt_output_create, pt_output_destroy},
     {pt_tasks_start, pt_tasks_stop},
     {pt_profile_create},
+    {pt_turns_start, pt_turns_stop}, /* its hook on interrupts comes before tracking's */
     {pt_tracking_start, pt_tracking_stop},
-    {pt_turns_start, pt_turns_stop},
     {pt_symbols_create, pt_symbols_destroy},
     {pt_samplers_create, pt_samplers_destroy},
 };
