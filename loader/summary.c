@@ -191,6 +191,7 @@ const char *calibration_subject(enum pt_mechanism subject)
         [PT_HARD_INTERRUPT_RESIDUE] = "interrupt",
         [PT_TIMER_INTERRUPT_RESIDUE] = "timer-interrupt",
         [PT_DEVICE_INTERRUPT_RESIDUE] = "device-interrupt",
+        [PT_NESTED_INTERRUPT_RESIDUE] = "interrupt-in-softirq",
         [PT_NMI_RESIDUE] = "nmi",
         [PT_SWITCH_HOOK] = "context-switch",
         [PT_INTERRUPT_HOOK] = "interrupt-hook",

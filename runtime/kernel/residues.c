@@ -125,11 +125,11 @@ static bool measure_timer(struct pt_cpu *cpu, const void *unused, struct pt_cali
 {
     struct pt_traps *traps = &cpu->traps;
 
-    if (!measure_interrupt(cpu, raise_timer_interrupt, 1, &traps->timer, reports))
+    if (!measure_interrupt(cpu, raise_timer_interrupt, 1, &traps->hard.timer, reports))
         return false;
-    keep_positive(&traps->timer);
+    keep_positive(&traps->hard.timer);
     for (u32 i = 0; i < pt_config.call_counters; i++)
-        traps->longest_way_out.values[i] = LONGEST_WAY_OUT * traps->timer.values[i];
+        traps->longest_way_out.values[i] = LONGEST_WAY_OUT * traps->hard.timer.values[i];
     return true;
 }
 
@@ -138,10 +138,10 @@ static bool measure_per_cpu(struct pt_cpu *cpu, const void *unused, struct pt_ca
 {
     struct pt_traps *traps = &cpu->traps;
 
-    if (!measure_interrupt(cpu, raise_work_interrupt, 1, &traps->per_cpu, reports))
-        traps->per_cpu = traps->timer;
-    keep_positive(&traps->per_cpu);
-    return traps->per_cpu.is_known;
+    if (!measure_interrupt(cpu, raise_work_interrupt, 1, &traps->hard.per_cpu, reports))
+        traps->hard.per_cpu = traps->hard.timer;
+    keep_positive(&traps->hard.per_cpu);
+    return traps->hard.per_cpu.is_known;
 }
 
 static struct irq_desc *device_line;
@@ -166,15 +166,15 @@ static bool measure_device(struct pt_cpu *cpu, const void *unused, struct pt_cal
     struct pt_traps *traps = &cpu->traps;
 
     if (!pt_estimate(&(struct pt_trial){.body = stay_quiet}, &quiet) ||
-        !measure_residue(cpu, &(struct pt_trial){.body = handle_device_line, .interrupts = 1}, &traps->device,
-                         reports))
+        !measure_residue(cpu, &(struct pt_trial){.body = handle_device_line, .interrupts = 1},
+                         &traps->hard.device, reports))
         return false;
     /* Where the timer is a device, its way has the real interrupt controller in it too. */
     for (u32 i = 0; i < pt_config.call_counters; i++)
-        reports[i].outer = traps->device.values[i] =
-            max(traps->device.values[i] + traps->per_cpu.values[i], traps->timer.values[i]);
-    keep_positive(&traps->device);
-    return traps->device.is_known = traps->per_cpu.is_known;
+        reports[i].outer = traps->hard.device.values[i] =
+            max(traps->hard.device.values[i] + traps->hard.per_cpu.values[i], traps->hard.timer.values[i]);
+    keep_positive(&traps->hard.device);
+    return traps->hard.device.is_known = traps->hard.per_cpu.is_known;
 }
 
 /* No device can be asked to interrupt, so this makes a line that has none. */
@@ -196,6 +196,49 @@ static void calibrate_devices(void)
         free_irq(irq, NULL);
     }
     irq_free_desc(irq);
+}
+
+static bool nested_timer_is_known;
+
+static void measure_timer_in_softirq(struct tasklet_struct *unused)
+{
+    static struct pt_calibration_report unreported[PT_MAX_EVENTS];
+    const struct pt_trial trial = {
+        .prepare = raise_timer_interrupt, .body = let_interrupts_in, .interrupts = 1};
+    struct pt_cpu *cpu = raw_cpu_read(pt_cpus);
+
+    nested_timer_is_known = pt_estimate(&(struct pt_trial){.body = let_interrupts_in}, &quiet) &&
+                            measure_residue(cpu, &trial, &cpu->traps.hard_in_softirq.timer, unreported);
+}
+
+static DECLARE_TASKLET(nesting_tasklet, measure_timer_in_softirq);
+
+/* Every kind of interrupt saves as much there as the timer's does. */
+static bool measure_nested(struct pt_cpu *cpu, const void *unused, struct pt_calibration_report *reports)
+{
+    const struct pt_hard_residues *plain = &cpu->traps.hard;
+    struct pt_hard_residues *nested = &cpu->traps.hard_in_softirq;
+
+    local_bh_disable();
+    tasklet_schedule(&nesting_tasklet);
+    local_bh_enable();
+    tasklet_kill(&nesting_tasklet);
+    hrtimer_cancel(&hard_timer);
+    if (!nested_timer_is_known)
+        return false;
+    nested->per_cpu = plain->per_cpu;
+    nested->device = plain->device;
+    for (u32 i = 0; i < pt_config.call_counters; i++) {
+        const s64 saved = plain->timer.values[i] - nested->timer.values[i];
+
+        nested->per_cpu.values[i] -= saved;
+        nested->device.values[i] -= saved;
+        reports[i].outer = nested->timer.values[i];
+    }
+    keep_positive(&nested->timer);
+    keep_positive(&nested->per_cpu);
+    keep_positive(&nested->device);
+    return true;
 }
 
 static bool measure_softirq(struct pt_cpu *cpu, const void *unused, struct pt_calibration_report *reports)
@@ -240,8 +283,10 @@ void pt_residues_calibrate(void)
     pt_calibrate(measure_timer, NULL, PT_TIMER_INTERRUPT_RESIDUE);
     pt_calibrate(measure_per_cpu, NULL, PT_HARD_INTERRUPT_RESIDUE);
     calibrate_devices();
-    if (!IS_ENABLED(CONFIG_PREEMPT_RT))
+    if (!IS_ENABLED(CONFIG_PREEMPT_RT)) {
         pt_calibrate(measure_softirq, NULL, PT_SOFT_INTERRUPT_RESIDUE);
+        pt_calibrate(measure_nested, NULL, PT_NESTED_INTERRUPT_RESIDUE);
+    }
     if (PT_ARCH_HAS_NMI_HOOKS)
         pt_calibrate(measure_nmi, NULL, PT_NMI_RESIDUE);
 }

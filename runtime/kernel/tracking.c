@@ -74,9 +74,14 @@ static void enter_hard(struct pt_cpu *cpu, enum pt_level_kind kind, const struct
     pt_interrupt_enter(&cpu->account, &interrupt);
 }
 
+static const struct pt_hard_residues *hard_residues(const struct pt_cpu *cpu)
+{
+    return preempt_count() & PT_IN_SOFTIRQ ? &cpu->traps.hard_in_softirq : &cpu->traps.hard;
+}
+
 static void enter_vector(struct pt_cpu *cpu, unsigned long is_timer)
 {
-    enter_hard(cpu, PT_HARD_INTERRUPT, is_timer ? &cpu->traps.timer : &cpu->traps.per_cpu);
+    enter_hard(cpu, PT_HARD_INTERRUPT, is_timer ? &hard_residues(cpu)->timer : &hard_residues(cpu)->per_cpu);
 }
 
 /* Where there is no local timer, the tick comes from a device. */
@@ -87,7 +92,7 @@ static void enter_irq(struct pt_cpu *cpu, unsigned long action)
     if (flags & (__IRQF_TIMER | IRQF_PERCPU))
         enter_vector(cpu, flags & __IRQF_TIMER);
     else
-        enter_hard(cpu, PT_HARD_INTERRUPT, &cpu->traps.device);
+        enter_hard(cpu, PT_HARD_INTERRUPT, &hard_residues(cpu)->device);
 }
 
 /*

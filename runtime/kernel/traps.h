@@ -21,6 +21,10 @@ struct pt_return_traps {
     struct pt_trap tails_first, tails_later, tails_last;
 };
 
+struct pt_hard_residues {
+    struct pt_residue timer, per_cpu, device;
+};
+
 struct pt_traps {
     /* The middle index is 1 where the function's first instruction, a landing pad, comes before the probe. */
     struct pt_trap entries[PT_SYSTEM_CALL][2][PT_IRQ_STATES];
@@ -34,7 +38,9 @@ struct pt_traps {
     struct pt_trap tracepoints[PT_MAX_TRACEPOINT_ARGUMENTS][PT_IRQ_STATES]; /* from one argument up */
     struct pt_trap switch_hook[PT_IRQ_STATES], interrupt_hook[PT_IRQ_STATES], fork_hook[PT_IRQ_STATES],
         tracer_hooks[PT_IRQ_STATES];
-    struct pt_residue softirq, timer, per_cpu, device, nmi;
+    struct pt_residue softirq, nmi;
+    /* An interrupt that comes during a softirq is on the interrupt stack already. */
+    struct pt_hard_residues hard, hard_in_softirq;
     struct pt_residue longest_way_out; /* from an interrupt's handler to a softirq's */
     s64 instruction[PT_MAX_EVENTS];    /* a simple one */
     s64 half_reading[PT_MAX_EVENTS];   /* from a call of pt_mark to its reading */
