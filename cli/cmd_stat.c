@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* pmtap stat: writes the script that measures some functions, and runs it as any other. */
+/* pmtap stat: writes the script that measures some functions, and hands its sites to a module that is built
+ * once. */
 #include "cli/commands.h"
 #include "cli/functions.h"
 #include "cli/passes.h"
 #include "cli/workload.h"
+#include "codegen/codegen.h"
 
 #include <string.h>
 
@@ -31,8 +33,30 @@ static struct error *write_script(struct machine *machine, struct strbuf *script
     return NULL;
 }
 
+/* For --module, on a machine that cannot build it. */
+static struct error *build_module_alone(const struct options *options)
+{
+    AUTO_MACHINE struct machine *machine = NULL;
+    AUTO_STRBUF struct strbuf c_text = {0};
+    const char *path = NULL;
+    TRY(machine_open(options, &machine));
+    TRY(machine_check(machine));
+    codegen_stat_module(machine->target, &c_text);
+    TRY(machine_build_module(machine, c_text.data, &path));
+    puts(path);
+    return NULL;
+}
+
+/* Whoever asks for the C or the module wants one that stands alone. */
+static bool hands_sites(const struct options *options)
+{
+    return options->last_pass == 5 && !options->module_name && !options->keep;
+}
+
 int cmd_stat(const struct options *options)
 {
+    if (!options->operands.count && options->last_pass == 4)
+        return error_report(build_module_alone(options));
     struct error *mistake = options->operands.count
                                 ? workload_check(options)
                                 : error_new("name a function to measure, as in: pmtap stat vfs_read -- ls");
@@ -45,7 +69,11 @@ int cmd_stat(const struct options *options)
     if (error)
         return error_report(error);
     workload_tell_if_endless(options, "measuring");
-    const struct script_text text = {"<stat>", script.data, script.length, .command = &options->trailing,
-                                     .only_target = workload_is_selected(options)};
+    const struct script_text text = {"<stat>",
+                                     script.data,
+                                     script.length,
+                                     .command = &options->trailing,
+                                     .only_target = workload_is_selected(options),
+                                     .hands_sites = hands_sites(options)};
     return passes_run(options, &text, machine);
 }

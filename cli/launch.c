@@ -73,17 +73,18 @@ static bool on_frames(void *context, const void *bytes, size_t size)
 }
 
 /* It gets --format and --save too. They tell it where the command's output goes, and whether to log calls. */
-static struct options runner_options(const struct machine *machine, const string_vec *command,
-                                     const struct capture *capture)
+static struct options runner_options(const struct machine *machine, const struct launch_request *request)
 {
     struct options options = *machine->options;
-    options.trailing = command ? *command : (string_vec){0};
-    options.hides_notes = capture && capture->hides_notes;
+    options.trailing = request->command ? *request->command : (string_vec){0};
+    options.sites = request->sites;
+    options.hides_notes = request->capture && request->capture->hides_notes;
     return options;
 }
 
-int launch(struct machine *machine, const char *module, const string_vec *command, struct capture *capture)
+int launch(struct machine *machine, const struct launch_request *request)
 {
+    struct capture *capture = request->capture;
     const struct options *options = machine->options;
     struct presenter own;
     struct listener listener = {.presenter = capture ? capture->presenter : &own, .capture = capture};
@@ -95,8 +96,8 @@ int launch(struct machine *machine, const char *module, const string_vec *comman
     /* A closed pipe must end the run in good order, not kill us. */
     signal(SIGPIPE, SIG_IGN);
     const struct module_run run = {
-        .module = module,
-        .options = runner_options(machine, command, capture),
+        .module = request->module,
+        .options = runner_options(machine, request),
         .on_frames = on_frames,
         .context = &listener,
         .replies = capture ? &capture->replies : NULL,

@@ -5,5 +5,12 @@
 #include "cli/capture.h"
 #include "cli/machine.h"
 
-/* `command` is the argument vector after "--". It and `capture` may be NULL. Returns the exit status. */
-int launch(struct machine *machine, const char *module, const string_vec *command, struct capture *capture);
+struct launch_request {
+    const char *module;
+    const char *sites;         /* a file for the module to take, or NULL */
+    const string_vec *command; /* the argument vector after "--", or NULL */
+    struct capture *capture;   /* may be NULL */
+};
+
+/* Returns the exit status. */
+int launch(struct machine *machine, const struct launch_request *request);

@@ -65,7 +65,9 @@ static struct error *check_running_here(struct machine *machine)
         return error_hint(
             error_new("the kernel that -r names (%s) is not the one that runs", target->release),
             "build the module with -p4, or boot a build tree with --vm");
-    return loading_check("", &(struct loader){process_may_load_modules(), machine->key.key != NULL});
+    /* pmtap-run sees whether a module that was built elsewhere is signed. */
+    const bool may_be_signed = machine->key.key || machine->options->stat_module;
+    return loading_check("", &(struct loader){process_may_load_modules(), may_be_signed});
 }
 
 static struct error *check_headers(struct target *target)
@@ -86,6 +88,8 @@ struct error *machine_check(struct machine *machine)
     if (machine->vm || options->last_pass < 4 || machine->is_checked)
         return NULL;
     machine->is_checked = true;
+    if (options->stat_module)
+        return check_running_here(machine);
     choose_key(machine);
     if (options->last_pass == 5)
         TRY(check_running_here(machine));

@@ -28,6 +28,7 @@ static struct error *run_in_guest(struct machine *machine, const struct module_r
     struct options options = run->options;
     options.frames_fd = STDOUT_FILENO;
     options.queries_fd = run->replies ? AGENT_INPUT_FD : 0;
+    options.sites = options.sites ? "/run/pmtap-sites" : NULL;
     options.relay_command = true;
     options.ignored_pid = 1; /* the agent */
     const char *const *argv = runner_argv(&machine->arena, "pmtap-run", module, options);
@@ -36,8 +37,7 @@ static struct error *run_in_guest(struct machine *machine, const struct module_r
                     .on_output = run->on_frames,
                     .context = run->context,
                     .input = run->replies},
-        .file = run->module,
-        .file_in_guest = module,
+        .files = {{run->module, module}, {run->options.sites, options.sites}},
         /* Without a command, the guest's clock keeps the host's pace. */
         .real_time = !options.command && !options.trailing.count,
     };

@@ -14,7 +14,9 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -31,6 +33,7 @@ struct translation {
     struct debuginfo *debuginfo;
     struct program *program;
     struct strbuf c_text;
+    struct strbuf sites; /* see hands_sites */
     const char *module;
     int status;
 };
@@ -123,19 +126,40 @@ static struct error *check(struct translation *t)
 
 static struct error *generate(struct translation *t)
 {
-    codegen_program(t->program, t->machine->target, t->options->module_name != NULL, &t->c_text);
+    const struct target *target = t->machine->target;
+    if (t->text->hands_sites) {
+        codegen_stat_module(target, &t->c_text);
+        codegen_handed_sites(t->program, target, &t->sites);
+    } else {
+        codegen_program(t->program, target, t->options->module_name != NULL, &t->c_text);
+    }
     return NULL;
 }
 
 static struct error *build(struct translation *t)
 {
     TRY(machine_check(t->machine));
-    return machine_build_module(t->machine, t->c_text.data, &t->module);
+    t->module = t->options->stat_module;
+    return t->module ? NULL : machine_build_module(t->machine, t->c_text.data, &t->module);
+}
+
+/* In memory, so that it needs no folder and nothing outlives a kill. Other processes can open the path. */
+static struct error *publish_sites(struct translation *t, int *fd, const char **path)
+{
+    AUTO_FREE char *self = realpath("/proc/self", NULL);
+    if (!self || (*fd = memfd_create("pmtap-sites", MFD_CLOEXEC)) < 0)
+        return error_errno(errno, "cannot create a file in memory");
+    *path = arena_printf(&t->arena, "%s/fd/%d", self, *fd);
+    return file_write_fd(*fd, "the table of sites", t->sites.data, t->sites.length);
 }
 
 static struct error *run(struct translation *t)
 {
-    t->status = launch(t->machine, t->module, t->text->command, t->text->capture);
+    struct launch_request request = {t->module, .command = t->text->command, .capture = t->text->capture};
+    AUTO_CLOSE int sites = -1;
+    if (t->text->hands_sites)
+        TRY(publish_sites(t, &sites, &request.sites));
+    t->status = launch(t->machine, &request);
     return NULL;
 }
 
@@ -234,6 +258,7 @@ int passes_run(const struct options *options, const struct script_text *script, 
     debuginfo_destroy(t.debuginfo);
     machine_close(t.own_machine);
     strbuf_free(&t.c_text);
+    strbuf_free(&t.sites);
     arena_free(&t.arena);
     return error ? error_report(error) : t.status;
 }

@@ -26,6 +26,9 @@ struct error *usage_check(const struct options *options, unsigned scope)
         return error_new("--as-caller cannot go with --vm: a guest has no user but root");
     if (!options->sign_key != !options->sign_cert)
         return error_new("--sign-key and --sign-cert go together");
+    if (options->stat_module &&
+        (options->last_pass < 5 || options->module_name || options->keep || options->sign_key))
+        return error_new("--module builds nothing, so it cannot go with -p, -m, -k or --sign-key");
     return NULL;
 }
 

@@ -77,7 +77,8 @@ static struct error *choose_folder(struct arena *arena, struct target *target, c
     struct digest key = digest_start();
     TRY(tree_list(arena, folder, kbuild_is_source, &build.sources));
     TRY(tree_digest(&build.sources, &key));
-    TRY(kbuild_digest(target, &key));
+    TRY(kbuild_digest_kernel(target, &key));
+    kbuild_digest_tools(arena, target, &key);
     digest_add_string(&key, C_FLAGS ASSEMBLER_FLAGS);
     digest_add(digest, &key, sizeof(key));
 

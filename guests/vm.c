@@ -193,8 +193,9 @@ struct error *vm_run(struct vm *vm, const struct vm_job *job, int *status)
     TRY(copy_file(&session, runner, "/bin/pmtap-run"));
     VEC_EACH(file, &vm->files)
         TRY(copy_file(&session, file->source, file->destination));
-    if (job->file)
-        TRY(copy_file(&session, job->file, job->file_in_guest));
+    for (size_t i = 0; i < COUNT_OF(job->files); i++)
+        if (job->files[i].source)
+            TRY(copy_file(&session, job->files[i].source, job->files[i].destination));
     TRY(session_run(&session, &job->command, status));
     return session_finish(&session, &vm->modules);
 }

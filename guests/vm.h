@@ -15,8 +15,10 @@ struct vm_request {
 
 struct vm_job {
     struct guest_command command;
-    const char *file, *file_in_guest; /* one more file to copy, or NULL */
-    bool real_time;                   /* the guest's clock does not jump ahead while it idles */
+    struct {
+        const char *source, *destination;
+    } files[2];     /* more to copy; one with no source is passed over */
+    bool real_time; /* the guest's clock does not jump ahead while it idles */
 };
 
 struct vm;

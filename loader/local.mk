@@ -30,6 +30,8 @@ pmtap_run_SOURCES = $(record_sources) \
 	loader/control_thread.c \
 	loader/control_thread.h \
 	loader/frames.h \
+	loader/handed_sites.c \
+	loader/handed_sites.h \
 	loader/system_commands.c \
 	loader/system_commands.h \
 	loader/module_file.c \

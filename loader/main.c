@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* pmtap-run: loads a module that pmtap built, runs it, and always unloads it. */
+#include "loader/handed_sites.h"
 #include "loader/main_loop.h"
 #include "loader/module_file.h"
 #include "loader/notes.h"
@@ -97,6 +98,8 @@ static struct error *prepare(struct run *run)
     const struct run_settings *settings = &run->settings;
     sigset_t command_mask;
     TRY(module_file_read(&run->arena, settings->module, &run->module));
+    const void *sites = NULL;
+    TRY(handed_sites_read(&run->arena, settings->options.sites, &run->module, &sites));
     struct pt_presets presets = {0};
     TRY(presets_apply(&settings->assignments, &run->module.manifest, &presets));
     if (settings->options.pid &&
@@ -107,6 +110,7 @@ static struct error *prepare(struct run *run)
     TRY(command_fork(&run->command, &run->output, &command_mask));
     TRY(system_commands_start(&run->reader.commands, &run->output, &command_mask));
     TRY(module_file_load(&run->arena, &run->module, &run->inputs.device));
+    TRY(handed_sites_send(run->inputs.device, sites));
 
     struct pt_config config = initial_config(run);
     config.presets = presets;

@@ -93,7 +93,7 @@ static struct error *explain_refusal(int code, const char *name)
         {EKEYREJECTED,
          "the key that signed it is not enrolled: sudo mokutil --import CERTIFICATE, then reboot"},
         {EPERM, "the key that signed it may not be enrolled, or a security module may forbid it: see dmesg"},
-        {EEXIST, "another run is using this module's name"},
+        {EEXIST, "another run is using this module's name: wait for it, or build a copy with another (-m)"},
     };
     struct error *error = error_errno(code, "cannot load the module %s", name);
     for (size_t i = 0; i < COUNT_OF(hints); i++)

@@ -13,7 +13,7 @@ COMMAND(script, SCRIPT, FOR_TARGETING | FOR_TRACING | FOR_MEASURING | FOR_PRINTI
         "[OPTION...] FILE | - | -e SCRIPT [ARG...]")
 COMMAND(stat, STAT, FOR_TARGETING | FOR_TRACING | FOR_MEASURING | FOR_PRINTING,
         "Measure cycles, instructions and IPC per function. FUNCTION is a name or a glob, or MODULE:NAME.",
-        "stat FUNCTION... [OPTION...] [-- COMMAND]")
+        "stat FUNCTION... [OPTION...] [-- COMMAND]", "stat -p4 [-m NAME] [OPTION...]")
 COMMAND(sample, SAMPLE, FOR_TARGETING | FOR_TRACING | FOR_PRINTING,
         "Show where an event falls, by function and, inside FUNCTION, by line and instruction.",
         "sample [FUNCTION...] [OPTION...] [-- COMMAND]")

@@ -76,6 +76,8 @@ OPTION(TEXT, pmu, "--pmu", "NAME", FOR_EVENTS, "use this libpfm4 model, not the 
 OPTION(TEXT, kernel, "-r", "RELEASE|BUILD_TREE", FOR_TARGETING, "target this kernel", .check = check_not_empty)
 OPTION(TEXT, module_name, "-m", "NAME", FOR_TRACING,
        "name the module, and write it to NAME.ko", .check = check_module_name)
+OPTION(TEXT, stat_module, "--module", "FILE", FOR_STAT,
+       "build nothing, and use this module, from stat -p4 with no function", .check = check_not_empty)
 OPTION(FLAG, keep, "-k", NULL, FOR_TRACING, "keep the temporary folder")
 OPTION(TEXT, sign_key, "--sign-key", "FILE", FOR_TRACING, "sign the module with this private key")
 OPTION(TEXT, sign_cert, "--sign-cert", "FILE", FOR_TRACING, "the certificate of that key")
@@ -102,6 +104,7 @@ OPTION(FLAG, version, "--version", NULL, FOR_ALL | FOR_RUNNER, "print the versio
 /* Only pmtap gives these to pmtap-run. */
 OPTION(NUMBER, frames_fd, "--frames-fd", "FD", FOR_RUNNER, NULL, .maximum = INT_MAX)
 OPTION(NUMBER, queries_fd, "--queries-fd", "FD", FOR_RUNNER, NULL, .maximum = INT_MAX)
+OPTION(TEXT, sites, "--sites", "FILE", FOR_RUNNER, NULL)
 OPTION(FLAG, relay_command, "--relay-command", NULL, FOR_RUNNER, NULL)
 OPTION(FLAG, hides_notes, "--hide-notes", NULL, FOR_RUNNER, NULL)
 OPTION(NUMBER, ignored_pid, "--ignore-pid", "PID", FOR_RUNNER, NULL, .maximum = INT_MAX)

@@ -149,6 +149,10 @@ struct pt_symbol {
     const char *module, *name;
 };
 
+#define PT_MAX_STRING_SIZE 16384
+#define PT_MAX_ACTIVE 100000
+#define PT_MAX_PROFILE_ENTRIES 1000000
+
 /* The -D limits. */
 struct pt_limits {
     pt_u64 max_action;               /* MAXACTION, for one handler */
@@ -171,6 +175,7 @@ enum pt_script_flag {
     PT_SUPPRESSES_ERRORS = 8,
     PT_MEASURES_ONLY_TARGET = 16, /* with PT_USES_TARGET_SET; it binds pt_selected too */
     PT_ANSWERS_QUERIES = 32,      /* it sends the records of abi/analysis.h */
+    PT_TAKES_SITES = 64,          /* and has none yet: see abi/handed_sites.h */
 };
 
 struct pt_script {
@@ -186,4 +191,5 @@ struct pt_script {
     struct pt_limits limits;
 };
 
-extern const struct pt_script pt_script;
+/* Only pt_handed_sites_take changes it. */
+extern struct pt_script pt_script;

@@ -18,6 +18,7 @@ enum pt_request {
     PT_REQUEST_STOP,
     PT_REQUEST_FINISH, /* detaches, runs `end` or `error`, and sends the results */
     PT_REQUEST_QUERY,  /* struct pt_query; after FINISH, and with the rings read, so that the answer fits */
+    PT_REQUEST_TAKE_SITES, /* struct pt_handed_sites; before CONFIGURE, for a module with PT_TAKES_SITES */
 };
 
 #define PT_MAX_PACKAGES 32

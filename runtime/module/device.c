@@ -2,6 +2,7 @@
 /* The module's only door: /dev/NAME, for root alone and one opener. Closing it, however that comes, ends the
  * run. */
 #include "kernel/output.h"
+#include "module/handed_sites.h"
 #include "module/queries.h"
 #include "module/run.h"
 
@@ -34,6 +35,7 @@ static int device_open(struct inode *inode, struct file *file)
 static int device_release(struct inode *inode, struct file *file)
 {
     pt_run_destroy();
+    pt_handed_sites_free();
     return 0;
 }
 
@@ -80,7 +82,9 @@ static long answer_query(const void __user *argument)
 
 static long serve_request(unsigned int request, unsigned long argument)
 {
-    if (request == PT_REQUEST_CONFIGURE && stage == FRESH)
+    if (request == PT_REQUEST_TAKE_SITES && stage == FRESH)
+        return pt_handed_sites_take((const struct pt_handed_sites __user *)argument);
+    if (request == PT_REQUEST_CONFIGURE && stage == FRESH && !(pt_script.flags & PT_TAKES_SITES))
         return configure((void __user *)argument);
     if (request == PT_REQUEST_START && stage == CONFIGURED) {
         WRITE_ONCE(stage, STARTED);

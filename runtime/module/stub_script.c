@@ -2,4 +2,4 @@
 /* Stands in for a script while kbuild checks the runtime's imports. No module that is loaded has it. */
 #include "abi/tables.h"
 
-const struct pt_script pt_script;
+struct pt_script pt_script;

@@ -21,7 +21,7 @@ bool kbuild_is_source(const char *name)
 }
 
 /* Only kbuild knows which of these it will run, and asking it takes longer than a whole build. */
-static void digest_tools(struct arena *arena, struct target *target, struct digest *digest)
+void kbuild_digest_tools(struct arena *arena, struct target *target, struct digest *digest)
 {
     const char *prefix = arch_tool_prefix(arch_named(target->arch));
     const char *tools[] = {
@@ -34,7 +34,7 @@ static void digest_tools(struct arena *arena, struct target *target, struct dige
         file_digest_identity(program_find(arena, tools[i]), digest);
 }
 
-struct error *kbuild_digest(struct target *target, struct digest *digest)
+struct error *kbuild_digest_kernel(struct target *target, struct digest *digest)
 {
     static const char *const witnesses[] = {".config", "Module.symvers", "include/generated/autoconf.h",
                                             "include/generated/utsversion.h", "vmlinux"};
@@ -44,7 +44,6 @@ struct error *kbuild_digest(struct target *target, struct digest *digest)
     digest_add_string(digest, target->release);
     for (size_t i = 0; i < COUNT_OF(witnesses); i++)
         file_digest_identity(arena_printf(&arena, "%s/%s", target->build_tree, witnesses[i]), digest);
-    digest_tools(&arena, target, digest);
     return NULL;
 }
 

@@ -13,7 +13,8 @@ struct kbuild_request {
 
 MUST_CHECK struct error *kbuild_run(struct target *target, const struct kbuild_request *request);
 
-/* Adds what kbuild's output depends on: the exact build of the kernel, and the compiler. */
-MUST_CHECK struct error *kbuild_digest(struct target *target, struct digest *digest);
+/* These add what kbuild's output depends on: the exact build of the kernel, and the compiler. */
+MUST_CHECK struct error *kbuild_digest_kernel(struct target *target, struct digest *digest);
+void kbuild_digest_tools(struct arena *arena, struct target *target, struct digest *digest);
 /* A tree_filter that leaves out hidden files and kbuild's products. */
 bool kbuild_is_source(const char *name);

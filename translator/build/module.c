@@ -17,7 +17,13 @@ struct module_job {
     const struct module_request *request;
     struct runtime runtime;
     const char *name;
+    const char *module; /* the newest file */
 };
+
+static const char *module_in(const struct module_job *job, const char *folder)
+{
+    return arena_printf(job->arena, "%s/%s.ko", folder, job->name);
+}
 
 static struct error *sign(const struct module_job *job, const char *module)
 {
@@ -50,9 +56,7 @@ static struct error *build_in(struct module_job *job, const char *work)
         return error_hint(error_wrap(error, "cannot build the script's module"), "-k keeps the generated C");
     unlink(arena_printf(job->arena, "%s/script.ko", work));
     TRY(module_image_rename(&image, job->name));
-    const char *module = arena_printf(job->arena, "%s/%s.ko", work, job->name);
-    TRY(file_replace(module, image.data, image.length));
-    return job->request->sign_key ? sign(job, module) : NULL;
+    return file_replace(module_in(job, work), image.data, image.length);
 }
 
 static struct error *fill_module(void *context, const char *draft)
@@ -60,7 +64,28 @@ static struct error *fill_module(void *context, const char *draft)
     return build_in(context, draft);
 }
 
-static struct error *build_kept(struct module_job *job, const char **folder)
+/* A name and a signature are given to a copy, so that neither needs the compiler again. */
+static struct error *fill_copy(void *context, const char *draft)
+{
+    const struct module_job *job = context;
+    AUTO_STRBUF struct strbuf image = {0};
+    TRY(file_read(job->module, 1 << 30, &image));
+    TRY(module_image_rename(&image, job->name));
+    TRY(file_replace(module_in(job, draft), image.data, image.length));
+    return job->request->sign_key ? sign(job, module_in(job, draft)) : NULL;
+}
+
+static struct error *get_cached(struct module_job *job, const struct digest *key,
+                                struct error *(*fill)(void *context, const char *draft))
+{
+    const char *folder = NULL;
+    TRY(cache_get(job->arena, &(struct cache_entry){"modules", digest_text(key).hex, fill, job, .limit = 500},
+                  &folder));
+    job->module = module_in(job, folder);
+    return NULL;
+}
+
+static struct error *build_kept(struct module_job *job)
 {
     const char *temporary = getenv("TMPDIR");
     char *work =
@@ -68,7 +93,7 @@ static struct error *build_kept(struct module_job *job, const char **folder)
     if (!mkdtemp(work))
         return error_errno(errno, "cannot create the folder %s", work);
     notice("keeping the temporary folder %s", work);
-    *folder = work;
+    job->module = module_in(job, work);
     return build_in(job, work);
 }
 
@@ -79,6 +104,19 @@ static struct error *copy_out(const char *module, const char *destination)
     return file_replace(destination, image.data, image.length);
 }
 
+static struct error *name_and_sign(struct module_job *job, struct digest key)
+{
+    const struct module_request *request = job->request;
+    job->name = request->name ?: request->run_name ?: job->name;
+    digest_add_string(&key, job->name);
+    if (request->sign_key) {
+        TRY(file_digest(request->sign_cert, &key));
+        digest_add_string(&key, request->sign_key);
+        file_digest_identity(request->sign_key, &key);
+    }
+    return get_cached(job, &key, fill_copy);
+}
+
 struct error *module_build(struct arena *arena, struct target *target, const struct module_request *request,
                            const char **path)
 {
@@ -86,23 +124,10 @@ struct error *module_build(struct arena *arena, struct target *target, const str
     TRY(runtime_identify(arena, target, request->runtime, &job.runtime));
     struct digest key = job.runtime.key;
     digest_add_string(&key, request->c_text);
-    const char *name = request->name ?: request->run_name;
-    digest_add_string(&key, name ?: "");
-    if (request->sign_key) {
-        TRY(file_digest(request->sign_cert, &key));
-        digest_add_string(&key, request->sign_key);
-        file_digest_identity(request->sign_key, &key);
-    }
-    struct digest_text text = digest_text(&key);
-    job.name = name ?: arena_printf(arena, "pmtap_%.16s", text.hex);
-
-    const char *folder = NULL;
-    if (request->keep)
-        TRY(build_kept(&job, &folder));
-    else
-        TRY(cache_get(arena, &(struct cache_entry){"modules", text.hex, fill_module, &job, .limit = 500},
-                      &folder));
-    const char *module = arena_printf(arena, "%s/%s.ko", folder, job.name);
-    *path = request->name ? arena_printf(arena, "%s.ko", job.name) : module;
-    return request->name ? copy_out(module, *path) : NULL;
+    job.name = arena_printf(arena, "pmtap_%.16s", digest_text(&key).hex);
+    TRY(request->keep ? build_kept(&job) : get_cached(&job, &key, fill_module));
+    if (request->name || request->run_name || request->sign_key)
+        TRY(name_and_sign(&job, key));
+    *path = request->name ? arena_printf(arena, "%s.ko", job.name) : job.module;
+    return request->name ? copy_out(job.module, *path) : NULL;
 }

@@ -23,7 +23,7 @@ struct error *runtime_identify(struct arena *arena, struct target *target, const
 {
     *runtime = (struct runtime){.target = target, .key = digest_start()};
     digest_add_string(&runtime->key, PACKAGE_VERSION);
-    TRY(kbuild_digest(target, &runtime->key));
+    TRY(kbuild_digest_kernel(target, &runtime->key));
     TRY(tree_list(arena, sources, is_runtime_source, &runtime->sources));
     return tree_digest(&runtime->sources, &runtime->key);
 }
@@ -47,6 +47,7 @@ static struct error *fill_runtime(void *context, const char *draft)
 
 struct error *runtime_build(struct arena *arena, struct runtime *runtime)
 {
+    kbuild_digest_tools(arena, runtime->target, &runtime->key);
     struct error *error = cache_get(
         arena,
         &(struct cache_entry){"runtimes", digest_text(&runtime->key).hex, fill_runtime, runtime, .limit = 32},

@@ -15,7 +15,7 @@
 struct runtime {
     struct target *target;
     struct tree sources;
-    struct digest key;
+    struct digest key;  /* runtime_build() adds the compiler, which a finished module no longer needs */
     const char *folder; /* a copy of the sources, and kbuild's output; NULL until runtime_build() */
 };
 

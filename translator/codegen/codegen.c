@@ -51,7 +51,7 @@ static void write_script(struct emitter *e, struct strbuf *out)
             (PT_REGEX_SCRATCH_SIZE(limits->string_size, e->most_regex_steps, e->most_regex_groups) + 7) &
             ~(size_t)7;
 
-    strbuf_printf(out, "\nconst struct pt_script pt_script = {\n    .initialise = initialise,\n");
+    strbuf_printf(out, "\nstruct pt_script pt_script = {\n    .initialise = initialise,\n");
     strbuf_printf(out, "    .sites = %s, .site_count = %zu,\n", program->attachments.count ? "sites" : "0",
                   program->attachments.count);
     strbuf_printf(out, "    .globals = %s, .global_count = %zu,\n", program->globals.count ? "globals" : "0",
@@ -78,12 +78,8 @@ static void write_script(struct emitter *e, struct strbuf *out)
 void codegen_program(const struct program *program, const struct target *target, bool keeps_name,
                      struct strbuf *out)
 {
-    struct emitter e = {
-        .program = program,
-        .manifest = {.release = target->release,
-                     .build_id = target->build_id ? target->build_id : "",
-                     .keeps_name = keeps_name},
-    };
+    struct emitter e = {.program = program, .manifest = manifest_for(target)};
+    e.manifest.keeps_name = keeps_name;
     e.sorts = ARENA_ARRAY(&e.arena, sort_vec, program->globals.count);
     e.knows_rows = ARENA_ARRAY(&e.arena, bool, program->globals.count);
     /* The routines come last in the file, but decide what the tables before them must hold. */
@@ -95,7 +91,8 @@ void codegen_program(const struct program *program, const struct target *target,
     write_sites(&e, out);
     write_symbols(&e, out);
     write_script(&e, out);
-    write_manifest(&e, out);
+    complete_manifest(&e);
+    write_manifest(&e.manifest, out);
 
     strbuf_free(&e.declarations);
     strbuf_free(&e.routines);

@@ -6,3 +6,8 @@
 
 void codegen_program(const struct program *program, const struct target *target, bool keeps_name,
                      struct strbuf *out);
+
+/* The C of the module that has no script, and measures whatever functions it is handed. */
+void codegen_stat_module(const struct target *target, struct strbuf *out);
+/* What that module is handed, for a program whose probes are all at functions' entries and only measure. */
+void codegen_handed_sites(const struct program *program, const struct target *target, struct strbuf *out);

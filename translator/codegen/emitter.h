@@ -141,9 +141,14 @@ size_t table_regex(struct emitter *e, const struct compiled_regex *regex);
 size_t table_sort(struct emitter *e, const struct variable *array, struct pt_sort sort);
 
 /* sites.c */
+/* For the C, and for a table that is handed over at load. */
+struct pt_function_site function_site_of(const struct attachment *attachment);
 void write_sites(struct emitter *e, struct strbuf *out);
 
 /* manifest.c */
 uint32_t location_of(struct emitter *e, struct span span);
 uint32_t format_index(struct emitter *e, const char *format);
-void write_manifest(struct emitter *e, struct strbuf *out);
+struct manifest manifest_for(const struct target *target);
+/* Adds the sites and the events. */
+void complete_manifest(struct emitter *e);
+void write_manifest(const struct manifest *manifest, struct strbuf *out);

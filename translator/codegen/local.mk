@@ -5,6 +5,7 @@ libpmtap_a_SOURCES += \
 	translator/codegen/codegen.h \
 	translator/codegen/emitter.h \
 	translator/codegen/expressions.c \
+	translator/codegen/handed_sites.c \
 	translator/codegen/inlining.c \
 	translator/codegen/manifest.c \
 	translator/codegen/places.c \

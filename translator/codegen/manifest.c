@@ -105,7 +105,12 @@ static void write_section(struct strbuf *out, const struct strbuf *bytes)
     strbuf_puts(out, "        \".popsection\");\n");
 }
 
-void write_manifest(struct emitter *e, struct strbuf *out)
+struct manifest manifest_for(const struct target *target)
+{
+    return (struct manifest){.release = target->release, .build_id = target->build_id ?: ""};
+}
+
+void complete_manifest(struct emitter *e)
 {
     struct manifest *manifest = &e->manifest;
     VEC_EACH(attachment, &e->program->attachments) {
@@ -117,6 +122,10 @@ void write_manifest(struct emitter *e, struct strbuf *out)
         VEC_PUSH_IN(&e->arena, &manifest->script_events, describe_event(event));
     VEC_EACH(event, &e->program->profile_events)
         VEC_PUSH_IN(&e->arena, &manifest->profile_events, describe_event(event));
+}
+
+void write_manifest(const struct manifest *manifest, struct strbuf *out)
+{
     AUTO_STRBUF struct strbuf bytes = {0};
     manifest_encode(manifest, &bytes);
     write_section(out, &bytes);

@@ -77,15 +77,25 @@ static const char *write_steps(struct emitter *e, struct strbuf *out, struct tab
     return name;
 }
 
-static void write_function_site(struct emitter *e, struct strbuf *row, const struct attachment *attachment)
+struct pt_function_site function_site_of(const struct attachment *attachment)
 {
     const struct function_site *text = &attachment->site->text;
-    const unsigned flags = (attachment->site->place == PLACE_INSIDE ? PT_SITE_INSIDE : 0) |
-                           (text->is_part ? PT_SITE_PART : 0) |
-                           (attachment->has_parts ? PT_SITE_HAS_PARTS : 0);
-    strbuf_printf(
-        row, ".text = {.flags = %u, .symbol = %s, .offset = %u, .shares_row = %u, .max_active = %u}", flags,
-        string_text(e, text->symbol), text->offset, attachment->shares_row, attachment->max_active);
+    return (struct pt_function_site){
+        .flags = (attachment->site->place == PLACE_INSIDE ? PT_SITE_INSIDE : 0) |
+                 (text->is_part ? PT_SITE_PART : 0) | (attachment->has_parts ? PT_SITE_HAS_PARTS : 0),
+        .offset = text->offset,
+        .symbol = text->symbol,
+        .shares_row = attachment->shares_row,
+        .max_active = attachment->max_active,
+    };
+}
+
+static void write_function_site(struct emitter *e, struct strbuf *row, const struct attachment *attachment)
+{
+    const struct pt_function_site text = function_site_of(attachment);
+    strbuf_printf(row,
+                  ".text = {.flags = %u, .symbol = %s, .offset = %u, .shares_row = %u, .max_active = %u}",
+                  text.flags, string_text(e, text.symbol), text.offset, text.shares_row, text.max_active);
 }
 
 /* The member of struct pt_site's union. */

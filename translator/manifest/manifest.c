@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char signature[] = "pmtap-manifest-4";
+static const char signature[] = "pmtap-manifest-5";
 
 struct codec {
     struct strbuf *out; /* NULL when reading */
@@ -115,6 +115,7 @@ static void code_manifest(struct codec *codec, struct manifest *manifest)
     code_string(codec, &manifest->release);
     code_string(codec, &manifest->build_id);
     code_u32(codec, &manifest->keeps_name);
+    code_u32(codec, &manifest->takes_sites);
     CODE_VEC(codec, &manifest->locations, code_location);
     CODE_VEC(codec, &manifest->sites, code_site);
     CODE_VEC(codec, &manifest->formats, code_string);

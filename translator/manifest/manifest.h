@@ -64,6 +64,7 @@ struct manifest {
     const char *release;  /* of the kernel that it was built for */
     const char *build_id; /* "" if unknown */
     uint32_t keeps_name;  /* -m named it, so it is loaded under that name */
+    uint32_t takes_sites; /* it has no script: its sites come with a manifest of their own */
     VEC(struct manifest_location) locations;
     VEC(struct manifest_site) sites;
     string_vec formats;

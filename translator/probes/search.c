@@ -5,16 +5,12 @@
 #include <fnmatch.h>
 #include <string.h>
 
-enum {
-    MOST_ACTIVE = 100000
-};
-
 bool search_start(struct search *search, const struct probe_request *request, const char *component)
 {
     const struct point_component *max_active = request_component(request, "maxactive");
     const struct node *argument = request_component(request, component)->argument;
     int64_t active = 0;
-    if (max_active && !request_number(request, max_active, 1, MOST_ACTIVE, &active))
+    if (max_active && !request_number(request, max_active, 1, PT_MAX_ACTIVE, &active))
         return false;
     *search = (struct search){request, request->resolver, argument, .max_active = (uint32_t)active};
     if (!code_pattern_parse(request->resolver->arena, argument->text, &search->pattern)) {
