@@ -119,9 +119,9 @@ static size_t tell_rises(struct diff *diff)
 static struct error *read_comparable(const struct options *options, const char *path, struct saved *saved)
 {
     TRY(saved_read(path, !options->large, saved));
-    if (saved->kind == SAVED_SAMPLES)
+    if (saved->kind == RESULT_SAMPLES)
         samples_as_profile(&saved->samples, &saved->profile);
-    return saved->kind == SAVED_STALL
+    return saved->kind == RESULT_STALL
                ? error_new("%s is the search for a stall, and only profiles and samples can be compared",
                            path)
                : NULL;
@@ -134,7 +134,7 @@ static struct error *compare(const struct options *options)
     AUTO_SAVED struct saved after = {0};
     TRY(read_comparable(options, paths[0], &before));
     TRY(read_comparable(options, paths[1], &after));
-    const bool is_of_samples = after.kind == SAVED_SAMPLES;
+    const bool is_of_samples = after.kind == RESULT_SAMPLES;
     if (before.kind != after.kind)
         return error_new("%s has samples and %s has measured calls, which cannot be compared",
                          paths[is_of_samples], paths[!is_of_samples]);

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* pmtap report: prints a saved result. */
 #include "cli/commands.h"
-#include "results/presenter.h"
+#include "options/presentation.h"
 #include "results/saved/saved.h"
+#include "results/selection.h"
 #include "results/text.h"
 
 #include <inttypes.h>
@@ -28,19 +29,32 @@ static void present_profile(struct presenter *presenter, const struct profile *p
     presenter_result(presenter, profile);
 }
 
+static struct error *check_selection(const struct selection *selection, const struct saved *saved)
+{
+    if (saved->kind == RESULT_PROFILE)
+        return selection_check_profile(selection, &saved->profile);
+    if (selection->depth)
+        return error_new("--depth needs a call tree, and this result is not a profile");
+    if (saved->kind == RESULT_SAMPLES)
+        return selection_check(selection, RESULT_SAMPLES, saved->samples.event);
+    return selection_is_given(selection) ? error_new("the steps of a stall cannot be sorted or hidden")
+                                         : NULL;
+}
+
 static struct error *report(const struct options *options)
 {
     AUTO_SAVED struct saved saved;
     struct presenter presenter;
     /* In this order, so that -o may name the file that is read. */
     TRY(saved_read(options->operands.items[0], !options->large, &saved));
-    TRY(presenter_open(&presenter, &(struct presentation){.format = options->format,
-                                                          .output = options->output,
-                                                          .tree = options->tree,
-                                                          .has_no_calls = saved.kind != SAVED_PROFILE}));
-    if (saved.kind == SAVED_PROFILE) {
+    const struct presentation presentation = options_presentation(options, saved.kind);
+    TRY(check_selection(&presentation.selection, &saved));
+    if (options->depth && format_find(options->format) != format_find("table"))
+        return error_new("--depth bounds the table, and not the format %s", options->format);
+    TRY(presenter_open(&presenter, &presentation));
+    if (saved.kind == RESULT_PROFILE) {
         present_profile(&presenter, &saved.profile);
-    } else if (saved.kind == SAVED_SAMPLES) {
+    } else if (saved.kind == RESULT_SAMPLES) {
         tell_notes(&saved.samples.notes);
         presenter_samples(&presenter, &saved.samples);
     } else {

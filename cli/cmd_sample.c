@@ -122,6 +122,7 @@ int cmd_sample(const struct options *options)
     if (mistake)
         return usage_report(mistake);
     struct inspection inspection;
-    int status = error_report(inspection_open(&inspection, options)) ?: sample(&inspection, options);
+    int status =
+        error_report(inspection_open(&inspection, options, RESULT_SAMPLES)) ?: sample(&inspection, options);
     return inspection_close(&inspection) | status;
 }

@@ -73,8 +73,12 @@ static bool read_record(void *run, const struct pt_record *record, struct payloa
 
 static struct machine_facts copy_machine(struct arena *arena, const struct machine_facts *from)
 {
-    return (struct machine_facts){arena_strdup(arena, from->kernel), arena_strdup(arena, from->arch),
-                                  arena_strdup(arena, from->cpu), from->emulated};
+    return (struct machine_facts){arena_strdup(arena, from->kernel),
+                                  arena_strdup(arena, from->arch),
+                                  arena_strdup(arena, from->cpu),
+                                  from->emulated,
+                                  from->host ? arena_strdup(arena, from->host) : NULL,
+                                  from->command ? arena_strdup(arena, from->command) : NULL};
 }
 
 /* Refusals are expected here, and each run would repeat the other notes. */
@@ -147,6 +151,7 @@ int cmd_stall(const struct options *options)
     if (mistake)
         return usage_report(mistake);
     struct inspection inspection;
-    int status = error_report(inspection_open(&inspection, options)) ?: find_stall(&inspection, options);
+    int status =
+        error_report(inspection_open(&inspection, options, RESULT_STALL)) ?: find_stall(&inspection, options);
     return inspection_close(&inspection) | status;
 }

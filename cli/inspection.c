@@ -3,19 +3,20 @@
 
 #include "cli/passes.h"
 #include "cli/workload.h"
+#include "options/presentation.h"
 
 enum {
     BUFFER_MB = 4
 };
 
-struct error *inspection_open(struct inspection *inspection, const struct options *options)
+struct error *inspection_open(struct inspection *inspection, const struct options *options,
+                              enum result_kind kind)
 {
     *inspection = (struct inspection){.options = *options};
     struct options *own = &inspection->options;
     if (options->last_pass == 5) {
-        TRY(presenter_open(
-            &inspection->presenter,
-            &(struct presentation){options->format, options->output, options->save, .has_no_calls = true}));
+        const struct presentation presentation = options_presentation(options, kind);
+        TRY(presenter_open(&inspection->presenter, &presentation));
         inspection->is_presenting = true;
     }
     TRY(machine_open(own, &inspection->machine));

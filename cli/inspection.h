@@ -14,7 +14,8 @@ struct inspection {
 };
 
 /* It must be closed even after a failure. */
-MUST_CHECK struct error *inspection_open(struct inspection *inspection, const struct options *options);
+MUST_CHECK struct error *inspection_open(struct inspection *inspection, const struct options *options,
+                                         enum result_kind kind);
 /* Reports a failure to write, and returns the exit status for it. */
 int inspection_close(struct inspection *inspection);
 /* Returns the exit status. `capture` tells whether the script ran to its end. */

@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/frame.h"
 #include "loader/frames.h"
+#include "options/presentation.h"
 
 #include <signal.h>
 #include <unistd.h>
@@ -88,9 +89,8 @@ int launch(struct machine *machine, const struct launch_request *request)
     const struct options *options = machine->options;
     struct presenter own;
     struct listener listener = {.presenter = capture ? capture->presenter : &own, .capture = capture};
-    if (!capture &&
-        error_report(presenter_open(&own, &(struct presentation){options->format, options->output,
-                                                                 options->save, .tree = options->tree})))
+    const struct presentation presentation = options_presentation(options, RESULT_PROFILE);
+    if (!capture && error_report(presenter_open(&own, &presentation)))
         return 1;
 
     /* A closed pipe must end the run in good order, not kill us. */

@@ -2,6 +2,7 @@
 #include "cli/usage.h"
 
 #include "guests/guests.h"
+#include "results/selection.h"
 
 #include <string.h>
 
@@ -12,6 +13,16 @@ static struct error *refuse_guest_name(const char *word)
         if (strcmp(word, guest->name) == 0)
             return error_hint(error_new("--vm takes its guest after an '='"), "write --vm=%s", word);
     return NULL;
+}
+
+/* Before the run, which may be long. A saved result names its own events. */
+static struct error *check_sort(const struct options *options, unsigned scope)
+{
+    if (!options->sort || scope & FOR_REPORT)
+        return NULL;
+    AUTO_FREE char *events = xasprintf("%s,cpu-ns", options->events ?: "cycles,instructions");
+    return selection_check(&(struct selection){.sort = options->sort},
+                           scope & FOR_SAMPLE ? RESULT_SAMPLES : RESULT_PROFILE, events);
 }
 
 struct error *usage_check(const struct options *options, unsigned scope)
@@ -29,7 +40,7 @@ struct error *usage_check(const struct options *options, unsigned scope)
     if (options->stat_module &&
         (options->last_pass < 5 || options->module_name || options->keep || options->sign_key))
         return error_new("--module builds nothing, so it cannot go with -p, -m, -k or --sign-key");
-    return NULL;
+    return check_sort(options, scope);
 }
 
 int usage_report(struct error *error)

@@ -24,6 +24,20 @@ static const char *cpu_model(struct arena *arena)
     return cpuinfo_value(arena, cpuinfo, "model name") ?: "unknown";
 }
 
+/* As it would be typed. NULL without one. */
+static const char *command_text(struct arena *arena, const struct options *options)
+{
+    AUTO_STRBUF struct strbuf text = {0};
+    VEC_EACH(word, &options->trailing) {
+        const char *quote = !**word || strpbrk(*word, " \t\n\"'\\$`*?[]{}()<>|&;#~!") ? "'" : "";
+        strbuf_printf(&text, "%s%s", text.length ? " " : "", quote);
+        for (const char *letter = *word; *letter; letter++)
+            strbuf_printf(&text, "%s%c", *letter == '\'' ? "'\\'" : "", *letter);
+        strbuf_puts(&text, quote);
+    }
+    return text.length ? arena_strdup(arena, text.data) : options->command;
+}
+
 void notes_at_start(struct record_reader *reader, const struct run_settings *settings,
                     const struct counter_plan *plan)
 {
@@ -36,6 +50,8 @@ void notes_at_start(struct record_reader *reader, const struct run_settings *set
             strcmp(system.machine, "aarch64") == 0 ? "arm64" : arena_strdup(&blank->arena, system.machine),
         .cpu = cpu_model(&blank->arena),
         .emulated = settings->in_guest,
+        .host = settings->in_guest ? NULL : arena_strdup(&blank->arena, system.nodename),
+        .command = command_text(&blank->arena, &settings->options),
     };
     blank->raw = settings->options.raw;
     blank->with_interrupts = settings->options.with_interrupts;

@@ -3,6 +3,7 @@
 
 #include "base/file.h"
 #include "base/frame.h"
+#include "options/presentation.h"
 
 #include <fcntl.h>
 #include <stdio.h>
@@ -12,10 +13,9 @@ struct error *output_open(struct output *output, const struct run_settings *sett
 {
     const struct options *options = &settings->options;
     *output = (struct output){.settings = settings, .frames_fd = (int)options->frames_fd ?: -1};
+    const struct presentation presentation = options_presentation(options, RESULT_PROFILE);
     if (output->frames_fd < 0)
-        return presenter_open(
-            &output->presenter,
-            &(struct presentation){options->format, options->output, options->save, .tree = options->tree});
+        return presenter_open(&output->presenter, &presentation);
     if (output->frames_fd > STDERR_FILENO)
         fcntl(output->frames_fd, F_SETFD, FD_CLOEXEC);
     if (options->queries_fd > STDERR_FILENO)

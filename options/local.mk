@@ -4,6 +4,8 @@ libbase_a_SOURCES += \
 	options/option_table.h \
 	options/options.c \
 	options/options.h \
+	options/presentation.c \
+	options/presentation.h \
 	options/rows.c \
 	options/rows.h \
 	options/stap_options.c \

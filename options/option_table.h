@@ -62,6 +62,13 @@ OPTION(TEXT, output, "-o", "FILE", FOR_PRINTING | FOR_RUNNER, "write the output 
 OPTION(TEXT, format, "--format", "FORMAT", FOR_PRINTING | FOR_RUNNER,
        "", .write_help = write_format_help, .check = check_format)
 OPTION(FLAG, tree, "--tree", NULL, FOR_MEASURING | FOR_REPORT | FOR_RUNNER, "show the table as a call tree")
+OPTION(NUMBER, depth, "--depth", "N", FOR_REPORT, "go at most N calls below the root", .maximum = INT_MAX)
+OPTION(TEXT, sort, "--sort", "COLUMN", FOR_MEASURING | FOR_SAMPLE | FOR_REPORT | FOR_RUNNER,
+       "order the rows by name, calls, self, mean, p99, ipc, EVENT, ...", .check = check_not_empty)
+OPTION(NUMBER, top, "--top", "N", FOR_MEASURING | FOR_SAMPLE | FOR_REPORT | FOR_DIFF | FOR_RUNNER,
+       "show only the first N rows", .maximum = INT_MAX)
+OPTION(TEXT, min_share, "--min-share", "PERCENT", FOR_MEASURING | FOR_SAMPLE | FOR_REPORT | FOR_DIFF | FOR_RUNNER,
+       "hide the rows with a smaller share of the cost (0 shows all)", .check = check_percent)
 OPTION(NUMBER, log_calls, "--log-calls", "N", FOR_MEASURING | FOR_RUNNER,
        "keep the first N calls one by one, for a trace",
        .maximum = INT_MAX, .takes_zero = true, .initial = OPTION_NOT_GIVEN)

@@ -8,7 +8,7 @@
 
 static void write_format_help(struct strbuf *out)
 {
-    format_write_names(out, true);
+    format_write_names(out, RESULT_PROFILE);
 }
 
 #define ROW(kind, member, is_vm, name_, value, who, ...) \

@@ -53,9 +53,16 @@ bool check_seconds(const char *value, struct strbuf *wanted)
     return seconds > 0 && seconds <= 1e9;
 }
 
+bool check_percent(const char *value, struct strbuf *wanted)
+{
+    const size_t length = decimal_length(value);
+    strbuf_puts(wanted, "a percentage from 0 to 100");
+    return length && !value[length + (value[length] == '%')] && strtod(value, NULL) <= 100;
+}
+
 bool check_format(const char *value, struct strbuf *wanted)
 {
-    format_write_names(wanted, true);
+    format_write_names(wanted, RESULT_PROFILE);
     return format_find(value) != NULL;
 }
 

@@ -10,7 +10,7 @@
 typedef bool value_check(const char *value, struct strbuf *wanted);
 
 value_check check_not_empty, check_define, check_assignment, check_seconds, check_attach, check_format,
-    check_threshold, check_module_name, check_cpi;
+    check_threshold, check_module_name, check_cpi, check_percent;
 
 /* A decimal number from `minimum` to `maximum`. */
 bool parse_count(const char *text, unsigned minimum, unsigned maximum, unsigned *count);

@@ -2,6 +2,7 @@
 /* CSV, by RFC 4180 but for its line ends. A figure that was not measured is an empty cell, never a 0. */
 #include "results/format.h"
 #include "results/json_writer.h"
+#include "results/selection.h"
 #include "results/text.h"
 
 #include <inttypes.h>
@@ -109,12 +110,12 @@ static void put_line(struct sheet *sheet, const struct profile_row *row)
 
 void write_csv(const struct profile *profile, const struct view *view, struct strbuf *out)
 {
-    (void)view;
     struct sheet sheet = {.profile = profile, .out = out};
+    const struct profile selected = select_rows(&sheet.arena, profile, view);
     sheet.of_row = order_fields(&sheet.arena, row_fields, first_row_fields);
     sheet.of_figures = order_fields(&sheet.arena, figure_fields, first_figure_fields);
     put_line(&sheet, NULL);
-    VEC_EACH(row, &profile->rows)
+    VEC_EACH(row, &selected.rows)
         put_line(&sheet, row);
     arena_free(&sheet.arena);
 }
@@ -128,10 +129,10 @@ static void put_numbers(struct sheet *sheet, const uint64_t *numbers, size_t cou
 
 void write_samples_csv(const struct samples *samples, const struct view *view, struct strbuf *out)
 {
-    (void)view;
     struct sheet sheet = {.out = out};
+    const struct samples selected = select_functions(&sheet.arena, samples, view);
     strbuf_puts(out, "name,module,share,samples,events,instance\n");
-    VEC_EACH(function, &samples->functions) {
+    VEC_EACH(function, &selected.functions) {
         put_text(&sheet, function->name);
         put_text(&sheet, function->module);
         put_real(&sheet, samples->events ? (double)function->events / (double)samples->events : 0);

@@ -26,12 +26,18 @@ const struct format *format_next(const struct format *previous)
     return next < formats + COUNT_OF(formats) ? next : NULL;
 }
 
-void format_write_names(struct strbuf *out, bool with_call_formats)
+bool format_can_show(const struct format *format, enum result_kind kind)
+{
+    return kind == RESULT_PROFILE ||
+           (kind == RESULT_SAMPLES ? !!format->write_samples : !!format->write_stall);
+}
+
+void format_write_names(struct strbuf *out, enum result_kind kind)
 {
     const char *names[COUNT_OF(formats)];
     size_t count = 0;
     for (size_t i = 0; i < COUNT_OF(formats); i++)
-        if (with_call_formats || !formats[i].shows_calls)
+        if (format_can_show(&formats[i], kind))
             names[count++] = formats[i].name;
     for (size_t i = 0; i < count; i++)
         strbuf_printf(out, "%s%s", !i ? "" : i + 1 < count ? ", " : " or ", names[i]);

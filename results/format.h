@@ -7,6 +7,12 @@
 #include "results/sections.h"
 #include "results/stall.h"
 
+enum result_kind {
+    RESULT_PROFILE,
+    RESULT_SAMPLES,
+    RESULT_STALL,
+};
+
 struct format {
     const char *name;
     void (*write)(const struct profile *profile, const struct view *view, struct strbuf *out);
@@ -15,6 +21,7 @@ struct format {
     void (*write_stall)(const struct stall *stall, const struct view *view, struct strbuf *out);
     bool shares_output; /* with what the script and the command print */
     bool repeats;       /* several profiles can follow one another */
+    bool selects_rows;  /* it obeys --sort, --top and --min-share */
     bool shows_calls;   /* one by one, so the run must log them */
 };
 
@@ -22,8 +29,9 @@ struct format {
 const struct format *format_find(const char *name);
 /* Visits every format, starting from NULL. */
 const struct format *format_next(const struct format *previous);
-/* Appends their names, as "a, b or c". */
-void format_write_names(struct strbuf *out, bool with_call_formats);
+bool format_can_show(const struct format *format, enum result_kind kind);
+/* Appends the names of those that can show that kind, as "a, b or c". All can show a profile. */
+void format_write_names(struct strbuf *out, enum result_kind kind);
 
 #define CALL_FORMAT(name) \
     void write_##name(const struct profile *profile, const struct view *view, struct strbuf *out);
@@ -37,11 +45,14 @@ void format_write_names(struct strbuf *out, bool with_call_formats);
 
 /* Opens the object, and writes the members that every document has. */
 void json_start_document(struct strbuf *out, const char *format, unsigned version, struct run_facts facts);
+/* The members "machine" and "command". */
+void json_machine(struct strbuf *out, const struct machine_facts *machine);
 /* The members "name", "module" and "key". */
 void json_row_identity(struct strbuf *out, const struct profile_row *row);
 
 /* The columns and notes of the tables, which the page shows too. */
 void table_fill(struct grid *grid, const struct profile *profile);
+void tree_fill(struct section *section, const struct profile *profile);
 void slowest_fill(struct sections *sections, const struct profile *profile);
 void samples_fill(struct sections *sections, const struct samples *samples, bool with_code);
 void stall_fill(struct sections *sections, const struct stall *stall);

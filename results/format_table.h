@@ -7,9 +7,9 @@
  * write_stall_name() CALL_FORMAT(name)                          shows single calls, and has only write_name()
  */
 /* clang-format off */
-FORMAT(table, .shares_output = true, .repeats = true)
-FORMAT(json, .repeats = true)
-FORMAT(csv)
+FORMAT(table, .shares_output = true, .repeats = true, .selects_rows = true)
+FORMAT(json, .repeats = true, .selects_rows = true)
+FORMAT(csv, .selects_rows = true)
 FORMAT(folded)
 FORMAT(html)
 CALL_FORMAT(trace)

@@ -4,12 +4,15 @@
 #include "results/text.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 enum {
     GAP = 2,
     ROOMY_TEXT = 22, /* text is cut to this before any column goes */
     NARROWEST_TEXT = 8,
+    LONG_NUMBER = 10000000, /* from here, numbers are rounded before any column goes */
+    SHORT_NUMBER = 10000,   /* and from here, before text is cut short */
 };
 
 void grid_column(struct grid *grid, const char *group, const char *title, unsigned spare)
@@ -64,6 +67,12 @@ const char *grid_mean(const struct grid *grid, double mean)
     return grouped(grid, arena_printf(grid->arena, "%.*f", mean < 99.95 ? 1 : 0, mean));
 }
 
+const char *grid_average(const struct grid *grid, double average)
+{
+    return average == floor(average) ? grouped(grid, arena_printf(grid->arena, "%.0f", average))
+                                     : grid_mean(grid, average);
+}
+
 const char *grid_ratio(const struct grid *grid, double ratio)
 {
     return ratio > 0 && ratio < 0.005 ? "<0.01" : grouped(grid, arena_printf(grid->arena, "%.2f", ratio));
@@ -88,13 +97,14 @@ static size_t total_width(const struct grid *grid)
     return width - GAP;
 }
 
-static void narrow_text(struct grid *grid, size_t floor)
+static void narrow_text(struct grid *grid, size_t least)
 {
     while (total_width(grid) > grid->view->width) {
         struct grid_column *widest = NULL;
         VEC_EACH(column, &grid->columns)
             if (column->is_text && !column->is_whole && !column->hidden &&
-                column->width > (widest ? widest->width : floor))
+                !(column->keeps_width && least == ROOMY_TEXT) &&
+                column->width > (widest ? widest->width : least))
                 widest = column;
         if (!widest)
             return;
@@ -126,17 +136,80 @@ static void measure_columns(struct grid *grid)
     }
 }
 
+/* "12,345,678" becomes "12.3M". Any other text, and a number below `least`, stays. */
+static const char *shortened(struct arena *arena, const char *text, double least)
+{
+    const int sign = *text == '+' || *text == '-';
+    double number = 0;
+    for (const char *digit = text + sign; *digit; digit++) {
+        if (!strchr("0123456789,", *digit))
+            return text;
+        number = *digit == ',' ? number : 10 * number + (*digit - '0');
+    }
+    if (number < least)
+        return text;
+    const char *unit = "kMGTPE";
+    for (number /= 1000; number >= 999.5 && unit[1]; unit++)
+        number /= 1000;
+    return arena_printf(arena, "%.*s%.*f%c", sign, text,
+                        number < 9.995   ? 2
+                        : number < 99.95 ? 1
+                                         : 0,
+                        number, *unit);
+}
+
+static void shorten_numbers(struct grid *grid, double least)
+{
+    VEC_EACH(column, &grid->columns)
+        VEC_EACH(cell, &column->cells)
+            if (!column->is_text)
+                cell->text = shortened(grid->arena, cell->text, least);
+    measure_columns(grid);
+}
+
+/* The last resorts: long names of events are cut, and then columns go from the right. */
+static size_t force_fit(struct grid *grid)
+{
+    size_t hidden = 0;
+    for (size_t i = grid->columns.count; i-- > 0 && total_width(grid) > grid->view->width;) {
+        struct grid_column *column = &grid->columns.items[i];
+        if (column->is_text)
+            continue;
+        column->width =
+            text_width(column->title) < NARROWEST_TEXT ? text_width(column->title) : NARROWEST_TEXT;
+        column->width = larger(column->width, *column->group ? NARROWEST_TEXT : 0);
+        VEC_EACH(cell, &column->cells)
+            column->width = larger(column->width, text_width(cell->text));
+    }
+    for (size_t i = grid->columns.count; i-- > 1 && total_width(grid) > grid->view->width;) {
+        struct grid_column *column = &grid->columns.items[i];
+        hidden += !column->hidden && !column->is_text;
+        column->hidden |= !column->is_text;
+    }
+    return hidden;
+}
+
+static bool fits(struct grid *grid, size_t least_text)
+{
+    narrow_text(grid, least_text);
+    return total_width(grid) <= grid->view->width;
+}
+
 static size_t lay_out(struct grid *grid)
 {
     measure_columns(grid);
     if (!grid->view->width)
         return 0;
+    if (!fits(grid, ROOMY_TEXT))
+        shorten_numbers(grid, LONG_NUMBER);
     narrow_text(grid, ROOMY_TEXT);
-    size_t hidden = hide_spare_columns(grid);
+    const size_t hidden = hide_spare_columns(grid);
     /* Text gets back whatever room the last column to go has left. */
     measure_columns(grid);
+    if (!fits(grid, ROOMY_TEXT - 1))
+        shorten_numbers(grid, SHORT_NUMBER);
     narrow_text(grid, NARROWEST_TEXT);
-    return hidden;
+    return (grid->hides_quietly ? 0 : hidden) + force_fit(grid);
 }
 
 static void put_inked(const struct grid *grid, enum ink ink, const char *text, struct strbuf *out)
@@ -182,6 +255,9 @@ static void put_note(const struct grid *grid, enum ink ink, const char *text, st
         const char *space = width && length > width ? memrchr(text, ' ', width + 1) : NULL;
         if (space)
             length = (size_t)(space - text);
+        else if (width && length > width)
+            for (length = width; length > 1 && (text[length] & 0xc0) == 0x80;)
+                length--;
         put_inked(grid, ink, arena_strndup(grid->arena, text, length), out);
         strbuf_putc(out, '\n');
         text += length + (space != NULL);

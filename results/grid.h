@@ -24,8 +24,9 @@ struct grid_cell {
 
 struct grid_column {
     const char *group, *title; /* the two lines of its heading; `group` may be "" */
-    bool is_text;              /* aligned left, and cut if it must be. Numbers are never cut */
+    bool is_text;              /* aligned left, and cut if it must be. Numbers are rounded instead */
     bool is_whole;             /* text that is never cut */
+    bool keeps_width;          /* text that is cut only when every spare column has gone */
     unsigned spare;            /* 0 always shows. The higher, the sooner it goes for want of room */
     VEC(struct grid_cell) cells;
     size_t width;
@@ -37,6 +38,7 @@ struct grid {
     const struct view *view;
     VEC(struct grid_column) columns;
     VEC(struct grid_cell) notes; /* paragraphs below it */
+    bool hides_quietly;          /* its spare columns are extras, which nobody will miss */
 };
 
 /* Starts a column. The cells that are added after it fill it from the top. */
@@ -49,6 +51,8 @@ void grid_note(struct grid *grid, enum ink ink, const char *text);
 const char *grid_count(const struct grid *grid, uint64_t count);
 /* With one decimal while that says something. */
 const char *grid_mean(const struct grid *grid, double mean);
+/* The same, but a whole number has no decimal. */
+const char *grid_average(const struct grid *grid, double average);
 /* With two decimals, and never as a false 0.00. */
 const char *grid_ratio(const struct grid *grid, double ratio);
 /* In percent, and never as a false 0.0%. */

@@ -2,6 +2,7 @@
 /* The JSON format, which is also the saved one. doc/formats.md describes it. */
 #include "results/format.h"
 #include "results/json_writer.h"
+#include "results/selection.h"
 
 #include <math.h>
 
@@ -112,17 +113,26 @@ static void put_slow_call(struct strbuf *out, const struct profile *profile, con
     strbuf_puts(out, "]}");
 }
 
+void json_machine(struct strbuf *out, const struct machine_facts *machine)
+{
+    json_open(out, "machine", '{');
+    json_string(out, "kernel", machine->kernel);
+    json_string(out, "arch", machine->arch);
+    json_string(out, "cpu", machine->cpu);
+    json_bool(out, "emulated", machine->emulated);
+    if (machine->host)
+        json_string(out, "host", machine->host);
+    json_close(out, '}');
+    if (machine->command)
+        json_string(out, "command", machine->command);
+}
+
 void json_start_document(struct strbuf *out, const char *format, unsigned version, struct run_facts facts)
 {
     json_open(out, NULL, '{');
     json_string(out, "format", format);
     json_count(out, "version", version);
-    json_open(out, "machine", '{');
-    json_string(out, "kernel", facts.machine->kernel);
-    json_string(out, "arch", facts.machine->arch);
-    json_string(out, "cpu", facts.machine->cpu);
-    json_bool(out, "emulated", facts.machine->emulated);
-    json_close(out, '}');
+    json_machine(out, facts.machine);
     json_open(out, "losses", '{');
     json_fields(out, facts.losses, loss_fields);
     json_close(out, '}');
@@ -137,12 +147,19 @@ void json_start_document(struct strbuf *out, const char *format, unsigned versio
         json_close(out, ']');                   \
     } while (0)
 
-void write_json(const struct profile *profile, const struct view *view, struct strbuf *out)
+void write_json(const struct profile *whole, const struct view *view, struct strbuf *out)
 {
-    (void)view;
+    AUTO_ARENA struct arena arena = {0};
+    const struct profile selected = select_rows(&arena, whole, view), *profile = &selected;
     json_start_document(out, PROFILE_FORMAT, PROFILE_VERSION, FACTS_OF(profile));
     json_bool(out, "raw", profile->raw);
     json_bool(out, "with_interrupts", profile->with_interrupts);
+    if (profile->graph.root) {
+        json_open(out, "graph", '{');
+        json_string(out, "root", profile->graph.root);
+        json_fields(out, &profile->graph, graph_fields);
+        json_close(out, '}');
+    }
     json_strings(out, "events", &profile->events);
     PUT_ARRAY(out, "functions", profile, &profile->rows, put_row);
     PUT_ARRAY(out, "paths", profile, &profile->paths, put_path);

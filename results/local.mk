@@ -32,6 +32,8 @@ libbase_a_SOURCES += \
 	results/samples_table.c \
 	results/sections.c \
 	results/sections.h \
+	results/selection.c \
+	results/selection.h \
 	results/slowest_table.c \
 	results/stall.c \
 	results/stall.h \
@@ -41,6 +43,9 @@ libbase_a_SOURCES += \
 	results/text.c \
 	results/text.h \
 	results/trace.c \
+	results/tree_lines.c \
+	results/tree_lines.h \
+	results/tree_table.c \
 	results/view.c \
 	results/view.h
 

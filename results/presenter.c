@@ -2,6 +2,7 @@
 #include "results/presenter.h"
 
 #include "base/file.h"
+#include "results/selection.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -20,12 +21,14 @@ static struct error *check_can_save(const char *path)
     return access(dirname(copy), W_OK | X_OK) == 0 ? NULL : error_errno(errno, "cannot save to %s", path);
 }
 
-static struct error *refuse_call_format(const char *name)
+static struct error *refuse_format(const struct format *format, enum result_kind kind)
 {
     AUTO_STRBUF struct strbuf others = {0};
-    format_write_names(&others, false);
-    return error_hint(error_new("the format %s shows single calls, and this result has none", name), "use %s",
-                      strbuf_text(&others));
+    format_write_names(&others, kind);
+    return error_hint(error_new("the format %s %s", format->name,
+                                format->shows_calls ? "shows single calls, and this result has none"
+                                                    : "cannot show the search for a stall"),
+                      "use %s", strbuf_text(&others));
 }
 
 struct error *presenter_open(struct presenter *presenter, const struct presentation *presentation)
@@ -38,8 +41,8 @@ struct error *presenter_open(struct presenter *presenter, const struct presentat
     };
     if (!presenter->format)
         return error_new("there is no format '%s'", presentation->format);
-    if (presentation->has_no_calls && presenter->format->shows_calls)
-        return refuse_call_format(presentation->format);
+    if (!format_can_show(presenter->format, presentation->kind))
+        return refuse_format(presenter->format, presentation->kind);
     if (presentation->save)
         TRY(check_can_save(presentation->save));
     if (presentation->output)
@@ -48,6 +51,14 @@ struct error *presenter_open(struct presenter *presenter, const struct presentat
         return error_errno(errno, "cannot write %s", presentation->output);
     presenter->view = view_of(presenter->fd);
     presenter->view.tree = presentation->tree;
+    /* Only what people read is cut to the terminal's height. */
+    if (!presenter->format->shares_output)
+        presenter->view.rows = 0;
+    if (presenter->format->selects_rows)
+        presenter->view.selection = presentation->selection;
+    else if (selection_is_given(&presentation->selection))
+        notice("notice: the format %s has every row, whatever --sort, --top and --min-share say",
+               presenter->format->name);
     return NULL;
 }
 
@@ -148,7 +159,7 @@ static void tell_losses(const struct losses *losses)
     do {                                                               \
         AUTO_STRBUF struct strbuf document = {0}, text = {0};          \
         if ((presenter)->save)                                         \
-            write_json(result, &(presenter)->view, &document);         \
+            write_json(result, NULL, &document);                       \
         (presenter)->format->write(result, &(presenter)->view, &text); \
         deliver(presenter, &document, &text, &(result)->losses);       \
     } while (0)
@@ -164,6 +175,10 @@ static void deliver(struct presenter *presenter, const struct strbuf *document, 
 
 void presenter_result(struct presenter *presenter, const struct profile *profile)
 {
+    struct error *error = selection_check_profile(&presenter->view.selection, profile);
+    if (error)
+        notice("warning: %s", error->message);
+    error_free(error);
     PRESENT(presenter, profile, write_json, write);
 }
 

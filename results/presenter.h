@@ -8,7 +8,8 @@
 struct presentation {
     const char *format, *output, *save; /* each may be NULL */
     bool tree;
-    bool has_no_calls; /* the result will be samples, or a stall */
+    enum result_kind kind;
+    struct selection selection;
 };
 
 struct presenter {

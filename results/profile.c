@@ -58,6 +58,8 @@ const struct field logged_call_fields[] = {
 const struct field sampling_fields[] = {
     FIELD_COUNT(sampling, period), FIELD_COUNT(sampling, hz), FIELD_COUNT(sampling, precise), {0}};
 
+const struct field graph_fields[] = {FIELD_OPTIONAL(graph_facts, unprobed), {0}};
+
 void profile_free(struct profile *profile)
 {
     arena_free(&profile->arena);
@@ -113,6 +115,19 @@ bool profile_ratio(const struct profile *profile, const struct profile_row *row,
 bool profile_ipc(const struct profile *profile, const struct profile_row *row, double *ipc)
 {
     return profile_ratio(profile, row, "instructions", "cycles", ipc);
+}
+
+double path_measured_calls(const struct profile *profile, const struct call_path *path, size_t event)
+{
+    const struct profile_row *row = &profile->rows.items[path->row];
+    return row->calls ? (double)path->calls * (double)row->figures[event].measured / (double)row->calls : 0;
+}
+
+const char *machine_text(struct arena *arena, const struct machine_facts *machine)
+{
+    return arena_printf(arena, "Linux %s on %s%s%s, %s%s", machine->kernel, machine->host ?: "",
+                        machine->host ? ", " : "", machine->arch, machine->cpu,
+                        machine->emulated ? " (emulated)" : "");
 }
 
 bool figures_within_noise(const struct figures *figures)

@@ -14,6 +14,7 @@
 struct machine_facts {
     const char *kernel, *arch, *cpu;
     bool emulated;
+    const char *host, *command; /* its name, and what ran on it; each may be NULL */
 };
 
 struct losses {
@@ -115,11 +116,18 @@ struct sampling {
     uint64_t period, hz, precise;
 };
 
+/* Of a result that has everything under one function. */
+struct graph_facts {
+    const char *root;  /* NULL in any other result */
+    uint64_t unprobed; /* functions that could not be probed, whose cost is in their callers' self */
+};
+
 struct profile {
     struct arena arena;
     struct machine_facts machine;
     struct losses losses;
     bool raw, with_interrupts;
+    struct graph_facts graph;
     string_vec events;
     string_vec notes;             /* what a reader must know to trust the figures */
     VEC(struct profile_row) rows; /* the most costly first */
@@ -154,7 +162,7 @@ struct field {
 // clang-format on
 
 extern const struct field loss_fields[], row_fields[], figure_fields[], logged_call_fields[],
-    sampling_fields[];
+    sampling_fields[], graph_fields[];
 
 uint64_t field_count(const void *object, const struct field *field);
 bool field_is_known(const void *object, const struct field *field);
@@ -167,7 +175,12 @@ int profile_event_index(const struct profile *profile, const char *name);
 bool profile_ratio(const struct profile *profile, const struct profile_row *row, const char *over,
                    const char *under, double *ratio);
 bool profile_ipc(const struct profile *profile, const struct profile_row *row, double *ipc);
+/* The calls of a path during which the event counted. Only rows know that, so it is the row's proportion. */
+double path_measured_calls(const struct profile *profile, const struct call_path *path, size_t event);
 bool figures_within_noise(const struct figures *figures);
+
+/* Such as "Linux 6.12.0 on arm64, CPU (emulated)". */
+const char *machine_text(struct arena *arena, const struct machine_facts *machine);
 
 /* The function as people know it: `module:name` outside vmlinux, and `#2` on the second of one name. */
 const char *function_label(struct arena *arena, const char *module, const char *name, uint64_t instance);

@@ -2,6 +2,7 @@
 /* Samples as JSON. doc/formats.md describes it. */
 #include "results/format.h"
 #include "results/json_writer.h"
+#include "results/selection.h"
 
 #include <inttypes.h>
 
@@ -47,9 +48,10 @@ static void put_branch(struct strbuf *out, const struct sampled_branch *branch)
     json_fields(out, branch, branch_fields);
 }
 
-void write_samples_json(const struct samples *samples, const struct view *view, struct strbuf *out)
+void write_samples_json(const struct samples *whole, const struct view *view, struct strbuf *out)
 {
-    (void)view;
+    AUTO_ARENA struct arena arena = {0};
+    const struct samples selected = select_functions(&arena, whole, view), *samples = &selected;
     json_start_document(out, SAMPLES_FORMAT, SAMPLES_VERSION, FACTS_OF(samples));
     json_string(out, "event", samples->event);
     json_fields(out, samples, samples_fields);

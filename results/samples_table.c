@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Samples as tables: the functions, their hot code, and any loads and branches. */
 #include "results/format.h"
+#include "results/selection.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum {
-    TERMINAL_ROWS = 25, /* a pipe gets them all */
     LISTED_FUNCTIONS = 5,
     LISTED_PERCENT = 2, /* the least share of a function whose code is shown */
     HOT_PERCENT = 5,
@@ -15,11 +15,9 @@ enum {
 
 static size_t rows_to_show(struct grid *grid, size_t count)
 {
-    if (!grid->view->width || count <= TERMINAL_ROWS)
-        return count;
-    grid_note(grid, INK_FAINT,
-              arena_printf(grid->arena, "A pipe shows %zu more rows.", count - TERMINAL_ROWS));
-    return TERMINAL_ROWS;
+    const size_t shown = selection_limit(grid->view, count);
+    selection_note_hidden(grid, shown, count);
+    return shown;
 }
 
 #define EACH_SHOWN(item, vec, shown) \
@@ -52,22 +50,23 @@ static void add_functions(struct sections *sections, const struct samples *sampl
     struct grid *grid = &section->grid;
     section->title = heading_of(grid->arena, samples, grid);
     section->is_sortable = true;
-    const size_t shown = rows_to_show(grid, samples->functions.count);
-    if (!shown)
+    const struct samples selected = select_functions(grid->arena, samples, grid->view);
+    selection_note_hidden(grid, selected.functions.count, samples->functions.count);
+    if (!selected.functions.count)
         return;
     grid_column(grid, "", "share", 0);
-    EACH_SHOWN(function, &samples->functions, shown)
-    grid_cell(grid, INK_BOLD, grid_share(grid, function->events, samples->events));
+    VEC_EACH(function, &selected.functions)
+        grid_cell(grid, INK_BOLD, grid_share(grid, function->events, samples->events));
     grid_column(grid, "", "samples", 0);
-    EACH_SHOWN(function, &samples->functions, shown)
-    grid_cell(grid, INK_PLAIN, grid_count(grid, function->samples));
+    VEC_EACH(function, &selected.functions)
+        grid_cell(grid, INK_PLAIN, grid_count(grid, function->samples));
     grid_column(grid, "", samples->event, 1);
-    EACH_SHOWN(function, &samples->functions, shown)
-    grid_cell(grid, INK_PLAIN, grid_count(grid, function->events));
+    VEC_EACH(function, &selected.functions)
+        grid_cell(grid, INK_PLAIN, grid_count(grid, function->events));
     grid_text_column(grid, "function", 0);
-    EACH_SHOWN(function, &samples->functions, shown)
-    grid_cell(grid, INK_PLAIN,
-              function_label(grid->arena, function->module, function->name, function->instance));
+    VEC_EACH(function, &selected.functions)
+        grid_cell(grid, INK_PLAIN,
+                  function_label(grid->arena, function->module, function->name, function->instance));
 }
 
 static void add_code(struct sections *sections, const struct sampled_function *function)

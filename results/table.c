@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The table: a row for each function, or with --tree for each call path. */
+/* The table with a row for each function. */
 #include "results/derived.h"
 #include "results/format.h"
 #include "results/grid.h"
+#include "results/selection.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -21,9 +22,8 @@ enum spare {
     SPARE_DETAIL,
 };
 
-/* Deeper paths show their depth as a number, so that the name stays in sight. */
 enum {
-    DEEPEST_INDENT = 16
+    GRAPH_WIDTH = 80
 };
 
 static void add_names(struct grid *grid, const struct profile *profile)
@@ -70,16 +70,10 @@ static void add_figure(struct grid *grid, const struct profile *profile, size_t 
     grid_column(grid, profile->events.items[event], field->name, spare);
     VEC_EACH(row, &profile->rows) {
         const struct figures *figures = &row->figures[event];
-        grid_cell(grid, INK_PLAIN, figures->measured ? grid_count(grid, field_count(figures, field)) : "-");
-    }
-}
-
-static void add_mean(struct grid *grid, const struct profile *profile, size_t event, enum spare spare)
-{
-    grid_column(grid, profile->events.items[event], "mean", spare);
-    VEC_EACH(row, &profile->rows) {
-        const struct figures *figures = &row->figures[event];
-        grid_cell(grid, INK_PLAIN, figures->measured ? grid_mean(grid, figures->mean) : "-");
+        grid_cell(grid, INK_PLAIN,
+                  !figures->measured || !field_is_known(figures, field) ? "-"
+                  : field->is_real ? grid_mean(grid, field_real(figures, field))
+                                   : grid_count(grid, field_count(figures, field)));
     }
 }
 
@@ -120,10 +114,13 @@ static void add_noise_marks(struct grid *grid, const struct profile *profile)
 /* A twentieth of a row, unless that is lost beside the most costly row: any call may meet a tick. */
 static bool interrupts_matter(const struct profile *profile)
 {
+    uint64_t most = 0;
+    VEC_EACH(row, &profile->rows)
+        most = row->figures[0].total > most ? row->figures[0].total : most;
     VEC_EACH(row, &profile->rows) {
         const struct figures *figures = &row->figures[0];
         if (figures->in_interrupts != FIELD_UNKNOWN && figures->in_interrupts > figures->total / 20 &&
-            figures->in_interrupts > profile->rows.items[0].figures[0].total / 100)
+            figures->in_interrupts > most / 100)
             return true;
     }
     return false;
@@ -145,7 +142,8 @@ static void add_flat_columns(struct grid *grid, const struct profile *profile)
     if (nested)
         add_figure(grid, profile, 0, FIGURE_FIELD(self), SPARE_SELF);
     for (size_t i = 0; i < profile->events.count; i++)
-        add_mean(grid, profile, i, i == 0 ? SPARE_MEAN : SPARE_LATER_MEAN);
+        add_figure(grid, profile, i, &(struct field)FIELD_REAL(figures, mean),
+                   i == 0 ? SPARE_MEAN : SPARE_LATER_MEAN);
     add_figure(grid, profile, 0, FIGURE_FIELD(min), SPARE_EXTREME);
     add_figure(grid, profile, 0, FIGURE_FIELD(p50), SPARE_TAIL);
     add_figure(grid, profile, 0, FIGURE_FIELD(p99), SPARE_TAIL);
@@ -156,60 +154,6 @@ static void add_flat_columns(struct grid *grid, const struct profile *profile)
     add_counts_if_any(grid, profile, ROW_FIELD(unfinished), INK_WARNING, ALWAYS);
     add_counts_if_any(grid, profile, ROW_FIELD(unselected), INK_PLAIN, SPARE_DETAIL);
     add_noise_marks(grid, profile);
-}
-
-static void add_path_names(struct grid *grid, const struct profile *profile)
-{
-    size_t *depths = ARENA_ARRAY(grid->arena, size_t, profile->paths.count);
-    grid_text_column(grid, "function", ALWAYS);
-    for (size_t i = 0; i < profile->paths.count; i++) {
-        const struct call_path *path = &profile->paths.items[i];
-        size_t depth = depths[i] = path->caller >= 0 ? depths[path->caller] + 1 : 0;
-        const char *prefix = path->caller == CALLER_UNKNOWN ? "(callers not kept) "
-                             : depth > DEEPEST_INDENT       ? arena_printf(grid->arena, "(%zu) ", depth)
-                                                            : "";
-        int indent = 2 * (depth > DEEPEST_INDENT ? DEEPEST_INDENT : (int)depth);
-        grid_cell(grid, INK_PLAIN,
-                  arena_printf(grid->arena, "%*s%s%s", indent, "", prefix,
-                               row_label(grid->arena, &profile->rows.items[path->row])));
-    }
-}
-
-static void add_path_figure(struct grid *grid, const struct profile *profile, size_t event, bool self,
-                            enum spare spare)
-{
-    grid_column(grid, profile->events.items[event], self ? "self" : "total", spare);
-    VEC_EACH(path, &profile->paths) {
-        bool known = path->calls && profile->rows.items[path->row].figures[event].measured;
-        grid_cell(grid, INK_PLAIN, known ? grid_count(grid, (self ? path->self : path->total)[event]) : "-");
-    }
-}
-
-static void add_tree_columns(struct grid *grid, const struct profile *profile)
-{
-    add_path_names(grid, profile);
-    grid_column(grid, "", "calls", ALWAYS);
-    VEC_EACH(path, &profile->paths)
-        grid_cell(grid, INK_PLAIN, grid_count(grid, path->calls));
-    for (size_t i = 0; i < profile->events.count; i++)
-        add_path_figure(grid, profile, i, false, i == 0 ? ALWAYS : SPARE_LATER_TOTAL);
-
-    int cycles = profile_event_index(profile, "cycles"),
-        instructions = profile_event_index(profile, "instructions");
-    if (cycles >= 0 && instructions >= 0) {
-        grid_column(grid, "", "IPC", ALWAYS);
-        VEC_EACH(path, &profile->paths) {
-            double row_ipc;
-            bool known =
-                path->total[cycles] && profile_ipc(profile, &profile->rows.items[path->row], &row_ipc);
-            grid_cell(grid, INK_BOLD,
-                      known
-                          ? grid_ratio(grid, (double)path->total[instructions] / (double)path->total[cycles])
-                          : "-");
-        }
-    }
-    for (size_t i = 0; i < profile->events.count; i++)
-        add_path_figure(grid, profile, i, true, i == 0 ? SPARE_SELF : SPARE_DETAIL);
 }
 
 void note_emulation(struct grid *grid, const struct machine_facts *machine)
@@ -231,7 +175,7 @@ static bool is_first_of_function(const struct profile *profile, const struct pro
     return true;
 }
 
-static void add_notes(struct grid *grid, const struct profile *profile)
+static void note_inlines(struct grid *grid, const struct profile *profile)
 {
     VEC_EACH(row, &profile->rows) {
         bool one = row->unmeasured_inlines == 1;
@@ -241,6 +185,15 @@ static void add_notes(struct grid *grid, const struct profile *profile)
                                    row_function(grid->arena, row), row->unmeasured_inlines,
                                    one ? "site, which was" : "sites, which were"));
     }
+}
+
+static void add_notes(struct grid *grid, const struct profile *profile)
+{
+    if (profile->graph.unprobed)
+        grid_note(grid, INK_WARNING,
+                  arena_printf(grid->arena, "%s %s not be probed: any cost there is in the caller's self.",
+                               grid_count(grid, profile->graph.unprobed),
+                               profile->graph.unprobed == 1 ? "function could" : "functions could"));
     if (profile->raw)
         grid_note(grid, INK_FAINT, "Raw: the probes' own cost is left in.");
     if (profile->with_interrupts)
@@ -248,24 +201,68 @@ static void add_notes(struct grid *grid, const struct profile *profile)
     note_emulation(grid, &profile->machine);
 }
 
+/* The column that orders the rows must be in sight. */
+static void show_sorted_column(struct grid *grid, const struct profile *profile)
+{
+    const struct selection *selection = &grid->view->selection;
+    const char *figure = selection_figure(selection);
+    const size_t event = selection_event(selection, profile);
+    VEC_EACH(column, &grid->columns) {
+        if (strcmp(column->title, figure) == 0 &&
+            (!*column->group || strcmp(column->group, profile->events.items[event]) == 0)) {
+            column->spare = ALWAYS;
+            return;
+        }
+    }
+    for (const struct field *field = row_fields; field->name; field++)
+        if (strcmp(field->name, figure) == 0)
+            add_counts(grid, profile, field, INK_PLAIN, ALWAYS);
+    for (const struct field *field = figure_fields; field->name; field++)
+        if (strcmp(field->name, figure) == 0)
+            add_figure(grid, profile, event, field, ALWAYS);
+}
+
 void table_fill(struct grid *grid, const struct profile *profile)
 {
+    const struct profile selected = select_rows(grid->arena, profile, grid->view);
     if (!profile->rows.count)
         grid_note(grid, INK_PLAIN, "No call was measured.");
-    else if (grid->view->tree && profile->paths.count)
-        add_tree_columns(grid, profile);
-    else
-        add_flat_columns(grid, profile);
+    if (selected.rows.count)
+        add_flat_columns(grid, &selected);
+    if (selected.rows.count && grid->view->selection.sort)
+        show_sorted_column(grid, &selected);
+    selection_note_hidden(grid, selected.rows.count, profile->rows.count);
+    /* In a graph, an inlined copy is measured as a part of its caller. */
+    if (!profile->graph.root)
+        note_inlines(grid, &selected);
     add_notes(grid, profile);
+}
+
+static bool shows_tree(const struct profile *profile, const struct view *view)
+{
+    return profile->paths.count &&
+           (view->tree || (!view->selection.sort && (profile->graph.root || view->selection.depth)));
 }
 
 void write_table(const struct profile *profile, const struct view *view, struct strbuf *out)
 {
-    AUTO_SECTIONS struct sections sections = {.view = view};
+    struct view fitted = *view;
+    AUTO_SECTIONS struct sections sections = {.view = &fitted};
     /* The script measures nothing. */
     if (!profile->events.count)
         return;
-    table_fill(&sections_add(&sections, NULL)->grid, profile);
+    struct section *section = sections_add(&sections, NULL);
+    if (shows_tree(profile, view)) {
+        /* A graph is read by people, even from a file or a pager. */
+        if (profile->graph.root && !view->width)
+            fitted.width = GRAPH_WIDTH;
+        tree_fill(section, profile);
+        if (!profile->graph.root)
+            note_inlines(&section->grid, profile);
+        add_notes(&section->grid, profile);
+    } else {
+        table_fill(&section->grid, profile);
+    }
     slowest_fill(&sections, profile);
     sections_print(&sections, out);
 }

@@ -206,6 +206,8 @@ void document_facts(struct document *document, json_object *root, struct machine
     machine->arch = document_text(document, facts, "arch");
     machine->cpu = document_text(document, facts, "cpu");
     machine->emulated = document_flag(document, facts, "emulated", false);
+    machine->host = document_optional_text(document, facts, "host");
+    machine->command = document_optional_text(document, root, "command");
     document_fields(document, document_member(document, root, "losses", json_type_object, false), loss_fields,
                     losses);
     document_strings(document, root, "notes", true, notes);

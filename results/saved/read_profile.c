@@ -124,6 +124,11 @@ static void read_preamble(struct document *document, json_object *root, struct p
     document_facts(document, root, &profile->machine, &profile->losses, &profile->notes);
     profile->raw = document_flag(document, root, "raw", true);
     profile->with_interrupts = document_flag(document, root, "with_interrupts", true);
+    json_object *graph = document_member(document, root, "graph", json_type_object, true);
+    if (graph) {
+        profile->graph.root = document_text(document, graph, "root");
+        document_fields(document, graph, graph_fields, &profile->graph);
+    }
     document_strings(document, root, "refused", true, &profile->refused);
     document_strings(document, root, "uncalled", true, &profile->uncalled);
     document_strings(document, root, "events", false, &profile->events);

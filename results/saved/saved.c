@@ -17,12 +17,12 @@ static const struct {
     const char *format;
     int version;
 } kinds[] = {
-    [SAVED_PROFILE] = {PROFILE_FORMAT, PROFILE_VERSION},
-    [SAVED_SAMPLES] = {SAMPLES_FORMAT, SAMPLES_VERSION},
-    [SAVED_STALL] = {STALL_FORMAT, STALL_VERSION},
+    [RESULT_PROFILE] = {PROFILE_FORMAT, PROFILE_VERSION},
+    [RESULT_SAMPLES] = {SAMPLES_FORMAT, SAMPLES_VERSION},
+    [RESULT_STALL] = {STALL_FORMAT, STALL_VERSION},
 };
 
-static struct error *find_kind(const char *name, json_object *root, enum saved_kind *kind)
+static struct error *find_kind(const char *name, json_object *root, enum result_kind *kind)
 {
     AUTO_ARENA struct arena arena = {0};
     json_object *format = json_object_object_get(root, "format"),
@@ -42,7 +42,7 @@ static struct error *find_kind(const char *name, json_object *root, enum saved_k
                                     ", which is newer than this pmtap reads (%d)",
                                     name, json_object_get_int64(version), kinds[index].version),
                           "upgrade pmtap");
-    *kind = (enum saved_kind)index;
+    *kind = (enum result_kind)index;
     return NULL;
 }
 
@@ -55,10 +55,10 @@ static struct error *read_result(const char *name, struct document document, str
 {
     json_object *root = document.root;
     TRY(find_kind(name, root, &saved->kind));
-    if (saved->kind == SAVED_PROFILE) {
+    if (saved->kind == RESULT_PROFILE) {
         document.arena = &saved->profile.arena;
         saved_read_profile(&document, root, &saved->profile);
-    } else if (saved->kind == SAVED_SAMPLES) {
+    } else if (saved->kind == RESULT_SAMPLES) {
         document.arena = &saved->samples.arena;
         saved_read_samples(&document, root, &saved->samples);
     } else {

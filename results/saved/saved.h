@@ -3,18 +3,11 @@
 #pragma once
 
 #include "base/error.h"
-#include "results/samples.h"
-#include "results/stall.h"
-
-enum saved_kind {
-    SAVED_PROFILE,
-    SAVED_SAMPLES,
-    SAVED_STALL,
-};
+#include "results/format.h"
 
 /* The results of the other kinds are empty. */
 struct saved {
-    enum saved_kind kind;
+    enum result_kind kind;
     struct profile profile;
     struct samples samples;
     struct stall stall;

@@ -10,11 +10,11 @@
 static void print_as(const struct saved *saved, const struct format *format, const struct view *view,
                      struct strbuf *out)
 {
-    if (saved->kind == SAVED_PROFILE)
+    if (saved->kind == RESULT_PROFILE)
         format->write(&saved->profile, view, out);
-    else if (saved->kind == SAVED_SAMPLES && format->write_samples)
+    else if (saved->kind == RESULT_SAMPLES && format->write_samples)
         format->write_samples(&saved->samples, view, out);
-    else if (saved->kind == SAVED_STALL && format->write_stall)
+    else if (saved->kind == RESULT_STALL && format->write_stall)
         format->write_stall(&saved->stall, view, out);
 }
 
@@ -37,12 +37,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     for (size_t i = 0; i < COUNT_OF(formats); i++)
         print_as(&saved, format_find(formats[i]), &terminal, &out);
 
-    if (saved.kind == SAVED_SAMPLES) {
+    if (saved.kind == RESULT_SAMPLES) {
         samples_as_profile(&saved.samples, &saved.profile);
         samples_as_profile(&again.samples, &again.profile);
     }
     CLEANUP(diff_free)
-    struct diff diff = diff_profiles(&saved.profile, &again.profile, saved.kind == SAVED_SAMPLES);
+    struct diff diff = diff_profiles(&saved.profile, &again.profile, saved.kind == RESULT_SAMPLES);
     write_diff_table(&diff, &terminal, &out);
     write_diff_json(&diff, &out);
     return 0;

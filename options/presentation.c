@@ -1,0 +1,20 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "options/presentation.h"
+
+#include <stdlib.h>
+
+struct presentation options_presentation(const struct options *options, enum result_kind kind)
+{
+    return (struct presentation){
+        .format = options->format,
+        .output = options->output,
+        .save = options->save,
+        .tree = options->tree,
+        .kind = kind,
+        .selection = {.sort = options->sort,
+                      .top = options->top,
+                      .depth = options->depth,
+                      .has_min_share = options->min_share != NULL,
+                      .min_share = options->min_share ? strtod(options->min_share, NULL) / 100 : 0},
+    };
+}
