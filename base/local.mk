@@ -15,6 +15,8 @@ libbase_a_SOURCES += \
 	base/file.h \
 	base/frame.c \
 	base/frame.h \
+	base/gzip.c \
+	base/gzip.h \
 	base/supervisor.c \
 	base/supervisor.h \
 	base/kernel_log.c \

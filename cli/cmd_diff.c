@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* pmtap diff: compares two saved results, and may act as a gate. */
 #include "cli/commands.h"
+#include "options/presentation.h"
 #include "results/diff.h"
-#include "results/presenter.h"
 #include "results/saved/saved.h"
 #include "results/text.h"
 
@@ -10,31 +10,59 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void warn_if_unlike(struct profile *before, struct profile *after)
+static const struct {
+    const char *name;
+    diff_writer *write;
+} diff_formats[] = {{"table", write_diff_table}, {"json", write_diff_json}, {"html", write_diff_html}};
+
+static diff_writer *find_writer(const char *format)
 {
+    for (size_t i = 0; i < COUNT_OF(diff_formats); i++)
+        if (!format || strcmp(format, diff_formats[i].name) == 0)
+            return diff_formats[i].write;
+    return NULL;
+}
+
+static void warn(struct diff *diff, const char *text)
+{
+    VEC_PUSH_IN(&diff->arena, &diff->warnings, text);
+    notice("warning: %s", text_printable(&diff->arena, text));
+}
+
+static void warn_if_unlike(struct diff *diff, const char *const paths[2])
+{
+    struct arena *arena = &diff->arena;
+    const struct profile *before = diff->profiles[0], *after = diff->profiles[1];
     if (before->raw != after->raw)
-        notice("warning: only one of the two was measured with --raw");
+        warn(diff, "only one of the two was measured with --raw");
     if (before->with_interrupts != after->with_interrupts)
-        notice("warning: only one of the two was measured with --with-interrupts");
+        warn(diff, "only one of the two was measured with --with-interrupts");
     if (before->machine.emulated != after->machine.emulated)
-        notice("warning: only one of the two was measured on an emulated CPU");
-    else if (strcmp(before->machine.arch, after->machine.arch) != 0 ||
-             strcmp(before->machine.cpu, after->machine.cpu) != 0)
-        notice("warning: the two were measured on different CPUs (%s, and %s)",
-               text_printable(&before->arena, before->machine.cpu),
-               text_printable(&after->arena, after->machine.cpu));
+        warn(diff, "only one of the two was measured on an emulated CPU");
+    if (strcmp(before->machine.arch, after->machine.arch) != 0 ||
+        strcmp(before->machine.cpu, after->machine.cpu) != 0)
+        warn(diff, arena_printf(arena, "the two were measured on different CPUs (%s %s, and %s %s)",
+                                before->machine.arch, before->machine.cpu, after->machine.arch,
+                                after->machine.cpu));
+    if (before->graph.root && after->graph.root && strcmp(before->graph.root, after->graph.root) != 0)
+        warn(diff, arena_printf(arena, "the two graphs have different roots (%s and %s)", before->graph.root,
+                                after->graph.root));
+    for (size_t side = 0; side < 2; side++)
+        VEC_EACH(event, &diff->profiles[side]->events)
+            if (profile_event_index(diff->profiles[!side], *event) < 0)
+                warn(diff, arena_printf(arena, "the events differ: only %s has '%s', which is not compared",
+                                        paths[side], *event));
 }
 
 /* Lost samples, or a run that was cut short, look like less work. */
-static void warn_if_incomplete(const char *path, const struct profile *profile)
+static void warn_if_incomplete(struct diff *diff, const char *path, const struct profile *profile)
 {
-    AUTO_ARENA struct arena arena = {0};
     VEC_EACH(note, &profile->notes)
-        notice("notice: in %s, %s", path, text_printable(&arena, *note));
+        notice("notice: in %s, %s", path, text_printable(&diff->arena, *note));
     for (const struct field *field = loss_fields; field->name; field++)
         if (field_count(&profile->losses, field))
-            notice("warning: %s lost %" PRIu64 " (%s)", path, field_count(&profile->losses, field),
-                   field->name);
+            warn(diff, arena_printf(&diff->arena, "%s lost %" PRIu64 " (%s)", path,
+                                    field_count(&profile->losses, field), field->name));
 }
 
 static bool have_same_words(const string_vec *a, const string_vec *b)
@@ -66,11 +94,11 @@ static struct error *print_diff(const struct options *options, const struct diff
 {
     struct presenter presenter;
     AUTO_STRBUF struct strbuf text = {0};
-    TRY(presenter_open(&presenter, &(struct presentation){.output = options->output}));
-    if (options->format && strcmp(options->format, "json") == 0)
-        write_diff_json(diff, &text);
-    else
-        write_diff_table(diff, &presenter.view, &text);
+    struct presentation presentation = options_presentation(options, RESULT_PROFILE);
+    /* The text is sent as a table's is, whatever its format. */
+    presentation.format = NULL;
+    TRY(presenter_open(&presenter, &presentation));
+    find_writer(options->format)(diff, &presenter.view, &text);
     presenter_script_output(&presenter, text.data, text.length);
     return presenter_close(&presenter);
 }
@@ -143,11 +171,13 @@ static struct error *compare(const struct options *options)
         TRY(apply_limit(options, &diff, *limit));
     if (!diff.events.count)
         return error_new("%s and %s have no event in common", paths[0], paths[1]);
-    warn_if_unlike(&before.profile, &after.profile);
+    diff.samples[0] = &before.samples;
+    diff.samples[1] = &after.samples;
+    warn_if_unlike(&diff, paths);
     if (!have_same_words(&before.samples.within, &after.samples.within))
-        notice("warning: the two were not sampled inside the same functions");
-    warn_if_incomplete(paths[0], &before.profile);
-    warn_if_incomplete(paths[1], &after.profile);
+        warn(&diff, "the two were not sampled inside the same functions");
+    warn_if_incomplete(&diff, paths[0], &before.profile);
+    warn_if_incomplete(&diff, paths[1], &after.profile);
     TRY(print_diff(options, &diff));
     const size_t over = tell_rises(&diff);
     if (!diff.rows_in_common)
@@ -161,7 +191,8 @@ int cmd_diff(const struct options *options)
 {
     if (options->operands.count != 2 || options->trailing.count)
         return usage_report(error_new("name two saved results, as in: pmtap diff old.json new.json"));
-    if (options->format && strcmp(options->format, "table") != 0 && strcmp(options->format, "json") != 0)
-        return usage_report(error_new("a diff is printed as a table or as json, not as %s", options->format));
+    if (!find_writer(options->format))
+        return usage_report(
+            error_new("a diff is printed as table, json or html, not as %s", options->format));
     return error_report(compare(options));
 }

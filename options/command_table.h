@@ -24,7 +24,7 @@ COMMAND(report, REPORT, FOR_PRINTING,
         "Print a saved result.",
         "report SAVED.json [--format FORMAT]")
 COMMAND(diff, DIFF, FOR_PRINTING,
-        "Compare the mean cost of a call in two saved results.",
+        "Compare the calls and their costs in two saved results, and say which functions explain a change.",
         "diff OLD.json NEW.json [--fail-above EVENT=N%]")
 COMMAND(events, EVENTS, FOR_TARGETING,
         "List what can be counted, or print its encoding.",

@@ -4,6 +4,19 @@
 #include <math.h>
 #include <stdlib.h>
 
+const char *const diff_sides[2] = {"old", "new"};
+
+const char *verdict_name(enum verdict verdict)
+{
+    static const char *const names[] = {
+        [VERDICT_SAME] = "same",     [VERDICT_NOISE] = "noise",
+        [VERDICT_UNSURE] = "unsure", [VERDICT_UP] = "up",
+        [VERDICT_DOWN] = "down",     [VERDICT_CAME] = "new",
+        [VERDICT_WENT] = "gone",     [VERDICT_UNMEASURED] = "unmeasured",
+    };
+    return names[verdict];
+}
+
 const struct figures *diff_figures(const struct diff *diff, size_t side, const struct profile_row *row,
                                    size_t event)
 {
@@ -28,17 +41,33 @@ static struct change compare_event(const struct diff *diff, const struct diff_ro
     return change;
 }
 
+/* Counts are exact, so any difference is one. */
+static void compare_calls(struct diff_row *row)
+{
+    const struct profile_row *before = row->rows[0], *after = row->rows[1];
+    if (!before || !after) {
+        row->calls.verdict = after ? VERDICT_CAME : VERDICT_WENT;
+        row->calls.percent = NAN;
+    } else if (before->calls != after->calls) {
+        row->calls.verdict = after->calls > before->calls ? VERDICT_UP : VERDICT_DOWN;
+        row->calls.percent = 100 * ((double)after->calls - (double)before->calls) / (double)before->calls;
+    }
+}
+
 const struct profile_row *diff_row_identity(const struct diff_row *row)
 {
     return row->rows[1] ? row->rows[1] : row->rows[0];
 }
 
-/* What the change comes to over all of the row's calls, in the first event. */
+/* What the changes in the mean and in the number of calls come to, in the first event. */
 static double weight_of(const struct diff *diff, const struct diff_row *row)
 {
     const struct figures *before = row->changes[0].figures[0], *after = row->changes[0].figures[1];
+    if (before && after && diff->is_of_samples)
+        return fabs(after->mean - before->mean);
     if (before && after)
-        return fabs(after->mean - before->mean) * (diff->is_of_samples ? 1 : (double)after->measured);
+        return fabs(after->mean - before->mean) * (double)after->measured +
+               fabs((double)after->measured - (double)before->measured) * before->mean;
     return before ? (double)before->total : after ? (double)after->total : 0;
 }
 
@@ -62,12 +91,14 @@ struct diff diff_profiles(const struct profile *before, const struct profile *af
     diff_match_rows(&diff);
     diff_find_renames(&diff);
     VEC_EACH(row, &diff.rows) {
+        compare_calls(row);
         row->changes = ARENA_ARRAY(&diff.arena, struct change, diff.events.count);
         for (size_t i = 0; i < diff.events.count; i++)
             row->changes[i] = compare_event(&diff, row, i);
     }
     if (diff.rows.count)
         qsort_r(diff.rows.items, diff.rows.count, sizeof(*diff.rows.items), compare_weight, &diff);
+    diff_find_contributions(&diff);
     return diff;
 }
 

@@ -3,10 +3,9 @@
 
 #include <string.h>
 
-#define FORMAT(name, ...)                                                                                    \
-    {#name, .write = write_##name, .write_samples = write_samples_##name, .write_stall = write_stall_##name, \
-     __VA_ARGS__},
-#define CALL_FORMAT(name) {#name, .write = write_##name, .shows_calls = true},
+#define CALL_FORMAT(name, ...) {#name, .write = write_##name, __VA_ARGS__},
+#define COST_FORMAT(name, ...) CALL_FORMAT(name, .write_samples = write_samples_##name, __VA_ARGS__)
+#define FORMAT(name, ...) COST_FORMAT(name, .write_stall = write_stall_##name, __VA_ARGS__)
 
 static const struct format formats[] = {
 #include "results/format_table.h"

@@ -16,13 +16,14 @@ enum result_kind {
 struct format {
     const char *name;
     void (*write)(const struct profile *profile, const struct view *view, struct strbuf *out);
-    /* Both are NULL in a format that is about single calls. */
+    /* These two are NULL in a format that cannot show such a result. */
     void (*write_samples)(const struct samples *samples, const struct view *view, struct strbuf *out);
     void (*write_stall)(const struct stall *stall, const struct view *view, struct strbuf *out);
     bool shares_output; /* with what the script and the command print */
     bool repeats;       /* several profiles can follow one another */
     bool selects_rows;  /* it obeys --sort, --top and --min-share */
-    bool shows_calls;   /* one by one, so the run must log them */
+    bool is_binary;
+    bool shows_calls; /* one by one, so the run must log them */
 };
 
 /* NULL gives the default format, and an unknown name NULL. */
@@ -33,14 +34,17 @@ bool format_can_show(const struct format *format, enum result_kind kind);
 /* Appends the names of those that can show that kind, as "a, b or c". All can show a profile. */
 void format_write_names(struct strbuf *out, enum result_kind kind);
 
-#define CALL_FORMAT(name) \
+#define CALL_FORMAT(name, ...) \
     void write_##name(const struct profile *profile, const struct view *view, struct strbuf *out);
-#define FORMAT(name, ...)                                                                                  \
-    CALL_FORMAT(name)                                                                                      \
-    void write_samples_##name(const struct samples *samples, const struct view *view, struct strbuf *out); \
+#define COST_FORMAT(name, ...) \
+    CALL_FORMAT(name)          \
+    void write_samples_##name(const struct samples *samples, const struct view *view, struct strbuf *out);
+#define FORMAT(name, ...) \
+    COST_FORMAT(name)     \
     void write_stall_##name(const struct stall *stall, const struct view *view, struct strbuf *out);
 #include "results/format_table.h"
 #undef FORMAT
+#undef COST_FORMAT
 #undef CALL_FORMAT
 
 /* Opens the object, and writes the members that every document has. */

@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The formats. Whoever needs them defines FORMAT and CALL_FORMAT, and includes this. The first is the
- * default.
+ * The formats. Whoever needs them defines the three macros, and includes this. The first is the default.
+ * Each takes a name, and then fields of struct format.
  *
- *     FORMAT(name, fields of struct format...)   has write_name(), write_samples_name() and
- * write_stall_name() CALL_FORMAT(name)                          shows single calls, and has only write_name()
+ *     CALL_FORMAT   has write_name(), for a profile
+ *     COST_FORMAT   has write_samples_name() too
+ *     FORMAT        has write_stall_name() too
  */
 /* clang-format off */
 FORMAT(table, .shares_output = true, .repeats = true, .selects_rows = true)
@@ -12,5 +13,7 @@ FORMAT(json, .repeats = true, .selects_rows = true)
 FORMAT(csv, .selects_rows = true)
 FORMAT(folded)
 FORMAT(html)
-CALL_FORMAT(trace)
+CALL_FORMAT(trace, .shows_calls = true)
+COST_FORMAT(callgrind)
+COST_FORMAT(pprof, .is_binary = true)
 /* clang-format on */

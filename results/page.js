@@ -1,14 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-// What every page has: a flame graph, and tables that sort. Names only ever become text nodes.
+// What every page has: tables that sort, and a search. Names only ever become text nodes.
 "use strict";
 
-/**
- * @typedef {{label: string, facts: string[], colour: string, size: number, caller: ?Frame, callees: Frame[],
- *     onpick?: () => void}} Frame
- */
-
-const FRAME_HEIGHT = 20;
-const NARROWEST_FRAME = 0.0005;
+const search = document.getElementById("search");
 
 /** @type {(parent: Element, tag: string, className?: string, text?: string) => HTMLElement} */
 function add(parent, tag, className = "", text = "")
@@ -22,48 +16,32 @@ function amount(value)
     return value.toLocaleString("en", {maximumFractionDigits : value < 100 ? 1 : 0});
 }
 
-/** @type {(frame: Frame, left: number, width: number, depth: number) => void} */
-function drawFrame(frame, left, width, depth)
+/** @type {(text: string) => boolean} */
+function isSought(text)
 {
-    const box = add(document.getElementById("flame"), "button", "frame", frame.label);
-    box.title = `${frame.label}: ${frame.facts.join(", ")}`;
-    Object.assign(box.style, {
-        left : `${100 * left}%`,
-        width : `${100 * width}%`,
-        bottom : `${depth * FRAME_HEIGHT}px`,
-        background : frame.colour
-    });
-    box.onmouseenter = box.onfocus = () => document.getElementById("pointed").textContent = box.title;
-    box.onclick = () => {
-        drawFlame(frame);
-        frame.onpick?.();
-    };
+    return text.toLowerCase().includes(search.value.trim().toLowerCase());
 }
 
-/** @type {(focus: Frame) => void} */
-function drawFlame(focus)
+/**
+ * Shows the rows that match the search. A long table shows its first ones, and a button for the rest.
+ * @type {(box: HTMLElement) => void}
+ */
+function showRows(box)
 {
-    const flame = document.getElementById("flame");
-    flame.replaceChildren();
-    const callers = [];
-    for (let caller = focus.caller; caller; caller = caller.caller)
-        callers.unshift(caller);
-    callers.forEach((caller, depth) => drawFrame(caller, 0, 1, depth));
-
-    let deepest = 0;
-    for (const pending = [ [ focus, 0, 1, callers.length ] ]; pending.length;) {
-        const [frame, left, width, depth] = pending.pop();
-        drawFrame(frame, left, width, depth);
-        deepest = Math.max(deepest, depth);
-        let edge = left;
-        for (const callee of frame.callees) {
-            const share = callee.size / focus.size || 0;
-            if (share >= NARROWEST_FRAME)
-                pending.push([ callee, edge, share, depth + 1 ]);
-            edge += share;
-        }
-    }
-    flame.style.height = `${(deepest + 1) * FRAME_HEIGHT}px`;
+    const limit = Number(box.dataset.limit);
+    let matches = 0;
+    for (const line of box.querySelector("tbody").rows)
+        line.hidden = !(isSought(line.names ??= [...line.cells ]
+                                                    .filter((cell) => cell.classList.contains("text"))
+                                                    .map((cell) => cell.textContent)
+                                                    .join(" ")) &&
+                        ++matches <= limit);
+    box.querySelector(".more")?.remove();
+    if (matches > limit)
+        add(box, "button", "more", `Show all ${amount(matches)} rows`).onclick = () => {
+            box.dataset.limit = "Infinity";
+            showRows(box);
+        };
 }
 
 /** @type {(heading: HTMLTableCellElement) => void} */
@@ -76,15 +54,30 @@ function sortBy(heading)
         other.removeAttribute("aria-sort");
     heading.setAttribute("aria-sort", ascends ? "ascending" : "descending");
 
-    const textOf = (line) => line.cells[heading.cellIndex].textContent;
-    // "<0.01" sorts just above 0, and "-" below everything.
-    const valueOf = (line) =>
-        textOf(line) === "-" ? -1 : parseFloat(textOf(line).replace(/<.*|~/, "1e-9")) || 0;
-    const compare = (a, b) =>
-        isText ? textOf(a).localeCompare(textOf(b), "en", {numeric : true}) : valueOf(a) - valueOf(b);
+    // "<0.01" sorts just above 0, "-" below everything, and "up +5%" as 5.
+    const valueOf = (text) =>
+        text === "-" ? -Infinity : parseFloat(text.replace(/^[a-z ]+/, "").replace(/<.*|~/, "1e-9")) || 0;
+    const collator = new Intl.Collator("en", {numeric : true});
     const body = heading.closest("table").tBodies[0];
-    body.append(...[...body.rows].sort((a, b) => ascends ? compare(a, b) : compare(b, a)));
+    const keyed = [...body.rows ].map(
+        (line) => [line, (isText ? String : valueOf)(line.cells[heading.cellIndex].textContent)]);
+    keyed.sort(([, a ], [, b ]) =>
+                   (ascends ? 1 : -1) * (isText ? collator.compare(a, b) : (a > b) - (a < b)));
+    body.replaceChildren();
+    keyed.forEach(([ line ]) => body.append(line));
+    showRows(heading.closest(".scrolls"));
 }
 
 for (const button of document.querySelectorAll("th button"))
     button.parentElement.onclick = () => sortBy(button.parentElement);
+for (const box of document.querySelectorAll(".scrolls")) {
+    search.addEventListener("input", () => showRows(box));
+    showRows(box);
+}
+search.hidden = !document.querySelector(".scrolls");
+document.addEventListener("keydown", (event) => {
+    if (event.key === "/" && event.target !== search) {
+        event.preventDefault();
+        search.focus();
+    }
+});

@@ -5,27 +5,14 @@
 /**
  * @typedef {{measured: number, min: number, max: number, mean: number, stddev: number, p50: number,
  *     p99: number, histogram: number[][]}} Figures
- * @typedef {{name: string, module: string, key: ?string, instance: number, ipc: ?number,
- *     counters: Object<string, Figures>}} Row
- * @typedef {{caller: number, row: number, calls: number, total: number[], self: number[]}} Path
+ * @typedef {{ipc: ?number, counters: Object<string, Figures>}} Row
  */
 
-// A key may be a pointer, which has more digits than a JavaScript number keeps.
-/** @type {{events: string[], functions: Row[], paths: Path[]}} */
-const profile =
-    JSON.parse(document.getElementById("result").textContent.replace(/"key": (-?\d+)/g, '"key": "$1"'));
+/** @type {{events: string[], functions: Row[]}} */
+const profile = JSON.parse(document.getElementById("result").textContent);
 const cycles = profile.events.findIndex((event) => event === "cycles" || event === "cpu-cycles");
 const instructions = profile.events.indexOf("instructions");
-const sizing = Math.max(cycles, 0);
 const table = document.getElementById("functions");
-
-/** @type {(row: Row) => string} */
-function labelOf(row)
-{
-    const module = row.module === "kernel" ? "" : row.module + ":";
-    const instance = row.instance ? "#" + (row.instance + 1) : "";
-    return module + row.name + instance + (row.key === null ? "" : `[${row.key}]`);
-}
 
 /**
  * Orange at 0.25 and below, pale at 1 and blue at 4: a scale that also works without red and green.
@@ -35,59 +22,35 @@ function colourOf(ipc)
 {
     if (ipc === null)
         return "#c3cad2";
-    const side = Math.max(-1, Math.min(1, Math.log2(ipc) / 2));
-    const end = side < 0 ? [ 240, 120, 50 ] : [ 90, 160, 235 ];
-    return `rgb(${[240, 232, 205].map((pale, i) => Math.round(pale + (end[i] - pale) * Math.abs(side)))})`;
-}
-
-/**
- * A frame's sums are of self costs, so a caller that never returned still spans its callees.
- * @type {() => Frame}
- */
-function buildFrames()
-{
-    const root = {path : null, caller : null, callees : [], sums : profile.events.map(() => 0)};
-    const frames = profile.paths.map((path) => ({path, callees : [], sums : [...path.self ]}));
-    for (const frame of frames) {
-        frame.caller = frames[frame.path.caller] ?? root;
-        frame.caller.callees.push(frame);
-    }
-    for (const frame of frames.reverse())
-        frame.sums.forEach((sum, event) => frame.caller.sums[event] += sum);
-    [root, ...frames].forEach(describe);
-    return root;
+    return blend(Math.log2(ipc) / 2, [ 240, 120, 50 ], [ 90, 160, 235 ]);
 }
 
 /** @type {(frame: Frame) => ?number} */
 function ipcOf(frame)
 {
-    const rows = frame.path ? [ profile.functions[frame.path.row] ] : profile.functions;
+    const rows =
+        frame.function in profile.functions ? [ profile.functions[frame.function] ] : profile.functions;
     const known =
         cycles >= 0 && instructions >= 0 && frame.sums[cycles] > 0 && rows.some((row) => row.ipc !== null);
     return known ? frame.sums[instructions] / frame.sums[cycles] : null;
 }
 
-/** @type {(frame: Frame) => void} */
+/** @type {(frame: Frame) => Look} */
 function describe(frame)
 {
     const ipc = ipcOf(frame);
-    frame.label = frame.path ? labelOf(profile.functions[frame.path.row]) : "all";
-    frame.size = frame.sums[sizing];
-    frame.colour = colourOf(ipc);
-    frame.facts = profile.events.map((event, i) => `${amount(frame.sums[i])} ${event}`);
-    if (frame.path) {
-        frame.facts.unshift(`${amount(frame.path.calls)} calls`);
-        frame.onpick = () => choose(frame.path.row);
-    }
+    const facts = profile.events.map((event, i) => `${amount(frame.sums[i])} ${event}`);
+    if (frame.caller)
+        facts.unshift(`${amount(frame.calls)} calls`);
     if (ipc !== null)
-        frame.facts.push(`IPC ${ipc.toFixed(2)}`);
+        facts.push(`IPC ${ipc.toFixed(2)}`);
+    return {colour : colourOf(ipc), facts};
 }
 
 /** @type {() => void} */
 function drawLegend()
 {
     const legend = document.getElementById("legend");
-    legend.append(`Click a frame to zoom. Width: ${profile.events[sizing]}. `);
     if (cycles < 0 || instructions < 0)
         return;
     legend.append("Colour: IPC ");
@@ -124,9 +87,11 @@ function drawDistribution(figure, figures)
 function choose(index)
 {
     const row = profile.functions[index];
-    for (const line of table.tBodies[0].rows)
-        line.classList.toggle("chosen", Number(line.dataset.row) === index);
-    document.getElementById("chosen").textContent = `Cost of one call: ${labelOf(row)}`;
+    if (!row)
+        return;
+    table.querySelector(".chosen")?.classList.remove("chosen");
+    table.querySelector(`[data-row="${index}"]`).classList.add("chosen");
+    document.getElementById("chosen").textContent = `Cost of one call: ${tree.labels[index]}`;
     const distributions = document.getElementById("distributions");
     distributions.replaceChildren();
     for (const event of profile.events) {
@@ -142,5 +107,11 @@ function choose(index)
 for (const line of table.tBodies[0].rows)
     line.onclick = line.onfocus = () => choose(Number(line.dataset.row));
 drawLegend();
-drawFlame(buildFrames());
+startFlame({
+    widths : profile.events,
+    first : Math.max(cycles, 0),
+    sizeOf : (sums, event) => sums[event],
+    describe,
+    onpick : choose
+});
 choose(0);

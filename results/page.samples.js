@@ -2,33 +2,19 @@
 // The flame graph of samples.
 "use strict";
 
-/** @type {{event: string, stacks: {frames: string[], samples: number, events: number}[]}} */
-const samples = JSON.parse(document.getElementById("result").textContent);
+// A node's calls are the samples in which it was the innermost. They add up as one more cost.
+nodes.forEach((node) => node.self.push(node.calls));
+tree.events.push("samples");
 
-/** @type {(label: string, caller: ?Frame) => Frame} */
-function newFrame(label, caller)
+/** @type {(frame: Frame) => Look} */
+function describe(frame)
 {
+    const label = labelOf(frame);
     const hash = [...label ].reduce((sum, letter) => (sum * 31 + letter.codePointAt(0)) % 997, 0);
-    const colour = label.startsWith("[") ? "#c3cad2" : `hsl(${15 + hash % 35}, 85%, ${68 + hash % 13}%)`;
-    return {label, caller, colour, callees : [], size : 0, samples : 0};
+    return {
+        colour : label.startsWith("[") ? "#c3cad2" : `hsl(${15 + hash % 35}, 85%, ${68 + hash % 13}%)`,
+        facts : [ `${amount(100 * frame.size / flame.top.size)}%`, `${amount(frame.sums[1])} samples` ]
+    };
 }
 
-const root = newFrame("all", null);
-const frames = [ root ];
-for (const stack of samples.stacks) {
-    let frame = null;
-    for (const label of ["all", ...stack.frames]) {
-        const caller = frame;
-        frame = caller ? caller.callees.find((callee) => callee.label === label) : root;
-        if (!frame) {
-            frames.push(frame = newFrame(label, caller));
-            caller.callees.push(frame);
-        }
-        frame.size += stack.events;
-        frame.samples += stack.samples;
-    }
-}
-for (const frame of frames)
-    frame.facts = [ `${amount(100 * frame.size / root.size)}%`, `${amount(frame.samples)} samples` ];
-document.getElementById("legend").append(`Click a frame to zoom. Width: ${samples.event}.`);
-drawFlame(root);
+startFlame({widths : [ tree.events[0] ], sizeOf : (costs) => costs[0], describe});

@@ -49,6 +49,10 @@ struct error *presenter_open(struct presenter *presenter, const struct presentat
         presenter->fd = open(presentation->output, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
     if (presenter->fd < 0)
         return error_errno(errno, "cannot write %s", presentation->output);
+    if (presenter->format->is_binary && isatty(presenter->fd))
+        return error_hint(
+            error_new("the format %s is binary, and not for a terminal", presenter->format->name),
+            "name a file with -o");
     presenter->view = view_of(presenter->fd);
     presenter->view.tree = presentation->tree;
     /* Only what people read is cut to the terminal's height. */

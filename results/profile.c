@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "results/profile.h"
 
+#include "base/file.h"
+
 #include <inttypes.h>
 #include <string.h>
 
@@ -91,6 +93,11 @@ static const char *usual_name(const char *event)
         if (strcmp(event, synonyms[i][0]) == 0)
             return synonyms[i][1];
     return event;
+}
+
+bool event_is_time(const char *event)
+{
+    return has_suffix(event, "-ns") || has_suffix(event, "-clock");
 }
 
 int profile_event_index(const struct profile *profile, const char *name)

@@ -168,6 +168,8 @@ uint64_t field_count(const void *object, const struct field *field);
 bool field_is_known(const void *object, const struct field *field);
 double field_real(const void *object, const struct field *field);
 
+/* Whether it counts nanoseconds. */
+bool event_is_time(const char *event);
 /* -1 if the profile lacks the event. Knows that cpu-cycles is cycles. */
 int profile_event_index(const struct profile *profile, const char *name);
 /* One event's total over another's. False unless both counted over the same calls, and the second is not 0.

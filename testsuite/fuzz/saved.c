@@ -20,7 +20,8 @@ static void print_as(const struct saved *saved, const struct format *format, con
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    static const char *const formats[] = {"json", "table", "csv", "folded", "html", "trace"};
+    static const char *const formats[] = {"json", "table", "csv",       "folded",
+                                          "html", "trace", "callgrind", "pprof"};
     static const struct view terminal = {.width = 40, .colour = true, .groups_digits = true, .tree = true};
     AUTO_SAVED struct saved saved, again = {0};
     AUTO_STRBUF struct strbuf out = {0};
@@ -43,7 +44,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     }
     CLEANUP(diff_free)
     struct diff diff = diff_profiles(&saved.profile, &again.profile, saved.kind == RESULT_SAMPLES);
+    diff.samples[0] = &saved.samples;
+    diff.samples[1] = &again.samples;
     write_diff_table(&diff, &terminal, &out);
-    write_diff_json(&diff, &out);
+    write_diff_json(&diff, &terminal, &out);
+    write_diff_html(&diff, &terminal, &out);
     return 0;
 }
