@@ -20,9 +20,9 @@ static struct error *write_probe(struct machine *machine, const char *word, stru
         if (!modules.count || strcmp(modules.items[modules.count - 1] ?: "", (*match)->module ?: "") != 0)
             VEC_PUSH(&modules, (*match)->module);
     VEC_EACH(module, &modules)
-        strbuf_printf(script, "%s%s%s", module == modules.items ? "probe " : ",\n      ",
+        strbuf_printf(script, "%s%s%s", module == modules.items ? "probe " : ", ",
                       function_point(&machine->arena, *module, request.name), modules.count > 1 ? "?" : "");
-    strbuf_puts(script, " { measure() }\n");
+    strbuf_printf(script, " { measure() } # %s\n", word);
     return NULL;
 }
 
@@ -74,6 +74,7 @@ int cmd_stat(const struct options *options)
                                      script.length,
                                      .command = &options->trailing,
                                      .only_target = workload_is_selected(options),
-                                     .hands_sites = hands_sites(options)};
+                                     .hands_sites = hands_sites(options),
+                                     .is_generated = true};
     return passes_run(options, &text, machine);
 }

@@ -3,6 +3,7 @@
 
 #include "base/process.h"
 #include "base/spelling.h"
+#include "target/arch.h"
 
 #include <fnmatch.h>
 #include <string.h>
@@ -31,7 +32,11 @@ static struct error *check_module(struct target *target, const char *module)
     if (presence == MODULE_INSTALLED)
         return error_hint(error_new("the module %s is installed, but not loaded", module),
                           "load it first, with %s %s", target->emulated ? "--vm-module" : "modprobe", module);
-    return presence == MODULE_UNKNOWN ? error_new("there is no module %s", module) : NULL;
+    if (presence != MODULE_UNKNOWN)
+        return NULL;
+    return error_hint(error_new("there is no module %s", module),
+                      "a function or a system call needs only its name, as in vfs_read or openat; a "
+                      "tracepoint needs a script");
 }
 
 static bool is_candidate(const struct function_request *request, const struct kernel_symbol *symbol)
@@ -56,20 +61,61 @@ static struct error *no_such_function(const struct function_request *request,
                : error_hint(error, "a function that is always inlined has no symbol, and cannot be measured");
 }
 
-struct error *functions_find(struct machine *machine, const char *word, struct function_request *request,
-                             matched_symbol_vec *matches)
+static void find_matches(struct machine *machine, const kernel_symbol_vec *symbols,
+                         const struct function_request *request, matched_symbol_vec *matches)
 {
-    struct target *target = machine->target;
-    const kernel_symbol_vec *symbols;
-    TRY(parse_request(&machine->arena, word, request));
-    TRY(check_module(target, request->module));
-    TRY(target_symbols(target, &symbols));
     /* Code in brackets such as [bpf] belongs to no module. */
     VEC_EACH(symbol, symbols)
         if (is_candidate(request, symbol) && function_name_matches(request->name, symbol->name) &&
-            (!symbol->module || target_module_presence(target, symbol->module) == MODULE_LOADED))
+            (!symbol->module || target_module_presence(machine->target, symbol->module) == MODULE_LOADED))
             VEC_PUSH_IN(&machine->arena, matches, symbol);
-    return matches->count ? NULL : no_such_function(request, symbols);
+}
+
+/* The kernel has given these calls' plain names to their old forms. */
+static const char *kernel_name_of_call(const char *name)
+{
+    static const char *const names[][2] = {
+        {"stat", "newstat"},   {"lstat", "newlstat"}, {"fstat", "newfstat"},      {"fstatat", "newfstatat"},
+        {"uname", "newuname"}, {"umount2", "umount"}, {"sendfile", "sendfile64"},
+    };
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (strcmp(names[i][0], name) == 0)
+            return names[i][1];
+    return name;
+}
+
+/* Changes the request only if there is such a call. */
+static void find_system_calls(struct machine *machine, const kernel_symbol_vec *symbols, const char *name,
+                              struct function_request *request, matched_symbol_vec *matches)
+{
+    struct function_request call = *request;
+    call.name = arena_printf(&machine->arena, "%s%s", arch_named(machine->target->arch)->call_prefix,
+                             kernel_name_of_call(name));
+    find_matches(machine, symbols, &call, matches);
+    if (matches->count)
+        *request = call;
+}
+
+struct error *functions_find(struct machine *machine, const char *word, struct function_request *request,
+                             matched_symbol_vec *matches)
+{
+    const kernel_symbol_vec *symbols;
+    TRY(parse_request(&machine->arena, word, request));
+    TRY(check_module(machine->target, request->module));
+    TRY(target_symbols(machine->target, &symbols));
+    if (strncmp(request->name, "sys_", strlen("sys_")) == 0)
+        find_system_calls(machine, symbols, request->name + strlen("sys_"), request, matches);
+    if (!matches->count)
+        find_matches(machine, symbols, request, matches);
+    if (matches->count)
+        return NULL;
+    find_system_calls(machine, symbols, request->name, request, matches);
+    if (!matches->count)
+        return no_such_function(request, symbols);
+    /* Words such as sync and mount may be a command that lacks its "--". */
+    if (program_find(&machine->arena, word))
+        notice("notice: '%s' is taken for the system call; to run it as the command, put -- before it", word);
+    return NULL;
 }
 
 const char *function_point(struct arena *arena, const char *module, const char *name)

@@ -47,6 +47,7 @@ int inspection_run(struct inspection *inspection, const char *name, const struct
                                      script->length,
                                      .command = &inspection->options.trailing,
                                      .capture = capture,
+                                     .is_generated = true,
                                      .only_target = workload_is_selected(&inspection->options)};
     return passes_run(&inspection->options, &text, inspection->machine);
 }

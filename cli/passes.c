@@ -79,7 +79,8 @@ static struct error *parse(struct translation *t)
         if (!parse_macro_library(&t->syntax, *source))
             return TAKE(t->machine_failure);
 
-    const struct source *source = source_new(&t->arena, text->name, text->text, text->length);
+    struct source *source = source_new(&t->arena, text->name, text->text, text->length);
+    source->is_generated = text->is_generated;
     t->script = (text->is_point_list ? parse_points : parse_script)(&t->syntax, source);
     return TAKE(t->machine_failure);
 }

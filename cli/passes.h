@@ -13,6 +13,7 @@ struct script_text {
     struct capture *capture;   /* see capture.h; NULL for a user's script */
     bool only_target;          /* the runtime selects only the target's tasks */
     bool hands_sites;          /* it only measures functions, so stat's one module can run it */
+    bool is_generated;         /* see struct source */
     bool is_point_list;        /* the text of -l or -L */
 };
 

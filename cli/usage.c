@@ -40,6 +40,9 @@ struct error *usage_check(const struct options *options, unsigned scope)
     if (options->stat_module &&
         (options->last_pass < 5 || options->module_name || options->keep || options->sign_key))
         return error_new("--module builds nothing, so it cannot go with -p, -m, -k or --sign-key");
+    if (!(scope & FOR_SCRIPT) && options_word_after(options, "-p") && options->last_pass < 3)
+        notice("notice: -p %u stops after that pass; to measure process %u, use -x %u", options->last_pass,
+               options->last_pass, options->last_pass);
     return check_sort(options, scope);
 }
 

@@ -13,6 +13,8 @@ libpmtap_a_SOURCES += \
 	guests/guests.h \
 	guests/kernel.c \
 	guests/kernel.h \
+	guests/libraries.c \
+	guests/libraries.h \
 	guests/models.c \
 	guests/models.h \
 	guests/modules.c \

@@ -4,6 +4,7 @@
 #include "base/cache.h"
 #include "base/tree.h"
 #include "guests/kernel.h"
+#include "guests/libraries.h"
 #include "guests/models.h"
 #include "guests/modules.h"
 #include "guests/programs.h"
@@ -15,10 +16,6 @@
 #include <string.h>
 #include <sys/stat.h>
 
-struct guest_file {
-    const char *source, *destination;
-};
-
 struct vm {
     struct arena arena;
     struct vm_request request;
@@ -27,7 +24,7 @@ struct vm {
     const char *cpu; /* for QEMU's -cpu */
     unsigned cpi;    /* 0 when instructions are not counted */
     string_vec modules;
-    VEC(struct guest_file) files;
+    guest_file_vec files;
     struct digest view_key;
 };
 
@@ -95,6 +92,7 @@ static struct error *configure(struct vm *vm)
         digest_add_string(&vm->view_key, view_patterns[i]);
     VEC_EACH(path, &settings->files)
         TRY(choose_files(vm, *path));
+    libraries_add(&vm->arena, vm->target->arch, &vm->files);
     VEC_EACH(module, &settings->modules)
         TRY(modules_choose(&vm->arena, vm->target, *module, &vm->modules, &vm->view_key));
     return NULL;

@@ -4,6 +4,8 @@ libbase_a_SOURCES += \
 	options/option_table.h \
 	options/options.c \
 	options/options.h \
+	options/perf_options.c \
+	options/perf_options.h \
 	options/presentation.c \
 	options/presentation.h \
 	options/rows.c \

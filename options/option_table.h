@@ -41,7 +41,7 @@ OPTION(TEXT, seconds, "-T", "SECONDS", FOR_TRACING | FOR_RUNNER, "stop after thi
 OPTION(NUMBER, buffer_mb, "-s", "MB", FOR_TRACING | FOR_RUNNER,
        "size of each CPU's output buffer", .maximum = PT_MAX_RING_SIZE >> 20)
 OPTION(TEXT, events, "--events", "A,B,...", FOR_TRACING,
-       "what to count (default cycles,instructions; to sample, cycles)", .check = check_not_empty)
+       "what to count (default cycles,instructions; to sample, cycles)", .check = check_not_empty, .joins = true)
 OPTION(NUMBER, period, "--period", "N", FOR_SAMPLE, "take a sample every N events", .maximum = UINT_MAX)
 OPTION(NUMBER, hz, "--hz", "N", FOR_SAMPLE,
        "take N samples a second on each CPU (default 997)", .maximum = PT_MAX_SAMPLE_HZ)

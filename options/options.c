@@ -3,6 +3,7 @@
 #include "options/options.h"
 
 #include "base/spelling.h"
+#include "options/perf_options.h"
 #include "options/rows.h"
 #include "options/stap_options.h"
 
@@ -48,6 +49,8 @@ static struct error *store(struct options *options, const struct option_row *row
         return store_number(row, value, member);
     case OPTION_TEXT:
     case OPTION_OPTIONAL_TEXT:
+        if (row->joins && *(const char **)member)
+            value = arena_printf(&options->arena, "%s,%s", *(const char **)member, value);
         *(const char **)member = value;
         break;
     case OPTION_LIST:
@@ -75,11 +78,20 @@ static struct error *take_option(struct parser *parser, const struct option_row 
     return store(options, row, value ?: "");
 }
 
+/* NULL if there is none. After -e and the like, a command's name is only an argument of the script. */
+static const struct option_row *find_row(const struct parser *parser, const char *name, const char *value)
+{
+    const struct options *options = parser->options;
+    const char *command =
+        options->operands.count && !options->script && !options->example ? options->operands.items[0] : NULL;
+    return option_named(parser->scope, perf_option_name(command, name, value ?: *parser->next));
+}
+
 static struct error *parse_long(struct parser *parser, const char *word)
 {
     const size_t length = strcspn(word, "=");
     AUTO_FREE char *name = xstrndup(word, length);
-    const struct option_row *row = option_named(parser->scope, name);
+    const struct option_row *row = find_row(parser, name, NULL);
     if (!row)
         return refuse_unknown(parser->scope, name);
     return take_option(parser, row, word[length] ? word + length + 1 : NULL);
@@ -90,7 +102,7 @@ static struct error *parse_short(struct parser *parser, const char *word)
 {
     for (const char *letter = word + 1; *letter; letter++) {
         const char name[] = {'-', *letter, '\0'};
-        const struct option_row *row = option_named(parser->scope, name);
+        const struct option_row *row = find_row(parser, name, letter[1] ? letter + 1 : NULL);
         if (!row)
             return refuse_unknown(parser->scope, name);
         if (option_needs_value(row))

@@ -28,6 +28,7 @@ struct option_row {
     value_check *check;
     unsigned maximum, initial; /* of a number */
     bool takes_zero;
+    bool joins; /* a text that is given again is added after a comma */
 };
 
 /* Visits the rows of a scope, starting from NULL. */

@@ -23,8 +23,8 @@ static const char *short_name(struct arena *arena, const string_vec *events, siz
     AUTO_STRBUF struct strbuf text = {0};
     for (const char *letter = name; *letter; letter++)
         if (text.length ? isalnum((unsigned char)*letter) : isalpha((unsigned char)*letter))
-            strbuf_putc(&text, letter > name && !isalnum((unsigned char)letter[-1]) ? (char)toupper(*letter)
-                                                                                    : *letter);
+            strbuf_printf(&text, "%c",
+                          letter > name && !isalnum((unsigned char)letter[-1]) ? toupper(*letter) : *letter);
     /* Two long names may have the same letters. */
     const bool is_plain =
         text.length && strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789-") == strlen(name);

@@ -52,6 +52,13 @@ static void add_functions(struct sections *sections, const struct samples *sampl
     section->is_sortable = true;
     const struct samples selected = select_functions(grid->arena, samples, grid->view);
     selection_note_hidden(grid, selected.functions.count, samples->functions.count);
+    if (!samples->samples)
+        grid_note(grid, INK_PLAIN,
+                  samples->all_samples
+                      ? "No sample fell there. 'pmtap stat' tells whether it is called at all, and -a "
+                        "samples every task."
+                      : "The measured tasks had too few events for a sample. Run them for longer, raise --hz "
+                        "or lower --period, or add -a to sample every task.");
     if (!selected.functions.count)
         return;
     grid_column(grid, "", "share", 0);

@@ -222,11 +222,30 @@ static void show_sorted_column(struct grid *grid, const struct profile *profile)
             add_figure(grid, profile, event, field, ALWAYS);
 }
 
+static void note_emptiness(struct grid *grid, const struct profile *profile)
+{
+    const string_vec *probed = &profile->uncalled;
+    grid_note(grid, INK_PLAIN, "No call was measured.");
+    if (!probed->count)
+        return;
+    const char *functions = probed->count == 1
+                                ? probed->items[0]
+                                : arena_printf(grid->arena, "any of the %s functions that were probed",
+                                               grid_count(grid, probed->count));
+    grid_note(grid, INK_PLAIN,
+              arena_printf(grid->arena, "The tasks that were measured did not reach %s. %s", functions,
+                           profile->machine.command ? "If another task does the work for the command, add "
+                                                      "-a. 'pmtap sample' shows which functions do run."
+                           : profile->machine.emulated
+                               ? "A guest is idle unless you give it a command, after --."
+                               : "Measure for longer, or see with 'pmtap sample' which functions do run."));
+}
+
 void table_fill(struct grid *grid, const struct profile *profile)
 {
     const struct profile selected = select_rows(grid->arena, profile, grid->view);
     if (!profile->rows.count)
-        grid_note(grid, INK_PLAIN, "No call was measured.");
+        note_emptiness(grid, profile);
     if (selected.rows.count)
         add_flat_columns(grid, &selected);
     if (selected.rows.count && grid->view->selection.sort)

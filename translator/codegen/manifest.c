@@ -30,7 +30,7 @@ uint32_t location_of(struct emitter *e, struct span span)
     diag_put_excerpt(&excerpt, span);
     VEC_PUSH_IN(&e->arena, &e->manifest.locations,
                 (struct manifest_location){arena_strdup(&e->arena, position.data),
-                                           arena_strdup(&e->arena, excerpt.data)});
+                                           arena_strdup(&e->arena, strbuf_text(&excerpt))});
     return *remember(e, &e->locations, key, e->manifest.locations.count - 1);
 }
 

@@ -139,8 +139,23 @@ static void put_text(struct strbuf *out, const char *text)
         at += put_character(out, text + at, length - at);
 }
 
+static void put_argument(struct strbuf *out, struct span line)
+{
+    AUTO_FREE char *text = xstrndup(line.source->text + line.offset, line.length);
+    const char *comment = strstr(text, " # ");
+    if (!comment)
+        return;
+    strbuf_puts(out, "    in the argument '");
+    put_text(out, comment + strlen(" # "));
+    strbuf_puts(out, "'\n");
+}
+
 void diag_put_excerpt(struct strbuf *out, struct span span)
 {
+    if (span.source->is_generated) {
+        put_argument(out, span_line(span));
+        return;
+    }
     const char *text = span.source->text;
     struct span line = span_line(span);
     size_t at = line.offset, end = (size_t)line.offset + line.length;
@@ -167,8 +182,9 @@ void diag_put_excerpt(struct strbuf *out, struct span span)
 
 void diag_put_position(struct strbuf *out, struct span span)
 {
-    put_text(out, span.source ? span.source->name : "pmtap");
-    if (span.source) {
+    const bool has_place = span.source && !span.source->is_generated;
+    put_text(out, has_place ? span.source->name : "pmtap");
+    if (has_place) {
         struct position position = span_position(span);
         strbuf_printf(out, ":%u:%u", position.line, position.column);
     }

@@ -13,6 +13,9 @@ struct source {
     size_t length;
     bool is_library;
     bool is_shipped; /* pmtap's own code: not of a -I folder, nor a macro that takes in a script's words */
+    /* A command wrote it, so it is never quoted. A line may end with a comment that has the user's word for
+     * it. */
+    bool is_generated;
     bool is_ascii;
     VEC(uint32_t) line_starts;
 };

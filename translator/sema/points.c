@@ -263,8 +263,8 @@ void points_expand(struct sema *sema, const struct unit *unit)
         if (sema->input->goal == GOAL_PROGRAM && !unit->is_ours &&
             sema->identities.count > sema->input->max_probes) {
             diag_error(sema->diags, probe->points.items[0].span, D_TOO_MANY_PROBES,
-                       "with this probe the script has %zu sites, over the limit of %u",
-                       sema->identities.count, sema->input->max_probes);
+                       "with this probe the run has %zu sites, over the limit of %u", sema->identities.count,
+                       sema->input->max_probes);
             diag_fix(sema->diags, "use a narrower pattern, or raise the limit with --max-probes");
             sema->is_too_large = true;
         }

@@ -3,14 +3,15 @@
 
 #include "base/alloc.h"
 
+#include <elf.h>
 #include <string.h>
 #include <sys/utsname.h>
 
 static const struct arch arches[] = {
     {"x86_64", "x86_64", "CONFIG_X86_64", "x86", "x86_64-linux-gnu-", "amd64",
-     "gcc-x86-64-linux-gnu libc6-dev-amd64-cross"},
+     "gcc-x86-64-linux-gnu libc6-dev-amd64-cross", "__x64_sys_", EM_X86_64},
     {"arm64", "aarch64", "CONFIG_ARM64", "arm64", "aarch64-linux-gnu-", "arm64",
-     "gcc-aarch64-linux-gnu libc6-dev-arm64-cross"},
+     "gcc-aarch64-linux-gnu libc6-dev-arm64-cross", "__arm64_sys_", EM_AARCH64},
 };
 
 const struct arch *arch_next(const struct arch *previous)
@@ -26,6 +27,14 @@ const struct arch *arch_named(const char *name)
             return arch;
     }
     return NULL;
+}
+
+const struct arch *arch_of_elf(unsigned machine)
+{
+    const struct arch *arch = arch_next(NULL);
+    while (arch && arch->elf_machine != machine)
+        arch = arch_next(arch);
+    return arch;
 }
 
 const struct arch *arch_of_host(void)

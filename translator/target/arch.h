@@ -10,11 +10,14 @@ struct arch {
     const char *cross;   /* the prefix of its cross tools */
     const char *debian;
     const char *cross_packages; /* in Debian: its cross compiler and C library */
+    const char *call_prefix;    /* of the function of a system call */
+    unsigned elf_machine;
 };
 
 /* Each is NULL for an architecture that pmtap lacks. */
 const struct arch *arch_named(const char *name);
 const struct arch *arch_of_host(void);
+const struct arch *arch_of_elf(unsigned machine);
 /* Visits every row, starting from NULL. */
 const struct arch *arch_next(const struct arch *previous);
 

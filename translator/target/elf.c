@@ -146,3 +146,43 @@ bool elf_is_static(const char *path)
         is_static = segment.p_type != PT_INTERP;
     return is_static;
 }
+
+static void read_dynamic_section(struct arena *arena, Elf *elf, struct elf_needs *needs)
+{
+    GElf_Shdr header;
+    GElf_Dyn entry;
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
+        if (!gelf_getshdr(section, &header) || header.sh_type != SHT_DYNAMIC)
+            continue;
+        for (int i = 0; gelf_getdyn(elf_getdata(section, NULL), i, &entry); i++) {
+            const bool is_path = entry.d_tag == DT_RUNPATH || entry.d_tag == DT_RPATH;
+            const char *text = is_path || entry.d_tag == DT_NEEDED
+                                   ? elf_strptr(elf, header.sh_link, entry.d_un.d_val)
+                                   : NULL;
+            if (text && is_path)
+                needs->run_path = arena_strdup(arena, text);
+            else if (text)
+                VEC_PUSH_IN(arena, &needs->libraries, arena_strdup(arena, text));
+        }
+    }
+}
+
+bool elf_read_needs(struct arena *arena, const char *path, struct elf_needs *needs)
+{
+    elf_version(EV_CURRENT);
+    AUTO_CLOSE int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    CLEANUP(elf_file_close) struct elf_file file = {.elf = elf_begin(fd, ELF_C_READ_MMAP, NULL)};
+    GElf_Ehdr header;
+    if (!gelf_getehdr(file.elf, &header) || (header.e_type != ET_EXEC && header.e_type != ET_DYN))
+        return false;
+    *needs = (struct elf_needs){.arch = arch_of_elf(header.e_machine)};
+    size_t size = 0;
+    const char *bytes = elf_rawfile(file.elf, &size);
+    GElf_Phdr segment;
+    for (int i = 0; bytes && gelf_getphdr(file.elf, i, &segment); i++)
+        if (segment.p_type == PT_INTERP && segment.p_offset < size &&
+            segment.p_filesz <= size - segment.p_offset)
+            needs->loader = arena_strndup(arena, bytes + segment.p_offset, segment.p_filesz);
+    read_dynamic_section(arena, file.elf, needs);
+    return true;
+}

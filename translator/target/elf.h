@@ -2,6 +2,7 @@
 /* What pmtap reads from vmlinux, a module or an object. */
 #pragma once
 
+#include "target/arch.h"
 #include "target/target.h"
 
 /* Appends the named symbols, the undefined ('U') too. The file may be compressed. */
@@ -24,3 +25,12 @@ MUST_CHECK struct error *elf_read_functions(struct arena *arena, const char *pat
 const char *elf_build_id(struct arena *arena, const char *path);
 /* Whether it is a program that needs no dynamic loader. */
 bool elf_is_static(const char *path);
+
+struct elf_needs {
+    const struct arch *arch;       /* NULL for one that pmtap lacks */
+    const char *loader, *run_path; /* each may be NULL */
+    string_vec libraries;
+};
+
+/* False unless the file is a program or a shared library. */
+bool elf_read_needs(struct arena *arena, const char *path, struct elf_needs *needs);

@@ -1,0 +1,123 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* ldd cannot do this for a program of another architecture, and would run code of the program's choice. */
+#include "guests/libraries.h"
+
+#include "base/table.h"
+#include "target/elf.h"
+
+#include <libgen.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct search {
+    struct arena *arena;
+    const struct arch *arch;
+    guest_file_vec *files;
+    size_t given_count;
+    struct table seen;  /* by the name that a file asks for */
+    const char *folder; /* in the guest: one that its loader looks in */
+};
+
+static const char *triplet_of(const struct search *search)
+{
+    return arena_strndup(search->arena, search->arch->cross, strlen(search->arch->cross) - 1);
+}
+
+static bool is_for_guest(const struct search *search, const char *path)
+{
+    struct elf_needs needs;
+    return elf_read_needs(search->arena, path, &needs) && needs.arch == search->arch;
+}
+
+/* `folders` has colons between them. */
+static const char *find_in(const struct search *search, const char *folders, const char *origin,
+                           const char *name)
+{
+    char *rest = arena_strdup(search->arena, folders);
+    for (const char *folder; (folder = strsep(&rest, ":"));) {
+        const size_t prefix = strncmp(folder, "$ORIGIN", 7) == 0     ? 7
+                              : strncmp(folder, "${ORIGIN}", 9) == 0 ? 9
+                                                                     : 0;
+        const char *path =
+            arena_printf(search->arena, "%s%s/%s", prefix ? origin : "", folder + prefix, name);
+        if (*folder && is_for_guest(search, path))
+            return path;
+    }
+    return NULL;
+}
+
+static const char *find_library(const struct search *search, const char *user, const char *run_path,
+                                const char *wanted)
+{
+    struct arena *arena = search->arena;
+    const char *name = strrchr(wanted, '/') ? strrchr(wanted, '/') + 1 : wanted,
+               *triplet = triplet_of(search);
+    for (size_t i = 0; i < search->given_count; i++) {
+        const struct guest_file *file = &search->files->items[i];
+        if (strcmp(strrchr(file->destination, '/') + 1, name) == 0 && is_for_guest(search, file->source))
+            return file->source;
+    }
+    if (name != wanted && is_for_guest(search, wanted))
+        return wanted;
+    AUTO_FREE char *real = realpath(user, NULL);
+    const char *origin = real ? dirname(real) : ".";
+    /* The third is where Debian's cross compilers keep theirs. */
+    const char *usual =
+        arena_printf(arena, "/usr/lib/%s:/lib/%s:/usr/%s/lib:/usr/local/lib:/usr/lib64:/lib64:/usr/lib:/lib",
+                     triplet, triplet, triplet);
+    return find_in(search,
+                   arena_printf(arena, "%s:%s:%s", getenv("LD_LIBRARY_PATH") ?: "", run_path ?: "", usual),
+                   origin, name);
+}
+
+/* NULL if it was added before, or is missing. */
+static const char *add_library(struct search *search, const char *user, const char *run_path,
+                               const char *name)
+{
+    if (table_get(&search->seen, name))
+        return NULL;
+    table_set(search->arena, &search->seen, name, search);
+    const char *path = find_library(search, user, run_path, name);
+    if (path)
+        VEC_PUSH_IN(search->arena, search->files,
+                    {path, *name == '/' ? name : arena_printf(search->arena, "%s/%s", search->folder, name)});
+    else
+        notice("warning: %s needs %s for %s, which was not found: give it with --vm-file, or its folder in "
+               "LD_LIBRARY_PATH",
+               user, name, search->arch->name);
+    return path;
+}
+
+/* Debian's loader looks in a folder for its architecture, and those of other systems in their own folder. */
+static void add_loader(struct search *search, const char *user, const char *loader)
+{
+    const char *path = add_library(search, user, NULL, loader);
+    AUTO_FREE char *real = path ? realpath(path, NULL) : NULL;
+    if (real && !strstr(real, triplet_of(search)))
+        search->folder = dirname(arena_strdup(search->arena, loader));
+}
+
+void libraries_add(struct arena *arena, const char *arch, guest_file_vec *files)
+{
+    struct search search = {arena, arch_named(arch), files, .given_count = files->count};
+    search.folder = arena_printf(arena, "/lib/%s", triplet_of(&search));
+    bool has_told = false;
+    /* The list grows, since libraries need others. */
+    for (size_t i = 0; i < files->count; i++) {
+        const char *path = files->items[i].source;
+        struct elf_needs needs;
+        if (!elf_read_needs(arena, path, &needs) || !needs.arch)
+            continue;
+        if (needs.arch != search.arch) {
+            if (!has_told)
+                notice("warning: %s is built for %s, and cannot run in an %s guest", path, needs.arch->name,
+                       arch);
+            has_told = true;
+            continue;
+        }
+        if (needs.loader)
+            add_loader(&search, path, needs.loader);
+        VEC_EACH(name, &needs.libraries)
+            add_library(&search, path, needs.run_path, *name);
+    }
+}
