@@ -17,18 +17,27 @@ static void *or_die(void *memory)
     return memory;
 }
 
+enum {
+    HUGE_PAGE = 2 << 20
+};
+
 /* Faulting in a kernel's symbol table page by page takes longer than parsing it. */
 static void *with_huge_pages(void *memory, size_t size)
 {
-    const size_t huge = 2 << 20, skipped = -(uintptr_t)memory % huge;
-    if (size >= skipped + huge)
-        madvise((char *)memory + skipped, (size - skipped) / huge * huge, MADV_HUGEPAGE);
+    const size_t skipped = -(uintptr_t)memory % HUGE_PAGE;
+    if (size >= skipped + HUGE_PAGE)
+        madvise((char *)memory + skipped, (size - skipped) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
     return memory;
 }
 
 void *xmalloc(size_t size)
 {
-    return with_huge_pages(or_die(malloc(size ? size : 1)), size);
+    const size_t whole_pages = (size + HUGE_PAGE / 2) / HUGE_PAGE * HUGE_PAGE;
+    if (!whole_pages)
+        return or_die(malloc(size ? size : 1));
+    size = size > whole_pages ? size : whole_pages;
+    void *memory = NULL;
+    return with_huge_pages(or_die(posix_memalign(&memory, HUGE_PAGE, size) == 0 ? memory : NULL), size);
 }
 
 void *xcalloc(size_t count, size_t size)

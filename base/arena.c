@@ -6,7 +6,8 @@
 #include <string.h>
 
 enum {
-    BLOCK_SIZE = 64 * 1024
+    BLOCK_SIZE = 64 * 1024,
+    LARGE_SIZE = 1024 * 1024,
 };
 
 struct arena_block {
@@ -21,7 +22,8 @@ void *arena_alloc(struct arena *arena, size_t size)
     struct arena_block *block = arena->newest;
     if (!block || block->size - block->used < size) {
         size_t capacity = size > BLOCK_SIZE ? size : BLOCK_SIZE;
-        block = xcalloc(1, sizeof(*block) + capacity);
+        const size_t whole = sizeof(*block) + capacity;
+        block = size < LARGE_SIZE ? xcalloc(1, whole) : memset(xmalloc(whole), 0, whole);
         block->size = capacity;
         block->older = arena->newest;
         arena->newest = block;

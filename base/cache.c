@@ -130,12 +130,17 @@ static struct error *sweep(const struct cache_entry *entry, const char *folder)
     VEC(struct aged_entry) others = {0};
     const char *drafts = arena_printf(&arena, "%s.draft-", entry->name);
     TRY(folder_list(&arena, folder, &names));
+    /* The entries' ages matter only at the limit. */
+    size_t entries = 0;
+    VEC_EACH(name, &names)
+        entries += !has_suffix(*name, ".lock");
+    const bool is_full = entry->limit && entries >= entry->limit;
     VEC_EACH(name, &names) {
         struct stat status;
         const char *path = arena_printf(&arena, "%s/%s", folder, *name);
         if (strncmp(*name, drafts, strlen(drafts)) == 0)
             folder_remove(path);
-        else if (!has_suffix(path, ".lock") && lstat(path, &status) == 0)
+        else if (is_full && !has_suffix(path, ".lock") && lstat(path, &status) == 0)
             VEC_PUSH_IN(&arena, &others, {path, status.st_mtime});
     }
     enforce_limit(others.items, others.count, entry->limit);
@@ -154,6 +159,17 @@ static struct error *fill_entry(const struct cache_entry *entry, const char *pat
     if (error)
         folder_remove(draft);
     return error;
+}
+
+const char *cache_find(struct arena *arena, const char *kind, const char *name)
+{
+    const char *path = NULL;
+    struct error *error = cache_folder(arena, kind, &path);
+    if (!error)
+        error = check_trust(path = arena_printf(arena, "%s/%s", path, name));
+    const bool is_usable = !error && file_exists(path);
+    error_free(error);
+    return is_usable ? path : NULL;
 }
 
 struct error *cache_get(struct arena *arena, const struct cache_entry *entry, const char **path)

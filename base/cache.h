@@ -18,6 +18,9 @@ struct cache_entry {
 /* The folder of the entry, which is filled first if it is missing. */
 MUST_CHECK struct error *cache_get(struct arena *arena, const struct cache_entry *entry, const char **path);
 
+/* The same folder, or NULL if it is missing or cannot be used. */
+const char *cache_find(struct arena *arena, const char *kind, const char *name);
+
 /* The folder of one kind of entry, created if need be. */
 MUST_CHECK struct error *cache_folder(struct arena *arena, const char *kind, const char **path);
 /* Waits for the lock that goes with `path`. Closing the descriptor, or dying, releases it. */

@@ -20,6 +20,21 @@ void digest_add(struct digest *digest, const void *data, size_t size)
     digest->state = state;
 }
 
+/* A product carries a change only upwards, so each step also swaps the halves. */
+void digest_add_bulk(struct digest *digest, const void *data, size_t size)
+{
+    const unsigned __int128 odd = (unsigned __int128)0x2360ed051fc65da4ULL << 64 | 0x4385df649fccf645ULL;
+    const char *bytes = data;
+    unsigned __int128 state = digest->state;
+    for (uint64_t word; size >= sizeof(word); bytes += sizeof(word), size -= sizeof(word)) {
+        memcpy(&word, bytes, sizeof(word));
+        state = (state ^ word) * odd;
+        state = state << 64 | state >> 64;
+    }
+    digest->state = state;
+    digest_add(digest, bytes, size);
+}
+
 void digest_add_string(struct digest *digest, const char *text)
 {
     digest_add(digest, text, strlen(text) + 1);

@@ -14,6 +14,8 @@ struct digest_text {
 
 struct digest digest_start(void);
 void digest_add(struct digest *digest, const void *data, size_t size);
+/* Eight times as fast, for the contents of files. */
+void digest_add_bulk(struct digest *digest, const void *data, size_t size);
 /* Adds the terminator too, so that ("ab", "c") and ("a", "bc") differ. */
 void digest_add_string(struct digest *digest, const char *text);
 struct digest_text digest_text(const struct digest *digest);

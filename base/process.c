@@ -57,6 +57,8 @@ static struct error *spawn(const struct process_spec *spec, bool has_supervisor,
     pid_t parent = getpid();
     *pid = fork();
     if (*pid == 0) {
+        if (spec->withheld)
+            close(spec->withheld);
         if (has_supervisor)
             parent = supervisor_fork(parent, report[1]);
         if (parent > 0)
@@ -106,7 +108,7 @@ struct error *job_start(const struct process_spec *spec, struct job *job)
     captured.input = spec->input ? spec->input : nothing;
     captured.output = spec->output ? spec->output : job->log;
     captured.errors = job->log;
-    struct error *error = spawn(&captured, true, &job->pid);
+    struct error *error = spawn(&captured, !spec->is_alone, &job->pid);
     if (error)
         close(job->log);
     return error;
@@ -127,6 +129,13 @@ struct error *job_finish(struct job *job, struct strbuf *log)
     if (WIFSIGNALED(status))
         return error_new("%s was killed by signal %d%s%s", job->name, WTERMSIG(status), colon, tail);
     return error_new("%s failed with status %d%s%s", job->name, WEXITSTATUS(status), colon, tail);
+}
+
+void job_cancel(struct job *job)
+{
+    kill(job->pid, SUPERVISOR_CANCEL);
+    process_wait(job->pid);
+    close(job->log);
 }
 
 struct error *process_run(const struct process_spec *spec)

@@ -19,6 +19,8 @@ struct process_spec {
     const char *variable;    /* one more for its environment, as "NAME=VALUE" */
     int input, output, errors;
     int shared[4];    /* more descriptors that stay open in the child, under the same numbers */
+    int withheld;     /* a descriptor that not even a job's supervisor may keep open */
+    bool is_alone;    /* it starts no process of its own, so as a job it needs no supervisor */
     bool own_group;   /* out of reach of the terminal's Ctrl-C */
     int death_signal; /* what the parent's end sends it; 0 for SIGKILL */
 };
@@ -32,7 +34,7 @@ int process_wait(pid_t pid);
  * If the parent dies first, whatever the job has started dies too.
  */
 struct job {
-    pid_t pid; /* its supervisor's */
+    pid_t pid; /* its supervisor's, if it has one */
     int log;
     const char *name;
 };
@@ -40,6 +42,9 @@ struct job {
 MUST_CHECK struct error *job_start(const struct process_spec *spec, struct job *job);
 /* Fails, with the end of what it printed, unless the status is 0. `log` may be NULL. */
 MUST_CHECK struct error *job_finish(struct job *job, struct strbuf *log);
+
+/* Instead of that, kills the job and all that it has started. */
+void job_cancel(struct job *job);
 
 /* One job, from start to finish. */
 MUST_CHECK struct error *process_run(const struct process_spec *spec);

@@ -64,7 +64,7 @@ pid_t supervisor_fork(pid_t parent, int unwanted)
     if (child <= 0)
         return child < 0 ? -1 : supervisor;
     close(unwanted);
-    for (; getppid() == parent; sigwaitinfo(&all, NULL)) {
+    for (int heard = 0; getppid() == parent && heard != SUPERVISOR_CANCEL; heard = sigwaitinfo(&all, NULL)) {
         int status;
         if (waitpid(child, &status, WNOHANG) == child)
             end_with(status);

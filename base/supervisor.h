@@ -6,7 +6,11 @@
  */
 #pragma once
 
+#include <signal.h>
 #include <sys/types.h>
+
+/* The signal that has a supervisor do as if its parent had died. */
+#define SUPERVISOR_CANCEL SIGRTMIN
 
 /*
  * Call this in a new child of `parent`. It forks again, and returns the supervisor's id in the new process,

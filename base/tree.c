@@ -40,7 +40,7 @@ struct error *file_digest(const char *path, struct digest *digest)
     AUTO_STRBUF struct strbuf bytes = {0};
     TRY(file_read(path, FILE_LIMIT, &bytes));
     digest_add(digest, &bytes.length, sizeof(bytes.length));
-    digest_add(digest, bytes.data, bytes.length);
+    digest_add_bulk(digest, bytes.data, bytes.length);
     return NULL;
 }
 

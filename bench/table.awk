@@ -69,8 +69,8 @@ END {
 
     heading("From a script to a module, in this machine's milliseconds")
     hit("The first, with the runtime's build", "start-first", "", peer("stap-first", 23000), "", peer("stap-first", 23000) / 2)
-    hit("A new script", "start-new", "", peer("stap-new", 4000), "", peer("stap-new", 4000) / 25)
-    hit("A script seen before", "start-seen", "", f["stap-seen"], "", f["start-new"] / 3)
+    hit("A new script", "start-new", "", peer("stap-new", 4000), "", peer("stap-new", 4000) / 60)
+    hit("A script seen before", "start-seen", "", f["stap-seen"], "", peer("stap-seen", 431) / 10)
     hit("Megabytes for a new script", "start-new-memory", "", peer("stap-new-memory", 307), "", 59)
 
     printf "\n* Quoted, and not measured here."

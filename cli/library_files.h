@@ -12,8 +12,6 @@ struct library_search {
     const char *script; /* is left out: with -I ., it is among the files */
 };
 
-typedef VEC(struct source *) source_vec;
-
 /* Reads those with that ending into an empty list. */
 MUST_CHECK struct error *library_files_read(struct arena *arena, const struct library_search *search,
                                             const char *ending, source_vec *sources);

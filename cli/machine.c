@@ -36,6 +36,7 @@ void machine_close(struct machine *machine)
 {
     if (!machine)
         return;
+    module_abandon(&machine->start);
     if (machine->vm)
         vm_close(machine->vm);
     else
@@ -96,6 +97,12 @@ struct error *machine_check(struct machine *machine)
     return check_headers(machine->target);
 }
 
+void machine_expect_module(struct machine *machine)
+{
+    module_start(&machine->arena, machine->target, machine->layout.runtime, machine->options->verbosity,
+                 &machine->start);
+}
+
 struct error *machine_build_module(struct machine *machine, const char *c_text, const char **path)
 {
     const struct options *options = machine->options;
@@ -108,6 +115,7 @@ struct error *machine_build_module(struct machine *machine, const char *c_text, 
         .run_name = is_signed_run ? arena_printf(&machine->arena, MODULE_RUN_PREFIX "%d", getpid()) : NULL,
         .sign_key = machine->key.key,
         .sign_cert = machine->key.certificate,
+        .start = &machine->start,
         .keep = options->keep,
         .verbosity = options->verbosity,
     };

@@ -2,6 +2,7 @@
 /* The machine that a command targets: this one, another kernel's build tree, or a guest. */
 #pragma once
 
+#include "build/module.h"
 #include "cli/layout.h"
 #include "guests/vm.h"
 #include "options/options.h"
@@ -15,6 +16,7 @@ struct machine {
     struct target *target;
     struct vm *vm;          /* NULL without --vm */
     struct signing_key key; /* of NULLs, unless modules are signed */
+    struct module_start start;
     bool is_checked;
 };
 
@@ -32,6 +34,8 @@ void machine_cleanup(struct machine **machine);
  */
 MUST_CHECK struct error *machine_check(struct machine *machine);
 
+/* Does what it can towards machine_build_module() while the C is being written. */
+void machine_expect_module(struct machine *machine);
 /* module_build() with -m, -k, -v and the signing options. The path lives as long as the machine. */
 MUST_CHECK struct error *machine_build_module(struct machine *machine, const char *c_text, const char **path);
 

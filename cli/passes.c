@@ -73,6 +73,8 @@ static struct error *parse(struct translation *t)
     const struct script_text *text = t->text;
     if (t->options->last_pass > 1)
         TRY(need_machine(t));
+    if (t->options->last_pass > 3 && !text->is_point_list && !text->hands_sites)
+        machine_expect_module(t->machine);
     source_vec macros = {0};
     TRY(read_library(t, ".stpm", &macros));
     VEC_EACH(source, &macros)
@@ -120,8 +122,12 @@ static struct error *check(struct translation *t)
     input.lacks = strbuf_text(&lacks);
     source_vec sources = {0};
     TRY(read_library(t, ".stp", &sources));
-    VEC_EACH(source, &sources)
-        VEC_PUSH_IN(&t->arena, &input.library, parse_script(&t->syntax, *source));
+    VEC_EACH(source, &sources) {
+        if ((*source)->is_shipped)
+            VEC_PUSH_IN(&t->arena, &input.shipped, *source);
+        else
+            VEC_PUSH_IN(&t->arena, &input.library, parse_script(&t->syntax, *source));
+    }
     return t->diags.error_count ? NULL : sema_check(&t->arena, &t->diags, &input, &t->program);
 }
 

@@ -22,6 +22,12 @@ bool pt_lock(struct pt_context *c);
 
 /* Output. `format` is an index into the manifest's formats: the text is made in user space. */
 void pt_print(struct pt_context *c, pt_u32 format, const struct pt_argument *arguments, pt_u32 count);
+/*
+ * Prints each row's keys, and then its value or its @count, @min, @max, @sum and @avg. `arguments` is room
+ * for those. As generated code, this would take a quarter of the time that a short script takes to compile.
+ */
+void pt_print_rows(struct pt_context *c, pt_u32 where, struct pt_map *map, const struct pt_sort *sort,
+                   pt_u32 format, struct pt_argument *arguments);
 void pt_print_histogram(struct pt_context *c, const struct pt_stat *stat, const struct pt_stat_shape *shape);
 void pt_warn(struct pt_context *c, const char *text);
 

@@ -75,9 +75,12 @@ static void a_placeholder_system_map_is_passed_over(void **state)
     assert_non_null(strstr(error ? error->hint : "", "linux-image-9.9-dbg"));
     error_free(error);
 
-    put(fixture, "usr/lib/debug/boot/System.map-9.9", "10 T first\n20 T second\n");
+    put(fixture, "usr/lib/debug/boot/System.map-9.9",
+        "0123456789abcdef T first\nfedcba9876543210 T second\n");
     assert_null(target_symbols(fixture->target, &symbols));
     assert_int_equal(symbols->count, 2);
+    assert_int_equal(symbols->items[0].address, 0x0123456789abcdef);
+    assert_int_equal(symbols->items[1].address, 0xfedcba9876543210);
 }
 
 static void the_blacklist_bars_ranges_that_overlap(void **state)

@@ -8,4 +8,6 @@ libpmtap_a_SOURCES += \
 	translator/build/relink.c \
 	translator/build/relink.h \
 	translator/build/runtime.c \
-	translator/build/runtime.h
+	translator/build/runtime.h \
+	translator/build/waiting_tool.c \
+	translator/build/waiting_tool.h

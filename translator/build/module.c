@@ -41,8 +41,13 @@ static struct error *link_image(struct module_job *job, const char *work, struct
     const struct runtime *runtime = &job->runtime;
     const char *c_text = job->request->c_text;
     TRY(file_replace(arena_printf(job->arena, "%s/script.c", work), c_text, strlen(c_text)));
+    struct digest identity = runtime->key;
+    digest_add_string(&identity, c_text);
+    const struct digest_text build_id = digest_text(&identity);
+    const struct relink_request relink = {
+        runtime->folder, work, c_text, build_id.hex, &job->request->start->compiler, job->request->verbosity};
     if (file_exists(arena_printf(job->arena, "%s/" RUNTIME_OBJECT, runtime->folder)))
-        TRY(relink_script(runtime->target, runtime->folder, work, job->request->verbosity, image));
+        TRY(relink_script(runtime->target, &relink, image));
     return image->length ? NULL : runtime_kbuild_script(runtime, c_text, image);
 }
 
@@ -117,11 +122,37 @@ static struct error *name_and_sign(struct module_job *job, struct digest key)
     return get_cached(job, &key, fill_copy);
 }
 
+void module_start(struct arena *arena, struct target *target, const char *runtime, unsigned verbosity,
+                  struct module_start *start)
+{
+    module_abandon(start);
+    struct error *error = runtime_identify(arena, target, runtime, &start->runtime);
+    const char *built = error ? NULL : runtime_find(arena, &start->runtime);
+    if (built)
+        relink_start_compiler(target, built, verbosity, &start->compiler);
+    if (error)
+        module_abandon(start);
+    error_free(error);
+}
+
+void module_abandon(struct module_start *start)
+{
+    waiting_tool_dismiss(&start->compiler);
+    *start = (struct module_start){0};
+}
+
+static void abandon_start(struct module_start **start)
+{
+    module_abandon(*start);
+}
+
 struct error *module_build(struct arena *arena, struct target *target, const struct module_request *request,
                            const char **path)
 {
-    struct module_job job = {.arena = arena, .request = request};
-    TRY(runtime_identify(arena, target, request->runtime, &job.runtime));
+    CLEANUP(abandon_start) struct module_start *start = request->start;
+    struct module_job job = {.arena = arena, .request = request, .runtime = start->runtime};
+    if (!job.runtime.target)
+        TRY(runtime_identify(arena, target, request->runtime, &job.runtime));
     struct digest key = job.runtime.key;
     digest_add_string(&key, request->c_text);
     job.name = arena_printf(arena, "pmtap_%.16s", digest_text(&key).hex);

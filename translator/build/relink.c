@@ -2,13 +2,15 @@
 #include "build/relink.h"
 
 #include "base/process.h"
-#include "base/table.h"
 #include "build/command.h"
 #include "build/runtime.h"
 #include "target/arch.h"
 #include "target/elf.h"
 
 #include <string.h>
+
+/* For a waiting compiler, which reads the header while it waits. */
+#define PIPED_SOURCE "script.c"
 
 struct relink {
     struct arena arena;
@@ -17,6 +19,7 @@ struct relink {
     const char *folder;   /* where they run */
     const char *variable; /* Debian's objtool picks its architecture by SRCARCH */
     unsigned verbosity;
+    bool is_gcc;
     struct saved_command compile, combine, finish;
 };
 
@@ -25,10 +28,11 @@ static void relink_close(struct relink *relink)
     arena_free(&relink->arena);
 }
 
-static struct error *relink_open(struct relink *relink, const struct target *target, const char *runtime)
+static struct error *relink_open(struct relink *relink, struct target *target, const char *runtime)
 {
     struct arena *arena = &relink->arena;
     relink->runtime = runtime;
+    relink->is_gcc = !target_config(target, "CONFIG_CC_IS_CLANG");
     relink->variable = arena_printf(arena, "SRCARCH=%s", arch_named(target->arch)->sources);
     TRY(saved_command_read(arena, runtime, RUNTIME_STUB ".o", &relink->compile));
     TRY(saved_command_read(arena, runtime, RUNTIME_NAME ".o", &relink->combine));
@@ -45,7 +49,7 @@ static bool has_prefix(const char *word, const char *prefix)
     return strncmp(word, prefix, strlen(prefix)) == 0;
 }
 
-static struct error *run(struct relink *relink, string_vec *argv)
+static struct process_spec describe(struct relink *relink, string_vec *argv)
 {
     if (relink->verbosity > 1) {
         AUTO_STRBUF struct strbuf line = {0};
@@ -53,8 +57,15 @@ static struct error *run(struct relink *relink, string_vec *argv)
             strbuf_printf(&line, " %s", *word);
         notice("running%s", strbuf_text(&line));
     }
-    return process_run(&(struct process_spec){
-        .argv = argv_finish(&relink->arena, argv), .folder = relink->folder, .variable = relink->variable});
+    return (struct process_spec){
+        .argv = argv_finish(&relink->arena, argv), .folder = relink->folder, .variable = relink->variable};
+}
+
+static struct error *run(struct relink *relink, string_vec *argv, bool is_alone)
+{
+    struct process_spec spec = describe(relink, argv);
+    spec.is_alone = is_alone;
+    return process_run(&spec);
 }
 
 /* Repeats a command for another product, and with `inputs` in place of the word `old_input`. */
@@ -89,7 +100,7 @@ static struct error *run_objtool(struct relink *relink, const string_vec *words,
             VEC_PUSH_IN(&relink->arena, &argv, words->items[i]);
     }
     VEC_PUSH_IN(&relink->arena, &argv, object);
-    return run(relink, &argv);
+    return run(relink, &argv, true);
 }
 
 struct error *relink_prepare(struct target *target, const char *runtime)
@@ -106,7 +117,9 @@ struct error *relink_prepare(struct target *target, const char *runtime)
     const char *product = arena_printf(arena, "%s/" RUNTIME_OBJECT, runtime);
     string_vec argv =
         adapt(&relink, &relink.combine, product, RUNTIME_NAME ".mod", argv_finish(arena, &objects));
-    TRY(run(&relink, &argv));
+    TRY(run(&relink, &argv, true));
+    static const char piped[] = "#include \"abi/script.h\"\n#include \"" WAITING_INPUT "\"\n";
+    TRY(file_replace(arena_printf(arena, "%s/" PIPED_SOURCE, runtime), piped, strlen(piped)));
     /*
      * --ibt has the loader seal each function whose address objtool does not see taken. A script's tables may
      * take one later, and the call through it would then fault, but only on a CPU with IBT.
@@ -120,7 +133,15 @@ static bool is_needless(const char *flag)
     return has_prefix(flag, "-I") || (has_prefix(flag, "-W") && !has_prefix(flag, "-Wa,"));
 }
 
-static struct error *compile_script(struct relink *relink, const char *source, const char *object)
+/* A fifth of gcc's time goes to these, which find next to nothing to do in generated code. */
+static const char *const idle_passes[] = {
+    "code-hoisting",      "gcse",     "ipa-bit-cp", "ipa-cp",           "ipa-icf",         "ipa-pure-const",
+    "ipa-reference",      "ipa-sra",  "ipa-vrp",    "partial-inlining", "schedule-insns2", "thread-jumps",
+    "tree-loop-optimize", "tree-pre", "tree-pta",   "tree-reassoc",     "tree-sink",       "tree-slsr",
+    "tree-vectorize",     "tree-vrp",
+};
+
+static string_vec compile_command(struct relink *relink, const char *source, const char *object)
 {
     struct arena *arena = &relink->arena;
     const char *const *inputs =
@@ -133,47 +154,115 @@ static struct error *compile_script(struct relink *relink, const char *source, c
         else if (!is_needless(words->items[i]))
             VEC_PUSH_IN(arena, &command.words, words->items[i]);
     }
-    string_vec argv = adapt(relink, &command, object, RUNTIME_STUB ".c", inputs);
-    TRY(run(relink, &argv));
+    for (size_t i = 0; relink->is_gcc && i < COUNT_OF(idle_passes); i++)
+        VEC_PUSH_IN(arena, &command.words, arena_printf(arena, "-fno-%s", idle_passes[i]));
+    return adapt(relink, &command, object, RUNTIME_STUB ".c", inputs);
+}
+
+void relink_start_compiler(struct target *target, const char *runtime, unsigned verbosity,
+                           struct waiting_tool *compiler)
+{
+    CLEANUP(relink_close) struct relink relink = {.verbosity = verbosity};
+    struct error *error = relink_open(&relink, target, runtime);
+    /* clang writes its object under another name first. */
+    if (!error && relink.is_gcc) {
+        string_vec argv = compile_command(&relink, arena_printf(&relink.arena, "%s/" PIPED_SOURCE, runtime),
+                                          WAITING_OUTPUT);
+        const struct process_spec spec = describe(&relink, &argv);
+        waiting_tool_start(&spec, compiler);
+    }
+    error_free(error);
+}
+
+static bool has_symbol(const kernel_symbol_vec *symbols, const char *name)
+{
+    VEC_EACH(symbol, symbols)
+        if (strcmp(symbol->name, name) == 0)
+            return true;
+    return false;
+}
+
+/* A wrapper such as ccache reads the source twice, and the second time finds the pipe empty. */
+static bool defines_script(struct relink *relink, const char *object)
+{
+    kernel_symbol_vec symbols = {0};
+    error_free(elf_read_symbols(&relink->arena, object, &symbols));
+    return has_symbol(&symbols, "pt_script");
+}
+
+static struct error *compile_script(struct relink *relink, const struct relink_request *request,
+                                    const char *object)
+{
+    if (!waiting_tool_finish(request->compiler, object) || !defines_script(relink, object)) {
+        string_vec argv =
+            compile_command(relink, arena_printf(&relink->arena, "%s/script.c", request->work), object);
+        TRY(run(relink, &argv, false));
+    }
     /* objtool runs on each object or, with IBT, only on linked ones. It takes this one for either. */
     TRY(run_objtool(relink, &relink->compile.objtool, object, ""));
     return run_objtool(relink, &relink->combine.objtool, object, "");
 }
 
 /* The name of a symbol that the script needs and that the runtime neither has nor imports, or NULL. */
-static struct error *find_new_import(struct relink *relink, const char *object, const char **import)
+static struct error *find_new_import(struct relink *relink, const kernel_symbol_vec *offered,
+                                     const char *object, const char **import)
 {
-    struct arena *arena = &relink->arena;
-    kernel_symbol_vec offered = {0}, needed = {0};
-    struct table known = {0};
-    TRY(elf_read_symbols(arena, arena_printf(arena, "%s/" RUNTIME_OBJECT, relink->runtime), &offered));
-    TRY(elf_read_symbols(arena, object, &needed));
-    VEC_EACH(symbol, &offered)
-        table_set(arena, &known, symbol->name, symbol);
+    kernel_symbol_vec needed = {0};
+    TRY(elf_read_symbols(&relink->arena, object, &needed));
     VEC_EACH(symbol, &needed) {
-        if (symbol->type == 'U' && !table_get(&known, symbol->name))
+        if (symbol->type == 'U' && !has_symbol(offered, symbol->name))
             *import = symbol->name;
     }
     return NULL;
 }
 
-struct error *relink_script(struct target *target, const char *runtime, const char *work, unsigned verbosity,
-                            struct strbuf *image)
+static string_vec link_command(struct relink *relink, const char *object, const char *module,
+                               const char *build_id)
 {
-    CLEANUP(relink_close) struct relink relink = {.verbosity = verbosity};
-    struct arena *arena = &relink.arena;
-    TRY(relink_open(&relink, target, runtime));
-    const char *object = arena_printf(arena, "%s/script.o", work), *import = NULL;
-    TRY(compile_script(&relink, arena_printf(arena, "%s/script.c", work), object));
-    TRY(find_new_import(&relink, object, &import));
+    struct arena *arena = &relink->arena;
+    string_vec argv = adapt(relink, &relink->finish, module, RUNTIME_NAME ".o",
+                            ARGV(arena_printf(arena, "%s/" RUNTIME_OBJECT, relink->runtime), object));
+    /* kbuild's own two objects have debug information; and ld would hash the module for its build id. */
+    argv_add(arena, &argv, ARGV("--strip-debug", arena_printf(arena, "--build-id=0x%s", build_id)));
+    return argv;
+}
+
+/* GNU ld reads its scripts before it opens any object, so it waits for one more, which will be empty. */
+static void start_linker(struct relink *relink, string_vec argv, struct waiting_tool *linker)
+{
+    argv_add(&relink->arena, &argv, ARGV("-T", WAITING_INPUT));
+    struct process_spec spec = describe(relink, &argv);
+    spec.is_alone = true;
+    waiting_tool_start(&spec, linker);
+}
+
+struct error *relink_script(struct target *target, const struct relink_request *request, struct strbuf *image)
+{
+    CLEANUP(relink_close) struct relink relink = {.verbosity = request->verbosity};
+    CLEANUP(waiting_tool_dismiss) struct waiting_tool linker = {0};
+    TRY(relink_open(&relink, target, request->runtime));
+    const char *object = arena_printf(&relink.arena, "%s/script.o", request->work),
+               *module = arena_printf(&relink.arena, "%s/script.ko", request->work), *import = NULL;
+    kernel_symbol_vec offered = {0};
+
+    /* The compiler takes longest, so all that can be done meanwhile is. */
+    waiting_tool_send(request->compiler, request->c_text);
+    if (relink.is_gcc)
+        start_linker(&relink, link_command(&relink, object, module, request->build_id), &linker);
+    TRY(elf_read_symbols(&relink.arena, arena_printf(&relink.arena, "%s/" RUNTIME_OBJECT, relink.runtime),
+                         &offered));
+    TRY(compile_script(&relink, request, object));
+
+    TRY(find_new_import(&relink, &offered, object, &import));
     if (import) {
-        if (verbosity)
+        if (request->verbosity)
             notice("the script imports %s, which the runtime does not", import);
         return NULL;
     }
-    const char *module = arena_printf(arena, "%s/script.ko", work);
-    string_vec argv = adapt(&relink, &relink.finish, module, RUNTIME_NAME ".o",
-                            ARGV(arena_printf(arena, "%s/" RUNTIME_OBJECT, runtime), object));
-    TRY(run(&relink, &argv));
+    waiting_tool_send(&linker, "");
+    if (!waiting_tool_finish(&linker, NULL)) {
+        string_vec argv = link_command(&relink, object, module, request->build_id);
+        TRY(run(&relink, &argv, true));
+    }
     return file_read(module, 1 << 30, image);
 }

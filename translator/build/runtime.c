@@ -45,6 +45,13 @@ static struct error *fill_runtime(void *context, const char *draft)
     return relink_prepare(runtime->target, draft);
 }
 
+const char *runtime_find(struct arena *arena, const struct runtime *runtime)
+{
+    struct digest key = runtime->key;
+    kbuild_digest_tools(arena, runtime->target, &key);
+    return cache_find(arena, "runtimes", digest_text(&key).hex);
+}
+
 struct error *runtime_build(struct arena *arena, struct runtime *runtime)
 {
     kbuild_digest_tools(arena, runtime->target, &runtime->key);

@@ -21,6 +21,8 @@ struct runtime {
 
 MUST_CHECK struct error *runtime_identify(struct arena *arena, struct target *target, const char *sources,
                                           struct runtime *runtime);
+/* The folder that runtime_build() would give, if there is nothing to build; otherwise NULL. */
+const char *runtime_find(struct arena *arena, const struct runtime *runtime);
 MUST_CHECK struct error *runtime_build(struct arena *arena, struct runtime *runtime);
 /* The slow way, which always works: kbuild makes the whole module, with the script in the stub's place. */
 MUST_CHECK struct error *runtime_kbuild_script(const struct runtime *runtime, const char *c_text,

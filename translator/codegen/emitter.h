@@ -109,6 +109,8 @@ struct keys emit_statistic_keys(struct emitter *e, const struct node *call);
 
 /* calls.c and printing.c. The result is NULL for a call that has none. */
 void emit_call(struct emitter *e, const char *result, const struct node *node);
+/* The foreach that the translator wrote for an array which the script never reads. */
+void emit_print_rows(struct emitter *e, const struct node *loop, size_t sort);
 void emit_print(struct emitter *e, const char *result, const struct node *node);
 /* An error in pmtap's own library is reported at the call, which is the line that the user can change. */
 bool enters_shipped_code(const struct node *call);

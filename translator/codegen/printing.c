@@ -42,6 +42,24 @@ static const char *emit_argument(struct emitter *e, const struct print_value *va
     return TEXT(e, "{%s, %s}", bytes, size);
 }
 
+static void reserve_arguments(struct emitter *e, size_t count)
+{
+    if (count > e->body->most_arguments)
+        e->body->most_arguments = count;
+    if (count > e->most_printed)
+        e->most_printed = count;
+}
+
+void emit_print_rows(struct emitter *e, const struct node *loop, size_t sort)
+{
+    const size_t array = node_child(loop, FOREACH_ARRAY)->variable->index;
+    const struct call *print = node_child(node_child(loop, FOREACH_BODY), 0)->call;
+    reserve_arguments(e, print->values.count);
+    emit(e, "pt_print_rows(c, %u, &global_%zu, &sort_%zu_%zu, %u, f->a);", location_of(e, loop->span), array,
+         array, sort, format_index(e, print->format));
+    emit_stop_check(e);
+}
+
 void emit_print(struct emitter *e, const char *result, const struct node *node)
 {
     const struct call *call = node->call;
@@ -55,10 +73,7 @@ void emit_print(struct emitter *e, const char *result, const struct node *node)
         arguments[i] = emit_argument(e, &call->values.items[i], &latest);
     for (size_t i = 0; i < count; i++)
         emit(e, "f->a[%zu] = (struct pt_argument)%s;", i, arguments[i]);
-    if (count > e->body->most_arguments)
-        e->body->most_arguments = count;
-    if (count > e->most_printed)
-        e->most_printed = count;
+    reserve_arguments(e, count);
 
     if (result)
         emit(e, "pt_sprintf(c, %u, %s, %s, %s, %zu);", location_of(e, node->span), result,

@@ -174,6 +174,10 @@ static void emit_row_variables(struct emitter *e, const struct node *node, const
 
 static void emit_array_walk(struct emitter *e, const struct node *node)
 {
+    if (node->means_builtin) {
+        emit_print_rows(e, node, sort_of(e, node));
+        return;
+    }
     struct walk walk = emit_walk_start(e, node);
     const struct variable *array = walk.keys.array;
     const char *map = TEXT(e, "global_%zu", array->index), *row = take_word(e), *rank = take_word(e);

@@ -20,6 +20,8 @@ struct source {
     VEC(uint32_t) line_starts;
 };
 
+typedef VEC(struct source *) source_vec;
+
 /* A zeroed span is nowhere: it stands for the command line. */
 struct span {
     const struct source *source;

@@ -118,12 +118,12 @@ static void report_unknown(struct sema *sema, const struct node *node)
     }
     struct speller speller = speller_start(node->text);
     if (diag_may_search(sema->diags, node->span)) {
-        library_offer(&sema->library.functions, node->span, &speller);
+        library_offer(sema, &sema->library.functions, node->span, &speller);
         builtins_offer(&speller);
     }
     diag_error(sema->diags, node->span, D_UNKNOWN_FUNCTION, "there is no %s '%s'",
                node->text[0] == '@' ? "operator or macro" : "function", node->text);
-    const struct definition *hidden = table_get(&sema->library.functions, node->text);
+    const struct definition *hidden = library_find(sema, &sema->library.functions, node->text);
     if (hidden)
         diag_note(sema->diags, hidden->function->span, "this one is private to its file");
     else

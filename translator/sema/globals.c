@@ -54,7 +54,7 @@ void globals_apply_settings(struct sema *sema)
     VEC_EACH(setting, &sema->input->globals) {
         const char *name = arena_strndup(sema->arena, *setting, strcspn(*setting, "="));
         /* The script's own comes first in the list. */
-        const struct definition *definition = table_get(&sema->library.globals, name);
+        const struct definition *definition = library_find(sema, &sema->library.globals, name);
         if (definition) {
             if (span_in_library(definition->global->span) && !definition->global->is_used)
                 diag_warning(sema->diags, (struct span){0}, W_UNUSED,
@@ -63,14 +63,15 @@ void globals_apply_settings(struct sema *sema)
             continue;
         }
         struct speller speller = speller_start(name);
-        library_offer(&sema->library.globals, (struct span){sema->input->script->source, 0, 0}, &speller);
+        library_offer(sema, &sema->library.globals, (struct span){sema->input->script->source, 0, 0},
+                      &speller);
         diag_error(sema->diags, (struct span){0}, D_UNKNOWN_GLOBAL, "-G names '%s', which is not a global",
                    name);
         diag_suggest(sema->diags, speller.best);
     }
 }
 
-/* Writes the statement that prints a global, in the layout that SystemTap has for this. */
+/* Writes the statement that prints a global, in SystemTap's layout. pt_print_rows knows that of an array. */
 static void write_display(struct strbuf *out, const struct variable *global)
 {
     static const char *const figures[] = {"@count", "@min", "@max", "@sum", "@avg"};
@@ -127,8 +128,7 @@ void globals_print_unread(struct sema *sema)
     AUTO_VEC variable_vec unread = {0};
     strbuf_puts(&text, "probe end(0x7fffffffffffffff), error(0x7fffffffffffffff) {");
     VEC_EACH(decl, &sema->input->script->globals) {
-        struct variable *global =
-            ((struct definition *)table_get(&sema->library.globals, (*decl)->name))->global;
+        struct variable *global = library_find(sema, &sema->library.globals, (*decl)->name)->global;
         if (is_unread(global)) {
             VEC_PUSH(&unread, global);
             write_display(&text, global);

@@ -22,6 +22,7 @@ libpmtap_a_SOURCES += \
 	translator/sema/objects.c \
 	translator/sema/lacks.c \
 	translator/sema/site_locals.c \
+	translator/sema/outline.c \
 	translator/sema/passes.h \
 	translator/sema/points.c \
 	translator/sema/pretty.c \

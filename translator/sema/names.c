@@ -56,7 +56,7 @@ static bool require_global(struct namer *namer, const struct node *name, const c
         return true;
     struct speller speller = speller_start(name->text);
     if (diag_may_search(namer->diags, name->span))
-        library_offer(&namer->sema->library.globals, name->span, &speller);
+        library_offer(namer->sema, &namer->sema->library.globals, name->span, &speller);
     diag_error(namer->diags, name->span, D_NOT_GLOBAL, "'%s' is used as %s, so it must be a global",
                name->text, what);
     diag_fix(namer->diags, "declare it outside any probe: global %s", name->text);

@@ -14,6 +14,7 @@ enum {
 
 /* A file: the script, or one of the library. */
 struct unit {
+    size_t rank; /* its place among the files, of which the script is the last */
     struct script *script;
     bool is_used;
     bool is_ours; /* written by the translator, so no limit on the script applies */
@@ -42,9 +43,11 @@ struct alias {
 struct library {
     struct table globals, functions; /* of struct definition */
     struct table alias_paths;
-    VEC(struct alias *) aliases;
-    VEC(struct unit *) used; /* in the order in which they came to be */
-    size_t definition_count;
+    VEC(struct alias *) aliases; /* complete only after library_read_all */
+    struct table outlined;       /* of the shipped files that may define each name */
+    struct unit *shipped;        /* one for each of input->shipped */
+    VEC(struct unit *) used;     /* in the order in which they came to be */
+    size_t definition_count, unit_count;
 };
 
 /* The aliases that a probe went through to reach a point, innermost first. */
@@ -82,14 +85,23 @@ void limits_finish(struct sema *sema);
 /* library.c: what the script and the library define, and who can see it. */
 void library_index(struct sema *sema);
 void library_use(struct sema *sema, struct unit *unit);
+/* The list of that name in library.globals or library.functions, the latest first; or NULL. */
+struct definition *library_find(struct sema *sema, const struct table *definitions, const char *name);
+/* The same for aliases. */
+struct alias *library_aliases(struct sema *sema, const char *path);
+void library_read_all(struct sema *sema);
 /* The global that code at `from` means by the name, or NULL. Finding it counts as using its file. */
 struct variable *library_global(struct sema *sema, const char *name, struct span from, bool in_function);
 /* Whether the name is a global of the script, and of no library file that code at `from` can see. */
-bool only_script_declares(const struct sema *sema, const char *name, struct span from);
+bool only_script_declares(struct sema *sema, const char *name, struct span from);
 typedef VEC(struct definition *) definition_vec;
 /* Appends the functions of that name which `from` can call, in order of priority, to a vector on the heap. */
 void library_functions(struct sema *sema, const char *name, struct span from, definition_vec *found);
-void library_offer(const struct table *definitions, struct span from, struct speller *speller);
+void library_offer(struct sema *sema, const struct table *definitions, struct span from,
+                   struct speller *speller);
+
+/* outline.c: every name that a shipped file defines, an alias by its first word; and some other words. */
+string_vec outline_names(struct arena *arena, const struct source *source);
 
 /* lacks.c: why pmtap lacks this "function" or "probe" of SystemTap's; NULL if it is none of those. */
 const char *lacks_reason(struct sema *sema, const char *kind, const char *name);

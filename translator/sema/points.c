@@ -83,13 +83,14 @@ static void find_aliases(struct sema *sema, const struct probe_point *point, siz
 {
     const char *path = point_path(sema->arena, point, count);
     if (strchr(path, '*')) {
+        library_read_all(sema);
         VEC_EACH(alias, &sema->library.aliases)
             if (!(*alias)->is_expanding && point_path_matches(path, (*alias)->path) &&
                 all_arguments_match(point, count, (*alias)->name))
                 VEC_PUSH(found, *alias);
         return;
     }
-    for (struct alias *alias = table_get(&sema->library.alias_paths, path); alias; alias = alias->same_path)
+    for (struct alias *alias = library_aliases(sema, path); alias; alias = alias->same_path)
         if (all_arguments_match(point, count, alias->name))
             VEC_PUSH(found, alias);
     for (size_t i = 0; i < found->count / 2; i++) {
@@ -187,6 +188,7 @@ static void explain_unknown(struct sema *sema, const struct probe_point *point)
 {
     struct speller speller = speller_start(point_path(sema->arena, point, point->components.count));
     if (!point->optional && diag_may_search(sema->diags, point->span)) {
+        library_read_all(sema);
         VEC_EACH(alias, &sema->library.aliases)
             speller_consider(&speller, (*alias)->path);
     }

@@ -7,9 +7,9 @@
 
 #include <string.h>
 
-static bool is_global(const struct sema *sema, const struct node *place)
+static bool is_global(struct sema *sema, const struct node *place)
 {
-    return place->kind != NODE_NAME || table_get(&sema->library.globals, place->text);
+    return place->kind != NODE_NAME || library_find(sema, &sema->library.globals, place->text);
 }
 
 static bool has_effect(struct sema *sema, const struct node *node, bool in_function);
@@ -46,7 +46,7 @@ static bool has_effect(struct sema *sema, const struct node *node, bool in_funct
 }
 
 /* The statement's assignment, if that is all it is and its place is a local. */
-static const struct node *local_assignment(const struct sema *sema, const struct node *statement)
+static const struct node *local_assignment(struct sema *sema, const struct node *statement)
 {
     const struct node *node = statement->kind == NODE_EXPRESSION ? node_child(statement, 0) : NULL;
     return node && node->kind == NODE_ASSIGN && !is_global(sema, node_child(node, 0)) ? node : NULL;

@@ -16,7 +16,8 @@ typedef VEC(struct script *) script_vec;
 struct sema_input {
     enum sema_goal goal;
     struct script *script;
-    script_vec library;
+    source_vec shipped; /* pmtap's own library: a file is parsed when one of its names is looked for */
+    script_vec library; /* the user's */
     struct syntax_context *syntax; /* has the library's macros */
     const char *lacks;             /* the text of tapsets/lacks.txt */
     struct target *target;

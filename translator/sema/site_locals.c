@@ -28,9 +28,8 @@ static unsigned uses_in(const struct node *node, const char *name)
     return uses;
 }
 
-static bool is_wanted(const struct sema *sema, const struct probe_decl *probe,
-                      const struct derivation *derivation, const struct site *site,
-                      const struct site_local *local)
+static bool is_wanted(struct sema *sema, const struct probe_decl *probe, const struct derivation *derivation,
+                      const struct site *site, const struct site_local *local)
 {
     if (sema->input->goal == GOAL_VARIABLES)
         return true;
@@ -42,7 +41,7 @@ static bool is_wanted(const struct sema *sema, const struct probe_decl *probe,
      * it. */
     if (only_script_declares(sema, local->name, (struct span){0}))
         return uses != 0;
-    const struct definition *global = uses ? table_get(&sema->library.globals, local->name) : NULL;
+    const struct definition *global = uses ? library_find(sema, &sema->library.globals, local->name) : NULL;
     if (global && global->unit->script->source == probe->span.source)
         return false;
     /* SystemTap has no arguments at a return, so a script may well have a variable of its own by that name.

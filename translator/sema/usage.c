@@ -24,7 +24,7 @@ static void warn_never_assigned(struct sema *sema, const struct routine *routine
     if (!diag_may_search(sema->diags, variable->span))
         return;
     struct speller speller = speller_start(variable->name);
-    library_offer(&sema->library.globals, variable->span, &speller);
+    library_offer(sema, &sema->library.globals, variable->span, &speller);
     for (size_t i = 0; routine && i < routine->locals.count; i++)
         speller_consider(&speller, routine->locals.items[i]->name);
     if (routine && routine->kind == ROUTINE_ENTRY)
@@ -33,7 +33,7 @@ static void warn_never_assigned(struct sema *sema, const struct routine *routine
         diag_fix(sema->diags, "the kernel's variable is written $%s", variable->name);
     else if (strcmp(variable->name, "true") == 0 || strcmp(variable->name, "false") == 0)
         diag_fix(sema->diags, "write 1 for true and 0 for false");
-    else if (table_get(&sema->library.functions, variable->name) || builtin_find(variable->name))
+    else if (library_find(sema, &sema->library.functions, variable->name) || builtin_find(variable->name))
         diag_fix(sema->diags, "to call the function, write %s()", variable->name);
     else
         diag_suggest(sema->diags, speller.best);
@@ -60,13 +60,13 @@ static void warn_unused(struct sema *sema)
 {
     const struct script *script = sema->input->script;
     VEC_EACH(decl, &script->globals) {
-        const struct definition *definition = table_get(&sema->library.globals, (*decl)->name);
+        const struct definition *definition = library_find(sema, &sema->library.globals, (*decl)->name);
         if (!definition->global->is_used)
             diag_warning(sema->diags, (*decl)->span, W_UNUSED, "the global '%s' is never used",
                          (*decl)->name);
     }
     VEC_EACH(decl, &script->functions) {
-        const struct definition *definition = table_get(&sema->library.functions, (*decl)->name);
+        const struct definition *definition = library_find(sema, &sema->library.functions, (*decl)->name);
         while (definition->function != *decl)
             definition = definition->next;
         if (!definition->routine)

@@ -107,7 +107,7 @@ struct node {
     enum node_kind kind : 8;
     enum operator_kind op : 8;
     enum value_type type : 8; /* set by sema */
-    bool means_builtin;       /* a call that the translator wrote, which no function of a script may take */
+    bool means_builtin;       /* the translator wrote it, so no function of a script may take a call */
     bool is_parenthesised;    /* so "(p)[0]" indexes a pointer, where "a[0]" is an element of an array */
     uint16_t height;
     struct span span;

@@ -35,19 +35,29 @@ static char *unquote(char *value)
     return value;
 }
 
+/* A run asks for a few of some thousand options, so searching is quicker than listing them. */
+static char *find_value(struct target *target, const char *text, const char *option)
+{
+    const char *start = arena_printf(&target->arena, "%s=", option);
+    for (const char *found = text; (found = strstr(found, start)); found++) {
+        const char *value = found + strlen(start);
+        if (found == text || found[-1] == '\n')
+            return unquote(arena_strndup(&target->arena, value, strcspn(value, "\n")));
+    }
+    return NULL;
+}
+
 const char *target_config(struct target *target, const char *option)
 {
+    static char unset;
     struct target_state *state = target->state;
-    if (!state->config_read) {
-        state->config_read = true;
-        char *text = read_config(target);
-        for (char *line; (line = take_line(&text));) {
-            const char *name = strsep(&line, "=");
-            if (line && *name != '#')
-                table_set(&target->arena, &state->config, name, unquote(line));
-        }
+    state->config_text = state->config_text ?: read_config(target);
+    char *value = table_get(&state->config, option);
+    if (!value) {
+        value = find_value(target, state->config_text, option) ?: &unset;
+        table_set(&target->arena, &state->config, arena_strdup(&target->arena, option), value);
     }
-    return table_get(&state->config, option);
+    return value == &unset ? NULL : value;
 }
 
 long target_tool_version(struct target *target, const char *option)

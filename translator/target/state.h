@@ -15,8 +15,8 @@ struct target_state {
     const char *module_folder; /* holds modules.dep or modules.order */
     VEC(char *) buffers;       /* on the heap; the names below point into them */
 
-    bool config_read;
-    struct table config;
+    const char *config_text;
+    struct table config; /* the options that have been asked for */
 
     bool symbols_read;
     kernel_symbol_vec symbols; /* on the heap */

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The files of a view are parsed in place: kallsyms alone has over 100,000 lines. */
+/* The files of a view are parsed in place. */
 #include "target/state.h"
 
 #include <errno.h>
