@@ -29,6 +29,8 @@ pmtap_run_SOURCES = $(record_sources) \
 	loader/counters.h \
 	loader/control_thread.c \
 	loader/control_thread.h \
+	loader/device_node.c \
+	loader/device_node.h \
 	loader/frames.h \
 	loader/handed_sites.c \
 	loader/handed_sites.h \

@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "base/loading.h"
 #include "base/module_image.h"
+#include "loader/device_node.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -102,18 +103,6 @@ static struct error *explain_refusal(int code, const char *name)
     return error_hint(error, "the kernel's log (dmesg) may say why");
 }
 
-/* devtmpfs makes the node at once; udev alone takes a moment. */
-static struct error *open_device(const char *name, int *device)
-{
-    AUTO_FREE char *path = xasprintf("/dev/%s", name);
-    for (int waited = 0; (*device = open(path, O_RDWR | O_CLOEXEC)) < 0; waited += PAUSE_MS) {
-        if (errno != ENOENT || waited >= PATIENCE_MS)
-            return error_errno(errno, "cannot open %s", path);
-        usleep(PAUSE_MS * 1000);
-    }
-    return NULL;
-}
-
 /* For the one exit that cannot return through the run: that for lack of memory. */
 static struct {
     const struct module_file *module;
@@ -148,7 +137,7 @@ struct error *module_file_load(struct arena *arena, struct module_file *module, 
     if (code)
         return explain_refusal(code, name);
     module->loaded_as = name;
-    TRY(open_device(name, device));
+    TRY(device_node_open(name, device));
     in_use.module = module;
     in_use.device = *device;
     atexit(unload_after_exit);
