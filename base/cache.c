@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
+#include <pwd.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -52,25 +53,53 @@ static bool is_within_reach(const char *path)
     return false;
 }
 
+/* A service or a container may have no HOME, and its user no home folder or even no name. */
+static char *usual_parent(void)
+{
+    const char *base = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
+    if (base && *base)
+        return xstrdup(base);
+    if (home && *home)
+        return xasprintf("%s/.cache", home);
+    const struct passwd *user = getpwuid(geteuid());
+    return user && access(user->pw_dir, W_OK) == 0 ? xasprintf("%s/.cache", user->pw_dir) : NULL;
+}
+
+static struct error *create_root(const char *parent, const char *path, char **root)
+{
+    TRY(folder_create(parent));
+    if ((mkdir(path, 0700) != 0 && errno != EEXIST) || !(*root = realpath(path, NULL)))
+        return error_errno(errno, "cannot create the folder %s", path);
+    return check_trust(*root);
+}
+
+/* Anyone could have made a folder of that name first. */
+static struct error *create_homeless_root(char **root)
+{
+    struct stat status;
+    AUTO_FREE char *path = xasprintf("/var/tmp/pmtap-%u", geteuid());
+    TRY(create_root("/var/tmp", path, root));
+    if (lstat(path, &status) == 0 && S_ISDIR(status.st_mode) && status.st_uid == geteuid() &&
+        !(status.st_mode & (S_IWGRP | S_IWOTH)))
+        return NULL;
+    return error_hint(
+        error_new("there is no home folder for the cache, and %s is not this user's alone", path),
+        "set XDG_CACHE_HOME or HOME");
+}
+
 static struct error *find_root(char **root)
 {
     static bool has_told;
-    const char *base = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
-    if ((!base || !*base) && (!home || !*home))
-        return error_new("there is no place for the cache: set XDG_CACHE_HOME or HOME");
-    AUTO_FREE char *parent = base && *base ? xstrdup(base) : xasprintf("%s/.cache", home);
+    AUTO_FREE char *parent = usual_parent();
+    if (!parent)
+        return geteuid() == 0 ? create_root("/var/cache", SYSTEM_CACHE, root) : create_homeless_root(root);
     AUTO_FREE char *usual = xasprintf("%s/pmtap", parent), *real = realpath(usual, NULL);
-    const bool moves =
-        geteuid() == 0 && (is_within_reach(parent) || (real && is_within_reach(dirname(real))));
-    if (moves && !has_told)
+    if (geteuid() != 0 || !(is_within_reach(parent) || (real && is_within_reach(dirname(real)))))
+        return create_root(parent, usual, root);
+    if (!has_told)
         notice("using " SYSTEM_CACHE ", since users other than root could replace %s", usual);
-    has_told |= moves;
-
-    const char *wanted = moves ? SYSTEM_CACHE : usual;
-    TRY(folder_create(moves ? "/var/cache" : parent));
-    if ((mkdir(wanted, 0700) != 0 && errno != EEXIST) || !(*root = realpath(wanted, NULL)))
-        return error_errno(errno, "cannot create the folder %s", wanted);
-    return check_trust(*root);
+    has_told = true;
+    return create_root("/var/cache", SYSTEM_CACHE, root);
 }
 
 struct error *cache_folder(struct arena *arena, const char *kind, const char **path)

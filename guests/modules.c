@@ -42,24 +42,13 @@ struct source_build {
     struct tree sources;
 };
 
-/*
- * DWARF names each file as it lies in the source folder, not by the draft's path. The assembler maps a
- * folder's name alone, without a slash.
- */
-#define C_FLAGS "KCFLAGS=-g -ffile-prefix-map=%s/="
-#define ASSEMBLER_FLAGS "KAFLAGS=-g -fdebug-prefix-map=%s=."
-
 static struct error *fill_module(void *context, const char *draft)
 {
     const struct source_build *build = context;
     TRY(tree_copy(&build->sources, draft));
-    AUTO_FREE char *c_flags = xasprintf(C_FLAGS, draft);
-    AUTO_FREE char *assembler_flags = xasprintf(ASSEMBLER_FLAGS, draft);
     AUTO_FREE char *title =
         xasprintf("building %s for Linux %s", build->sources.folder, build->target->release);
-    return kbuild_run(build->target, &(struct kbuild_request){.folder = draft,
-                                                              .variables = ARGV(c_flags, assembler_flags),
-                                                              .title = title});
+    return kbuild_run(build->target, &(struct kbuild_request){draft, .title = title, .with_dwarf = true});
 }
 
 static bool is_product(const char *name)
@@ -79,7 +68,6 @@ static struct error *choose_folder(struct arena *arena, struct target *target, c
     TRY(tree_digest(&build.sources, &key));
     TRY(kbuild_digest_kernel(target, &key));
     kbuild_digest_tools(arena, target, &key);
-    digest_add_string(&key, C_FLAGS ASSEMBLER_FLAGS);
     digest_add(digest, &key, sizeof(key));
 
     const char *built = NULL;

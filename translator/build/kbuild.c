@@ -3,6 +3,7 @@
 
 #include "base/process.h"
 #include "base/tree.h"
+#include "build/plain_paths.h"
 #include "target/arch.h"
 #include "target/headers.h"
 #include "target/llvm.h"
@@ -47,17 +48,6 @@ struct error *kbuild_digest_kernel(struct target *target, struct digest *digest)
     return NULL;
 }
 
-static struct error *check_path(const char *path, const char *remedy)
-{
-    const char *bad = strpbrk(path, " \t\n:;,#$%&*?=()[]<>|\\'\"`");
-    if (!bad)
-        return NULL;
-    return error_hint(
-        error_new("the kernel's build system cannot work in %s, because of the '%c' in that path", path,
-                  *bad),
-        "%s", remedy);
-}
-
 static struct error *check_tools(struct arena *arena, struct target *target)
 {
     TRY(program_require("make", "make"));
@@ -68,12 +58,13 @@ static struct error *check_tools(struct arena *arena, struct target *target)
 }
 
 static const char *const *make_arguments(struct arena *arena, struct target *target,
+                                         const struct plain_paths *paths,
                                          const struct kbuild_request *request)
 {
     string_vec argv = {0};
     argv_add_make(arena, &argv);
     argv_add(arena, &argv,
-             ARGV("-C", target->build_tree, arena_printf(arena, "M=%s", request->folder),
+             ARGV("-C", paths->tree, arena_printf(arena, "M=%s", paths->folder),
                   arena_printf(arena, "ARCH=%s", target->arch),
                   arena_printf(arena, "CROSS_COMPILE=%s", arch_tool_prefix(arch_named(target->arch))),
                   /* The loader needs no BTF, and making it needs pahole. */
@@ -85,7 +76,13 @@ static const char *const *make_arguments(struct arena *arena, struct target *tar
             VEC_PUSH_IN(arena, &argv, arena_printf(arena, "LLVM=%s", *suffix ? suffix : "1"));
         }
     }
-    argv_add(arena, &argv, request->variables);
+    /* DWARF names each file from the module's folder. The assembler maps a folder's name without a slash. */
+    if (request->with_dwarf)
+        argv_add(arena, &argv,
+                 ARGV(arena_printf(arena, "KCFLAGS=-g -ffile-prefix-map=%s/=", paths->folder),
+                      arena_printf(arena, "KAFLAGS=-g -fdebug-prefix-map=%s=.", paths->folder)));
+    if (request->variable)
+        VEC_PUSH_IN(arena, &argv, request->variable);
     VEC_PUSH_IN(arena, &argv, "modules");
     return argv_finish(arena, &argv);
 }
@@ -93,16 +90,17 @@ static const char *const *make_arguments(struct arena *arena, struct target *tar
 struct error *kbuild_run(struct target *target, const struct kbuild_request *request)
 {
     AUTO_ARENA struct arena arena = {0};
-    TRY(check_path(request->folder, "set XDG_CACHE_HOME to a folder with a plainer name"));
-    TRY(check_path(target->build_tree, "move the kernel's tree to a folder with a plainer name"));
     TRY(check_tools(&arena, target));
 
     if (request->title)
         notice("%s", request->title);
+    CLEANUP(plain_paths_close)
+    struct plain_paths paths = {.real_tree = target->build_tree, .real_folder = request->folder};
+    TRY(plain_paths_open(&arena, &paths));
     struct job make;
-    TRY(job_start(
-        &(struct process_spec){.argv = make_arguments(&arena, target, request), .death_signal = SIGTERM},
-        &make));
+    TRY(job_start(&(struct process_spec){.argv = make_arguments(&arena, target, &paths, request),
+                                         .death_signal = SIGTERM},
+                  &make));
     make.name = "kbuild";
-    return job_finish(&make, NULL);
+    return job_finish(&make, NULL) ?: plain_paths_bring_back(&arena, &paths);
 }

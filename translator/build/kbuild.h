@@ -6,9 +6,10 @@
 #include "target/target.h"
 
 struct kbuild_request {
-    const char *folder;           /* absolute; holds a Kbuild file, and takes the output */
-    const char *const *variables; /* "NAME=VALUE" for make, ended by NULL */
-    const char *title;            /* "building ...", for a notice; NULL for silence */
+    const char *folder;   /* absolute; holds a Kbuild file, and takes the output */
+    const char *variable; /* "NAME=VALUE" for make, or NULL */
+    const char *title;    /* "building ...", for a notice; NULL for silence */
+    bool with_dwarf;
 };
 
 MUST_CHECK struct error *kbuild_run(struct target *target, const struct kbuild_request *request);

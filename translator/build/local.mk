@@ -5,6 +5,8 @@ libpmtap_a_SOURCES += \
 	translator/build/kbuild.h \
 	translator/build/module.c \
 	translator/build/module.h \
+	translator/build/plain_paths.c \
+	translator/build/plain_paths.h \
 	translator/build/relink.c \
 	translator/build/relink.h \
 	translator/build/runtime.c \

@@ -68,6 +68,14 @@ static struct error *run(struct relink *relink, string_vec *argv, bool is_alone)
     return process_run(&spec);
 }
 
+/* The runtime's files are no longer where kbuild made them. */
+static const char *as_moved(struct relink *relink, const char *word)
+{
+    if (*relink->built_in != '/' || !has_prefix(word, relink->built_in))
+        return word;
+    return arena_printf(&relink->arena, "%s/%s", relink->runtime, word + strlen(relink->built_in));
+}
+
 /* Repeats a command for another product, and with `inputs` in place of the word `old_input`. */
 static string_vec adapt(struct relink *relink, const struct saved_command *command, const char *product,
                         const char *old_input, const char *const inputs[])
@@ -79,11 +87,8 @@ static string_vec adapt(struct relink *relink, const struct saved_command *comma
             VEC_PUSH_IN(arena, &argv, product);
         else if (has_suffix(*word, old_input))
             argv_add(arena, &argv, inputs);
-        else if (*relink->built_in == '/' && has_prefix(*word, relink->built_in))
-            VEC_PUSH_IN(arena, &argv,
-                        arena_printf(arena, "%s/%s", relink->runtime, *word + strlen(relink->built_in)));
         else
-            VEC_PUSH_IN(arena, &argv, *word);
+            VEC_PUSH_IN(arena, &argv, as_moved(relink, *word));
     }
     return argv;
 }
@@ -112,7 +117,7 @@ struct error *relink_prepare(struct target *target, const char *runtime)
     char *list = file_read_value(arena, arena_printf(arena, "%s/" RUNTIME_NAME ".mod", runtime));
     for (const char *object; (object = strsep(&list, " \n"));) {
         if (*object && !has_suffix(object, RUNTIME_STUB ".o"))
-            VEC_PUSH_IN(arena, &objects, object);
+            VEC_PUSH_IN(arena, &objects, as_moved(&relink, object));
     }
     const char *product = arena_printf(arena, "%s/" RUNTIME_OBJECT, runtime);
     string_vec argv =

@@ -11,7 +11,7 @@
 
 _Static_assert(sizeof(RUNTIME_NAME) - 1 == MODULE_NAME_LIMIT, "the placeholder has room for any name");
 
-static const char *const variables[] = {"PMTAP_NAME=" RUNTIME_NAME, NULL};
+static const char name_variable[] = "PMTAP_NAME=" RUNTIME_NAME;
 
 static bool is_runtime_source(const char *name)
 {
@@ -41,7 +41,7 @@ static struct error *fill_runtime(void *context, const char *draft)
     if (!can_relink(runtime->target))
         return NULL;
     AUTO_FREE char *title = xasprintf("building the runtime for Linux %s, once", runtime->target->release);
-    TRY(kbuild_run(runtime->target, &(struct kbuild_request){draft, variables, title}));
+    TRY(kbuild_run(runtime->target, &(struct kbuild_request){draft, name_variable, .title = title}));
     return relink_prepare(runtime->target, draft);
 }
 
@@ -81,6 +81,6 @@ struct error *runtime_kbuild_script(const struct runtime *runtime, const char *c
     AUTO_CLOSE int lock = -1;
     TRY(cache_lock(folder, &lock));
     TRY(file_replace(arena_printf(&arena, "%s/" RUNTIME_STUB ".c", folder), c_text, strlen(c_text)));
-    TRY(kbuild_run(runtime->target, &(struct kbuild_request){.folder = folder, .variables = variables}));
+    TRY(kbuild_run(runtime->target, &(struct kbuild_request){.folder = folder, .variable = name_variable}));
     return file_read(arena_printf(&arena, "%s/" RUNTIME_NAME ".ko", folder), 1 << 30, image);
 }
