@@ -71,6 +71,12 @@ static void note_counters(struct record_reader *reader, const struct counter_pla
 {
     const struct pt_status *status = &reader->tallies.status;
     for (uint32_t i = 0; i < plan->count; i++) {
+        const bool is_direct = status->direct_counters >> i & 1, is_hooked = status->hooked_counters >> i & 1;
+        if (reader->verbose && (is_direct || is_hooked))
+            output_message(reader->output, "pmtap: '%s' was read %s", plan->names[i],
+                           !is_hooked  ? "directly"
+                           : is_direct ? "directly, but through its driver on a CPU that came online later"
+                                       : "through its driver");
         if (status->silent_counters >> i & 1)
             records_note(
                 reader,

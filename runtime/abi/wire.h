@@ -257,6 +257,8 @@ struct pt_status {
     pt_u32 first_cut, first_wrap;
     pt_u32 silent_counters;  /* a bit for each that has stayed at zero */
     pt_u32 partial_counters; /* a bit for each that some CPU lacks or lost */
+    pt_u32 direct_counters;  /* a bit for each that some CPU reads from its register */
+    pt_u32 hooked_counters;  /* and for each that some CPU reads through its driver */
     pt_u32 uncalibrated;     /* a bit for each enum pt_mechanism whose calibration failed */
     pt_u8 met_untraced_interrupt;
     pt_u8 cpus_take_turns;                  /* see kernel/turns.h */

@@ -3,10 +3,10 @@
 
 #include "arch/arch.h"
 #include "arch/interrupts.h"
+#include "kernel/calibrate.h"
 #include "kernel/cpu_hotplug.h"
 
 #include <linux/ktime.h>
-#include <linux/perf_event.h>
 #include <linux/sched/clock.h>
 #include <linux/smp.h>
 
@@ -22,24 +22,36 @@ static struct perf_event *package_events[PT_MAX_EVENTS][PT_MAX_PACKAGES];
 static u32 clock_counters; /* those whose value is the time */
 static u64 start_ns;
 static u64 totals[PT_MAX_EVENTS];
+static struct perf_event stopped_event = {.hw.state = PERF_HES_STOPPED};
 
 static void cpu_arrives(u32 number, bool at_start);
 PT_DEFINE_CPU_HOTPLUG(counted_cpus, cpu_arrives);
 
 /* These, and each CPU's events, change under counted_cpus.lock. */
 static u32 counted_somewhere, lacking_somewhere;
+static u32 hooked_everywhere, hooked_somewhere;
 static int first_error;
 
+static __always_inline bool is_counting_on(const struct perf_event *event, const struct pt_cpu *cpu)
+{
+    return READ_ONCE(event->oncpu) == (int)cpu->number && !(event->hw.state & PERF_HES_STOPPED);
+}
+
 /* What perf_event_read_local does; that is not exported. */
+static __always_inline u64 read_through_hook(struct perf_event *event)
+{
+    event->pmu->read(event);
+    return local64_read(&event->count);
+}
+
 static __always_inline bool read_event(const struct pt_cpu *cpu, unsigned long counter, u64 *value)
 {
     struct perf_event *event = READ_ONCE(cpu->events[counter]);
 
-    if (unlikely(!event || READ_ONCE(event->oncpu) != (int)cpu->number ||
-                 (event->hw.state & PERF_HES_STOPPED)))
+    if (unlikely(!event || !is_counting_on(event, cpu)))
         return false;
-    event->pmu->read(event);
-    *value = local64_read(&event->count);
+    if (!(cpu->direct_counters >> counter & 1) || !pt_counter_read_directly(cpu, event, value))
+        *value = read_through_hook(event);
     return true;
 }
 
@@ -57,9 +69,10 @@ static __always_inline void check_untraced_interrupts(struct pt_cpu *cpu, struct
 
 /* A CPU's events start from 0 when it comes back online. Before that they read as missing, so no call mixes
  * the two. */
-void pt_counters_read(struct pt_cpu *cpu, struct pt_reading *reading)
+noinline void pt_counters_read_each(struct pt_cpu *cpu, struct pt_reading *reading)
 {
-    reading->missing = READ_ONCE(pt_distrusted_counters);
+    if (unlikely(!READ_ONCE(cpu->is_calibrated)))
+        reading->missing = PT_ALL_COUNTERS;
     if (cpu->reads_clock) {
         const u64 now = reading->ns = cpu->reads_local_clock ? sched_clock() : ktime_get_mono_fast_ns();
 
@@ -137,6 +150,8 @@ void pt_counters_report(struct pt_status *status)
     for_each_possible_cpu(number)
         status->met_untraced_interrupt |= per_cpu(pt_cpus, number)->met_untraced_interrupt;
     mutex_lock(&counted_cpus.lock);
+    status->direct_counters = counted_somewhere & ~hooked_everywhere;
+    status->hooked_counters = hooked_somewhere;
     for (u32 i = 0; i < pt_config.counter_count; i++) {
         if (pt_config.counters[i].kind <= PT_EVENT_PACKAGE && !totals[i])
             status->silent_counters |= BIT(i);
@@ -231,6 +246,77 @@ static void check_on_known_loop(void *data)
     refuse(counter, PT_REFUSED_IMPLAUSIBLE, -EDOM);
 }
 
+struct direct_check {
+    struct perf_event *event;
+    bool agrees;
+};
+
+/* The first read finds the counter as the driver set it, where too wide a mask shows. Context: interrupts
+ * off. */
+static void compare_with_hook(void *data)
+{
+    struct pt_cpu *cpu = raw_cpu_read(pt_cpus);
+    struct direct_check *check = data;
+    struct perf_event *event = check->event;
+    /* Without the overflow interrupt, only the hook's own updates keep up with a counter that wraps. */
+    const u64 mask = is_counting_on(event, cpu) && !(event->pmu->capabilities & PERF_PMU_CAP_NO_INTERRUPT)
+                         ? pt_arch_counter_mask(event)
+                         : 0;
+    u64 hooked = local64_read(&event->count);
+
+    /* All of a CPU's counters have one width. */
+    if (!mask || (cpu->counter_mask && cpu->counter_mask != mask))
+        return;
+    cpu->counter_mask = mask;
+    for (u32 attempt = 0; attempt < CHECK_TRIES; attempt++) {
+        const u64 before = hooked;
+        u64 direct;
+        const bool is_whole = pt_counter_read_directly(cpu, event, &direct);
+
+        hooked = read_through_hook(event);
+        if (is_whole && direct - before > hooked - before)
+            return;
+    }
+    check->agrees = true;
+}
+
+static void choose_way_to_read(struct pt_cpu *cpu, u32 counter, struct perf_event *event, bool at_start)
+{
+    struct direct_check check = {event};
+
+    if (!(hooked_everywhere & BIT(counter)))
+        smp_call_function_single(cpu->number, compare_with_hook, &check, true);
+    if (check.agrees) {
+        WRITE_ONCE(cpu->direct_counters, cpu->direct_counters | BIT(counter));
+        return;
+    }
+    /* A CPU that has gone again says nothing of the others. */
+    if (READ_ONCE(event->state) != PERF_EVENT_STATE_ACTIVE)
+        return;
+    hooked_somewhere |= BIT(counter);
+    /* A CPU that comes later takes another's calibration, so all must read alike. */
+    hooked_everywhere |= at_start ? BIT(counter) : 0;
+}
+
+/* Lets readings go on, once the CPU's events are in place. */
+static void settle_way_to_read(struct pt_cpu *cpu)
+{
+    const u32 direct = cpu->direct_counters & ~hooked_everywhere;
+    const bool is_pair = !cpu->reads_clock && cpu->event_columns == 3 && (direct & 3) == 3;
+    bool is_calibrated = true;
+
+    WRITE_ONCE(cpu->direct_counters, direct);
+    for (u32 i = 0; i < ARRAY_SIZE(cpu->direct_pair); i++)
+        smp_store_release(&cpu->direct_pair[i], is_pair ? cpu->events[i] : &stopped_event);
+    /* The hook takes longer than the direct read that was calibrated. */
+    for (u32 i = 0; i < pt_config.call_counters; i++)
+        if (cpu->events[i] && !((direct | hooked_everywhere) & BIT(i)))
+            is_calibrated = false;
+    if (!is_calibrated && cpu_online(cpu->number))
+        pt_calibration_fails(PT_READING);
+    smp_store_release(&cpu->is_calibrated, is_calibrated);
+}
+
 /* perf frees an event only after a grace period, so a handler may still be looking at it. */
 static void retire_event(struct pt_cpu *cpu, u32 counter)
 {
@@ -238,7 +324,10 @@ static void retire_event(struct pt_cpu *cpu, u32 counter)
 
     if (!event)
         return;
+    if (counter < ARRAY_SIZE(cpu->direct_pair))
+        WRITE_ONCE(cpu->direct_pair[counter], &stopped_event);
     WRITE_ONCE(cpu->events[counter], NULL);
+    WRITE_ONCE(cpu->direct_counters, cpu->direct_counters & ~BIT(counter));
     cpu->bases[counter] += read_from_anywhere(event);
     perf_event_release_kernel(event);
 }
@@ -247,6 +336,8 @@ static void cpu_arrives(u32 number, bool at_start)
 {
     struct pt_cpu *cpu = per_cpu(pt_cpus, number);
 
+    /* With only some of its events, a reading has another length. */
+    WRITE_ONCE(cpu->is_calibrated, false);
     for (u32 i = 0; i < pt_config.counter_count; i++) {
         /* An attempt to take the CPU offline may have failed before it stopped the event. */
         if (pt_config.counters[i].kind != PT_EVENT_CORE ||
@@ -262,12 +353,14 @@ static void cpu_arrives(u32 number, bool at_start)
                 refuse_event(i, event);
             continue;
         }
+        choose_way_to_read(cpu, i, event, at_start);
         /* Pairs with the address dependency in read_event. */
         smp_store_release(&cpu->events[i], event);
         counted_somewhere |= BIT(i);
         if (at_start)
             smp_call_function_single(number, check_on_known_loop, &i, true);
     }
+    settle_way_to_read(cpu);
 }
 
 /* When a package's CPU goes offline, the PMU's driver moves these itself. */
@@ -306,6 +399,7 @@ static void plan_readings(struct pt_cpu *cpu)
     }
     /* The scheduler's clock is quicker to read, and serves while no two CPUs' readings are compared. */
     cpu->reads_local_clock = !cpu->account.rules.keep_sleep;
+    settle_way_to_read(cpu);
 }
 
 int pt_counters_create(void)
@@ -313,9 +407,11 @@ int pt_counters_create(void)
     u32 number;
     int error;
 
-    counted_somewhere = lacking_somewhere = clock_counters = 0;
+    counted_somewhere = lacking_somewhere = hooked_everywhere = hooked_somewhere = clock_counters = 0;
     first_error = 0;
     start_ns = ktime_get_mono_fast_ns();
+    for_each_possible_cpu(number)
+        settle_way_to_read(per_cpu(pt_cpus, number));
     if (!pt_config.counter_count)
         return 0;
 
@@ -333,8 +429,10 @@ int pt_counters_create(void)
         if (kind == PT_EVENT_CPU_NS || kind == PT_EVENT_WALL_NS)
             clock_counters |= BIT(i);
     }
+    mutex_lock(&counted_cpus.lock);
     for_each_possible_cpu(number)
         plan_readings(per_cpu(pt_cpus, number));
+    mutex_unlock(&counted_cpus.lock);
     return first_error;
 }
 

@@ -45,6 +45,10 @@ struct pt_cpu {
     struct pt_live_site *entering;              /* see providers/function/returns.c */
     struct pt_trial_log *trial_log;             /* see kernel/calibrate.c */
     unsigned long event_columns, clock_columns; /* of the counters that follow calls, a bit for each */
+    struct perf_event *direct_pair[2];          /* see kernel/counters.h */
+    u64 counter_mask;
+    u32 direct_counters;
+    bool is_calibrated; /* for the way in which it now reads its counters */
     struct perf_event *events[PT_MAX_EVENTS];
     struct pt_worker worker;
     struct pt_account account;
