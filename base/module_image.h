@@ -9,6 +9,8 @@
 
 /* With a pid after it, this lets runs of one script coexist, and tells whose a leftover was. */
 #define MODULE_RUN_PREFIX "pmtap_run_"
+/* A parameter that is not 0 while the module has to stay loaded after its run. */
+#define MODULE_TASKS_INSIDE "tasks_inside"
 
 enum {
     MODULE_NAME_LIMIT = 55

@@ -65,6 +65,7 @@ static pt_u32 config_flags(const struct run *run)
     return (options->raw ? PT_RAW : 0) | (options->with_interrupts ? PT_WITH_INTERRUPTS : 0) |
            (options->with_tracers ? PT_WITH_TRACERS : 0) | (run->command.pid ? PT_TARGET_IS_COMMAND : 0) |
            (options->attach && strcmp(options->attach, "kprobe") == 0 ? PT_ONLY_KPROBES : 0) |
+           (run->module.has_own_name ? PT_MAY_STAY_LOADED : 0) |
            (ftrace_is_unused() ? PT_FTRACE_IS_UNUSED : 0) | (run->settings.in_guest ? PT_ON_EMULATOR : 0);
 }
 
@@ -154,6 +155,12 @@ static int trace(struct run *run)
     rings_unmap(&run->rings);
     cleanup_close(&run->inputs.device);
     status |= tell(run, module_file_unload(&run->module));
+    if (run->module.sleepers)
+        output_message(
+            &run->output,
+            "pmtap: notice: probed calls have not returned in %u %s, so the module %s stays loaded, with no "
+            "probes, and goes when they have returned",
+            run->module.sleepers, run->module.sleepers == 1 ? "task" : "tasks", run->module.loaded_as);
     system_commands_finish(&run->reader.commands, &run->output);
     if (run->reader.has_results) {
         notes_at_end(&run->reader, &run->settings, &run->plan);

@@ -19,6 +19,8 @@
 enum {
     PATIENCE_MS = 5000,
     PAUSE_MS = 10,
+    PATIENCE_FOR_SLEEPERS_MS = 100,
+    PAUSE_FOR_SLEEPERS_S = 1,
 };
 
 /* The kernel checks only the symbols that a module imports, and a site's offset is not among them. */
@@ -55,14 +57,40 @@ static int remove_module(const char *name)
     return syscall(SYS_delete_module, name, O_NONBLOCK) == 0 ? 0 : errno;
 }
 
-static int remove_when_unused(const char *name)
+/* Those that are inside a call which returns to the module's code. */
+static unsigned tasks_inside(const char *name)
+{
+    AUTO_ARENA struct arena arena = {0};
+    const char *count =
+        file_read_value(&arena, arena_printf(&arena, "/sys/module/%s/parameters/" MODULE_TASKS_INSIDE, name));
+    return count ? (unsigned)strtoul(count, NULL, 10) : 0;
+}
+
+/* Gives up early, and sets `sleepers`, if it is those tasks that keep the module. */
+static int remove_when_unused(const char *name, unsigned *sleepers)
 {
     int code = remove_module(name);
     for (int waited = 0; code == EWOULDBLOCK && waited < PATIENCE_MS; waited += PAUSE_MS) {
+        if (waited >= PATIENCE_FOR_SLEEPERS_MS && (*sleepers = tasks_inside(name)))
+            break;
         usleep(PAUSE_MS * 1000);
         code = remove_module(name);
     }
     return code;
+}
+
+/* For a child. It holds nothing that anyone may wait for. Should it be killed, the next run does its work. */
+static _Noreturn void remove_in_background(const char *name)
+{
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+    setsid();
+    closefrom(0);
+    const bool left_folder = chdir("/") == 0;
+    while (left_folder && remove_module(name) == EWOULDBLOCK)
+        sleep(PAUSE_FOR_SLEEPERS_S);
+    _exit(0);
 }
 
 /* The kernel refuses to remove one whose device is open. */
@@ -115,7 +143,9 @@ static void unload_after_exit(void)
     if (!in_use.module || fork() != 0)
         return;
     close(in_use.device);
-    remove_when_unused(in_use.module->loaded_as);
+    unsigned sleepers = 0;
+    if (remove_when_unused(in_use.module->loaded_as, &sleepers) == EWOULDBLOCK)
+        remove_in_background(in_use.module->loaded_as);
     _exit(0);
 }
 
@@ -125,7 +155,8 @@ struct error *module_file_load(struct arena *arena, struct module_file *module, 
                       &(struct loader){process_may_load_modules(), module_image_is_signed(&module->image)}));
     remove_leftovers(arena);
     /* A new name would break a signature. */
-    if (!module->manifest.keeps_name && !module_image_is_signed(&module->image))
+    module->has_own_name = !module->manifest.keeps_name && !module_image_is_signed(&module->image);
+    if (module->has_own_name)
         TRY(module_image_rename(&module->image, arena_printf(arena, MODULE_RUN_PREFIX "%d", getpid())));
     const char *name = arena_strdup(arena, module_image_name(&module->image));
 
@@ -150,7 +181,12 @@ struct error *module_file_unload(struct module_file *module)
     if (!module->loaded_as)
         return NULL;
     in_use.module = NULL;
-    const int code = remove_when_unused(module->loaded_as);
+    const int code = remove_when_unused(module->loaded_as, &module->sleepers);
+    if (module->sleepers) {
+        if (fork() == 0)
+            remove_in_background(module->loaded_as);
+        return NULL;
+    }
     return code && code != ENOENT ? error_errno(code, "cannot unload the module %s", module->loaded_as)
                                   : NULL;
 }

@@ -8,6 +8,8 @@ struct module_file {
     const char *path;
     struct strbuf image;
     struct manifest manifest;
+    bool has_own_name;     /* one that no other run will want */
+    unsigned sleepers;     /* the tasks that kept it from being unloaded */
     const char *loaded_as; /* NULL while it is not loaded */
 };
 

@@ -79,6 +79,14 @@ static uint64_t noise_of(const struct tallies *tallies, uint32_t site, uint32_t 
     return noise;
 }
 
+const char *attached_by(const struct pt_site_report *report)
+{
+    const uint32_t wrappers = 1U << PT_WRAPPER | 1U << PT_FAR_WRAPPER, kprobes = (1U << PT_WRAPPER) - 1;
+    if (report->mechanisms & wrappers)
+        return report->needs_kretprobe ? "wrapper-and-kretprobe" : "wrapper";
+    return report->mechanisms & kprobes ? "kprobe" : NULL;
+}
+
 static struct profile_row make_row(const struct tallies *tallies, const struct row_tally *tally,
                                    struct arena *arena)
 {
@@ -99,6 +107,7 @@ static struct profile_row make_row(const struct tallies *tallies, const struct r
         .unselected = counts->unselected,
         .interrupts = counts->interrupts,
         .switches = counts->switches,
+        .attached_by = attached_by(&seen->report),
         .unmeasured_inlines = site->unmeasured_inlines,
         .figures = ARENA_ARRAY(arena, struct figures, tallies->columns),
     };
@@ -185,6 +194,9 @@ const char *calibration_subject(enum pt_mechanism subject)
         [PT_FTRACE] = "ftrace",
         [PT_JUMP] = "jump",
         [PT_BOOSTED] = "boosted-breakpoint",
+        [PT_WRAPPER] = "wrapper-and-kretprobe",
+        [PT_FAR_WRAPPER] = "far-wrapper-and-kretprobe",
+        [PT_WRAPPED_CALL] = "wrapper",
         [PT_SYSTEM_CALL] = "system-call",
         [PT_TRACEPOINT] = "tracepoint",
         [PT_SOFT_INTERRUPT_RESIDUE] = "softirq",

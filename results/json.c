@@ -34,6 +34,8 @@ static void put_row(struct strbuf *out, const struct profile *profile, const str
     json_open(out, NULL, '{');
     json_row_identity(out, row);
     json_fields(out, row, row_fields);
+    if (row->attached_by)
+        json_string(out, "attached_by", row->attached_by);
     double ipc;
     json_real(out, "ipc", profile_ipc(profile, row, &ipc) ? ipc : NAN);
     json_open(out, "counters", '{');

@@ -60,6 +60,7 @@ struct row_key {
 
 struct profile_row {
     const char *name, *module;
+    const char *attached_by; /* may be NULL */
     struct row_key key;
     uint64_t instance; /* tells apart functions of one name in one module: 0, 1, ... by address */
     uint64_t entries, calls, missed, unfinished, unmeasured, interrupts, switches;

@@ -1,6 +1,7 @@
 # The portable files build into the module, into both programs and, sanitised, into the unit tests.
 portable_sources = \
 	runtime/portable/account.c \
+	runtime/portable/block_stack.c \
 	runtime/portable/cpu_profile.c \
 	runtime/portable/row_index.c \
 	runtime/portable/context.c \

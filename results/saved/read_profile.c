@@ -32,6 +32,7 @@ static void read_row(struct document *document, json_object *object, struct prof
     row.name = document_text(document, object, "name");
     row.module = document_text(document, object, "module");
     row.key = read_key(document, object);
+    row.attached_by = document_optional_text(document, object, "attached_by");
     document_fields(document, object, row_fields, &row);
     json_object *counters = document_member(document, object, "counters", json_type_object, false);
     for (size_t i = 0; i < profile->events.count; i++)

@@ -21,11 +21,17 @@ enum pt_handler_state {
 };
 
 struct pt_context {
-    pt_u32 state;
-    pt_u32 string_size; /* MAXSTRINGLEN: the bytes of every string variable, its NUL included */
+    union {
+        struct {
+            pt_u32 state;
+            bool holds_locks; /* see pt_lock */
+            bool has_output;  /* which a person is waiting to see */
+        };
+        pt_u64 needs_finishing; /* any of those three */
+    };
     pt_s64 actions_left;
+    pt_u32 string_size; /* MAXSTRINGLEN: the bytes of every string variable, its NUL included */
     pt_u32 calls_left;
-    bool holds_locks;        /* see pt_lock */
     void *shard;             /* pt_script.shard_size bytes: this CPU's part of the sharded globals */
     char *frames;            /* free space for locals and temporaries: see pt_frame_push */
     void *scratch;           /* pt_script.scratch_size bytes for generated code, kept between handlers */

@@ -62,6 +62,7 @@ enum pt_function_site_flag {
     /* The compiler split the function: f goes on to f.part.0, which callers that inlined f's start call. */
     PT_SITE_PART = 2,
     PT_SITE_HAS_PARTS = 4,
+    PT_SITE_ARGUMENTS_IN_REGISTERS = 8, /* its prototype is known, and puts none on the stack */
 };
 
 struct pt_function_site {
@@ -176,6 +177,7 @@ enum pt_script_flag {
     PT_MEASURES_ONLY_TARGET = 16, /* with PT_USES_TARGET_SET; it binds pt_selected too */
     PT_ANSWERS_QUERIES = 32,      /* it sends the records of abi/analysis.h */
     PT_TAKES_SITES = 64,          /* and has none yet: see abi/handed_sites.h */
+    PT_READS_REGISTERS = 128,
 };
 
 struct pt_script {

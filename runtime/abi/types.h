@@ -22,4 +22,5 @@ typedef _Bool bool;
 #define PT_NOINLINE __attribute__((__noinline__))
 /* For a hot path: all that it calls is inlined, but for what is marked as not to be. */
 #define PT_FLATTEN __attribute__((__noinline__, __flatten__))
+#define pt_likely(condition) __builtin_expect(!!(condition), 1)
 #define pt_unlikely(condition) __builtin_expect(!!(condition), 0)

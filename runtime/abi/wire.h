@@ -64,6 +64,7 @@ enum pt_config_flag {
     PT_WITH_TRACERS = 16,
     PT_FTRACE_IS_UNUSED = 32, /* when the run began */
     PT_ON_EMULATOR = 64,
+    PT_MAY_STAY_LOADED = 128, /* no later run needs the module's name */
 };
 
 enum pt_refusal {
@@ -159,6 +160,8 @@ enum pt_mechanism {
     PT_FTRACE,
     PT_JUMP,        /* an optimised kprobe */
     PT_BOOSTED,     /* a breakpoint, then the instruction runs out of line and jumps back */
+    PT_WRAPPER,     /* see arch/wrapper.h */
+    PT_FAR_WRAPPER, /* the same, reached through ftrace's own trampoline */
     PT_SYSTEM_CALL, /* the two tracepoints around each */
     PT_TRACEPOINT,
     PT_MECHANISM_COUNT,
@@ -169,6 +172,7 @@ enum pt_mechanism {
     PT_DEVICE_INTERRUPT_RESIDUE,
     PT_NESTED_INTERRUPT_RESIDUE, /* a timer's, during a softirq */
     PT_NMI_RESIDUE,
+    PT_WRAPPED_CALL, /* the wrapper, where it calls the body */
     PT_SWITCH_HOOK,
     PT_INTERRUPT_HOOK,
     PT_FORK_HOOK,
@@ -187,11 +191,12 @@ struct pt_calibration_report {
 struct pt_site_report {
     pt_s32 refusal;  /* the kernel's errno, where it would not attach the site */
     pt_u16 optional; /* the run goes on without it */
-    pt_u16 measures;
-    pt_u32 mechanisms; /* a bit for each that a hit may use */
-    pt_u16 partial;    /* some CPU took none of its samples */
-    pt_u16 lost_more;  /* throttling lost more of its samples than could be counted */
-    pt_u64 missed;     /* calls that measure() never saw, since the run began */
+    pt_u8 measures;
+    pt_u8 needs_kretprobe; /* for every return in a task */
+    pt_u32 mechanisms;     /* a bit for each that a hit may use */
+    pt_u16 partial;        /* some CPU took none of its samples */
+    pt_u16 lost_more;      /* throttling lost more of its samples than could be counted */
+    pt_u64 missed;         /* calls that measure() never saw, since the run began */
 };
 
 /* Rows below the number of sites are the sites' own, without a key. */

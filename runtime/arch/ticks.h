@@ -12,6 +12,15 @@ static __always_inline u64 pt_arch_ticks(void)
     return rdtsc();
 }
 
+/* Only the low 32 bits count, which is enough to time a hit. */
+static __always_inline u64 pt_arch_low_ticks(void)
+{
+    u64 low;
+
+    asm volatile("rdtsc" : "=a"(low) : : "rdx");
+    return low;
+}
+
 static inline u32 pt_arch_ticks_per_ms(void)
 {
     return tsc_khz ?: 1000000;
@@ -22,6 +31,11 @@ static inline u32 pt_arch_ticks_per_ms(void)
 static __always_inline u64 pt_arch_ticks(void)
 {
     return read_sysreg(cntvct_el0);
+}
+
+static __always_inline u64 pt_arch_low_ticks(void)
+{
+    return pt_arch_ticks();
 }
 
 static inline u32 pt_arch_ticks_per_ms(void)

@@ -72,7 +72,7 @@ static PT_FLATTEN bool run_in_call(void (*body)(void))
     if (!pt_hit_begin(&hit))
         return false;
     pt_hit_advance(hit.cpu, &pt_no_trap);
-    pt_call_open(&hit.cpu->account, call, PT_NO_ROW, PT_NO_PATH);
+    pt_call_open(&hit.cpu->account, call, PT_NO_ROW, PT_NO_PATH, false);
     trial_log.count = 0;
     trial_log.is_sound = true;
     hit.cpu->trial_log = &trial_log;
@@ -187,7 +187,7 @@ static long calibrate_here(void *data)
 static void copy_calibration(struct pt_cpu *to, const struct pt_cpu *from)
 {
     to->traps = from->traps;
-    to->steady_counter = from->steady_counter;
+    to->lone_ticks = from->lone_ticks;
     to->account.rules = from->account.rules;
 }
 
@@ -211,6 +211,11 @@ void pt_calibrate(pt_calibrator *calibrator, const void *data, u32 subject)
 void pt_calibration_fails(u32 subject)
 {
     set_bit(subject, &failed_subjects);
+}
+
+bool pt_calibration_failed(u32 subject)
+{
+    return test_bit(subject, &failed_subjects);
 }
 
 static unsigned long loop_turns;
@@ -248,6 +253,21 @@ bool pt_estimate_preemption(void (*body)(void), u32 steps, struct pt_trap *const
     return true;
 }
 
+/* Its two readings are most of a lone call's time, and far more where a hypervisor traps them. */
+static u64 time_lone_call(struct pt_cpu *cpu)
+{
+    static struct pt_reading reading;
+    u64 ticks;
+
+    local_irq_disable();
+    ticks = pt_arch_ticks();
+    for (u32 i = 0; i < 2 * SAMPLES; i++)
+        pt_counters_read(cpu, &reading);
+    ticks = pt_arch_ticks() - ticks;
+    local_irq_enable();
+    return DIV_ROUND_UP(2 * ticks, SAMPLES);
+}
+
 static bool measure_readings(struct pt_cpu *cpu, const void *unused, struct pt_calibration_report *reports)
 {
     static const struct pt_trial loop = {.body = run_loop, .steps = 1};
@@ -267,7 +287,7 @@ static bool measure_readings(struct pt_cpu *cpu, const void *unused, struct pt_c
         if (shorter.total[i] >= LEAST_STEADY_STEP + (s64)shorter.spreads[i])
             rules->steady |= rules->from_pmu & BIT(i);
     }
-    cpu->steady_counter = rules->steady ? __ffs(rules->steady) : 0;
+    cpu->lone_ticks = time_lone_call(cpu);
     return pt_estimate_preemption(check_preemption, 3,
                                   (struct pt_trap *[]){NULL, &cpu->traps.callback_preemption, NULL});
 }

@@ -41,6 +41,7 @@ typedef bool pt_calibrator(struct pt_cpu *cpu, const void *data, struct pt_calib
 void pt_calibrate(pt_calibrator *calibrator, const void *data, u32 subject);
 /* For a subject that could not even be tried. */
 void pt_calibration_fails(u32 subject);
+bool pt_calibration_failed(u32 subject);
 /* Before any other. */
 void pt_calibrate_readings(void);
 

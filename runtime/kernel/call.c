@@ -42,17 +42,18 @@ bool pt_call_continues(const struct pt_cpu *cpu, const struct pt_live_site *part
     if (!around || !around->live->has_parts || around->live->row != part->row || !around->awaits_part ||
         around->interrupt_counts != (cpu->preempt & PT_IN_INTERRUPT))
         return false;
+    /* A call that waits in the wrapper's frame may lie between them. */
+    if (around->opened && cpu->account.top->accumulator.depth > call_of(around)->head.depth + 1)
+        return false;
     /* From here on, a call of the part is a recursion. */
     around->awaits_part = false;
     return true;
 }
 
-static void open_lone(struct pt_cpu *cpu, struct pt_pair *pair, u32 row, bool has_row)
+static void open_lone(struct pt_cpu *cpu, struct pt_pair *pair, u32 row)
 {
-    pair->is_quick = pair->live->is_only_measured && cpu->account.trap->is_known;
-    pt_call_open_lone(&cpu->account, call_of(pair), row);
-    if (has_row)
-        cpu->profile->rows[row].counts.opened++;
+    pair->quick_columns = pair->live->is_only_measured && row != PT_NO_ROW ? pt_config.profile_counters : 0;
+    pt_call_open_lone(&cpu->account, call_of(pair), (struct pt_call_head){.row = row});
 }
 
 /* The kernel's count no longer tells of an interrupt while it gets ready to run softirqs on its way out. */
@@ -75,8 +76,11 @@ static noinline bool open_among_others(struct pt_cpu *cpu, struct pt_pair *pair,
 
     if (level > cpu->account.top->kind)
         pt_account_raise(&cpu->account, level, cpu->preempt & PT_IN_SOFTIRQ);
-    return (row != PT_NO_ROW && pt_profile_open(cpu, call_of(pair), row)) ||
-           (pair->live->always_opens && pt_call_open(&cpu->account, call_of(pair), PT_NO_ROW, PT_NO_PATH));
+    if (row != PT_NO_ROW && pt_profile_open(cpu, call_of(pair), row))
+        return true;
+    if (pair->live->always_opens)
+        pt_call_open(&cpu->account, call_of(pair), PT_NO_ROW, PT_NO_PATH, false);
+    return pair->live->always_opens;
 }
 
 static bool can_be_lone(const struct pt_cpu *cpu)
@@ -91,9 +95,13 @@ static u32 run_entry_handlers(struct pt_cpu *cpu, struct pt_pair *pair, struct p
     struct pt_worker *worker = &cpu->worker;
 
     if (live->is_selective && !pt_current_is_selected()) {
-        cpu->profile->rows[live->row].counts.unselected += !pt_hit_is_own(cpu);
+        if (!pt_hit_is_own(cpu))
+            PT_PROFILE_COUNT(cpu, live->row, unselected, 1);
         return PT_NO_ROW;
     }
+    /* What a bare measure() would do, without running it. */
+    if (live->measures_all)
+        return pt_hit_is_own(cpu) ? PT_NO_ROW : live->row;
     worker->context.entry_data = entry_data_of(pair);
     worker->site = live->row;
     worker->row = PT_NO_ROW;
@@ -102,17 +110,18 @@ static u32 run_entry_handlers(struct pt_cpu *cpu, struct pt_pair *pair, struct p
     return worker->row;
 }
 
-static PT_FLATTEN bool enter_by_handlers(struct pt_cpu *cpu, struct pt_pair *pair, struct pt_regs *registers)
+bool pt_call_enter(struct pt_cpu *cpu, struct pt_live_site *live, struct pt_regs *registers,
+                   struct pt_pair *pair)
 {
-    const struct pt_live_site *live = pair->live;
     u32 row;
 
     if (!pt_site_is_armed(live))
         return false;
+    pair->live = live;
     row = run_entry_handlers(cpu, pair, registers);
     pair->opened = row != PT_NO_ROW || live->always_opens;
     if (pair->opened && can_be_lone(cpu))
-        open_lone(cpu, pair, row, row != PT_NO_ROW);
+        open_lone(cpu, pair, row);
     else if (pair->opened)
         pair->opened = open_among_others(cpu, pair, registers, row);
     if (unlikely(live->has_parts)) {
@@ -123,17 +132,25 @@ static PT_FLATTEN bool enter_by_handlers(struct pt_cpu *cpu, struct pt_pair *pai
     return pair->opened || live->site->return_step_count;
 }
 
-bool pt_call_enter(struct pt_cpu *cpu, struct pt_live_site *live, struct pt_regs *registers,
-                   struct pt_pair *pair)
+bool pt_call_plan_quick(struct pt_live_site *live, struct pt_quick_entry *entry)
+{
+    *entry = (struct pt_quick_entry){
+        .pair = {.live = live, .opened = true, .quick_columns = pt_config.profile_counters},
+        .head.row = live->row};
+    return live->measures_all && live->is_only_measured && !live->is_part;
+}
+
+void pt_call_enter_quick(struct pt_cpu *cpu, const struct pt_quick_entry *entry, struct pt_pair *pair)
+{
+    *pair = entry->pair;
+    pt_call_open_lone(&cpu->account, call_of(pair), entry->head);
+}
+
+void pt_call_enter_uncounted(struct pt_cpu *cpu, struct pt_live_site *live, struct pt_pair *pair)
 {
     pair->live = live;
-    /* What a bare measure() would do in a task, without running it. */
-    if (live->measures_all && can_be_lone(cpu) && pt_site_is_armed(live) && pt_current_is_surely_other() &&
-        (!live->is_selective || pt_in_target_set(current->tgid))) {
-        open_lone(cpu, pair, live->row, true);
-        return pair->opened = true;
-    }
-    return enter_by_handlers(cpu, pair, registers);
+    cpu->worker.context.entry_data = entry_data_of(pair);
+    pt_hit_run_armed(cpu, live, &live->in, NULL);
 }
 
 noinline void pt_call_miss(struct pt_cpu *cpu, struct pt_live_site *live, struct pt_regs *registers)
@@ -145,7 +162,7 @@ noinline void pt_call_miss(struct pt_cpu *cpu, struct pt_live_site *live, struct
     cpu->spare_pair->live = live;
     is_measured = run_entry_handlers(cpu, cpu->spare_pair, registers) != PT_NO_ROW;
     if (is_measured)
-        cpu->profile->rows[live->row].counts.missed++;
+        PT_PROFILE_COUNT(cpu, live->row, missed, 1);
     cpu->worker.losses[PT_LOSS_MISSED_RETURNS] += is_measured || live->site->return_step_count;
 }
 
@@ -154,39 +171,55 @@ static bool close_call(struct pt_cpu *cpu, struct pt_call *call)
 {
     const bool closed = pt_call_close(&cpu->account, call, &cpu->cost);
 
-    if (call->row != PT_NO_ROW)
+    if (call->head.row != PT_NO_ROW)
         pt_profile_close(cpu, call, closed ? &cpu->cost : NULL);
-    cpu->worker.losses[PT_LOSS_MISSED_RETURNS] += !closed && call->row != PT_NO_ROW;
+    cpu->worker.losses[PT_LOSS_MISSED_RETURNS] += !closed && call->head.row != PT_NO_ROW;
     return closed;
 }
 
-static PT_FLATTEN void return_by_accumulator(struct pt_cpu *cpu, const struct pt_trap *trap,
-                                             struct pt_regs *registers, struct pt_pair *pair)
+static void return_by_accumulator(struct pt_cpu *cpu, const struct pt_trap *trap, struct pt_regs *registers,
+                                  struct pt_pair *pair)
 {
     pt_hit_advance(cpu, trap);
     cpu->preempt = preempt_count();
     if (pair->opened && close_call(cpu, call_of(pair)))
         cpu->worker.cost = &cpu->cost;
-    cpu->worker.context.entry_data = entry_data_of(pair);
-    pt_hit_run(cpu, pair->live, &pair->live->out, registers);
+    if (pair->live->site->return_step_count) {
+        cpu->worker.context.entry_data = entry_data_of(pair);
+        pt_hit_run(cpu, pair->live, &pair->live->out, registers);
+    }
     if (cpu->worker.cost) {
         cpu->worker.cost = NULL;
         pt_account_lower(&cpu->account);
     }
 }
 
-void pt_call_return(struct pt_cpu *cpu, const struct pt_trap *trap, struct pt_regs *registers,
-                    struct pt_pair *pair)
+bool pt_call_return_quick(struct pt_cpu *cpu, const struct pt_trap *trap, struct pt_pair *pair, u32 columns)
 {
     struct pt_account *account = &cpu->account;
     const struct pt_call *call = call_of(pair);
 
-    if (account->lone == call && pair->is_quick && !(account->begin.missing | account->end.missing) &&
-        account->begin.values[cpu->steady_counter] != account->end.values[cpu->steady_counter] &&
-        pt_cpu_profile_record_lone(cpu->profile, call->row, account, trap))
-        pt_call_drop_lone(account);
-    else
+    /* A step that left the counters where they were has a negative cost, which is never recorded here. */
+    if (account->lone != call || (account->begin.missing | account->end.missing) ||
+        !pt_cpu_profile_record_lone(cpu->profile, call->head.row, account, trap, columns))
+        return false;
+    pt_call_drop_lone(account);
+    return true;
+}
+
+void pt_call_return(struct pt_cpu *cpu, const struct pt_trap *trap, struct pt_regs *registers,
+                    struct pt_pair *pair)
+{
+    if (cpu->account.lone != call_of(pair) || !pair->quick_columns || !cpu->account.trap->is_known ||
+        !pt_call_return_quick(cpu, trap, pair, pair->quick_columns))
         return_by_accumulator(cpu, trap, registers, pair);
+}
+
+void pt_call_return_uncounted(struct pt_cpu *cpu, struct pt_regs *registers, struct pt_pair *pair)
+{
+    cpu->preempt = preempt_count();
+    cpu->worker.context.entry_data = entry_data_of(pair);
+    pt_hit_run(cpu, pair->live, &pair->live->out, registers);
 }
 
 static const struct pt_cost_column *cost_of(struct pt_context *c, u32 event)

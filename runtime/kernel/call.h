@@ -25,7 +25,7 @@
 struct pt_pair {
     struct pt_live_site *live;
     bool opened;
-    bool is_quick;        /* if it is still lone at its return, nothing but the profile needs its cost */
+    u8 quick_columns;     /* the profile's, if a lone return need only record its cost there; or else 0 */
     bool awaits_part;     /* see pt_call_continues */
     u32 interrupt_counts; /* the same */
 } __aligned(8);
@@ -43,6 +43,27 @@ void pt_call_miss(struct pt_cpu *cpu, struct pt_live_site *live, struct pt_regs 
 /* In place of pt_hit_advance. */
 void pt_call_return(struct pt_cpu *cpu, const struct pt_trap *trap, struct pt_regs *registers,
                     struct pt_pair *pair);
+
+/* For a run that follows no call with counters, and a site that has no parts. */
+void pt_call_enter_uncounted(struct pt_cpu *cpu, struct pt_live_site *live, struct pt_pair *pair);
+void pt_call_return_uncounted(struct pt_cpu *cpu, struct pt_regs *registers, struct pt_pair *pair);
+
+/*
+ * The short cuts for a lone call of a site that has nothing but a bare measure(). Neither needs registers.
+ *
+ * The caller of the first knows that the run is on, that no call is open, that this is no interrupt and that
+ * the task is wanted. It sets the account's `trap`, to a known one, in place of pt_hit_advance. The second is
+ * for a pair with so many `quick_columns`, and returns false, having done nothing, where it does not apply.
+ */
+struct pt_quick_entry {
+    struct pt_pair pair;
+    struct pt_call_head head;
+};
+
+/* False if the site has no such calls. */
+bool pt_call_plan_quick(struct pt_live_site *live, struct pt_quick_entry *entry);
+void pt_call_enter_quick(struct pt_cpu *cpu, const struct pt_quick_entry *entry, struct pt_pair *pair);
+bool pt_call_return_quick(struct pt_cpu *cpu, const struct pt_trap *trap, struct pt_pair *pair, u32 columns);
 
 /*
  * For a site that is a function's part: whether the call is one that has been entered already, at the

@@ -21,7 +21,6 @@ struct pt_worker {
     u32 lock_tries;
     char *print_room; /* for a record that cannot be made in the ring itself */
     struct pt_ring ring;
-    bool urgent;                /* a handler has written something, which a person is waiting to see */
     bool may_wait, waiting;     /* for room in the ring */
     u32 site;                   /* its own row, at a function's entry; PT_NO_ROW elsewhere */
     u32 row;                    /* what measure() chose, or PT_NO_ROW */
@@ -38,8 +37,12 @@ struct pt_cpu {
     bool has_untraced_interrupts, met_untraced_interrupt;
     u32 number, untraced_interrupts;
     int preempt;        /* the preemption count of the code that the hit stopped */
-    u32 steady_counter; /* a counter of account.rules.steady, or any if there is none */
-    s64 load;           /* see kernel/overload.h */
+    u32 wrapper_frames; /* their bytes, on stacks that are no task's */
+    u64 hit_start;
+    s64 load;       /* see kernel/overload.h */
+    u64 lone_ticks; /* the load of a call that takes the wrapper's short cut, which does not time itself */
+    /* 0, unless the running task's calls are known to be wanted: see providers/function/wrapper_hit.c. */
+    unsigned long frames_start;
     u64 load_since;
     struct pt_cpu_profile *profile;
     struct pt_live_site *entering;              /* see providers/function/returns.c */
@@ -80,6 +83,19 @@ static inline struct pt_worker *pt_worker_of(struct pt_context *c)
     return container_of(c, struct pt_worker, context);
 }
 
+/* As pt_cpu_claim, once interrupts are off. */
+static __always_inline struct pt_cpu *pt_cpu_take(struct pt_cpu *cpu)
+{
+    /* It saves each caller a second test. */
+    if (!cpu)
+        __builtin_unreachable();
+    if (unlikely(cpu->busy))
+        return NULL;
+    cpu->busy = true;
+    barrier();
+    return cpu;
+}
+
 /*
  * Takes this CPU, with interrupts off, until pt_cpu_release. Null if it is taken: a probe has fired inside a
  * handler, or in an NMI on top of one. Context: any.
@@ -89,16 +105,9 @@ static __always_inline struct pt_cpu *pt_cpu_claim(unsigned long *flags)
     struct pt_cpu *cpu;
 
     raw_local_irq_save(*flags);
-    cpu = __this_cpu_read(pt_cpus);
-    /* It saves each caller a second test. */
-    if (!cpu)
-        __builtin_unreachable();
-    if (unlikely(cpu->busy)) {
+    cpu = pt_cpu_take(__this_cpu_read(pt_cpus));
+    if (unlikely(!cpu))
         raw_local_irq_restore(*flags);
-        return NULL;
-    }
-    cpu->busy = true;
-    barrier();
     return cpu;
 }
 

@@ -47,7 +47,7 @@ static PT_FLATTEN bool finish_handler(struct pt_worker *worker)
         c->state = PT_RUNNING;
     }
     /* Still under the locks, so that output comes in the order in which the globals changed. */
-    if (worker->urgent)
+    if (c->has_output)
         pt_output_publish(worker);
     if (c->holds_locks)
         pt_globals_unlock(c);
@@ -61,7 +61,7 @@ static __always_inline bool run_handler(struct pt_worker *worker, void (*run)(st
 
     c->actions_left = (s64)actions;
     run(c);
-    return !(c->state || c->holds_locks || worker->urgent) || finish_handler(worker);
+    return likely(!c->needs_finishing) || finish_handler(worker);
 }
 
 void pt_run_dispatch(struct pt_worker *worker, const struct pt_dispatch *dispatch)

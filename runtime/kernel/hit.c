@@ -31,21 +31,19 @@ noinline void pt_trap_sum_add(struct pt_trap_sum *sum, const struct pt_trap *ext
     }
 }
 
-void pt_hit_run(struct pt_cpu *cpu, const struct pt_live_site *live, const struct pt_dispatch *dispatch,
-                struct pt_regs *registers)
+void pt_hit_run_armed(struct pt_cpu *cpu, const struct pt_live_site *live, const struct pt_dispatch *dispatch,
+                      struct pt_regs *registers)
 {
-    if (!pt_site_is_armed(live))
-        return;
     cpu->worker.context.site = live->site;
     cpu->worker.context.registers = registers;
     pt_run_dispatch(&cpu->worker, dispatch);
 }
 
-void pt_hit_uncounted(struct pt_cpu *cpu, struct pt_live_site *live, struct pt_regs *registers)
+void pt_hit_run(struct pt_cpu *cpu, const struct pt_live_site *live, const struct pt_dispatch *dispatch,
+                struct pt_regs *registers)
 {
-    pt_load_begins(cpu);
-    pt_hit_run(cpu, live, &live->in, registers);
-    pt_load_ends(cpu);
+    if (pt_site_is_armed(live))
+        pt_hit_run_armed(cpu, live, dispatch, registers);
 }
 
 noinline void pt_hit_count_reentry(struct pt_live_site *live)

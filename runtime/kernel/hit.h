@@ -13,6 +13,7 @@
 
 #include "kernel/counters.h"
 #include "kernel/overload.h"
+#include "kernel/profile.h"
 #include "kernel/site.h"
 #include "kernel/tasks.h"
 
@@ -29,17 +30,20 @@ struct pt_hit {
     unsigned long flags;
 };
 
+static __always_inline void pt_hit_read(struct pt_cpu *cpu, struct pt_reading *reading)
+{
+    if (cpu->account.watching)
+        pt_counters_read(cpu, reading);
+}
+
 /* False if the CPU is busy with another hit. */
 static __always_inline bool pt_hit_begin(struct pt_hit *hit)
 {
-    struct pt_cpu *cpu = pt_cpu_claim(&hit->flags);
-
-    if (unlikely(!cpu))
+    hit->cpu = pt_cpu_claim(&hit->flags);
+    if (unlikely(!hit->cpu))
         return false;
-    pt_load_begins(cpu);
-    if (cpu->account.watching)
-        pt_counters_read(cpu, &cpu->account.begin);
-    hit->cpu = cpu;
+    pt_hit_read(hit->cpu, &hit->cpu->account.begin);
+    pt_load_begins(hit->cpu);
     return true;
 }
 
@@ -50,6 +54,8 @@ static __always_inline void pt_hit_advance(struct pt_cpu *cpu, const struct pt_t
 {
     const bool took_step = cpu->account.watching;
 
+    if (cpu->account.lone)
+        pt_profile_count_lone(cpu);
     pt_account_advance(&cpu->account, trap);
     if (took_step && unlikely(cpu->trial_log))
         pt_trial_log_step(cpu);
@@ -57,14 +63,11 @@ static __always_inline void pt_hit_advance(struct pt_cpu *cpu, const struct pt_t
 
 static __always_inline void pt_hit_end(struct pt_hit *hit)
 {
-    struct pt_cpu *cpu = hit->cpu;
-
     /* The compiler must not know, from the way here, whether the account is watching. */
     barrier();
-    pt_load_ends(cpu);
-    if (cpu->account.watching)
-        pt_counters_read(cpu, &cpu->account.end);
-    pt_cpu_release(cpu, hit->flags);
+    pt_load_ends(hit->cpu);
+    pt_hit_read(hit->cpu, &hit->cpu->account.end);
+    pt_cpu_release(hit->cpu, hit->flags);
 }
 
 /* For a hit whose way was longer than its trap's: gives a copy to add to, and then to advance by. `base` may
@@ -121,8 +124,9 @@ void pt_hit_count_reentry(struct pt_live_site *live);
 void pt_hit_run(struct pt_cpu *cpu, const struct pt_live_site *live, const struct pt_dispatch *dispatch,
                 struct pt_regs *registers);
 
-/* All of a hit, between the CPU's claim and its release, in a run where no counter follows calls. */
-void pt_hit_uncounted(struct pt_cpu *cpu, struct pt_live_site *live, struct pt_regs *registers);
+/* The same, for a caller that knows it is. */
+void pt_hit_run_armed(struct pt_cpu *cpu, const struct pt_live_site *live, const struct pt_dispatch *dispatch,
+                      struct pt_regs *registers);
 
 /* A whole hit of a probe that has no trap to calibrate, such as a timer. */
 void pt_fire(struct pt_live_site *live, struct pt_regs *registers);

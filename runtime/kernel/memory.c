@@ -47,7 +47,7 @@ int pt_memory_charge(u64 size)
     bool fits;
 
     mutex_lock(&memory_lock);
-    fits = size <= min(memory_budget, memory_spare) - memory_used;
+    fits = size <= pt_memory_left();
     if (fits)
         memory_used += size;
     else
@@ -77,6 +77,11 @@ void *pt_reserve_on(u64 size, int node)
 u64 pt_memory_used(void)
 {
     return READ_ONCE(memory_used);
+}
+
+u64 pt_memory_left(void)
+{
+    return min(memory_budget, memory_spare) - pt_memory_used();
 }
 
 int pt_memory_blame(int error)

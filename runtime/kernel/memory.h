@@ -19,5 +19,6 @@ static inline void *pt_reserve(u64 count, u64 size)
 /* For memory that the kernel allocates for us. */
 int pt_memory_charge(u64 size);
 u64 pt_memory_used(void);
+u64 pt_memory_left(void);
 /* The same error, but -EDQUOT for an -ENOMEM that MAXMEMORY caused. */
 int pt_memory_blame(int error);

@@ -89,9 +89,9 @@ bool pt_output_poll(void)
 void pt_output_publish(struct pt_worker *worker)
 {
     unsigned long flags;
-    bool urgent = worker->urgent;
+    bool urgent = worker->context.has_output;
 
-    worker->urgent = false;
+    worker->context.has_output = false;
     if (!pt_ring_has_batch(&worker->ring))
         return;
     /* The reader stalls at a number that is taken and not yet published, so nothing may come between. */
@@ -132,7 +132,7 @@ static void wait_for_reader(struct pt_worker *worker)
 {
     bool claimed = claimed_cpu;
 
-    worker->urgent = true;
+    worker->context.has_output = true;
     pt_output_publish(worker);
     if (claimed) {
         pt_globals_mark_asleep(&worker->context, true);
@@ -161,7 +161,7 @@ bool pt_output_begin(struct pt_worker *worker, const struct pt_record *record)
         begun = pt_ring_begin(&worker->ring, record);
     }
     worker->losses[PT_LOSS_RING_FULL] += !begun;
-    worker->urgent = true;
+    worker->context.has_output = true;
     return begun;
 }
 
@@ -221,7 +221,7 @@ PT_FLATTEN void pt_print(struct pt_context *c, pt_u32 format, const struct pt_ar
     const u32 size = encode_values(payload, arguments, count);
 
     pt_ring_commit(&worker->ring, payload, (struct pt_record){PT_RECORD_PRINT, count, format, size});
-    worker->urgent = true;
+    worker->context.has_output = true;
 }
 
 void pt_print_histogram(struct pt_context *c, const struct pt_stat *stat, const struct pt_stat_shape *shape)

@@ -13,12 +13,17 @@ void pt_overload_judge(struct pt_cpu *cpu);
 
 static __always_inline void pt_load_begins(struct pt_cpu *cpu)
 {
-    cpu->load -= pt_arch_ticks();
+    cpu->hit_start = pt_arch_low_ticks();
+}
+
+static __always_inline void pt_load_add(struct pt_cpu *cpu, u64 ticks)
+{
+    cpu->load += ticks;
+    if (unlikely(cpu->load >= 0))
+        pt_overload_judge(cpu);
 }
 
 static __always_inline void pt_load_ends(struct pt_cpu *cpu)
 {
-    cpu->load += pt_arch_ticks();
-    if (unlikely(cpu->load >= 0))
-        pt_overload_judge(cpu);
+    pt_load_add(cpu, (u32)(pt_arch_low_ticks() - cpu->hit_start));
 }

@@ -9,24 +9,68 @@
 #include <linux/sched.h>
 #include <linux/sizes.h>
 
-/* Room in a CPU's profile for each row and column: its figures, and 8 octaves of its distribution. */
-#define COLUMN_BUDGET (sizeof(struct pt_cpu_profile_column) + 8 * PT_OCTAVE_BUCKETS * sizeof(u64))
-
 static struct pt_row_index row_index;
 static atomic_t calls_to_log;
 
+static struct pt_block_stack blocks;
+static u32 ample_blocks;
+static int wants_blocks;
+/* For each row, what a CPU that had no memory for it could not count itself. */
+static struct pt_row_report *shared_counts;
+
+static void *take_block(void)
+{
+    if (pt_block_stack_count(&blocks) < ample_blocks - ample_blocks / 4 && !xchg(&wants_blocks, true))
+        pt_session_announce();
+    return pt_block_stack_take(&blocks);
+}
+
+static int add_blocks(void)
+{
+    while (pt_block_stack_count(&blocks) < ample_blocks) {
+        const u32 count = min_t(u32, ample_blocks - pt_block_stack_count(&blocks), SZ_1M / PT_BLOCK_SIZE);
+        char *memory = pt_reserve(count, PT_BLOCK_SIZE);
+
+        if (!memory)
+            return -ENOMEM;
+        for (u32 i = 0; i < count; i++)
+            pt_block_stack_add(&blocks, memory + i * PT_BLOCK_SIZE);
+    }
+    return 0;
+}
+
+bool pt_profile_wants_memory(void)
+{
+    return READ_ONCE(wants_blocks);
+}
+
+void pt_profile_add_memory(void)
+{
+    /* Once the budget is spent there is no use in asking. */
+    if (xchg(&wants_blocks, false) && add_blocks())
+        WRITE_ONCE(ample_blocks, 0);
+}
+
 static int create_profile(struct pt_cpu_profile *profile, int node)
 {
-    const u32 columns = pt_config.profile_counters;
-    u64 arena = SZ_256K + (u64)row_index.row_count * columns * COLUMN_BUDGET +
-                (u64)row_index.path_count * (1 + 2 * columns) * sizeof(u64);
-    u64 size = pt_cpu_profile_plan(profile, &row_index, columns, min_t(u64, arena, SZ_256M));
-    void *memory = pt_reserve_on(size, node);
+    void *memory =
+        pt_reserve_on(pt_cpu_profile_plan(profile, &row_index, pt_config.profile_counters, take_block), node);
 
     if (!memory)
         return -ENOMEM;
     pt_cpu_profile_place(profile, memory);
     return 0;
+}
+
+static int create_blocks(void)
+{
+    const u32 profiles = num_online_cpus() * (pt_script.flags & PT_PRINTS_INTERVALS ? 2 : 1);
+    const u64 spare = pt_cpu_profile_spare_blocks(raw_cpu_read(pt_cpus)->profile, profiles);
+
+    /* A configuration that failed has freed its own. */
+    blocks = (struct pt_block_stack){};
+    ample_blocks = clamp_t(u64, pt_memory_left() / 4 / PT_BLOCK_SIZE, 1, spare);
+    return add_blocks();
 }
 
 int pt_profile_create(void)
@@ -37,24 +81,47 @@ int pt_profile_create(void)
     int error = 0;
     u32 number;
 
+    for_each_possible_cpu(number)
+        per_cpu(pt_cpus, number)->profile = &per_cpu(pt_cpus, number)->profiles[0];
     if (!pt_config.profile_counters)
         return 0;
     atomic_set(&calls_to_log, min_t(u32, pt_config.calls_to_log, INT_MAX));
     index_memory = pt_reserve(1, pt_row_index_plan(&row_index, pt_script.site_count, keys,
                                                    limits->profile_paths, limits->string_size));
-    if (!index_memory)
+    shared_counts = pt_reserve(row_index.row_count, sizeof(*shared_counts));
+    if (!index_memory || !shared_counts)
         return -ENOMEM;
     pt_row_index_place(&row_index, index_memory);
     for_each_possible_cpu(number) {
         struct pt_cpu *cpu = per_cpu(pt_cpus, number);
 
-        cpu->profile = &cpu->profiles[0];
         error = error ?: create_profile(&cpu->profiles[0], cpu_to_node(number));
         /* One is written while the other is sent. */
         if (pt_script.flags & PT_PRINTS_INTERVALS)
             error = error ?: create_profile(&cpu->profiles[1], cpu_to_node(number));
     }
-    return error;
+    return error ?: create_blocks();
+}
+
+static noinline void count_in_shared(u32 row, size_t field, s64 change)
+{
+    atomic64_add(change, (atomic64_t *)((char *)&shared_counts[row] + field));
+}
+
+void pt_profile_add(struct pt_cpu *cpu, u32 id, size_t field, s64 change)
+{
+    struct pt_cpu_profile_row *row = pt_cpu_profile_row(cpu->profile, id);
+
+    if (likely(row))
+        *(u64 *)((char *)&row->counts + field) += change;
+    else
+        count_in_shared(id, field, change);
+}
+
+noinline void pt_profile_count_lone(struct pt_cpu *cpu)
+{
+    if (cpu->account.lone_row != PT_NO_ROW)
+        PT_PROFILE_COUNT(cpu, cpu->account.lone_row, opened, 1);
 }
 
 /* The CPU, if this hit is one that measure() should choose a row for. */
@@ -77,9 +144,9 @@ PT_FLATTEN void pt_measure(struct pt_context *c)
         cpu->worker.row = cpu->worker.site;
 }
 
-static void count_no_room(struct pt_cpu *cpu, u32 site)
+static noinline void count_no_room(struct pt_cpu *cpu, u32 site)
 {
-    cpu->profile->rows[site].counts.missed++;
+    PT_PROFILE_COUNT(cpu, site, missed, 1);
     cpu->worker.losses[PT_LOSS_MAP_FULL]++;
 }
 
@@ -106,15 +173,26 @@ void pt_measure_by_string(struct pt_context *c, const char *key)
     measure_by_key(c, 0, key);
 }
 
+static noinline bool open_without_path(struct pt_cpu *cpu, struct pt_call *call, u32 row)
+{
+    const u32 kept = pt_kept_path(&cpu->account.top->accumulator);
+
+    if (pt_call_open_lost(&cpu->account, call, row, pt_row_index_path_has(&row_index, kept, row)))
+        return true;
+    count_no_room(cpu, pt_row_index_site_of(&row_index, row));
+    return false;
+}
+
 bool pt_profile_open(struct pt_cpu *cpu, struct pt_call *call, u32 row)
 {
-    u32 path = pt_row_index_path(&row_index, cpu->account.top->accumulator.path, row);
+    bool is_recursive;
+    const u32 path = pt_row_index_path(&row_index, cpu->account.top->accumulator.path, row, &is_recursive);
 
-    if (unlikely(!pt_call_open(&cpu->account, call, row, path))) {
-        count_no_room(cpu, pt_row_index_site_of(&row_index, row));
+    if (likely(path != PT_LOST_PATH))
+        pt_call_open(&cpu->account, call, row, path, is_recursive);
+    else if (!open_without_path(cpu, call, row))
         return false;
-    }
-    cpu->profile->rows[row].counts.opened++;
+    PT_PROFILE_COUNT(cpu, row, opened, 1);
     return true;
 }
 
@@ -131,10 +209,10 @@ static noinline void log_call(struct pt_cpu *cpu, const struct pt_call *call, co
         .tid = in_task ? current->pid : 0,
         .cpu = cpu->number,
         .missing = cost->missing,
-        .depth = call->caller_path == PT_NO_PATH ? 0 : call->depth,
+        .depth = call->caller_path == PT_NO_PATH ? 0 : call->head.depth,
     };
     const struct pt_record record = {.kind = PT_RECORD_CALL,
-                                     .id = call->row,
+                                     .id = call->head.row,
                                      .size = sizeof(report) + pt_config.profile_counters * sizeof(u64)};
 
     if (pt_ring_used(ring) > ring->size / 4 * 3 || atomic_dec_return(&calls_to_log) < 0 ||
@@ -148,6 +226,13 @@ static noinline void log_call(struct pt_cpu *cpu, const struct pt_call *call, co
     pt_output_publish(&cpu->worker);
 }
 
+static noinline void count_unrecorded(struct pt_cpu *cpu, u32 row, bool lacks_memory)
+{
+    PT_PROFILE_COUNT(cpu, row, opened, -1);
+    PT_PROFILE_COUNT(cpu, pt_row_index_site_of(&row_index, row), missed, 1);
+    cpu->worker.losses[PT_LOSS_MAP_FULL] += lacks_memory;
+}
+
 void pt_profile_close(struct pt_cpu *cpu, const struct pt_call *call, const struct pt_cost *cost)
 {
     if (likely(cost && pt_cpu_profile_record(cpu->profile, call, cost))) {
@@ -155,9 +240,7 @@ void pt_profile_close(struct pt_cpu *cpu, const struct pt_call *call, const stru
             log_call(cpu, call, cost);
         return;
     }
-    cpu->profile->rows[call->row].counts.opened--;
-    cpu->profile->rows[pt_row_index_site_of(&row_index, call->row)].counts.missed++;
-    cpu->worker.losses[PT_LOSS_MAP_FULL] += cost != NULL;
+    count_unrecorded(cpu, call->head.row, cost);
 }
 
 void pt_measure_print(struct pt_context *c)
@@ -190,29 +273,32 @@ static void send_row_index(struct pt_worker *worker)
     }
 }
 
+static bool has_counts(const struct pt_row_report *counts)
+{
+    return counts->opened || counts->missed || counts->calls || counts->unselected;
+}
+
 static void send_row(struct pt_worker *worker, const struct pt_cpu_profile *profile, u32 id)
 {
-    const struct pt_cpu_profile_row *row = &profile->rows[id];
-    const struct pt_cpu_profile_column *columns = pt_cpu_profile_at(profile, row->columns);
+    const struct pt_cpu_profile_row *row = profile->rows[id];
     const u32 count = row->counts.calls ? profile->column_count : 0;
     const struct pt_record record = {.kind = PT_RECORD_ROW,
                                      .count = count,
                                      .id = id,
                                      .size = sizeof(row->counts) + count * sizeof(struct pt_tally)};
 
-    if (!(row->counts.opened || row->counts.missed || row->counts.calls || row->counts.unselected) ||
-        !pt_output_begin(worker, &record))
+    if (!has_counts(&row->counts) || !pt_output_begin(worker, &record))
         return;
     pt_ring_write(&worker->ring, &row->counts, sizeof(row->counts));
     for (u32 i = 0; i < count; i++)
-        pt_ring_write(&worker->ring, &columns[i].tally, sizeof(struct pt_tally));
+        pt_ring_write(&worker->ring, &row->columns[i].tally, sizeof(struct pt_tally));
     for (u32 i = 0; i < count; i++) {
         for (u32 octave = 0; octave < PT_OCTAVES; octave++) {
             const u32 head[] = {i, octave};
+            const u64 *buckets = pt_cpu_profile_octave(&row->columns[i], octave);
 
-            if (columns[i].octaves[octave])
-                pt_output_send(worker, PT_RECORD_BUCKETS, id, head, sizeof(head),
-                               pt_cpu_profile_at(profile, columns[i].octaves[octave]),
+            if (buckets)
+                pt_output_send(worker, PT_RECORD_BUCKETS, id, head, sizeof(head), buckets,
                                PT_OCTAVE_BUCKETS * sizeof(u64));
         }
     }
@@ -220,16 +306,36 @@ static void send_row(struct pt_worker *worker, const struct pt_cpu_profile *prof
 
 static void send_profile(struct pt_worker *worker, struct pt_cpu_profile *profile)
 {
+    /* Nothing has been cut for it. */
+    if (!profile->unused)
+        return;
     pt_cpu_profile_close(profile);
     for (u32 row = 0; row < profile->row_count; row++)
-        send_row(worker, profile, row);
-    for (u32 path = 0; path < profile->path_count; path++)
-        if (profile->paths[path])
-            pt_output_send(worker, PT_RECORD_PATH_COST, path,
-                           pt_cpu_profile_at(profile, profile->paths[path]),
+        if (profile->rows[row])
+            send_row(worker, profile, row);
+    for (u32 path = 0; path < profile->path_count; path++) {
+        const u64 *figures = pt_cpu_profile_path(profile, path);
+
+        if (figures)
+            pt_output_send(worker, PT_RECORD_PATH_COST, path, figures,
                            (1 + 2 * profile->column_count) * sizeof(u64), NULL, 0);
+    }
     pt_cpu_profile_clear(profile);
     cond_resched();
+}
+
+static void send_shared_counts(struct pt_worker *worker)
+{
+    for (u32 row = 0; row < row_index.row_count; row++) {
+        struct pt_row_report *shared = &shared_counts[row], taken = {};
+
+        if (!has_counts(shared))
+            continue;
+        taken.opened = xchg(&shared->opened, 0);
+        taken.missed = xchg(&shared->missed, 0);
+        taken.unselected = xchg(&shared->unselected, 0);
+        pt_output_send(worker, PT_RECORD_ROW, row, &taken, sizeof(taken), NULL, 0);
+    }
 }
 
 static struct pt_cpu_profile *other_profile(struct pt_cpu *cpu)
@@ -254,6 +360,7 @@ void pt_profile_send(void)
     on_each_cpu(do_nothing, NULL, true);
     /* After the profiles are closed, so that it has every row and path in them. */
     send_row_index(&pt_process_worker);
+    send_shared_counts(&pt_process_worker);
     for_each_possible_cpu(number)
         send_profile(&pt_process_worker, other_profile(per_cpu(pt_cpus, number)));
 }

@@ -9,9 +9,19 @@
 
 /* Context: process. */
 int pt_profile_create(void);
+/* The CPUs take memory for their figures as they need it, and this makes up for what they took. */
+bool pt_profile_wants_memory(void);
+void pt_profile_add_memory(void);
 /* Through the process worker. */
 void pt_profile_send(void);
 
 /* Context: any, with the CPU claimed. A call that cannot be opened, or has a null cost, counts as missed. */
 bool pt_profile_open(struct pt_cpu *cpu, struct pt_call *call, u32 row);
 void pt_profile_close(struct pt_cpu *cpu, const struct pt_call *call, const struct pt_cost *cost);
+
+/* Adds to a row's `opened`, `missed` or `unselected`. */
+#define PT_PROFILE_COUNT(cpu, row, field, change) \
+    pt_profile_add(cpu, row, offsetof(struct pt_row_report, field), change)
+void pt_profile_add(struct pt_cpu *cpu, u32 row, size_t field, s64 change);
+/* A lone call is counted as opened only when it ceases to be lone. */
+void pt_profile_count_lone(struct pt_cpu *cpu);

@@ -120,10 +120,16 @@ bool pt_site_enabled(const struct pt_site *site)
            any_enabled(site->return_steps, site->return_step_count);
 }
 
-bool pt_site_has_conditions(const struct pt_site *site)
+static bool any_has_condition(const struct pt_step *steps, u32 count)
 {
-    for (u32 i = 0; i < site->step_count; i++)
-        if (site->steps[i].condition)
+    for (u32 i = 0; i < count; i++)
+        if (steps[i].condition)
             return true;
     return false;
+}
+
+bool pt_site_has_conditions(const struct pt_site *site)
+{
+    return any_has_condition(site->steps, site->step_count) ||
+           any_has_condition(site->return_steps, site->return_step_count);
 }

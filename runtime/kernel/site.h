@@ -65,5 +65,4 @@ bool pt_conditions_changed(void);
 bool pt_step_enabled(const struct pt_step *step);
 /* False when the conditions of all its probes are, so that it can be disarmed. */
 bool pt_site_enabled(const struct pt_site *site);
-/* At its entry. */
 bool pt_site_has_conditions(const struct pt_site *site);

@@ -66,17 +66,34 @@ static int update_on_module(struct notifier_block *block, unsigned long state, v
 /* Before the notifiers that attach probes to a module. */
 static struct notifier_block address_notifier = {.notifier_call = update_on_module, .priority = 1};
 
-/* find_module is not exported, but /sys/module has them all. */
-static void look_at_loaded(const char *name)
+/* Null, or a module to put. find_module is not exported, but /sys/module has them all. */
+static struct module *get_loaded(const char *name)
 {
     struct kobject *entry = kset_find_obj(THIS_MODULE->mkobj.kobj.kset, name);
     struct module *module = entry ? container_of(entry, struct module_kobject, kobj)->mod : NULL;
 
-    if (module && try_module_get(module)) {
-        update(module, true);
-        module_put(module);
-    }
+    if (module && !try_module_get(module))
+        module = NULL;
     kobject_put(entry);
+    return module;
+}
+
+static void look_at_loaded(const char *name)
+{
+    struct module *module = get_loaded(name);
+
+    if (module)
+        update(module, true);
+    module_put(module);
+}
+
+bool pt_is_init_code(const struct module *coming, const char *name, unsigned long address)
+{
+    struct module *module = coming ? NULL : get_loaded(name);
+    const bool is_init = !(coming ?: module) || within_module_init(address, coming ?: module);
+
+    module_put(module);
+    return is_init;
 }
 
 int pt_symbols_create(void)

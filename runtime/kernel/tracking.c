@@ -60,6 +60,7 @@ static void on_switch(void *data, bool preempt, struct task_struct *prev, struct
     /* Both are asked, so that the way to hit_switch has one length. */
     const bool has_calls = is_watching(), may_have_calls = pt_task_slot_is_possible(&accumulators, next);
 
+    raw_cpu_read(pt_cpus)->frames_start = 0;
     if (has_calls | may_have_calls)
         hit_switch(prev, next, prev_state);
 }

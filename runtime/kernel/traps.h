@@ -28,6 +28,8 @@ struct pt_hard_residues {
 struct pt_traps {
     /* The middle index is 1 where the function's first instruction, a landing pad, comes before the probe. */
     struct pt_trap entries[PT_SYSTEM_CALL][2][PT_IRQ_STATES];
+    /* In place of the two wrappers' entries, once a hit has chosen to call the body; and the way back. */
+    struct pt_trap body_calls[2][2][PT_IRQ_STATES], body_returns[PT_IRQ_STATES];
     struct pt_return_traps returns[PT_IRQ_STATES];
     /* Added for each kprobe that the kernel passes on its way to ours. */
     struct pt_trap lookup_step, shared_list, shared_detector, shared_disabled;

@@ -56,6 +56,8 @@ static void discount_turn(struct pt_cpu *cpu)
         rules->least_for_turn[i] = is_shared ? LEAST_INSTRUCTIONS_FOR_TURN * cpu->traps.instruction[i] : 0;
     }
     cpu->account.end.missing = 0;
+    if (cpu->account.lone)
+        pt_profile_count_lone(cpu);
     pt_account_discount_turn(&cpu->account, values);
 }
 

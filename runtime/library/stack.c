@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The kernel's stack, and the names of its addresses. */
 #include "arch/unwind.h"
+#include "arch/wrapper.h"
 #include "kernel/kallsyms.h"
 #include "kernel/site.h"
 #include "library/sample.h"
@@ -38,6 +39,17 @@ static u32 walk_from_registers(const struct pt_context *c, unsigned long *stack)
            pt_arch_unwind(registers, stack[depth - 1], at_entry, stack + depth, PT_MAX_STACK_DEPTH - depth);
 }
 
+/* A script sees the stack as it would be without probes. */
+static u32 drop_wrapper_frames(unsigned long *stack, u32 depth)
+{
+    u32 kept = 0;
+
+    for (u32 i = 0; i < depth; i++)
+        if (!pt_is_in_wrapper(stack[i]))
+            stack[kept++] = stack[i];
+    return kept;
+}
+
 pt_s64 pt_stack_take(struct pt_context *c)
 {
     struct pt_worker *worker = pt_worker_of(c);
@@ -46,7 +58,7 @@ pt_s64 pt_stack_take(struct pt_context *c)
         worker->stack_depth = walk_from_handler(worker->stack);
     else
         worker->stack_depth = pt_in_user_mode(c) ? 0 : walk_from_registers(c, worker->stack);
-    return worker->stack_depth;
+    return worker->stack_depth = drop_wrapper_frames(worker->stack, worker->stack_depth);
 }
 
 pt_s64 pt_stack_address(struct pt_context *c, pt_s64 level)

@@ -5,6 +5,7 @@
 #include "module/handed_sites.h"
 #include "module/queries.h"
 #include "module/run.h"
+#include "providers/function/wrapper.h"
 
 #include <linux/fs.h>
 #include <linux/miscdevice.h>
@@ -153,6 +154,7 @@ static int __init pmtap_init(void)
 static void __exit pmtap_exit(void)
 {
     misc_deregister(&device);
+    pt_wrapper_exit();
 }
 
 module_init(pmtap_init);

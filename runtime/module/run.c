@@ -136,7 +136,7 @@ static bool has_work(void)
     for (size_t i = 0; i < providers_attached; i++)
         if (providers[i]->is_due && providers[i]->is_due())
             return true;
-    return pt_session_stopped() || pt_conditions_changed();
+    return pt_session_stopped() || pt_conditions_changed() || pt_profile_wants_memory();
 }
 
 int pt_run_serve(void)
@@ -144,6 +144,7 @@ int pt_run_serve(void)
     while (began && !pt_session_stopped()) {
         if (pt_conditions_take_change())
             EACH_PROVIDER(refresh);
+        pt_profile_add_memory();
         EACH_PROVIDER(collect);
         EACH_PROVIDER(serve);
         if (wait_event_interruptible(pt_news, has_work()) || signal_pending(current))

@@ -25,7 +25,7 @@ static pt_u64 elapsed(const struct pt_account *account, struct pt_accumulator *a
 
 static void empty(struct pt_accumulator *accumulator)
 {
-    accumulator->depth = 0;
+    accumulator->depth = accumulator->graph_levels = 0;
     accumulator->path = PT_NO_PATH;
 }
 
@@ -45,12 +45,18 @@ static void update_watching(struct pt_account *account)
     account->watching = account->top != account->levels || account->top->accumulator.depth;
 }
 
-/* An outermost call only marks its accumulator as taken, and leaves the rest for the next hit. */
-static void start_accumulator(const struct pt_account *account, struct pt_accumulator *accumulator)
+static void take_accumulator(struct pt_accumulator *accumulator, const struct pt_call *call, pt_u32 row)
 {
-    accumulator->open_rows[0] = accumulator->path;
-    accumulator->open_row_count = accumulator->path != PT_NO_PATH;
-    accumulator->missing = accumulator->tracer_depth = 0;
+    accumulator->outermost = call;
+    accumulator->path = row;
+    accumulator->depth = 1;
+}
+
+/* An outermost call only marks its accumulator as taken, and leaves the rest for the next hit. */
+static void start_accumulator(struct pt_account *account, struct pt_accumulator *accumulator)
+{
+    accumulator->epoch = account->next_epoch++;
+    accumulator->lost_row_count = accumulator->missing = accumulator->tracer_depth = 0;
     accumulator->interrupts = accumulator->switches = accumulator->turns = accumulator->elapsed = 0;
     accumulator->start_ns = account->end.ns;
     EACH_COUNTER(i, account) {
@@ -65,6 +71,8 @@ static void start_accumulator(const struct pt_account *account, struct pt_accumu
 static void start_call(struct pt_account *account)
 {
     struct pt_accumulator *accumulator = &account->top->accumulator;
+    if (account->lone)
+        take_accumulator(accumulator, account->lone, account->lone_row);
     if (accumulator->depth == 1)
         start_accumulator(account, accumulator);
     EACH_COUNTER(i, account)
@@ -133,60 +141,41 @@ void pt_account_advance(struct pt_account *account, const struct pt_trap *trap)
     account->trap = trap;
 }
 
-static bool row_is_open(const struct pt_accumulator *accumulator, pt_u32 row)
+void pt_call_open_lone(struct pt_account *account, struct pt_call *call, struct pt_call_head head)
 {
-    for (pt_u32 i = 0; i < accumulator->open_row_count; i++)
-        if (accumulator->open_rows[i] == row)
-            return true;
-    return false;
-}
-
-static void open_outermost(struct pt_account *account, struct pt_accumulator *accumulator,
-                           struct pt_call *call, pt_u32 row)
-{
-    call->epoch = accumulator->epoch = account->next_epoch++;
-    call->row = accumulator->path = row;
-    call->depth = 0;
-    accumulator->depth = 1;
-    account->watching = true;
-}
-
-void pt_call_open_lone(struct pt_account *account, struct pt_call *call, pt_u32 row)
-{
-    open_outermost(account, &account->levels[0].accumulator, call, row);
+    call->head = head;
+    account->lone_row = head.row;
     account->lone = call;
+    account->watching = true;
 }
 
 void pt_call_drop_lone(struct pt_account *account)
 {
-    empty(&account->levels[0].accumulator);
     account->lone = NULL;
     account->watching = false;
 }
 
-bool pt_call_open(struct pt_account *account, struct pt_call *call, pt_u32 row, pt_u32 path)
+void pt_call_open(struct pt_account *account, struct pt_call *call, pt_u32 row, pt_u32 path,
+                  bool is_recursive)
 {
     struct pt_accumulator *accumulator = &account->top->accumulator;
+    call->head = (struct pt_call_head){row, accumulator->depth};
+    account->has_new_call = true;
     if (!accumulator->depth) {
-        open_outermost(account, accumulator, call, row);
-        return account->has_new_call = true;
+        take_accumulator(accumulator, call, row);
+        account->watching = true;
+        return;
     }
-    *call = (struct pt_call){.epoch = accumulator->epoch,
-                             .row = row,
-                             .depth = accumulator->depth,
-                             .path = path,
-                             .caller_path = accumulator->path,
-                             .open_rows_before = accumulator->open_row_count,
-                             .caller_missing = accumulator->missing,
-                             .interrupts = accumulator->interrupts,
-                             .switches = accumulator->switches,
-                             .turns = accumulator->turns,
-                             .elapsed = elapsed(account, accumulator)};
-    if (row != PT_NO_ROW && !row_is_open(accumulator, row)) {
-        if (accumulator->open_row_count == PT_MAX_OPEN_ROWS)
-            return false;
-        accumulator->open_rows[accumulator->open_row_count++] = row;
-    }
+    call->epoch = accumulator->epoch;
+    call->path = path;
+    call->caller_path = accumulator->path;
+    call->caller_missing = accumulator->missing;
+    call->lost_rows_before = (pt_u16)accumulator->lost_row_count;
+    call->is_recursive = is_recursive;
+    call->interrupts = accumulator->interrupts;
+    call->switches = accumulator->switches;
+    call->turns = accumulator->turns;
+    call->elapsed = elapsed(account, accumulator);
     EACH_COUNTER(i, account) {
         struct pt_accumulator_column *column = &accumulator->columns[i];
         column->net_at_interrupt = NO_INTERRUPT_YET;
@@ -197,13 +186,27 @@ bool pt_call_open(struct pt_account *account, struct pt_call *call, pt_u32 row, 
         accumulator->path = path;
     accumulator->depth++;
     accumulator->missing = 0;
-    return account->has_new_call = true;
+}
+
+PT_NOINLINE bool pt_call_open_lost(struct pt_account *account, struct pt_call *call, pt_u32 row,
+                                   bool is_on_kept_path)
+{
+    struct pt_accumulator *accumulator = &account->top->accumulator;
+    bool is_recursive = is_on_kept_path;
+    for (pt_u32 i = 0; i < accumulator->lost_row_count; i++)
+        is_recursive |= accumulator->lost_rows[i] == row;
+    if (!is_recursive && accumulator->lost_row_count == PT_MAX_LOST_ROWS)
+        return false;
+    accumulator->kept_path = pt_kept_path(accumulator);
+    pt_call_open(account, call, row, PT_LOST_PATH, is_recursive);
+    if (!is_recursive)
+        accumulator->lost_rows[accumulator->lost_row_count++] = row;
+    return true;
 }
 
 static void complete_outermost(const struct pt_account *account, struct pt_call *call)
 {
-    *call = (struct pt_call){
-        .epoch = call->epoch, .row = call->row, .path = call->row, .caller_path = PT_NO_PATH};
+    *call = (struct pt_call){.head = call->head, .path = call->head.row, .caller_path = PT_NO_PATH};
     EACH_COUNTER(i, account)
         call->columns[i] = (struct pt_call_column){0};
 }
@@ -220,13 +223,15 @@ static PT_NOINLINE pt_u32 too_short_for_turns(const struct pt_account *account, 
 bool pt_call_close(struct pt_account *account, struct pt_call *call, struct pt_cost *cost)
 {
     struct pt_accumulator *accumulator = &account->top->accumulator;
-    if (accumulator->epoch != call->epoch || accumulator->depth <= call->depth)
+    const pt_u32 depth = call->head.depth;
+    if (accumulator->depth <= depth ||
+        (depth ? accumulator->epoch != call->epoch : accumulator->outermost != call))
         return false;
-    if (!call->depth)
+    if (!depth)
         complete_outermost(account, call);
 
     /* A call inside this one has returned unseen, by a way that nothing has calibrated. */
-    if (pt_unlikely(accumulator->depth != call->depth + 1))
+    if (pt_unlikely(accumulator->depth != depth + 1))
         accumulator->missing = PT_ALL_COUNTERS;
     cost->missing = accumulator->missing;
     cost->interrupts = accumulator->interrupts - call->interrupts;
@@ -253,11 +258,11 @@ bool pt_call_close(struct pt_account *account, struct pt_call *call, struct pt_c
     if (pt_unlikely(accumulator->turns != call->turns))
         cost->missing |= too_short_for_turns(account, cost, accumulator->turns - call->turns);
 
-    accumulator->depth = call->depth;
-    accumulator->open_row_count = call->open_rows_before;
+    accumulator->depth = depth;
+    accumulator->lost_row_count = call->lost_rows_before;
     accumulator->path = call->caller_path;
     accumulator->missing |= call->caller_missing;
-    cost->outermost = !row_is_open(accumulator, call->row);
+    cost->outermost = !call->is_recursive;
     update_watching(account);
     return true;
 }
@@ -399,7 +404,7 @@ static void copy_accumulator(const struct pt_account *account, struct pt_accumul
                              const struct pt_accumulator *from)
 {
     memcpy(to, from,
-           __builtin_offsetof(struct pt_accumulator, open_rows) + from->open_row_count * sizeof(pt_u32));
+           __builtin_offsetof(struct pt_accumulator, lost_rows) + from->lost_row_count * sizeof(pt_u32));
     memcpy((char *)to + pt_accumulator_size(0), (const char *)from + pt_accumulator_size(0),
            account->rules.counters * sizeof(struct pt_accumulator_column));
 }

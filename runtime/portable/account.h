@@ -24,7 +24,7 @@
 
 /* Task, softirq, interrupt and NMI, and room for probed functions on the way to them. */
 #define PT_MAX_LEVELS 6
-#define PT_MAX_OPEN_ROWS 128
+#define PT_MAX_LOST_ROWS 128
 #define PT_NO_ROW 0xffffffffU
 #define PT_ALL_COUNTERS 0xffffffffU
 
@@ -68,17 +68,20 @@ struct pt_rules {
 };
 
 struct pt_accumulator {
-    pt_u32 depth; /* open calls */
-    pt_u32 path;  /* of the innermost call that is in the profile */
-    pt_u32 open_row_count;
-    pt_u32 missing;      /* counters that have failed since the innermost call began */
-    pt_u32 tracer_depth; /* see pt_tracer_enter */
-    pt_u64 epoch;        /* names the outermost open call */
-    pt_u64 start_ns;     /* of that call */
-    pt_u64 elapsed;      /* since then, by the rules' clock; but noise never turns this back */
+    pt_u32 depth;     /* open calls */
+    pt_u32 path;      /* of the innermost call that is in the profile */
+    pt_u32 kept_path; /* see pt_kept_path */
+    pt_u32 lost_row_count;
+    pt_u32 missing;                  /* counters that have failed since the innermost call began */
+    pt_u32 tracer_depth;             /* see pt_tracer_enter */
+    pt_u32 graph_levels;             /* see kernel/graph.h */
+    const struct pt_call *outermost; /* only ever compared, since its memory may be gone */
+    pt_u64 epoch;                    /* names that call for good */
+    pt_u64 start_ns;                 /* of that call */
+    pt_u64 elapsed;                  /* since then, by the rules' clock; but noise never turns this back */
     pt_u64 interrupts, switches, turns;
     pt_u64 suspended_ns;
-    pt_u32 open_rows[PT_MAX_OPEN_ROWS]; /* each once, to tell recursion */
+    pt_u32 lost_rows[PT_MAX_LOST_ROWS]; /* those of open calls without a path, to tell recursion */
     struct pt_accumulator_column {
         pt_u64 net, attributed, in_interrupts;
         pt_u64 raw, raw_start; /* with the probes; and where the innermost call began */
@@ -101,6 +104,7 @@ struct pt_level {
 struct pt_account {
     bool watching; /* a call is open, so a hit must take readings */
     bool has_new_call;
+    pt_u32 lone_row;
     const struct pt_call *lone; /* only ever compared, since its memory may be gone */
     struct pt_level *top;
     const struct pt_trap *trap; /* of the latest hit */
@@ -117,9 +121,13 @@ struct pt_account {
 
 /* Its accumulator as the call found it. That of an outermost call starts from 0, and is not written here. */
 struct pt_call {
+    struct pt_call_head {
+        pt_u32 row, depth;
+    } head;
     pt_u64 epoch;
-    pt_u32 row, depth;
-    pt_u32 path, caller_path, open_rows_before, caller_missing;
+    pt_u32 path, caller_path, caller_missing;
+    pt_u16 lost_rows_before;
+    bool is_recursive;
     pt_u64 interrupts, switches, turns, elapsed;
     struct pt_call_column {
         pt_u64 net, attributed, in_interrupts, caller_raw_start;
@@ -154,16 +162,30 @@ static inline pt_u32 pt_call_size(pt_u32 counters)
  */
 void pt_account_advance(struct pt_account *account, const struct pt_trap *trap);
 
-/* `row` may be PT_NO_ROW. False, and nothing is opened, when too many rows are open. */
-bool pt_call_open(struct pt_account *account, struct pt_call *call, pt_u32 row, pt_u32 path);
+/* `row` may be PT_NO_ROW. A call is recursive if another of its row is open around it. */
+void pt_call_open(struct pt_account *account, struct pt_call *call, pt_u32 row, pt_u32 path,
+                  bool is_recursive);
+/*
+ * For a call whose path is PT_LOST_PATH. `is_on_kept_path` says whether pt_kept_path has its row. False, and
+ * nothing is opened, when too many such rows are open.
+ */
+bool pt_call_open_lost(struct pt_account *account, struct pt_call *call, pt_u32 row, bool is_on_kept_path);
+
+/* The innermost path that was not lost. */
+static inline pt_u32 pt_kept_path(const struct pt_accumulator *accumulator)
+{
+    return accumulator->path == PT_LOST_PATH ? accumulator->kept_path : accumulator->path;
+}
+
 /* False when the call's accumulator was lost. */
 bool pt_call_close(struct pt_account *account, struct pt_call *call, struct pt_cost *cost);
 
 /*
  * Most calls are lone: no other is open, and no hit comes before their return. The cost is then one step, so
- * the return may drop the call in place of pt_account_advance and pt_call_close.
+ * the return may drop the call in place of pt_account_advance and pt_call_close. A lone call gets its
+ * accumulator only at the next hit.
  */
-void pt_call_open_lone(struct pt_account *account, struct pt_call *call, pt_u32 row);
+void pt_call_open_lone(struct pt_account *account, struct pt_call *call, struct pt_call_head head);
 void pt_call_drop_lone(struct pt_account *account);
 
 /* Before opening a call in an interrupt that no hook has announced. */

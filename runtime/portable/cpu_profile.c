@@ -4,40 +4,115 @@
 #include "portable/freestanding.h"
 #include "portable/wide.h"
 
-static void set_used(struct pt_cpu_profile *profile, pt_u32 used)
+#define OCTAVE_SIZE (PT_OCTAVE_BUCKETS * sizeof(pt_u64))
+#define NO_VALUE_YET (~0ULL)
+
+/* What is kept ready: every row with so many octaves on so many CPUs, and some blocks more for each CPU. */
+enum {
+    SPARE_OCTAVES = 6,
+    SPARE_PROFILES = 4,
+    MOST_SPARE_ROWS = 8192,
+    SPARE_BLOCKS_FOR_EACH = 16,
+};
+
+#define EACH_COLUMN(column, row, profile)                       \
+    for (struct pt_cpu_profile_column *column = (row)->columns; \
+         column < (row)->columns + (profile)->column_count; column++)
+
+_Static_assert(sizeof(struct pt_cpu_profile_row) + PT_MAX_EVENTS * sizeof(struct pt_cpu_profile_column) <=
+                       PT_BLOCK_SIZE &&
+                   PT_PATHS_IN_PAGE * (1 + 2 * PT_MAX_EVENTS) * sizeof(pt_u64) <= PT_BLOCK_SIZE,
+               "whatever is cut fits one block");
+
+static pt_u64 row_size(const struct pt_cpu_profile *profile)
 {
-    profile->used = used;
-    profile->has_ample_room = profile->size - used >= PT_MAX_EVENTS * PT_OCTAVE_BUCKETS;
+    return sizeof(struct pt_cpu_profile_row) + profile->column_count * sizeof(struct pt_cpu_profile_column);
 }
 
-static pt_u64 index_size(const struct pt_cpu_profile *profile)
+static pt_u64 path_words(const struct pt_cpu_profile *profile)
 {
-    return profile->row_count * sizeof(*profile->rows) + profile->path_count * sizeof(*profile->paths);
+    return 1 + 2 * (pt_u64)profile->column_count;
+}
+
+static pt_u64 path_page_size(const struct pt_cpu_profile *profile)
+{
+    return PT_PATHS_IN_PAGE * path_words(profile) * sizeof(pt_u64);
+}
+
+static pt_u64 path_page_count(const struct pt_cpu_profile *profile)
+{
+    return profile->path_count / PT_PATHS_IN_PAGE + 1;
 }
 
 pt_u64 pt_cpu_profile_plan(struct pt_cpu_profile *profile, const struct pt_row_index *row_index,
-                           pt_u32 columns, pt_u64 arena_bytes)
+                           pt_u32 columns, void *(*take_block)(void))
 {
     *profile = (struct pt_cpu_profile){.column_count = columns,
                                        .row_count = row_index->row_count,
                                        .path_count = row_index->path_count,
-                                       .size = (pt_u32)(arena_bytes / sizeof(pt_u64))};
-    set_used(profile, 1);
-    return profile->size * sizeof(pt_u64) + index_size(profile);
+                                       .take_block = take_block};
+    return (profile->row_count + path_page_count(profile)) * sizeof(void *);
 }
 
 void pt_cpu_profile_place(struct pt_cpu_profile *profile, void *memory)
 {
-    profile->arena = memory;
-    profile->rows = pt_cpu_profile_at(profile, profile->size);
-    profile->paths = (pt_u32 *)(profile->rows + profile->row_count);
+    profile->rows = memory;
+    profile->path_pages = (pt_u64 **)(profile->rows + profile->row_count);
+}
+
+pt_u64 pt_cpu_profile_spare_blocks(const struct pt_cpu_profile *profile, pt_u32 profiles)
+{
+    const pt_u64 rows = profile->row_count < MOST_SPARE_ROWS ? profile->row_count : MOST_SPARE_ROWS;
+    const pt_u64 bytes = rows * (row_size(profile) + profile->column_count * SPARE_OCTAVES * OCTAVE_SIZE) +
+                         path_page_count(profile) * path_page_size(profile) / SPARE_PROFILES;
+    return (profiles < SPARE_PROFILES ? profiles : SPARE_PROFILES) * bytes / PT_BLOCK_SIZE +
+           (pt_u64)profiles * SPARE_BLOCKS_FOR_EACH;
+}
+
+static PT_NOINLINE void *cut(struct pt_cpu_profile *profile, pt_u64 size)
+{
+    if (profile->room < size) {
+        char *block = profile->take_block();
+        if (!block)
+            return NULL;
+        profile->unused = block;
+        profile->room = PT_BLOCK_SIZE;
+    }
+    profile->room -= (pt_u32)size;
+    profile->unused += size;
+    return profile->unused - size;
+}
+
+PT_NOINLINE struct pt_cpu_profile_row *pt_cpu_profile_add_row(struct pt_cpu_profile *profile, pt_u32 id)
+{
+    struct pt_cpu_profile_row *row = cut(profile, row_size(profile));
+    if (row)
+        EACH_COLUMN(column, row, profile)
+    column->tally.min = NO_VALUE_YET;
+    return profile->rows[id] = row;
+}
+
+static void clear_row(const struct pt_cpu_profile *profile, struct pt_cpu_profile_row *row)
+{
+    row->counts = (struct pt_row_report){0};
+    EACH_COLUMN(column, row, profile)
+    {
+        memset(column, 0, __builtin_offsetof(struct pt_cpu_profile_column, octaves));
+        column->tally.min = NO_VALUE_YET;
+        for (pt_u32 octave = 0; octave < PT_OCTAVES; octave++)
+            if (column->octaves[octave])
+                memset(column->octaves[octave], 0, OCTAVE_SIZE);
+    }
 }
 
 void pt_cpu_profile_clear(struct pt_cpu_profile *profile)
 {
-    memset(profile->arena, 0, profile->used * sizeof(pt_u64));
-    memset(profile->rows, 0, index_size(profile));
-    set_used(profile, 1);
+    for (pt_u32 id = 0; id < profile->row_count; id++)
+        if (profile->rows[id])
+            clear_row(profile, profile->rows[id]);
+    for (pt_u64 page = 0; page < path_page_count(profile); page++)
+        if (profile->path_pages[page])
+            memset(profile->path_pages[page], 0, path_page_size(profile));
 }
 
 pt_u32 pt_bucket_of(pt_u64 value)
@@ -53,40 +128,27 @@ pt_u64 pt_bucket_start(pt_u32 bucket)
     return (pt_u64)(PT_OCTAVE_BUCKETS + bucket % PT_OCTAVE_BUCKETS) << (bucket / PT_OCTAVE_BUCKETS - 1);
 }
 
-/* What is at `*place`, which is given `words` first if it has none. Null when they are not to be had. */
-static void *provide(struct pt_cpu_profile *profile, pt_u32 *place, pt_u64 words)
-{
-    if (pt_unlikely(!*place)) {
-        if (profile->size - profile->used < words)
-            return NULL;
-        *place = profile->used;
-        set_used(profile, profile->used + (pt_u32)words);
-    }
-    return pt_cpu_profile_at(profile, *place);
-}
-
 static pt_u64 *bucket_for(struct pt_cpu_profile *profile, struct pt_cpu_profile_column *column, pt_u64 value)
 {
-    pt_u32 bucket = pt_bucket_of(value), *octave = &column->octaves[bucket / PT_OCTAVE_BUCKETS];
-    if (pt_unlikely(!*octave) && !provide(profile, octave, PT_OCTAVE_BUCKETS))
+    const pt_u32 bucket = pt_bucket_of(value);
+    pt_u64 **octave = &column->octaves[bucket / PT_OCTAVE_BUCKETS];
+    if (pt_unlikely(!*octave) && !(*octave = cut(profile, OCTAVE_SIZE)))
         return NULL;
-    return pt_cpu_profile_at(profile, *octave + bucket % PT_OCTAVE_BUCKETS);
+    return *octave + bucket % PT_OCTAVE_BUCKETS;
 }
 
-static void add_to_spread(struct pt_tally *tally, pt_u64 cost)
+static void add_to_column(struct pt_cpu_profile_column *column, const struct pt_cost_column *cost,
+                          bool outermost)
 {
-    if (pt_unlikely(cost < tally->min))
-        tally->min = cost;
-    if (pt_unlikely(cost > tally->max))
-        tally->max = cost;
-    pt_add_square(tally->squares, cost);
-}
-
-static void add_to_tally(struct pt_tally *tally, const struct pt_cost_column *cost, bool outermost)
-{
-    if (tally->measured++ == 0)
+    struct pt_tally *tally = &column->tally;
+    tally->measured++;
+    if (pt_unlikely(cost->all < tally->min))
         tally->min = cost->all;
-    add_to_spread(tally, cost->all);
+    if (pt_unlikely(cost->all > tally->max)) {
+        tally->max = cost->all;
+        column->lone_max = cost->all >> 32 ? 0xffffffffU : cost->all;
+    }
+    pt_add_square(tally->squares, cost->all);
     tally->sum += cost->all;
     tally->self += cost->self;
     if (outermost) {
@@ -99,101 +161,164 @@ static void add_to_tally(struct pt_tally *tally, const struct pt_cost_column *co
 /* A path that finds no room is only missing from the call tree, which pmtap-run notices. */
 static pt_u64 *figures_of_path(struct pt_cpu_profile *profile, pt_u32 path)
 {
-    return path == PT_LOST_PATH
-               ? NULL
-               : provide(profile, &profile->paths[path], 1 + 2 * (pt_u64)profile->column_count);
-}
-
-static void add_to_path(struct pt_cpu_profile *profile, pt_u32 path, const struct pt_cost *cost)
-{
-    pt_u64 *figures = figures_of_path(profile, path);
-    if (!figures)
-        return;
-    figures[0]++;
-    for (pt_u32 i = 0; i < profile->column_count; i++) {
-        if (!(cost->missing >> i & 1)) {
-            figures[1 + 2 * i] += cost->columns[i].all;
-            figures[2 + 2 * i] += cost->columns[i].self;
-        }
-    }
+    if (pt_unlikely(path == PT_LOST_PATH))
+        return NULL;
+    pt_u64 **page = &profile->path_pages[path / PT_PATHS_IN_PAGE];
+    if (pt_unlikely(!*page) && !(*page = cut(profile, path_page_size(profile))))
+        return NULL;
+    return *page + path % PT_PATHS_IN_PAGE * path_words(profile);
 }
 
 bool pt_cpu_profile_record(struct pt_cpu_profile *profile, const struct pt_call *call,
                            const struct pt_cost *cost)
 {
-    const pt_u32 count = profile->column_count;
-    struct pt_cpu_profile_row *row = &profile->rows[call->row];
-    struct pt_cpu_profile_column *columns =
-        provide(profile, &row->columns, count * sizeof(*columns) / sizeof(pt_u64));
-    if (!columns)
+    const pt_u32 count = profile->column_count, missing = cost->missing & ((1U << count) - 1);
+    struct pt_cpu_profile_row *row = pt_cpu_profile_row(profile, call->head.row);
+    pt_u64 *buckets[PT_MAX_EVENTS];
+    if (!row)
         return false;
-
-    for (pt_u32 i = 0; !profile->has_ample_room && i < count; i++)
-        if (!(cost->missing >> i & 1) && !bucket_for(profile, &columns[i], cost->columns[i].all))
-            return false;
     for (pt_u32 i = 0; i < count; i++) {
-        if (!(cost->missing >> i & 1)) {
-            ++*bucket_for(profile, &columns[i], cost->columns[i].all);
-            add_to_tally(&columns[i].tally, &cost->columns[i], cost->outermost);
+        buckets[i] = missing >> i & 1 ? NULL : bucket_for(profile, &row->columns[i], cost->columns[i].all);
+        if (pt_unlikely(!buckets[i]) && !(missing >> i & 1))
+            return false;
+    }
+
+    pt_u64 *figures = figures_of_path(profile, call->path);
+    for (pt_u32 i = 0; i < count; i++) {
+        if (pt_unlikely(!buckets[i]))
+            continue;
+        ++*buckets[i];
+        add_to_column(&row->columns[i], &cost->columns[i], cost->outermost);
+        if (pt_likely(figures)) {
+            figures[1 + 2 * i] += cost->columns[i].all;
+            figures[2 + 2 * i] += cost->columns[i].self;
         }
     }
+    if (pt_likely(figures))
+        figures[0]++;
     row->counts.calls++;
-    row->counts.unmeasured += (cost->missing & ((1U << count) - 1)) != 0;
+    row->counts.unmeasured += missing != 0;
     if (cost->outermost) {
         row->counts.interrupts += cost->interrupts;
         row->counts.switches += cost->switches;
     }
-    add_to_path(profile, call->path, cost);
     return true;
 }
 
-bool pt_cpu_profile_record_lone(struct pt_cpu_profile *profile, pt_u32 id, const struct pt_account *account,
-                                const struct pt_trap *trap)
-{
-    struct pt_cpu_profile_row *row = &profile->rows[id];
-    /* Then each column has had a value, so its `min` is one. */
-    if (pt_unlikely(row->counts.calls == row->counts.unmeasured || !profile->has_ample_room))
-        return false;
+struct lone_value {
+    pt_u64 raw, cost, *bucket;
+};
 
-    struct pt_cpu_profile_column *column = pt_cpu_profile_at(profile, row->columns);
-    const pt_u64 count = profile->column_count;
-    pt_u64 i = 0;
-    row->lone_calls++;
-    do {
-        const pt_s64 raw = (pt_s64)(account->begin.values[i] - account->end.values[i]);
-        pt_s64 cost = raw - account->trap->columns[i].after - trap->columns[i].before;
-        if (cost < 0)
-            cost = 0;
-        column->lone_sum += (pt_u64)cost;
-        column->tally.raw_total += (pt_u64)raw;
-        add_to_spread(&column->tally, (pt_u64)cost);
-        ++*bucket_for(profile, column++, (pt_u64)cost);
-    } while (++i < count);
+/* A value within the range that the column has seen needs nothing new but, rarely, its octave. */
+static bool find_lone_value(const struct pt_cpu_profile_column *column, const struct pt_account *account,
+                            const struct pt_trap *trap, pt_u32 i, struct lone_value *value)
+{
+    value->raw = account->begin.values[i] - account->end.values[i];
+    value->cost = value->raw - (pt_u64)account->trap->columns[i].after - (pt_u64)trap->columns[i].before;
+    if (pt_unlikely(value->cost < column->tally.min || value->cost > column->lone_max))
+        return false;
+    const pt_u64 bucket = pt_bucket_of(value->cost);
+    pt_u64 *octave = column->octaves[bucket / PT_OCTAVE_BUCKETS];
+    if (pt_unlikely(!octave))
+        return false;
+    value->bucket = octave + bucket % PT_OCTAVE_BUCKETS;
     return true;
+}
+
+static void add_lone_value(struct pt_cpu_profile_column *column, const struct lone_value *value)
+{
+    column->lone_sum += value->cost;
+    column->lone_raw += value->raw;
+    if (pt_unlikely(__builtin_add_overflow(column->lone_squares[0], value->cost * value->cost,
+                                           &column->lone_squares[0])))
+        column->lone_squares[1]++;
+    ++*value->bucket;
+}
+
+bool pt_cpu_profile_record_lone(struct pt_cpu_profile *profile, pt_u32 id, const struct pt_account *account,
+                                const struct pt_trap *trap, pt_u32 columns)
+{
+    struct pt_cpu_profile_row *row = profile->rows[id];
+    struct lone_value values[PT_MOST_LONE_COLUMNS];
+    if (pt_unlikely(!row || columns > PT_MOST_LONE_COLUMNS))
+        return false;
+#pragma GCC unroll 2
+    for (pt_u32 i = 0; i < columns; i++)
+        if (!find_lone_value(&row->columns[i], account, trap, i, &values[i]))
+            return false;
+#pragma GCC unroll 2
+    for (pt_u32 i = 0; i < columns; i++)
+        add_lone_value(&row->columns[i], &values[i]);
+    return true;
+}
+
+static pt_u64 sum_of_octave(const pt_u64 *counts)
+{
+    pt_u64 sum = 0;
+    for (pt_u32 i = 0; counts && i < PT_OCTAVE_BUCKETS; i++)
+        sum += counts[i];
+    return sum;
+}
+
+/* They are in the buckets, but in no other count. */
+static pt_u64 count_lone_calls(const struct pt_cpu_profile_column *column)
+{
+    pt_u64 sum = 0;
+    for (pt_u32 octave = 0; octave < PT_OCTAVES; octave++)
+        sum += sum_of_octave(column->octaves[octave]);
+    return sum - column->tally.measured;
+}
+
+static void close_column(struct pt_cpu_profile_column *column, pt_u64 lone_calls)
+{
+    struct pt_tally *tally = &column->tally;
+    const unsigned __int128 lone = (unsigned __int128)column->lone_squares[1] << 64 | column->lone_squares[0],
+                            low = ((unsigned __int128)tally->squares[1] << 64 | tally->squares[0]) + lone;
+    tally->squares[0] = (pt_u64)low;
+    tally->squares[1] = (pt_u64)(low >> 64);
+    tally->squares[2] += low < lone;
+    tally->measured += lone_calls;
+    tally->sum += column->lone_sum;
+    tally->self += column->lone_sum;
+    tally->total += column->lone_sum;
+    tally->raw_total += column->lone_raw;
+    if (!tally->measured)
+        tally->min = 0;
+}
+
+static void close_row(struct pt_cpu_profile *profile, pt_u32 id)
+{
+    struct pt_cpu_profile_row *row = profile->rows[id];
+    const pt_u64 lone_calls = count_lone_calls(&row->columns[0]);
+    pt_u64 *figures = lone_calls ? figures_of_path(profile, id) : NULL;
+    row->counts.opened += lone_calls;
+    row->counts.calls += lone_calls;
+    if (figures)
+        figures[0] += lone_calls;
+    for (pt_u32 i = 0; i < profile->column_count; i++) {
+        close_column(&row->columns[i], lone_calls);
+        if (figures) {
+            figures[1 + 2 * i] += row->columns[i].lone_sum;
+            figures[2 + 2 * i] += row->columns[i].lone_sum;
+        }
+    }
 }
 
 void pt_cpu_profile_close(struct pt_cpu_profile *profile)
 {
-    for (pt_u32 id = 0; id < profile->row_count; id++) {
-        struct pt_cpu_profile_row *row = &profile->rows[id];
-        if (!row->lone_calls)
-            continue;
-        struct pt_cpu_profile_column *columns = pt_cpu_profile_at(profile, row->columns);
-        pt_u64 *figures = figures_of_path(profile, id);
-        row->counts.calls += row->lone_calls;
-        if (figures)
-            figures[0] += row->lone_calls;
-        for (pt_u32 i = 0; i < profile->column_count; i++) {
-            struct pt_tally *tally = &columns[i].tally;
-            const pt_u64 sum = columns[i].lone_sum;
-            tally->measured += row->lone_calls;
-            tally->sum += sum;
-            tally->self += sum;
-            tally->total += sum;
-            if (figures) {
-                figures[1 + 2 * i] += sum;
-                figures[2 + 2 * i] += sum;
-            }
-        }
-    }
+    for (pt_u32 id = 0; id < profile->row_count; id++)
+        if (profile->rows[id])
+            close_row(profile, id);
+}
+
+const pt_u64 *pt_cpu_profile_path(const struct pt_cpu_profile *profile, pt_u32 path)
+{
+    const pt_u64 *page = profile->path_pages[path / PT_PATHS_IN_PAGE];
+    const pt_u64 *figures = page ? page + path % PT_PATHS_IN_PAGE * path_words(profile) : NULL;
+    return figures && figures[0] ? figures : NULL;
+}
+
+const pt_u64 *pt_cpu_profile_octave(const struct pt_cpu_profile_column *column, pt_u32 octave)
+{
+    return sum_of_octave(column->octaves[octave]) ? column->octaves[octave] : NULL;
 }

@@ -28,7 +28,7 @@ pt_u64 pt_row_index_plan(struct pt_row_index *row_index, pt_u32 sites, pt_u32 ke
     *row_index = (struct pt_row_index){
         .site_count = sites, .row_count = sites + keys, .path_count = sites + keys + paths};
     return plan_table(&row_index->keys, keys, sizeof(struct pt_row_index_key) + string_size) +
-           plan_table(&row_index->paths, paths, sizeof(struct pt_path_report));
+           plan_table(&row_index->paths, paths, sizeof(struct pt_row_index_path));
 }
 
 void pt_row_index_place(struct pt_row_index *row_index, void *memory)
@@ -82,11 +82,15 @@ static pt_u32 make_entry(struct pt_row_index_table *table, const struct wanted *
     return index;
 }
 
+static pt_u32 home_of(const struct pt_row_index_table *table, pt_u64 hash)
+{
+    return (pt_u32)((hash >> 32) * table->slot_count >> 32);
+}
+
 static PT_NOINLINE pt_u32 intern(struct pt_row_index_table *table, pt_u64 hash, const struct wanted *wanted)
 {
     pt_u32 made = NO_ENTRY;
-    for (pt_u32 slot = (pt_u32)((hash >> 32) * table->slot_count >> 32);;
-         slot = (slot + 1) & (table->slot_count - 1)) {
+    for (pt_u32 slot = home_of(table, hash);; slot = (slot + 1) & (table->slot_count - 1)) {
         pt_u32 stored = __atomic_load_n(&table->slots[slot], __ATOMIC_ACQUIRE);
         if (!stored) {
             if (made == NO_ENTRY)
@@ -108,16 +112,50 @@ pt_u32 pt_row_index_row(struct pt_row_index *row_index, pt_u32 site, pt_s64 numb
     return index == NO_ENTRY ? PT_NO_ROW : row_index->site_count + index;
 }
 
-pt_u32 pt_row_index_path(struct pt_row_index *row_index, pt_u32 caller, pt_u32 row)
+PT_NOINLINE bool pt_row_index_path_has(const struct pt_row_index *row_index, pt_u32 path, pt_u32 row)
 {
-    if (caller == PT_NO_PATH)
-        return row;
-    if (caller == PT_LOST_PATH)
+    while (path != PT_NO_PATH && path >= row_index->row_count) {
+        const struct pt_path_report *step = entry_at(&row_index->paths, path - row_index->row_count);
+        if (step->row == row)
+            return true;
+        path = step->caller;
+    }
+    return path == row;
+}
+
+static PT_NOINLINE pt_u32 add_path(struct pt_row_index *row_index, pt_u32 caller, pt_u32 row,
+                                   bool *is_recursive)
+{
+    const struct pt_row_index_path entry = {{caller, row}, pt_row_index_path_has(row_index, caller, row)};
+    const pt_u32 index =
+        intern(&row_index->paths, pt_hash_number(caller, row), &(struct wanted){&entry, sizeof(entry), NULL});
+    if (index == NO_ENTRY)
         return PT_LOST_PATH;
-    const struct pt_path_report path = {caller, row};
-    pt_u32 index =
-        intern(&row_index->paths, pt_hash_number(caller, row), &(struct wanted){&path, sizeof(path), NULL});
-    return index == NO_ENTRY ? PT_LOST_PATH : row_index->row_count + index;
+    *is_recursive = entry.is_recursive;
+    return row_index->row_count + index;
+}
+
+pt_u32 pt_row_index_path(struct pt_row_index *row_index, pt_u32 caller, pt_u32 row, bool *is_recursive)
+{
+    const struct pt_row_index_table *table = &row_index->paths;
+    if (pt_unlikely(caller >= PT_LOST_PATH)) {
+        if (caller == PT_LOST_PATH)
+            return PT_LOST_PATH;
+        *is_recursive = false;
+        return row;
+    }
+    for (pt_u32 slot = home_of(table, pt_hash_number(caller, row));;
+         slot = (slot + 1) & (table->slot_count - 1)) {
+        const pt_u32 stored = __atomic_load_n(&table->slots[slot], __ATOMIC_ACQUIRE);
+        if (pt_unlikely(!stored))
+            return add_path(row_index, caller, row, is_recursive);
+        const struct pt_row_index_path *entry =
+            (const struct pt_row_index_path *)table->entries + (stored - 1);
+        if (pt_likely(entry->path.caller == caller && entry->path.row == row)) {
+            *is_recursive = entry->is_recursive;
+            return row_index->row_count + (stored - 1);
+        }
+    }
 }
 
 pt_u32 pt_row_index_site_of(const struct pt_row_index *row_index, pt_u32 row)

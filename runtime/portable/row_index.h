@@ -12,6 +12,11 @@ struct pt_row_index_key {
     char string[];
 };
 
+struct pt_row_index_path {
+    struct pt_path_report path;
+    pt_u32 is_recursive; /* its row is among its callers' */
+};
+
 struct pt_row_index_table {
     pt_u32 *slots; /* 0, or an entry's index plus 1 */
     char *entries;
@@ -32,8 +37,10 @@ void pt_row_index_place(struct pt_row_index *row_index, void *memory);
 
 /* `string` is null for a number. PT_NO_ROW when the table is full. */
 pt_u32 pt_row_index_row(struct pt_row_index *row_index, pt_u32 site, pt_s64 number, const char *string);
-/* PT_LOST_PATH when the table is full. */
-pt_u32 pt_row_index_path(struct pt_row_index *row_index, pt_u32 caller, pt_u32 row);
+/* PT_LOST_PATH, with `is_recursive` left alone, when the table is full. */
+pt_u32 pt_row_index_path(struct pt_row_index *row_index, pt_u32 caller, pt_u32 row, bool *is_recursive);
+/* Whether the row is that of the path or of one of its callers. The path is not PT_LOST_PATH. */
+bool pt_row_index_path_has(const struct pt_row_index *row_index, pt_u32 path, pt_u32 row);
 pt_u32 pt_row_index_site_of(const struct pt_row_index *row_index, pt_u32 row);
 
 /* The entry that a slot points at, and its index; null for an empty slot. */

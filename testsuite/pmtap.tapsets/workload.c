@@ -287,8 +287,10 @@ static void loopback(void)
         connect(client, (struct sockaddr *)&address, sizeof(address)))
         exit(1);
     const int peer = accept(server, NULL, NULL);
+    /* Left to itself, TCP acknowledges more segments in one run than in another. */
     for (int i = 0; i < 200; i++)
-        if (send(client, bytes, sizeof(bytes), 0) < 0 || recv(peer, bytes, sizeof(bytes), MSG_WAITALL) < 0)
+        if (setsockopt(peer, IPPROTO_TCP, TCP_QUICKACK, &(int){1}, sizeof(int)) ||
+            send(client, bytes, sizeof(bytes), 0) < 0 || recv(peer, bytes, sizeof(bytes), MSG_WAITALL) < 0)
             exit(1);
 }
 

@@ -145,11 +145,15 @@ static void enter_function(struct machine *machine, struct cpu *cpu)
     const pt_u32 row = (pt_u32)pick(machine, ROWS);
     begin_hit(machine, cpu, &machine->entry);
     if (!cpu->account.watching && !cpu->level) {
-        pt_call_open_lone(&cpu->account, call, row);
+        pt_call_open_lone(&cpu->account, call, (struct pt_call_head){.row = row});
     } else {
         if (thread->kind > cpu->account.top->kind)
             pt_account_raise(&cpu->account, thread->kind, false);
-        assert_true(pt_call_open(&cpu->account, call, row, row));
+        if (cpu->account.top->accumulator.depth)
+            assert_true(pt_call_open_lost(&cpu->account, call, row,
+                                          pt_kept_path(&cpu->account.top->accumulator) == row));
+        else
+            pt_call_open(&cpu->account, call, row, row, false);
     }
     run_handlers(machine, cpu);
     thread->calls[thread->depth++] =
@@ -162,7 +166,8 @@ static void check_cost(struct machine *machine, const struct thread *thread, con
 {
     bool outermost = true;
     for (unsigned i = 0; i < thread->depth; i++)
-        outermost &= thread->calls[i].accumulator_lost || thread->calls[i].call->row != truth->call->row;
+        outermost &=
+            thread->calls[i].accumulator_lost || thread->calls[i].call->head.row != truth->call->head.row;
     assert_int_equal(cost->outermost, outermost);
     assert_int_equal(cost->switches, truth->switches);
     assert_int_equal(cost->interrupts, truth->interrupts);

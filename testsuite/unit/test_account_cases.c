@@ -42,7 +42,7 @@ static void open_at(struct bench *bench, pt_u32 call, pt_u64 count, enum pt_leve
     hit_at(bench, count, &pt_no_trap);
     if (level != PT_TASK)
         pt_account_raise(&bench->account, level, false);
-    assert_true(pt_call_open(&bench->account, bench->calls[call], call, PT_NO_PATH));
+    pt_call_open(&bench->account, bench->calls[call], call, call, false);
 }
 
 static pt_u64 close_at(struct bench *bench, pt_u32 call, pt_u64 count, const struct pt_trap *trap)
@@ -170,15 +170,19 @@ static void another_cpus_turn_is_taken_out_of_a_long_call_only(void **state)
     assert_int_equal(bench->cost.missing, 0);
 }
 
-static void too_many_open_rows_are_refused(void **state)
+static void only_rows_without_a_path_have_a_limit(void **state)
 {
     struct bench *bench = *state;
-    for (pt_u32 row = 0; row < PT_MAX_OPEN_ROWS; row++) {
-        assert_true(pt_call_open(&bench->account, bench->calls[0], row, PT_NO_PATH));
+    for (pt_u32 row = 0; row < 10 * PT_MAX_LOST_ROWS; row++) {
+        pt_call_open(&bench->account, bench->calls[0], row, row, false);
         hit_at(bench, row, &pt_no_trap);
     }
-    assert_false(pt_call_open(&bench->account, bench->calls[1], PT_MAX_OPEN_ROWS, PT_NO_PATH));
-    assert_true(pt_call_open(&bench->account, bench->calls[1], 0, PT_NO_PATH));
+    for (pt_u32 row = 0; row < PT_MAX_LOST_ROWS; row++)
+        assert_true(pt_call_open_lost(&bench->account, bench->calls[0], 5000 + row, false));
+    assert_int_equal(pt_kept_path(&bench->account.top->accumulator), 10 * PT_MAX_LOST_ROWS - 1);
+    assert_false(pt_call_open_lost(&bench->account, bench->calls[1], 4000, false));
+    assert_true(pt_call_open_lost(&bench->account, bench->calls[1], 5000, false));
+    assert_true(bench->calls[1]->is_recursive);
 }
 
 #define ON_BENCH(test) cmocka_unit_test_setup_teardown(test, build_bench, free_bench)
@@ -196,7 +200,7 @@ int main(void)
         ON_BENCH(a_function_around_the_hooks_holds_the_interrupt),
         ON_BENCH(an_exit_without_an_entry_is_ignored),
         ON_BENCH(another_cpus_turn_is_taken_out_of_a_long_call_only),
-        ON_BENCH(too_many_open_rows_are_refused),
+        ON_BENCH(only_rows_without_a_path_have_a_limit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -23,6 +23,7 @@ static unsigned script_flags(const struct program *program)
 {
     const unsigned effects = program->effects;
     return (effects & EFFECT_MEASURES_BY_KEY ? PT_MEASURES_BY_KEY : 0) |
+           (effects & EFFECT_REGISTERS ? PT_READS_REGISTERS : 0) |
            (effects & EFFECT_INTERVALS ? PT_PRINTS_INTERVALS : 0) |
            (effects & EFFECT_TARGET_SET ? PT_USES_TARGET_SET : 0) |
            (effects & EFFECT_ANALYSIS_RECORDS ? PT_ANSWERS_QUERIES : 0) |

@@ -82,7 +82,8 @@ struct pt_function_site function_site_of(const struct attachment *attachment)
     const struct function_site *text = &attachment->site->text;
     return (struct pt_function_site){
         .flags = (attachment->site->place == PLACE_INSIDE ? PT_SITE_INSIDE : 0) |
-                 (text->is_part ? PT_SITE_PART : 0) | (attachment->has_parts ? PT_SITE_HAS_PARTS : 0),
+                 (text->is_part ? PT_SITE_PART : 0) | (attachment->has_parts ? PT_SITE_HAS_PARTS : 0) |
+                 (attachment->has_arguments_in_registers ? PT_SITE_ARGUMENTS_IN_REGISTERS : 0),
         .offset = text->offset,
         .symbol = text->symbol,
         .shares_row = attachment->shares_row,

@@ -62,6 +62,7 @@ static void describe(struct btf_type_source *self, const struct btf_type *raw, s
     };
     type->kind = btf_kind(raw) < NR_BTF_KINDS && kinds[btf_kind(raw)] ? kinds[btf_kind(raw)] : CTYPE_UNKNOWN;
     type->name = name_at(self, raw->name_off);
+    type->is_variadic = btf_is_func_proto(raw) && btf_vlen(raw) && !btf_params(raw)[btf_vlen(raw) - 1].type;
     if (btf_is_fwd(raw)) {
         type->kind = btf_kflag(raw) ? CTYPE_UNION : CTYPE_STRUCT;
         type->is_declaration = true;

@@ -164,8 +164,8 @@ static struct location allocate(struct allocator *allocator, const struct shape 
     return on_stack(allocator, shape);
 }
 
-void convention_parameters(struct arena *arena, const struct convention *convention,
-                           const struct ctype *function, cvariable_vec *parameters)
+static struct allocator allocate_all(struct arena *arena, const struct convention *convention,
+                                     const struct ctype *function, cvariable_vec *parameters)
 {
     struct allocator allocator = {.arena = arena, .convention = convention};
     if (convention->large_result_takes_argument) {
@@ -180,6 +180,20 @@ void convention_parameters(struct arena *arena, const struct convention *convent
             VEC_PUSH_IN(arena, parameters,
                         (struct cvariable){parameter->name, parameter->type, location, true});
     }
+    return allocator;
+}
+
+void convention_parameters(struct arena *arena, const struct convention *convention,
+                           const struct ctype *function, cvariable_vec *parameters)
+{
+    allocate_all(arena, convention, function, parameters);
+}
+
+bool convention_uses_only_registers(struct arena *arena, const struct convention *convention,
+                                    const struct ctype *function)
+{
+    const struct allocator allocator = allocate_all(arena, convention, function, &(cvariable_vec){0});
+    return !function->is_variadic && !allocator.is_lost && !allocator.stack_is_lost && !allocator.stack_used;
 }
 
 struct location convention_result(struct arena *arena, const struct convention *convention,

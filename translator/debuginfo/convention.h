@@ -27,6 +27,8 @@ const struct convention *convention_of(const char *arch);
 /* These hold at the function's first instruction. The parameters are appended in order. */
 void convention_parameters(struct arena *arena, const struct convention *convention,
                            const struct ctype *function, cvariable_vec *parameters);
+bool convention_uses_only_registers(struct arena *arena, const struct convention *convention,
+                                    const struct ctype *function);
 const struct formula *convention_return_address(struct arena *arena, const struct convention *convention);
 /* The stack pointer of the caller, before its call. */
 const struct formula *convention_call_frame(struct arena *arena, const struct convention *convention);

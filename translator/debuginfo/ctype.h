@@ -44,6 +44,7 @@ struct ctype {
     uint64_t size;    /* in bytes; see ctype_size */
     uint64_t count;   /* of an array's elements; 0 if it is flexible */
     bool is_signed;
+    bool is_variadic;           /* of a function */
     bool is_declaration;        /* of a struct or a union, whose members are described elsewhere if at all */
     const struct ctype *target; /* what is pointed at, held, returned, named or qualified */
 

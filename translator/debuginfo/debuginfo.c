@@ -180,6 +180,11 @@ static struct lookup find_in(struct type_source *type_source, enum name_space sp
     return chosen;
 }
 
+const struct ctype *debuginfo_btf_function(struct debuginfo *info, const char *module, const char *name)
+{
+    return find_in(btf_of(info, module), NAMES_OF_FUNCTIONS, name, CTYPE_FUNCTION).type;
+}
+
 static struct lookup find(struct debuginfo *info, const char *module, enum name_space space, const char *name,
                           enum ctype_kind kind)
 {

@@ -27,6 +27,8 @@ struct lookup {
 /* The name of a type is as C spells it, but "struct", "union" and "enum" may be left out. */
 struct lookup debuginfo_find(struct debuginfo *info, const char *module, enum name_space space,
                              const char *name);
+/* From BTF alone, which is quick. NULL if that has none, or several that differ. */
+const struct ctype *debuginfo_btf_function(struct debuginfo *info, const char *module, const char *name);
 void debuginfo_offer_types(struct debuginfo *info, const char *module, struct speller *speller);
 /* ctype_plain, with the definition in place of a struct that is only declared, if there is one. */
 const struct ctype *debuginfo_complete(struct debuginfo *info, const struct ctype *type);

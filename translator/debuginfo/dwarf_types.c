@@ -78,6 +78,9 @@ static void describe(struct dwarf_file *file, Dwarf_Die *die, struct ctype *type
         type->target = target_at_depth(file, die, depth);
     if (type->kind == CTYPE_ARRAY)
         read_dimensions(file, die, type);
+    if (type->kind == CTYPE_FUNCTION)
+        EACH_CHILD(child, die)
+            type->is_variadic |= dwarf_tag(&child) == DW_TAG_unspecified_parameters;
 }
 
 static const struct ctype *type_at_depth(struct dwarf_file *file, Dwarf_Die *die, unsigned depth)

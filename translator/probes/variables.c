@@ -125,6 +125,25 @@ static bool find_code(struct probe_resolver *resolver, const struct site *site, 
     return false;
 }
 
+/* A module that was built apart from its kernel has no BTF, but often has DWARF. */
+static const struct ctype *declared_type(struct probe_resolver *resolver, const struct site *site)
+{
+    const struct ctype *type = debuginfo_btf_function(resolver->debuginfo, site->module, site->function);
+    struct site_code code;
+    if (type || !site->module || !find_code(resolver, site, DWARF_IF_INSTALLED, &code))
+        return type;
+    return code_scope_at(code.file, &code.instance, code.address, true, true).function;
+}
+
+bool site_has_arguments_in_registers(struct probe_resolver *resolver, const struct site *site)
+{
+    if (strchr(site->function, '.') || site->text.namesakes > 1 || may_be_rewritten(resolver, site))
+        return false;
+    const struct ctype *type = declared_type(resolver, site);
+    return type &&
+           convention_uses_only_registers(resolver->arena, convention_of(resolver->target->arch), type);
+}
+
 /* Only the arguments change in a copy that was made for constant ones. */
 static bool keeps_result(const char *symbol)
 {

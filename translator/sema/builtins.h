@@ -42,7 +42,8 @@ enum effect {
     EFFECT_READS_MATCH = 1 << 7,
     EFFECT_MACHINE_WIDE = 1 << 8,     /* may read an event that is counted once for a package */
     EFFECT_ANALYSIS_RECORDS = 1 << 9, /* sends those of abi/analysis.h */
-    EFFECT_SAMPLE_FIELDS = 1 << 16,   /* times each enum pt_sample_field that it reads */
+    EFFECT_REGISTERS = 1 << 10,
+    EFFECT_SAMPLE_FIELDS = 1 << 16, /* times each enum pt_sample_field that it reads */
 };
 
 struct builtin {

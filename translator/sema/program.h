@@ -132,7 +132,7 @@ struct attachment {
     struct span span;
     size_t order; /* in which the script first named it */
     step_vec steps, return_steps;
-    bool optional, has_parts;
+    bool optional, has_parts, has_arguments_in_registers;
     uint32_t shares_row; /* see struct pt_site */
     uint32_t max_active, entry_data_size, argument_count;
 };

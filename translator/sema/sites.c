@@ -109,6 +109,23 @@ static bool measures_calls(const struct program *program)
     return program->profile_events.count;
 }
 
+static bool wants_return(const struct attachment *attachment)
+{
+    VEC_EACH(step, &attachment->steps)
+        if (step->handler->effects & EFFECT_MEASURES)
+            return true;
+    return attachment->return_steps.count;
+}
+
+/* The wrapper can call the body of such a function, which is the cheapest way to see its return. */
+static void find_register_arguments(struct sema *sema)
+{
+    VEC_EACH(each, &sema->program->attachments)
+        if ((*each)->site->family == PT_FAMILY_FUNCTION && wants_return(*each))
+            (*each)->has_arguments_in_registers =
+                site_has_arguments_in_registers(&sema->resolver, (*each)->site);
+}
+
 void sites_attach(struct sema *sema)
 {
     struct program *program = sema->program;
@@ -134,4 +151,5 @@ void sites_attach(struct sema *sema)
         qsort(program->attachments.items, program->attachments.count, sizeof(struct attachment *),
               compare_sequences);
     join_rows(sema);
+    find_register_arguments(sema);
 }

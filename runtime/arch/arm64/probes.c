@@ -1,14 +1,39 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "arch/arch.h"
 
+#include "arch/wrapper.h"
+
 #include <linux/kprobes.h>
 
 PT_DECLARE_SPECIMENS(pt_stepped)
 PT_DECLARE_SPECIMENS(pt_emulated)
 
+#ifdef CONFIG_DYNAMIC_FTRACE_WITH_DIRECT_CALLS
+/* See wrapper.S. */
+void pt_wrapped_bare(unsigned long unused), pt_wrapped_bare_again(void);
+void pt_near_probed(unsigned long target), pt_far_probed(unsigned long target);
+
+#define DECLARE_WRAPPED(name, is_far, rest)           \
+    static noinline void call_##name(void)            \
+    {                                                 \
+        name(READ_ONCE(pt_specimen_targets[is_far])); \
+        rest;                                         \
+        pt_mark();                                    \
+        barrier();                                    \
+    }
+
+DECLARE_WRAPPED(pt_wrapped_bare, false, pt_wrapped_bare_again())
+DECLARE_WRAPPED(pt_near_probed, false, )
+DECLARE_WRAPPED(pt_far_probed, true, )
+#endif
+
 const struct pt_specimen pt_specimens[PT_MECHANISM_COUNT][PT_SPECIMEN_COUNT] = {
     [PT_STEPPED] = PT_SPECIMENS(pt_stepped),
     [PT_EMULATED] = PT_SPECIMENS(pt_emulated),
+#ifdef CONFIG_DYNAMIC_FTRACE_WITH_DIRECT_CALLS
+    [PT_WRAPPER] = {{NULL, call_pt_wrapped_bare}, {(void *)pt_near_probed, call_pt_near_probed}},
+    [PT_FAR_WRAPPER] = {{NULL, call_pt_wrapped_bare}, {(void *)pt_far_probed, call_pt_far_probed}},
+#endif
 };
 
 enum pt_mechanism pt_arch_mechanism(struct kprobe *probe)

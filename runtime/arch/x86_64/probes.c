@@ -11,11 +11,16 @@ PT_DECLARE_SPECIMENS(pt_boosted)
 PT_DECLARE_SPECIMENS(pt_emulated)
 PT_DECLARE_SPECIMENS(pt_ftrace)
 PT_DECLARE_SPECIMENS(pt_jump)
+PT_DECLARE_SPECIMEN(pt_wrapped_bare, 2)
+PT_DECLARE_SPECIMEN(pt_wrapped_probed, 1)
 
 const struct pt_specimen pt_specimens[PT_MECHANISM_COUNT][PT_SPECIMEN_COUNT] = {
-    [PT_STEPPED] = PT_SPECIMENS(pt_stepped),   [PT_BOOSTED] = PT_SPECIMENS(pt_boosted),
-    [PT_EMULATED] = PT_SPECIMENS(pt_emulated), [PT_FTRACE] = PT_SPECIMENS(pt_ftrace),
+    [PT_STEPPED] = PT_SPECIMENS(pt_stepped),
+    [PT_BOOSTED] = PT_SPECIMENS(pt_boosted),
+    [PT_EMULATED] = PT_SPECIMENS(pt_emulated),
+    [PT_FTRACE] = PT_SPECIMENS(pt_ftrace),
     [PT_JUMP] = PT_SPECIMENS(pt_jump),
+    [PT_WRAPPER] = {PT_SPECIMEN(pt_wrapped_bare), PT_SPECIMEN(pt_wrapped_probed)},
 };
 
 static enum pt_mechanism breakpoint_mechanism(const struct kprobe *probe)

@@ -55,6 +55,9 @@ SYM_FUNC_END(\name)
 	specimens ftrace
 	specimens jump
 
+	specimen pt_wrapped_bare, ftrace, pt_mark
+	specimen pt_wrapped_probed, ftrace, pt_mark
+
 	specimen pt_arch_unused_code, stepped, pt_mark
 
 SYM_FUNC_START(pt_arch_known_loop)

@@ -7,12 +7,17 @@
 
 #include "kernel/site.h"
 
+struct module;
+
 struct pt_attach_method {
     int (*create)(void);
     /* Whether it is worth trying to arm the site. */
     bool (*takes)(const struct pt_live_site *live);
-    /* Sets the site's address and mechanisms. -EOPNOTSUPP passes the site on to the next way. */
-    int (*arm)(struct pt_live_site *live);
+    /*
+     * Sets the site's address, and its mechanisms by the end of the commit. -EOPNOTSUPP passes the site on to
+     * the next way. `coming` is the site's module if that is being loaded now, or else null.
+     */
+    int (*arm)(struct pt_live_site *live, const struct module *coming);
     void (*disarm)(struct pt_live_site *live);
     /* Completes all arming and disarming at once, and waits for the hits of disarmed sites to end. */
     int (*commit)(void);
@@ -21,6 +26,8 @@ struct pt_attach_method {
 
     /* The rest may be null. */
 
+    /* After a commit that may pass sites on to the next way: whether it kept this one. */
+    bool (*holds)(const struct pt_live_site *live);
     /* Measures what a hit costs, for those of the mechanisms that are its own and are new. */
     int (*calibrate)(u32 mechanisms);
     /* Spares a site its hits while all of its conditions are false. */
@@ -29,4 +36,4 @@ struct pt_attach_method {
     u64 (*take_dropped)(struct pt_live_site *live);
 };
 
-extern const struct pt_attach_method pt_ftrace_method, pt_kprobe_method;
+extern const struct pt_attach_method pt_wrapper_method, pt_kprobe_method;

@@ -25,7 +25,7 @@ static bool takes_any(const struct pt_live_site *live)
     return true;
 }
 
-static int arm_kprobe(struct pt_live_site *live)
+static int arm_kprobe(struct pt_live_site *live, const struct module *coming)
 {
     struct pt_probe *probe = &site_probes[live->index];
     struct pt_kprobe place = {};
@@ -34,6 +34,7 @@ static int arm_kprobe(struct pt_live_site *live)
 
     if (error)
         return error;
+    live->report.needs_kretprobe = probe->pool != NULL;
     live->address = (unsigned long)probe->own.kprobe.addr;
     live->report.mechanisms |= pt_arch_mechanisms(&probe->own.kprobe);
     return 0;

@@ -10,8 +10,8 @@
 #include <linux/sched/signal.h>
 
 static const struct pt_attach_method *const methods[] = {
-#ifdef CONFIG_KPROBES_ON_FTRACE
-    &pt_ftrace_method,
+#ifdef CONFIG_DYNAMIC_FTRACE_WITH_DIRECT_CALLS
+    &pt_wrapper_method,
 #endif
     &pt_kprobe_method,
 };
@@ -25,15 +25,42 @@ static const struct pt_attach_method **site_methods; /* for each site; null whil
 static size_t methods_created;
 static bool started, notified;
 
-static int arm_site(struct pt_live_site *live)
+static bool is_in_module(const struct pt_live_site *live, const struct module *module)
 {
-    int error = -EOPNOTSUPP;
+    return live->site->module && strcmp(live->site->module, module->name) == 0;
+}
+
+/* Returns an error that ends the run's start. A module that is coming cannot end it. */
+static int arm_site(const struct pt_attach_method *method, struct pt_live_site *live,
+                    const struct module *coming)
+{
+    const int error = method->arm(live, coming);
+    const bool is_passed_on = error == -EOPNOTSUPP && method != methods[ARRAY_SIZE(methods) - 1];
+    const bool awaits_module = error == -ENOENT && live->site->module && !coming;
+
+    site_methods[live->index] = error ? NULL : method;
+    live->report.refusal = is_passed_on || awaits_module ? 0 : -error;
+    if (coming)
+        return 0;
+    if (fatal_signal_pending(current))
+        return -EINTR;
+    return live->report.optional && error != -ENOMEM ? 0 : -live->report.refusal;
+}
+
+/* Those of the module that is coming, or with none, all that are not armed yet. */
+static int arm_sites(const struct module *coming)
+{
+    int error = 0;
 
     EACH_METHOD(method) {
-        if (error == -EOPNOTSUPP && (*method)->takes(live)) {
-            error = (*method)->arm(live);
-            site_methods[live->index] = error ? NULL : *method;
-        }
+        EACH_SITE_OF(live, PT_FAMILY_FUNCTION)
+            if (!error && !site_methods[live->index] && (!coming || is_in_module(live, coming)) &&
+                (*method)->takes(live))
+                error = arm_site(*method, live, coming);
+        error = error ?: (*method)->commit();
+        EACH_SITE_OF(live, PT_FAMILY_FUNCTION)
+            if (!error && site_methods[live->index] == *method && (*method)->holds && !(*method)->holds(live))
+                site_methods[live->index] = NULL;
     }
     return error;
 }
@@ -52,18 +79,6 @@ static void disarm_site(struct pt_live_site *live)
     if (site_methods[live->index])
         site_methods[live->index]->disarm(live);
     site_methods[live->index] = NULL;
-}
-
-static int commit_all(void)
-{
-    int error = 0;
-
-    EACH_METHOD(method) {
-        const int own = (*method)->commit();
-
-        error = error ?: own;
-    }
-    return error;
 }
 
 static int calibrate_all(void)
@@ -95,27 +110,19 @@ static void refresh_all(void)
     }
 }
 
-static bool is_in_module(const struct pt_live_site *live, const struct module *module)
-{
-    return live->site->module && strcmp(live->site->module, module->name) == 0;
-}
-
 static void detach_module(const struct module *module)
 {
     EACH_SITE_OF(live, PT_FAMILY_FUNCTION)
         if (is_in_module(live, module))
             disarm_site(live);
-    commit_all();
+    EACH_METHOD(method)
+        (*method)->commit();
 }
 
 static void module_comes(const struct module *module)
 {
-    int error;
+    const int error = arm_sites(module) ?: calibrate_all();
 
-    EACH_SITE_OF(live, PT_FAMILY_FUNCTION)
-        if (!site_methods[live->index] && is_in_module(live, module))
-            live->report.refusal = -arm_site(live);
-    error = commit_all() ?: calibrate_all();
     if (error) {
         /* Better no figures than uncorrected ones. */
         EACH_SITE_OF(live, PT_FAMILY_FUNCTION)
@@ -147,23 +154,6 @@ static int on_module(struct notifier_block *block, unsigned long state, void *da
 /* After the kernel's own notifier, which loads the module's blacklist. */
 static struct notifier_block notifier = {.notifier_call = on_module, .priority = -1};
 
-static int attach_all(void)
-{
-    EACH_SITE_OF(live, PT_FAMILY_FUNCTION) {
-        int error = site_methods[live->index] ? 0 : arm_site(live);
-
-        if (fatal_signal_pending(current))
-            return -EINTR;
-        /* The module is not loaded yet. */
-        if (error == -ENOENT && live->site->module)
-            continue;
-        live->report.refusal = -error;
-        if (error && (!live->report.optional || error == -ENOMEM))
-            return error;
-    }
-    return commit_all() ?: calibrate_all();
-}
-
 static int attach_functions(void)
 {
     int error;
@@ -177,7 +167,8 @@ static int attach_functions(void)
     error = error ?: PT_FALLIBLE(register_module_notifier(&notifier));
     notified = !error;
     mutex_lock(&probes_lock);
-    error = error ?: attach_all();
+    error = error ?: arm_sites(NULL);
+    error = error ?: calibrate_all();
     mutex_unlock(&probes_lock);
     return error;
 }

@@ -117,7 +117,7 @@ static noinline struct pt_trap *add_tail_calls(struct pt_cpu *cpu, struct kretpr
     struct hooked_return *caller = hooked->tails ? hooked_at(instance->INSTANCE_LINK.next) : NULL;
     struct pt_trap_sum *sum = pt_trap_sum_start(cpu, &traps->plain);
 
-    hooked->pair.is_quick = false;
+    hooked->pair.quick_columns = 0;
     if (hooked->tails_returned)
         pt_trap_sum_add(sum, &traps->tails_later, 1, 0);
     else

@@ -24,7 +24,7 @@ enum {
 
 static unsigned long tried_mechanisms;
 static int knows_sharing;
-static struct pt_live_site specimen_live;
+struct pt_live_site pt_specimen_live;
 
 static void do_nothing_at_return(struct pt_context *c)
 {
@@ -35,7 +35,7 @@ static void learn_trampoline(struct pt_context *c)
 {
     const struct pt_pair *caller = pt_innermost_pair();
 
-    if (caller && caller->live == &specimen_live)
+    if (caller && caller->live == &pt_specimen_live)
         pt_return_trampoline = pt_arch_return_address(c->registers);
 }
 
@@ -53,13 +53,12 @@ static bool estimate_call(void (*call)(void), enum pt_irq_state state, u32 steps
     return pt_estimate(&(struct pt_trial){.body = call, .irq_state = state, .steps = steps}, estimate);
 }
 
-/* A landing pad belongs to the call, although it runs before the trap. */
-static void derive_other_entry(struct pt_traps *traps, enum pt_mechanism mechanism,
-                               const struct pt_trap *entry)
+void pt_traps_derive_other_entry(const struct pt_traps *traps, struct pt_trap entries[2][PT_IRQ_STATES],
+                                 const struct pt_trap *entry)
 {
-    const ptrdiff_t place = entry - traps->entries[mechanism][0];
+    const ptrdiff_t place = entry - entries[0];
     const bool has_pad = place >= PT_IRQ_STATES;
-    struct pt_trap *other = &traps->entries[mechanism][!has_pad][place % PT_IRQ_STATES];
+    struct pt_trap *other = &entries[!has_pad][place % PT_IRQ_STATES];
 
     *other = *entry;
     for (u32 i = 0; i < pt_config.call_counters; i++) {
@@ -68,8 +67,8 @@ static void derive_other_entry(struct pt_traps *traps, enum pt_mechanism mechani
     }
 }
 
-static bool measure_pair(struct pt_cpu *cpu, enum pt_mechanism mechanism, enum pt_irq_state state,
-                         struct pt_calibration_report *reports)
+bool pt_traps_measure_pair(struct pt_cpu *cpu, enum pt_mechanism mechanism, enum pt_irq_state state,
+                           struct pt_calibration_report *reports)
 {
     static struct pt_estimate bare, probed;
     const struct pt_specimen *specimens = pt_specimens[mechanism];
@@ -105,7 +104,7 @@ static bool measure_pair(struct pt_cpu *cpu, enum pt_mechanism mechanism, enum p
                                            .spread = max(reports[i].spread, probed.spreads[i])};
     }
     entry->is_known = exit->is_known = true;
-    derive_other_entry(&cpu->traps, mechanism, entry);
+    pt_traps_derive_other_entry(&cpu->traps, cpu->traps.entries[mechanism], entry);
     return true;
 }
 
@@ -144,7 +143,7 @@ static bool measure_traps(struct pt_cpu *cpu, const void *data, struct pt_calibr
                                            &cpu->traps.return_preemption, NULL};
 
     for (enum pt_irq_state state = PT_IRQS_OFF; state < PT_IRQ_STATES; state++)
-        if (!measure_pair(cpu, subject->mechanism, state, reports) ||
+        if (!pt_traps_measure_pair(cpu, subject->mechanism, state, reports) ||
             (subject->has_tail_call && !measure_tail_call(cpu, subject->mechanism, state)))
             return false;
     return pt_estimate_preemption(pt_specimens[subject->mechanism][PT_PROBED].call, ARRAY_SIZE(preemptions),
@@ -156,7 +155,7 @@ static int probe_specimen(struct pt_probe *probe, const struct pt_specimen *spec
     const struct pt_kprobe place = {
         {.addr = (kprobe_opcode_t *)specimen->code}, PT_KPROBE_IS_SPECIMEN, &pt_searching_task};
 
-    return pt_probe_register(probe, &specimen_live, &place, pt_shared_pool());
+    return pt_probe_register(probe, &pt_specimen_live, &place, pt_shared_pool());
 }
 
 /* False if the kernel never gets round to it. Where it does, it has also done so for the sites. */
@@ -202,10 +201,11 @@ int pt_traps_calibrate(u32 mechanisms, struct pt_probe *probes)
 {
     int error = 0;
 
+    mechanisms &= ~(BIT(PT_WRAPPER) | BIT(PT_FAR_WRAPPER));
     if (!tried_mechanisms) {
-        pt_site_init_own(&specimen_live, &specimen_site);
+        pt_site_init_own(&pt_specimen_live, &specimen_site);
         pt_detours_calibrate_lookup();
-        /* One is always calibrated, which confirms the kernel's table. */
+        /* One is always calibrated, which confirms the kernel's table and gives the kretprobes' cost. */
         mechanisms = mechanisms ?: BIT(PT_STEPPED);
     }
     for (u32 mechanism = 0; !error && mechanism < PT_MECHANISM_COUNT; mechanism++)

@@ -4,6 +4,7 @@
 #include "providers/tracers/tracers.h"
 
 #include "providers/function/kprobe.h"
+#include "providers/function/wrapper.h"
 
 #include <linux/ftrace.h>
 #include <linux/module.h>
@@ -72,7 +73,8 @@ static bool is_other_hook(const struct ftrace_ops *ops)
     char name[sizeof(kprobe_handler) + 1];
 
     snprintf(name, sizeof(name), "%ps", ops->func);
-    return !(ops->flags & (FTRACE_OPS_FL_IPMODIFY | FTRACE_OPS_FL_STUB)) && strcmp(name, kprobe_handler) != 0;
+    return !pt_wrapper_owns(ops) && !(ops->flags & (FTRACE_OPS_FL_IPMODIFY | FTRACE_OPS_FL_STUB)) &&
+           strcmp(name, kprobe_handler) != 0;
 }
 
 /* The kernel's list of hooks is not exported, but one that has just been registered is at its head. */
