@@ -5,6 +5,8 @@ libpmtap_a_SOURCES += \
 	analysis/arguments.h \
 	analysis/flow.c \
 	analysis/flow.h \
+	analysis/frame.c \
+	analysis/frame.h \
 	analysis/sample/sampler.c \
 	analysis/sample/sampler.h \
 	analysis/sample/stacks.c \

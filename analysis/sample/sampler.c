@@ -54,6 +54,8 @@ static struct hist_entry *kernel_entry(struct sampler *sampler, const struct pt_
     AUTO_STRBUF struct strbuf key = {0};
     uint64_t caller;
     strbuf_printf(&key, "%llx %llx", report->ip, report->link_register);
+    for (size_t i = 0; i < PT_STACK_TOP_WORDS; i++)
+        strbuf_printf(&key, ",%.0llx", report->stack_top[i]);
     for (struct payload rest = callers; payload_take(&rest, &caller, sizeof(caller));)
         strbuf_printf(&key, " %" PRIx64, caller);
     struct hist_entry *hist = value_of(sampler, &sampler->entries, key.data, sizeof(*hist));
@@ -66,6 +68,9 @@ static struct hist_entry *kernel_entry(struct sampler *sampler, const struct pt_
      */
     if (hist->link_register)
         symtab_want(symtab, hist->link_register - 1, DETAIL_CODE);
+    for (size_t i = 0; i < PT_STACK_TOP_WORDS; i++)
+        if ((hist->stack_top[i] = report->stack_top[i]))
+            symtab_want(symtab, hist->stack_top[i] - 1, DETAIL_CODE);
     while (payload_take(&callers, &caller, sizeof(caller)) && caller) {
         VEC_PUSH_IN(symtab->arena, &hist->callers, caller);
         symtab_want(symtab, caller - 1, DETAIL_CODE);

@@ -26,7 +26,7 @@ struct sample_request {
 /* The samples that had one stack, and what they carried. */
 struct hist_entry {
     const char *program; /* for samples in user space, which have no addresses; otherwise NULL */
-    uint64_t ip, link_register;
+    uint64_t ip, link_register, stack_top[PT_STACK_TOP_WORDS];
     VEC(uint64_t) callers; /* return addresses, the innermost first */
     uint64_t samples, events;
     struct table loads, branches;

@@ -3,6 +3,7 @@
 
 #include "abi/library.h"
 #include "analysis/flow.h"
+#include "analysis/frame.h"
 
 #include <fnmatch.h>
 #include <string.h>
@@ -32,17 +33,30 @@ static void add_caller(const struct symtab *symtab, struct stack *stack, uint64_
     VEC_PUSH_IN(symtab->arena, &stack->frames, caller);
 }
 
+/* The return address that a walk by frame pointers skips while the sampled function has no frame; or 0. */
+static uint64_t skipped_caller(const struct symtab *symtab, const struct hist_entry *hist,
+                               const struct function *leaf)
+{
+    uint64_t address = hist->link_register;
+    static const uint64_t nothing[PT_STACK_TOP_WORDS];
+    if (leaf && memcmp(hist->stack_top, nothing, sizeof(nothing)) != 0) {
+        const size_t pushed = frame_words_pushed(leaf, hist->ip);
+        address = pushed < PT_STACK_TOP_WORDS ? hist->stack_top[pushed] : 0;
+    }
+    const struct function *caller = address ? symtab_function_at(symtab, address - 1) : NULL;
+    const bool was_walked = hist->callers.count && hist->callers.items[0] == address;
+    /* Once a function has made a call of its own, the link register points into that function. */
+    return caller && caller != leaf && !was_walked && flow_call_before(caller, address) ? address : 0;
+}
+
 struct stack stack_resolve(const struct symtab *symtab, const struct hist_entry *hist)
 {
     struct stack stack = {.is_cut = hist->callers.count + 1 >= PT_MAX_STACK_DEPTH};
-    const uint64_t link = hist->link_register,
-                   first_caller = hist->callers.count ? hist->callers.items[0] : 0;
-    struct function *leaf = symtab_function_at(symtab, hist->ip),
-                    *linked = link ? symtab_function_at(symtab, link - 1) : NULL;
+    struct function *leaf = symtab_function_at(symtab, hist->ip);
     VEC_PUSH_IN(symtab->arena, &stack.frames, leaf);
-    /* Once a function has made a call of its own, the register points into that function. */
-    if (linked && linked != leaf && link != first_caller && flow_call_before(linked, link))
-        add_caller(symtab, &stack, link);
+    const uint64_t skipped = skipped_caller(symtab, hist, leaf);
+    if (skipped)
+        add_caller(symtab, &stack, skipped);
     VEC_EACH(caller, &hist->callers)
         add_caller(symtab, &stack, *caller);
     while (stack.own_frames < stack.frames.count && !enters_interrupt(stack.frames.items[stack.own_frames++]))

@@ -21,13 +21,17 @@ enum pt_sample_flag {
     PT_SAMPLE_HAS_DATA_SYMBOL = 4,
 };
 
+/* Enough for the registers that a function may save, and its return address. */
+#define PT_STACK_TOP_WORDS 8
+
 /*
  * PT_RECORD_SAMPLE. After it come a pt_u64 for each caller, the innermost first; a struct pt_branch_report
  * for each branch; and, with PT_SAMPLE_HAS_DATA_SYMBOL, a struct pt_symbol_report.
  */
 struct pt_sample_report {
     pt_u64 period, ip;
-    pt_u64 link_register;                      /* 0 without a stack, or where the CPU has none */
+    /* Where a function without a frame may have its return address. All 0 without a stack, or with ORC. */
+    pt_u64 link_register, stack_top[PT_STACK_TOP_WORDS];
     pt_u64 data_address, latency, data_source; /* the last two are 0 if the hardware gave none */
     pt_u32 flags;
     pt_u16 caller_count, branch_count;

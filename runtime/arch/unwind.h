@@ -14,3 +14,6 @@ unsigned int pt_arch_unwind(const struct pt_regs *registers, unsigned long addre
 
 /* The register that holds the return address of a function without a frame; 0 if the CPU has none. */
 unsigned long pt_arch_link_register(const struct pt_regs *registers);
+/* Where the CPU has none, and the walk follows frame pointers: copies those of the stack's first words that
+ * may be addresses of code. */
+void pt_arch_stack_top(const struct pt_regs *registers, u64 *words, unsigned int count);

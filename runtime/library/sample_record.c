@@ -67,6 +67,7 @@ void pt_send_sample(struct pt_context *c, pt_u32 fields)
         /* The stack starts with the sample's own address. */
         report.caller_count = pt_stack_take(c) - 1;
         report.link_register = pt_arch_link_register(c->registers);
+        pt_arch_stack_top(c->registers, report.stack_top, PT_STACK_TOP_WORDS);
     }
     if ((fields & PT_SAMPLE_ADDRESS) && pt_sample_has(PT_SAMPLE_ADDRESS))
         describe_data(c, fields, &report, &symbol);

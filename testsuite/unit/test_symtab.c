@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* A symbol table that is filled from a made-up kernel. */
+#include "analysis/frame.h"
 #include "analysis/symtab.h"
 #include "unit/unit.h"
 
@@ -105,6 +106,40 @@ static void thunks_stand_for_an_indirect_call_and_a_return(void **state)
     assert_int_equal(instructions->items[1].flow, FLOW_RETURN);
 }
 
+static void the_return_address_is_found_wherever_there_is_no_frame(void **state)
+{
+    static const struct {
+        const char *bytes;
+        size_t size, pushed; /* before it runs */
+    } steps[] = {
+        {"\x48\x85\xff", 3, 0},                 /* test %rdi,%rdi */
+        {"\x74\x0c", 2, 0},                     /* je, past the first ret */
+        {"\x55", 1, 0},                         /* push %rbp */
+        {"\x48\x89\xe5", 3, 1},                 /* mov %rsp,%rbp */
+        {"\x53", 1, FRAME_IS_MADE},             /* push %rbx */
+        {"\x48\x8b\x5d\xf8", 4, FRAME_IS_MADE}, /* mov -8(%rbp),%rbx */
+        {"\xc9", 1, FRAME_IS_MADE},             /* leave */
+        {"\x90", 1, 0},                         /* nop */
+        {"\xc3", 1, 0},                         /* ret */
+        {"\x53", 1, 0},                         /* push %rbx */
+        {"\x48\x83\xec\x10", 4, 1},             /* sub $16,%rsp */
+        {"\x48\x83\xc4\x10", 4, 3},             /* add $16,%rsp */
+        {"\x5b", 1, 1},                         /* pop %rbx */
+        {"\x48\x89\xfc", 3, 0},                 /* mov %rdi,%rsp */
+        {"\xc3", 1, FRAME_IS_MADE},             /* ret */
+    };
+    AUTO_STRBUF struct strbuf code = {0};
+    for (size_t i = 0; i < COUNT_OF(steps); i++)
+        strbuf_append(&code, steps[i].bytes, steps[i].size);
+    AUTO_ARENA struct arena arena = {0};
+    struct symtab symtab = {&arena, .target = &(struct target){.arch = "x86_64"}};
+    (void)state;
+    const struct function *function =
+        fill(&symtab, DETAIL_CODE, &(struct piece){"leaf", KERNEL_TEXT, code.data, code.length}, 1);
+    for (size_t i = 0, offset = 0; i < COUNT_OF(steps); offset += steps[i++].size)
+        assert_int_equal(frame_words_pushed(function, KERNEL_TEXT + offset), steps[i].pushed);
+}
+
 static void an_answer_to_no_query_is_refused(void **state)
 {
     AUTO_ARENA struct arena arena = {0};
@@ -124,6 +159,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_callee_is_found_past_its_veneer_and_read_only_if_wanted),
         cmocka_unit_test(thunks_stand_for_an_indirect_call_and_a_return),
+        cmocka_unit_test(the_return_address_is_found_wherever_there_is_no_frame),
         cmocka_unit_test(an_answer_to_no_query_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -57,3 +57,7 @@ unsigned long pt_arch_link_register(const struct pt_regs *registers)
 {
     return registers->regs[30] | (~0UL << VA_BITS_MIN);
 }
+
+void pt_arch_stack_top(const struct pt_regs *registers, u64 *words, unsigned int count)
+{
+}

@@ -2,6 +2,7 @@
 #include "arch/unwind.h"
 
 #include <asm/unwind.h>
+#include <linux/uaccess.h>
 
 unsigned int pt_arch_unwind(const struct pt_regs *registers, unsigned long address, bool at_entry,
                             unsigned long *callers, unsigned int room)
@@ -28,4 +29,16 @@ unsigned int pt_arch_unwind(const struct pt_regs *registers, unsigned long addre
 unsigned long pt_arch_link_register(const struct pt_regs *registers)
 {
     return 0;
+}
+
+void pt_arch_stack_top(const struct pt_regs *registers, u64 *words, unsigned int count)
+{
+    const u64 *top = (const u64 *)registers->sp;
+    u64 word;
+
+    /* Early in an entry from user space, the register is still the program's. */
+    if (IS_ENABLED(CONFIG_UNWINDER_ORC) || (long)top >= 0)
+        return;
+    for (unsigned int i = 0; i < count && !copy_from_kernel_nofault(&word, top + i, sizeof(word)); i++)
+        words[i] = word >= __START_KERNEL_map && word < MODULES_END ? word : 0;
 }
