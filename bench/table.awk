@@ -59,6 +59,7 @@ END {
     hit("Lines lost, at " f["paced-rate"] " a second", "paced-lost", "", "", "", 0)
     f["shared"] = f["shared-count"] + f["shared-keyed"] + f["shared-statistic"] + f["shared-keyed-statistic"] + f["shared-measure"]
     hit("Cache lines shared by counts, statistics and measure()", "shared", "", "", "", 0)
+    hit("Cache lines shared by samples", "shared-sample", "", "", "", 0)
     hit("The same for n = n + 1, which must share", "shared-control")
 
     heading("A whole run with no hit, in the guest's milliseconds")

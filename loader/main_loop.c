@@ -117,7 +117,7 @@ static void take_turn(struct loop *loop)
     sources[COMMAND_ERRORS].fd = inputs->command->relay.pipes[1];
     sources[SYSTEM_OUTPUT].fd = inputs->reader->commands.relay.pipes[0];
     sources[SYSTEM_ERRORS].fd = inputs->reader->commands.relay.pipes[1];
-    if (poll(sources, SOURCE_COUNT, rests ? REST_MS : -1) <= 0)
+    if (poll(sources, SOURCE_COUNT, rests ? REST_MS : rings_have_batches(inputs->rings) ? 0 : -1) <= 0)
         return;
     if (sources[COMMAND_OUTPUT].revents || sources[COMMAND_ERRORS].revents)
         relay_pass_on(&inputs->command->relay, inputs->reader->output);
@@ -147,7 +147,7 @@ struct error *main_loop_run(struct loop_inputs *inputs)
     while (!loop.done)
         take_turn(&loop);
     control_thread_join(&loop.control);
-    inputs->rings->is_complete = true;
+    rings_complete(inputs->rings);
     read_rings(&loop, SIZE_MAX);
     /* A site that was refused has already said so. */
     if (loop.control.start_failure && !inputs->reader->script_failed && !loop.failure)

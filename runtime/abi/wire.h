@@ -102,13 +102,20 @@ struct pt_config {
 
 /*
  * The mapping holds each ring in turn: a page that starts with this, then ring_size bytes. The positions only
- * grow, and lie in separate cache lines.
+ * grow, and lie in separate cache lines. After the rings comes a page of pt_u64, with a bit for each ring.
+ *
+ * The reader looks only at rings that it has been called to. A writer calls it by setting `is_called` and
+ * then the ring's bit. The reader clears the bit when it has seen it, and `is_called` when the ring is empty.
  */
 struct pt_ring_positions {
     pt_u64 written;
     pt_u64 gap[15];
     pt_u64 read;
+    pt_u64 is_called;
 };
+
+/* In place of a batch's number, where order is not worth a counter that all CPUs share. */
+#define PT_IN_ANY_ORDER (~0ULL)
 
 /* All that one handler wrote. Numbers count up from 0 over all rings, with no gaps. Nothing is aligned. */
 struct pt_batch {

@@ -11,10 +11,11 @@
 #include <linux/vmalloc.h>
 
 static char *rings;
+static unsigned long *called_rings; /* the last page of those */
 static struct task_struct *ring_reader;
-static atomic64_t next_batch;
+static atomic64_t next_batch ____cacheline_aligned;
 /* Set while the reader sleeps for want of records, so that a busy run does not wake it for each. */
-static bool reader_idle;
+static bool reader_idle ____cacheline_aligned;
 
 /* Not pt_news: a poll that wakes its own queue never sleeps, and starves the writer that it woke. */
 static DECLARE_WAIT_QUEUE_HEAD(room_made);
@@ -37,13 +38,14 @@ static u32 largest_print(u32 values)
 
 int pt_output_create(void)
 {
-    size_t size = (size_t)(num_possible_cpus() + 1) * (PAGE_SIZE + pt_config.ring_size);
+    size_t size = (size_t)(num_possible_cpus() + 1) * (PAGE_SIZE + pt_config.ring_size) + PAGE_SIZE;
     u32 index = 0;
 
     ring_reader = get_task_struct(current);
     rings = pt_memory_charge(size) ? NULL : vmalloc_user(size);
     if (!rings)
         return -ENOMEM;
+    called_rings = (unsigned long *)(rings + size - PAGE_SIZE);
     EACH_WORKER(worker)
     {
         place_ring(&worker->ring, index++);
@@ -74,16 +76,37 @@ static bool has_unread(const struct pt_ring *ring)
 
 bool pt_output_poll(void)
 {
-    bool unread = false;
-
     /* The reader polls once it has made room. */
     if (!has_unread(&pt_process_worker.ring) && READ_ONCE(pt_process_worker.waiting))
         wake_up_all(&room_made);
-    /* Pairs with the barrier in pt_output_publish: either we see the batch, or its writer sees us idle. */
+    /* Pairs with the barriers in tell_reader: either we see the call, or its writer sees us idle. */
     smp_store_mb(reader_idle, true);
-    EACH_WORKER(worker)
-    unread |= has_unread(&worker->ring);
-    return unread;
+    return !bitmap_empty(called_rings, pt_config.ring_count);
+}
+
+static noinline void call_reader(struct pt_ring *ring)
+{
+    WRITE_ONCE(ring->positions->is_called, true);
+    /* These pair with the exchange in the reader's hear_calls, and the barrier in pt_output_poll. */
+    smp_mb__before_atomic();
+    set_bit(((char *)ring->positions - rings) / (PAGE_SIZE + ring->size), called_rings);
+    smp_mb__after_atomic();
+}
+
+static bool is_filling(const struct pt_ring *ring)
+{
+    return pt_ring_used(ring) > ring->size / 4;
+}
+
+static __always_inline void tell_reader(struct pt_ring *ring, bool urgent)
+{
+    smp_mb();
+    if (unlikely(!READ_ONCE(ring->positions->is_called)))
+        call_reader(ring);
+    if (READ_ONCE(reader_idle) && (urgent || is_filling(ring))) {
+        WRITE_ONCE(reader_idle, false);
+        pt_session_announce();
+    }
 }
 
 void pt_output_publish(struct pt_worker *worker)
@@ -98,11 +121,17 @@ void pt_output_publish(struct pt_worker *worker)
     raw_local_irq_save(flags);
     pt_ring_publish(&worker->ring, atomic64_fetch_inc(&next_batch));
     raw_local_irq_restore(flags);
-    smp_mb();
-    if (READ_ONCE(reader_idle) && (urgent || pt_ring_used(&worker->ring) > worker->ring.size / 4)) {
-        WRITE_ONCE(reader_idle, false);
-        pt_session_announce();
-    }
+    tell_reader(&worker->ring, urgent);
+}
+
+void pt_output_publish_in_any_order(struct pt_worker *worker)
+{
+    worker->context.has_output = false;
+    if (!pt_ring_has_batch(&worker->ring))
+        return;
+    pt_ring_publish(&worker->ring, PT_IN_ANY_ORDER);
+    if (is_filling(&worker->ring))
+        tell_reader(&worker->ring, true);
 }
 
 void pt_process_worker_claim(void)
@@ -143,6 +172,8 @@ static void wait_for_reader(struct pt_worker *worker)
     while (has_unread(&worker->ring) && is_worth_waiting()) {
         /* The reader can spoil the position, and then skips to it. */
         WRITE_ONCE(worker->ring.positions->written, worker->ring.published);
+        call_reader(&worker->ring);
+        pt_session_announce();
         wait_event_idle_timeout(room_made, !has_unread(&worker->ring), HZ / 10);
     }
     WRITE_ONCE(worker->waiting, false);

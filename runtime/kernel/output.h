@@ -10,7 +10,7 @@ struct vm_area_struct;
 int pt_output_create(void);
 void pt_output_destroy(void);
 int pt_output_map(struct vm_area_struct *area);
-/* Whether the reader has something to read. If not, it is woken when it has. */
+/* Whether the reader has been called to a ring. If not, it is woken when it has something to read. */
 bool pt_output_poll(void);
 
 /*
@@ -23,6 +23,9 @@ void pt_output_send(struct pt_worker *worker, enum pt_record_kind kind, u32 id, 
 bool pt_output_begin(struct pt_worker *worker, const struct pt_record *record);
 /* Lets the reader see what the worker has written. */
 void pt_output_publish(struct pt_worker *worker);
+/* The same, touching nothing that CPUs share. The reader sees it when the ring fills, or when the run ends.
+ */
+void pt_output_publish_in_any_order(struct pt_worker *worker);
 
 /*
  * The process worker claims a CPU while probes are firing, so that none can interrupt it and want its locks.

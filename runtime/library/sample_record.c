@@ -75,4 +75,5 @@ void pt_send_sample(struct pt_context *c, pt_u32 fields)
     if (fields & PT_SAMPLE_BRANCHES)
         report.branch_count = pt_branch_count(c);
     write_sample(pt_worker_of(c), &report, &symbol);
+    pt_output_publish_in_any_order(pt_worker_of(c));
 }

@@ -39,12 +39,15 @@ int LLVMFuzzerInitialize(int *argc, char ***argv)
 /* The input starts just before the ring's end, so that it wraps. */
 static struct error *read_ring(struct record_reader *reader, const uint8_t *data, size_t size)
 {
-    struct pt_ring_positions positions = {.read = RING_SIZE - 20, .written = RING_SIZE - 20 + size};
-    AUTO_FREE char *bytes = xcalloc(RING_SIZE, 1);
+    const size_t page = sizeof(struct pt_ring_positions);
+    AUTO_FREE char *memory = xcalloc(page + RING_SIZE + page, 1);
+    struct rings rings;
+    rings_place(&rings, memory, page, RING_SIZE, 1);
+    const size_t start = RING_SIZE - 20;
+    *rings.rings->positions = (struct pt_ring_positions){.read = start, .written = start + size};
     for (size_t i = 0; i < size; i++)
-        bytes[(positions.read + i) % RING_SIZE] = (char)data[i];
-    struct rings rings = {.rings = xcalloc(1, sizeof(struct pt_ring)), .count = 1};
-    rings.rings[0] = (struct pt_ring){.positions = &positions, .bytes = bytes, .size = RING_SIZE};
+        rings.rings->bytes[(start + i) % RING_SIZE] = (char)data[i];
+    rings_complete(&rings);
     struct error *error = NULL;
     for (size_t taken = 1; taken && !error;)
         error = rings_take(&rings, &taken) ?: records_read(reader, rings.records, taken);

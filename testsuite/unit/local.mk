@@ -22,6 +22,11 @@ check_PROGRAMS += testsuite/unit/test_stores
 testsuite_unit_test_stores_CFLAGS = $(UNIT_CFLAGS)
 testsuite_unit_test_stores_LDADD = libsanitised.a $(CMOCKA_LIBS)
 
+check_PROGRAMS += testsuite/unit/test_rings
+testsuite_unit_test_rings_SOURCES = testsuite/unit/test_rings.c loader/rings.c
+testsuite_unit_test_rings_CFLAGS = $(UNIT_CFLAGS)
+testsuite_unit_test_rings_LDADD = libsanitised.a libbase.a $(CMOCKA_LIBS)
+
 check_PROGRAMS += testsuite/unit/test_jobs
 testsuite_unit_test_jobs_LDADD = libbase.a $(CMOCKA_LIBS)
 
