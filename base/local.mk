@@ -7,6 +7,8 @@ libbase_a_SOURCES += \
 	base/build_id.h \
 	base/cache.c \
 	base/cache.h \
+	base/cpu_list.c \
+	base/cpu_list.h \
 	base/digest.c \
 	base/digest.h \
 	base/error.c \

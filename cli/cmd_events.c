@@ -28,17 +28,32 @@ static struct error *find_events(struct machine *machine, const char *pattern, e
                                    : error_new("no event that can be counted here matches '%s'", pattern);
 }
 
+static void print_on_pmu(const char *name, const struct event_spec *spec,
+                         const struct event_encoding *encoding)
+{
+    printf("%s type=0x%" PRIx32 " config=0x%" PRIx64 " config1=0x%" PRIx64 " config2=0x%" PRIx64 "%s%s", name,
+           encoding->type, encoding->config, encoding->config1, encoding->config2,
+           spec->exclude & PT_EXCLUDE_USER ? " exclude_user" : "",
+           spec->exclude & PT_EXCLUDE_KERNEL ? " exclude_kernel" : "");
+    if (spec->precise)
+        printf(" precise_ip=%" PRIu32, spec->precise);
+    if (spec->scale != 0)
+        printf(" scale=%.10g", spec->scale);
+    if (spec->unit)
+        printf(" unit=%s", spec->unit);
+    if (spec->encodings.count > 1)
+        printf(" pmu=%s", encoding->pmu);
+    putchar('\n');
+}
+
 static struct error *print_encoding(struct machine *machine, const char *name)
 {
     struct event_spec spec;
     TRY(events_resolve_for_model(&machine->arena, machine->target, machine->options->pmu, name, &spec));
     if (spec.kind > PT_EVENT_PACKAGE)
         printf("%s is a clock, and has no encoding\n", name);
-    else
-        printf("%s type=0x%" PRIx32 " config=0x%" PRIx64 " config1=0x%" PRIx64 " config2=0x%" PRIx64 "%s%s\n",
-               name, spec.type, spec.config, spec.config1, spec.config2,
-               spec.exclude & PT_EXCLUDE_USER ? " exclude_user" : "",
-               spec.exclude & PT_EXCLUDE_KERNEL ? " exclude_kernel" : "");
+    VEC_EACH(encoding, &spec.encodings)
+        print_on_pmu(name, &spec, encoding);
     return NULL;
 }
 

@@ -44,7 +44,7 @@ static struct error *choose_event(struct machine *machine, const struct options 
     TRY(events_resolve(&machine->arena, machine->target, request->event = names.items[0], &spec));
     if (spec.kind != PT_EVENT_CORE && spec.kind != PT_EVENT_CPU_NS)
         return error_new("cannot sample '%s': it is not counted on each CPU", request->event);
-    request->only_addresses = spec.kind == PT_EVENT_CORE && !spec.pmu && spec.type == PERF_TYPE_SOFTWARE;
+    request->only_addresses = spec.kind == PT_EVENT_CORE && spec.encodings.items->type == PERF_TYPE_SOFTWARE;
     return NULL;
 }
 

@@ -3,11 +3,11 @@
 
 #include "base/file.h"
 #include "loader/control_thread.h"
+#include "loader/encodings.h"
 #include "loader/samplers.h"
 
 #include <errno.h>
 #include <linux/perf_event.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
 
@@ -20,49 +20,13 @@ struct planner {
     uint32_t by_default; /* a bit for each counter that nobody named */
 };
 
-static struct error *read_package_cpus(struct arena *arena, const char *pmu,
-                                       struct pt_counter_config *counter)
-{
-    char *list = file_read_value(arena, arena_printf(arena, PMU_FOLDER "/%s/cpumask", pmu));
-    while (list && *list >= '0' && *list <= '9') {
-        unsigned long first = strtoul(list, &list, 10),
-                      last = *list == '-' ? strtoul(list + 1, &list, 10) : first;
-        for (unsigned long cpu = first; cpu <= last; cpu++) {
-            if (counter->package_count == PT_MAX_PACKAGES)
-                return error_new("the PMU %s has more than %d packages", pmu, PT_MAX_PACKAGES);
-            counter->package_cpus[counter->package_count++] = (pt_u16)cpu;
-        }
-        list += *list == ',';
-    }
-    return counter->package_count ? NULL : error_new("the PMU %s names no CPU to count on", pmu);
-}
-
-/* The kernel numbers PMUs as they register, so a type is good for one boot only. */
-static struct error *encode(struct arena *arena, const struct manifest_event *event,
-                            struct pt_counter_config *counter)
-{
-    *counter = (struct pt_counter_config){.kind = event->kind,
-                                          .type = event->type,
-                                          .exclude = event->exclude,
-                                          .config = event->config,
-                                          .config1 = event->config1,
-                                          .config2 = event->config2};
-    if (!*event->pmu)
-        return NULL;
-    const char *type = file_read_value(arena, arena_printf(arena, PMU_FOLDER "/%s/type", event->pmu));
-    if (!type)
-        return error_new("cannot count '%s': this machine has no PMU named %s", event->name, event->pmu);
-    counter->type = (pt_u32)strtoul(type, NULL, 10);
-    return event->kind == PT_EVENT_PACKAGE ? read_package_cpus(arena, event->pmu, counter) : NULL;
-}
-
 /* Each column has a counter of its own; a script's event shares any that is the same. */
 static struct error *add_counter(struct planner *planner, const struct manifest_event *event, bool shares,
                                  pt_u8 *index)
 {
     struct pt_config *config = &planner->config;
     struct pt_counter_config counter;
-    TRY(encode(planner->arena, event, &counter));
+    TRY(encodings_add(planner->arena, event, config, &counter));
     for (*index = 0; *index < config->counter_count; ++*index)
         if (shares && memcmp(&config->counters[*index], &counter, sizeof(counter)) == 0)
             return NULL;
@@ -93,18 +57,19 @@ static struct error *add_sampler(struct planner *planner, const struct manifest_
         return error_new("cannot sample '%s': a run takes at most %d sampling probes", sampler->event.name,
                          PT_MAX_SAMPLERS);
     struct pt_sampler_config *planned = &config->samplers[config->sampler_count++];
-    TRY(encode(planner->arena, &sampler->event, &planned->counter));
+    TRY(encodings_add(planner->arena, &sampler->event, config, &planned->counter));
     VEC_PUSH_IN(planner->arena, &planner->plan.samplings,
                 (struct sampling){.event = sampler->event.name,
                                   .period = sampler->is_frequency ? 0 : sampler->rate,
                                   .hz = sampler->is_frequency ? sampler->rate : 0});
-    return sampler_plan(planner->arena, sampler, planned);
+    return sampler_plan(planner->arena, sampler, &config->encodings[planned->counter.first_encoding],
+                        planned);
 }
 
 /* Logged calls are timed by a clock that leaves the probes out, as every counter does. */
 static struct error *add_log_clock(struct planner *planner)
 {
-    static const struct manifest_event clock = {.name = "wall-ns", .pmu = "", .kind = PT_EVENT_WALL_NS};
+    static const struct manifest_event clock = {.name = "wall-ns", .kind = PT_EVENT_WALL_NS};
     struct pt_config *config = &planner->config;
     const uint32_t before = config->counter_count;
     pt_u8 index;
@@ -121,6 +86,7 @@ static struct error *make_plan(struct planner *planner, const struct manifest *m
     pt_u8 index;
     VEC_EACH(event, &manifest->profile_events)
         TRY(add_counter(planner, event, false, &index));
+    planner->plan.column_events = manifest->profile_events.items;
     planner->plan.columns = config->profile_counters = config->counter_count;
     TRY(add_script_events(planner, manifest, true));
     if (config->calls_to_log && config->profile_counters)
@@ -194,7 +160,7 @@ static bool falls_back(const struct planner *planner, int code)
 static struct manifest with_clock(const struct planner *planner)
 {
     struct manifest timed = *planner->manifest;
-    struct manifest_event clock = {.name = "cpu-ns", .pmu = "", .kind = PT_EVENT_CPU_NS};
+    struct manifest_event clock = {.name = "cpu-ns", .kind = PT_EVENT_CPU_NS};
     if (planner->config.refusal != PT_REFUSED_SAMPLER) {
         timed.profile_events.items = arena_copy(planner->arena, &clock, sizeof(clock));
         timed.profile_events.count = 1;
@@ -202,8 +168,10 @@ static struct manifest with_clock(const struct planner *planner)
     }
     timed.samplers.items = arena_copy(planner->arena, timed.samplers.items,
                                       timed.samplers.count * sizeof(*timed.samplers.items));
-    timed.samplers.items[planner->config.refused_counter].event = (struct manifest_event){
-        .name = "cpu-clock", .pmu = "", .type = PERF_TYPE_SOFTWARE, .config = PERF_COUNT_SW_CPU_CLOCK};
+    struct manifest_event *sampled = &timed.samplers.items[planner->config.refused_counter].event;
+    *sampled = (struct manifest_event){.name = "cpu-clock"};
+    VEC_PUSH_IN(planner->arena, &sampled->encodings,
+                {"", PERF_TYPE_SOFTWARE, .config = PERF_COUNT_SW_CPU_CLOCK});
     return timed;
 }
 

@@ -6,11 +6,10 @@
 #include "manifest/manifest.h"
 #include "results/profile.h"
 
-#define PMU_FOLDER "/sys/bus/event_source/devices"
-
 struct counter_plan {
     const char *names[PT_MAX_EVENTS]; /* of each counter; the profile's columns come first */
     uint32_t count, columns;
+    const struct manifest_event *column_events;
     VEC(struct sampling) samplings;
     string_vec fallbacks; /* why a clock stands in for events that nobody named */
 };

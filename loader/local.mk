@@ -4,6 +4,8 @@ pmtap_run_LDFLAGS = -pthread
 
 # From the rings to the result.
 record_sources = \
+	loader/core_kinds.c \
+	loader/core_kinds.h \
 	loader/output.c \
 	loader/output.h \
 	loader/presets.c \
@@ -12,6 +14,8 @@ record_sources = \
 	loader/records.h \
 	loader/rings.c \
 	loader/rings.h \
+	loader/scales.c \
+	loader/scales.h \
 	loader/slowest.c \
 	loader/slowest.h \
 	loader/summary.c \
@@ -31,6 +35,8 @@ pmtap_run_SOURCES = $(record_sources) \
 	loader/control_thread.h \
 	loader/device_node.c \
 	loader/device_node.h \
+	loader/encodings.c \
+	loader/encodings.h \
 	loader/frames.h \
 	loader/handed_sites.c \
 	loader/handed_sites.h \

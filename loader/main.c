@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* pmtap-run: loads a module that pmtap built, runs it, and always unloads it. */
+#include "loader/encodings.h"
 #include "loader/handed_sites.h"
 #include "loader/main_loop.h"
 #include "loader/module_file.h"
@@ -116,7 +117,9 @@ static struct error *prepare(struct run *run)
     struct pt_config config = initial_config(run);
     config.presets = presets;
     TRY(counters_configure(&run->arena, run->inputs.device, &run->module.manifest, &config, &run->plan));
-    tallies_init(&run->reader.tallies, &run->module.manifest, run->plan.columns);
+    tallies_init(&run->reader.tallies, &run->module.manifest, run->plan.columns,
+                 core_kinds_read(&run->arena, PMU_FOLDER));
+    run->reader.tallies.column_events = run->plan.column_events;
     notes_at_start(&run->reader, settings, &run->plan);
     return rings_map(&run->rings, run->inputs.device, &config);
 }

@@ -38,6 +38,31 @@ static const char *command_text(struct arena *arena, const struct options *optio
     return text.length ? arena_strdup(arena, text.data) : options->command;
 }
 
+static void note_units(struct record_reader *reader, const struct counter_plan *plan)
+{
+    for (const struct manifest_event *event = plan->column_events;
+         event < plan->column_events + plan->columns; event++) {
+        const bool has_unit = event->unit && *event->unit;
+        if (event->scale != 0)
+            records_note(reader, "'%s' is the PMU's count times %.10g%s%s", event->name, event->scale,
+                         has_unit ? ", in " : "", has_unit ? event->unit : "");
+        else if (has_unit)
+            records_note(reader, "'%s' is in %s", event->name, event->unit);
+    }
+}
+
+static void note_precision(struct record_reader *reader, const struct counter_plan *plan)
+{
+    for (size_t i = 0; i < plan->samplings.count; i++) {
+        const struct manifest_event *event = &reader->tallies.manifest->samplers.items[i].event;
+        if (plan->samplings.items[i].precise < event->precise)
+            records_note(reader,
+                         "'%s' asks for precision %" PRIu32 ", and this PMU gives %" PRIu64
+                         ": a sample may land some instructions after its event",
+                         event->name, event->precise, plan->samplings.items[i].precise);
+    }
+}
+
 void notes_at_start(struct record_reader *reader, const struct run_settings *settings,
                     const struct counter_plan *plan)
 {
@@ -57,6 +82,8 @@ void notes_at_start(struct record_reader *reader, const struct run_settings *set
     blank->with_interrupts = settings->options.with_interrupts;
     for (uint32_t i = 0; i < plan->columns; i++)
         VEC_PUSH_IN(&blank->arena, &blank->events, plan->names[i]);
+    note_units(reader, plan);
+    note_precision(reader, plan);
     VEC_EACH(fallback, &plan->fallbacks)
         records_note(reader, "%s", *fallback);
     VEC_EACH(sampling, &plan->samplings) {
@@ -148,6 +175,18 @@ static void note_unmeasured(struct record_reader *reader)
                      "placing a probe, or an NMI came in the middle of one of pmtap's");
 }
 
+static void note_core_kinds(struct record_reader *reader)
+{
+    const struct tallies *tallies = &reader->tallies;
+    bool was_switched = false;
+    VEC_EACH(row, &tallies->rows)
+        was_switched |= *row && (*row)->counts.switches;
+    if (tallies->kinds.names.count && was_switched)
+        records_note(reader,
+                     "rows are split by the kind of core on which a call returned: one that was switched "
+                     "out may also have run on another kind (taskset keeps a command to one)");
+}
+
 static void note_unselected(struct record_reader *reader)
 {
     const struct row_tally *most = NULL;
@@ -217,6 +256,7 @@ void notes_at_end(struct record_reader *reader, const struct run_settings *setti
     note_counters(reader, plan);
     note_sites(reader);
     note_unmeasured(reader);
+    note_core_kinds(reader);
     note_unselected(reader);
     note_inlines(reader);
     note_log(reader, settings);

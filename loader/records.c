@@ -203,6 +203,12 @@ static bool read_key(struct record_reader *reader, const struct pt_record *recor
            tallies_define_row(&reader->tallies, record->id, &key, payload->next, payload->left);
 }
 
+static bool read_cpu(struct record_reader *reader, const struct pt_record *record, struct payload *payload)
+{
+    reader->tallies.kind = core_kind_of(&reader->tallies.kinds, record->id);
+    return payload->left == 0;
+}
+
 static bool read_row(struct record_reader *reader, const struct pt_record *record, struct payload *payload)
 {
     struct pt_row_report counts;
@@ -285,6 +291,7 @@ static bool (*const readers[PT_RECORD_KIND_COUNT])(struct record_reader *reader,
     [PT_RECORD_SITE] = read_site,
     [PT_RECORD_CALIBRATION] = read_calibration,
     [PT_RECORD_KEY] = read_key,
+    [PT_RECORD_CPU] = read_cpu,
     [PT_RECORD_ROW] = read_row,
     [PT_RECORD_BUCKETS] = read_buckets,
     [PT_RECORD_PATH] = read_path,

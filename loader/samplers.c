@@ -2,7 +2,7 @@
 #include "loader/samplers.h"
 
 #include "base/file.h"
-#include "loader/counters.h"
+#include "loader/encodings.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -25,30 +25,27 @@ static bool pmu_has(struct arena *arena, const char *pmu, const char *file)
     return file_exists(arena_printf(arena, PMU_FOLDER "/%s/%s", pmu, file));
 }
 
-static bool is_generic(const struct pt_counter_config *counter)
+static bool is_clock(const struct pt_encoding *encoding)
 {
-    return counter->type == PERF_TYPE_HARDWARE || counter->type == PERF_TYPE_HW_CACHE;
+    return encoding->type == PERF_TYPE_SOFTWARE && encoding->config <= PERF_COUNT_SW_TASK_CLOCK;
 }
 
-static bool is_clock(const struct pt_counter_config *counter)
+static bool is_fault(const struct pt_encoding *encoding)
 {
-    return counter->type == PERF_TYPE_SOFTWARE && counter->config <= PERF_COUNT_SW_TASK_CLOCK;
-}
-
-static bool is_fault(const struct pt_counter_config *counter)
-{
-    return counter->type == PERF_TYPE_SOFTWARE && (counter->config == PERF_COUNT_SW_PAGE_FAULTS ||
-                                                   counter->config == PERF_COUNT_SW_PAGE_FAULTS_MIN ||
-                                                   counter->config == PERF_COUNT_SW_PAGE_FAULTS_MAJ);
+    return encoding->type == PERF_TYPE_SOFTWARE && (encoding->config == PERF_COUNT_SW_PAGE_FAULTS ||
+                                                    encoding->config == PERF_COUNT_SW_PAGE_FAULTS_MIN ||
+                                                    encoding->config == PERF_COUNT_SW_PAGE_FAULTS_MAJ);
 }
 
 /* The name in sysfs of the PMU that will take the event, or "". */
-static const char *pmu_of(struct arena *arena, const struct pt_counter_config *counter)
+static const char *pmu_of(struct arena *arena, const struct pt_encoding *encoding)
 {
-    uint32_t type = is_generic(counter) ? PERF_TYPE_RAW : counter->type;
-    bool suits_ibs = (counter->type == PERF_TYPE_HARDWARE && counter->config == PERF_COUNT_HW_CPU_CYCLES) ||
-                     (counter->type == PERF_TYPE_RAW &&
-                      (counter->config == AMD_CYCLES || counter->config == AMD_OPERATIONS));
+    const uint64_t type = encoding_is_generic(encoding)
+                              ? encoding->config >> PT_GENERIC_PMU_SHIFT ?: PERF_TYPE_RAW
+                              : encoding->type;
+    bool suits_ibs = (encoding->type == PERF_TYPE_HARDWARE && encoding->config == PERF_COUNT_HW_CPU_CYCLES) ||
+                     (encoding->type == PERF_TYPE_RAW &&
+                      (encoding->config == AMD_CYCLES || encoding->config == AMD_OPERATIONS));
     if (suits_ibs && pmu_has(arena, "ibs_op", "type"))
         return "ibs_op";
     string_vec pmus = {0};
@@ -69,10 +66,9 @@ static const char *name_of_field(uint32_t fields)
 }
 
 static struct error *check_memory_fields(struct arena *arena, const char *event, const char *pmu,
-                                         struct pt_sampler_config *config)
+                                         const struct pt_encoding *encoding, struct pt_sampler_config *config)
 {
-    const struct pt_counter_config *counter = &config->counter;
-    uint32_t fields = config->fields & MEMORY_FIELDS & ~(is_fault(counter) ? PT_SAMPLE_ADDRESS : 0U);
+    uint32_t fields = config->fields & MEMORY_FIELDS & ~(is_fault(encoding) ? PT_SAMPLE_ADDRESS : 0U);
     if (!fields)
         return NULL;
     config->least_precise = 1;
@@ -81,12 +77,12 @@ static struct error *check_memory_fields(struct arena *arena, const char *event,
     if (!config->precise)
         return error_hint(
             error_new("cannot sample '%s' with %s: %s", event, name_of_field(fields),
-                      counter->type == PERF_TYPE_SOFTWARE
+                      encoding->type == PERF_TYPE_SOFTWARE
                           ? "a software event has none"
                           : "its PMU takes no precise samples, as Intel's PEBS and AMD's IBS do"),
             "page-faults has data addresses on every machine");
-    bool times_loads = pmu_has(arena, pmu, "format/ldlat") && counter->config1;
-    if (is_generic(counter) || ((fields & PT_SAMPLE_LATENCY) && !times_loads))
+    bool times_loads = pmu_has(arena, pmu, "format/ldlat") && encoding->config1;
+    if (encoding_is_generic(encoding) || ((fields & PT_SAMPLE_LATENCY) && !times_loads))
         return error_hint(error_new("cannot sample '%s' with %s: the PMU records that only for loads", event,
                                     name_of_field(fields)),
                           "sample the event mem-loads");
@@ -95,23 +91,23 @@ static struct error *check_memory_fields(struct arena *arena, const char *event,
 
 /* The system call makes these checks, and nothing makes them for a kernel counter. */
 static struct error *check_rate(struct arena *arena, const struct manifest_sampler *sampler,
-                                const struct pt_counter_config *counter)
+                                const struct pt_encoding *encoding)
 {
     const char *most = file_read_value(arena, "/proc/sys/kernel/perf_event_max_sample_rate");
     if (sampler->is_frequency && most && sampler->rate > strtoull(most, NULL, 10))
         return error_hint(error_new("cannot sample '%s' %" PRIu64 " times a second: the kernel allows %s",
                                     sampler->event.name, sampler->rate, most),
                           "the limit is the sysctl kernel.perf_event_max_sample_rate");
-    if (!sampler->is_frequency && is_clock(counter) && sampler->rate < SHORTEST_CLOCK_PERIOD)
+    if (!sampler->is_frequency && is_clock(encoding) && sampler->rate < SHORTEST_CLOCK_PERIOD)
         return error_new("cannot sample '%s' every %" PRIu64 " ns: a clock's shortest period is %d",
                          sampler->event.name, sampler->rate, SHORTEST_CLOCK_PERIOD);
     return NULL;
 }
 
 struct error *sampler_plan(struct arena *arena, const struct manifest_sampler *sampler,
-                           struct pt_sampler_config *config)
+                           const struct pt_encoding *encoding, struct pt_sampler_config *config)
 {
-    const char *pmu = pmu_of(arena, &config->counter);
+    const char *pmu = pmu_of(arena, encoding);
     config->site = sampler->site;
     config->fields = sampler->fields;
     config->rate = sampler->rate;
@@ -120,8 +116,10 @@ struct error *sampler_plan(struct arena *arena, const struct manifest_sampler *s
     config->precise = strncmp(pmu, "ibs_", strlen("ibs_")) == 0 ? IBS_PRECISION
                       : pmu_has(arena, pmu, "caps/max_precise") ? PT_MOST_PRECISE
                                                                 : 0;
-    TRY(check_rate(arena, sampler, &config->counter));
-    return check_memory_fields(arena, sampler->event.name, pmu, config);
+    if (sampler->event.precise && sampler->event.precise < config->precise)
+        config->precise = (pt_u8)sampler->event.precise;
+    TRY(check_rate(arena, sampler, encoding));
+    return check_memory_fields(arena, sampler->event.name, pmu, encoding, config);
 }
 
 const char *sampler_refusal(const struct pt_sampler_config *config, int code)

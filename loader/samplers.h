@@ -7,6 +7,6 @@
 
 /* `config->counter` is already encoded. Fails where the PMU is known to lack what the handlers use. */
 MUST_CHECK struct error *sampler_plan(struct arena *arena, const struct manifest_sampler *sampler,
-                                      struct pt_sampler_config *config);
+                                      const struct pt_encoding *encoding, struct pt_sampler_config *config);
 /* Why the kernel refused it with this errno; NULL if it is as for any counter. */
 const char *sampler_refusal(const struct pt_sampler_config *config, int code);

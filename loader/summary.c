@@ -2,6 +2,7 @@
 #include "loader/summary.h"
 
 #include "base/table.h"
+#include "loader/scales.h"
 #include "portable/cpu_profile.h"
 #include "portable/wide.h"
 
@@ -164,7 +165,7 @@ static void add_rows(const struct tallies *tallies, size_t *places, struct profi
             continue;
         struct numbered_row numbered = {make_row(tallies, tally, &profile->arena), id};
         numbered.row.instance = instances[tally->site];
-        if (numbered.row.entries)
+        if (numbered.row.entries || tally->has_callees)
             VEC_PUSH_IN(&scratch, &rows, numbered);
     }
     if (rows.count)
@@ -273,4 +274,7 @@ void summarise(const struct tallies *tallies, struct profile *profile)
     add_log(tallies, places, profile);
     slowest_summarise(&tallies->slowest, places, tallies->rows.count, profile);
     add_calibrations(tallies, profile);
+    for (size_t i = 0; tallies->column_events && i < tallies->columns; i++)
+        if (tallies->column_events[i].scale != 0)
+            profile_scale(profile, i, tallies->column_events[i].scale);
 }

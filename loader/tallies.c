@@ -3,13 +3,36 @@
 
 #include <string.h>
 
-void tallies_init(struct tallies *tallies, const struct manifest *manifest, uint32_t columns)
+static uint32_t place_of(const struct tallies *tallies, uint32_t id, uint32_t kind)
 {
-    *tallies = (struct tallies){.manifest = manifest, .columns = columns};
+    return id * (uint32_t)(tallies->kinds.names.count + 1) + kind;
+}
+
+/* The kind of core joins the key. */
+static void define_rows(struct tallies *tallies, uint32_t id, uint32_t site, struct row_key key)
+{
+    struct arena *arena = &tallies->names;
+    while (tallies->rows.count < place_of(tallies, id + 1, 0))
+        VEC_PUSH(&tallies->rows, NULL);
+    for (uint32_t kind = 0; kind <= tallies->kinds.names.count; kind++) {
+        struct row_tally row = {.site = site, .key = key};
+        if (kind) {
+            const char *own = row_key_text(arena, &(struct profile_row){.key = key});
+            row.key = (struct row_key){
+                KEY_STRING, .string = arena_printf(arena, "%s%s%s", own, key.type == KEY_NONE ? "" : "@",
+                                                   tallies->kinds.names.items[kind - 1])};
+        }
+        tallies->rows.items[place_of(tallies, id, kind)] = arena_copy(arena, &row, sizeof(row));
+    }
+}
+
+void tallies_init(struct tallies *tallies, const struct manifest *manifest, uint32_t columns,
+                  struct core_kinds kinds)
+{
+    *tallies = (struct tallies){.manifest = manifest, .columns = columns, .kinds = kinds};
     tallies->sites = ARENA_ARRAY(&tallies->names, struct site_tally, manifest->sites.count);
     for (uint32_t site = 0; site < manifest->sites.count; site++)
-        VEC_PUSH(&tallies->rows,
-                 arena_copy(&tallies->names, &(struct row_tally){.site = site}, sizeof(struct row_tally)));
+        define_rows(tallies, site, site, (struct row_key){0});
 }
 
 void tallies_free(struct tallies *tallies)
@@ -28,6 +51,7 @@ void tallies_reset(struct tallies *tallies)
         if (*row) {
             (*row)->counts = (struct pt_row_report){.opened = (*row)->counts.opened - (*row)->counts.calls};
             (*row)->columns = NULL;
+            (*row)->has_callees = false;
         }
     }
     VEC_EACH(path, &tallies->paths)
@@ -41,9 +65,10 @@ void tallies_reset(struct tallies *tallies)
 }
 
 /* NULL for a number that the module has not defined. */
-static struct row_tally *find_row(const struct tallies *tallies, uint32_t id)
+static struct row_tally *find_row(const struct tallies *tallies, uint32_t id, uint32_t kind)
 {
-    return id < tallies->rows.count ? tallies->rows.items[id] : NULL;
+    const uint32_t place = place_of(tallies, id, kind);
+    return id < TALLIES_ID_LIMIT && place < tallies->rows.count ? tallies->rows.items[place] : NULL;
 }
 
 bool tallies_define_row(struct tallies *tallies, uint32_t id, const struct pt_key_report *key,
@@ -51,38 +76,36 @@ bool tallies_define_row(struct tallies *tallies, uint32_t id, const struct pt_ke
 {
     if (id >= TALLIES_ID_LIMIT || key->site >= tallies->manifest->sites.count)
         return false;
-    if (find_row(tallies, id))
-        return true;
-    while (tallies->rows.count <= id)
-        VEC_PUSH(&tallies->rows, NULL);
-    struct row_tally *row = tallies->rows.items[id] = ARENA_NEW(&tallies->names, struct row_tally);
-    row->site = key->site;
-    row->key = (struct row_key){key->is_string ? KEY_STRING : KEY_NUMBER, key->number,
-                                arena_strndup(&tallies->names, text, length)};
+    if (!find_row(tallies, id, 0))
+        define_rows(tallies, id, key->site,
+                    (struct row_key){key->is_string ? KEY_STRING : KEY_NUMBER, key->number,
+                                     arena_strndup(&tallies->names, text, length)});
     return true;
 }
 
 /* A path that the module has not defined is a row's own, without a caller. */
-static struct path_tally *provide_path(struct tallies *tallies, uint32_t id)
+static struct path_tally *provide_path(struct tallies *tallies, uint32_t id, uint32_t kind)
 {
-    if (id >= TALLIES_ID_LIMIT)
-        return NULL;
-    while (tallies->paths.count <= id)
+    const uint32_t place = place_of(tallies, id, kind);
+    while (tallies->paths.count <= place)
         VEC_PUSH(&tallies->paths, NULL);
-    if (!tallies->paths.items[id]) {
-        tallies->paths.items[id] = ARENA_NEW(&tallies->names, struct path_tally);
-        tallies->paths.items[id]->path = (struct pt_path_report){.caller = PT_NO_PATH, .row = id};
+    if (!tallies->paths.items[place]) {
+        tallies->paths.items[place] = ARENA_NEW(&tallies->names, struct path_tally);
+        tallies->paths.items[place]->path = (struct pt_path_report){.caller = PT_NO_PATH, .row = place};
     }
-    return tallies->paths.items[id];
+    return tallies->paths.items[place];
 }
 
 bool tallies_define_path(struct tallies *tallies, uint32_t id, const struct pt_path_report *path)
 {
     /* A caller is numbered before its callees, which also rules out a loop. */
-    if (path->caller >= id || !provide_path(tallies, id))
+    if (path->caller >= id || id >= TALLIES_ID_LIMIT || path->row >= TALLIES_ID_LIMIT)
         return false;
-    provide_path(tallies, path->caller);
-    provide_path(tallies, id)->path = *path;
+    for (uint32_t kind = 0; kind <= tallies->kinds.names.count; kind++) {
+        provide_path(tallies, path->caller, kind);
+        provide_path(tallies, id, kind)->path = (struct pt_path_report){place_of(tallies, path->caller, kind),
+                                                                        place_of(tallies, path->row, kind)};
+    }
     return true;
 }
 
@@ -108,11 +131,12 @@ static void add_tally(struct pt_tally *sum, const struct pt_tally *part)
 bool tallies_add_row(struct tallies *tallies, uint32_t id, const struct pt_row_report *counts,
                      const struct pt_tally *columns)
 {
-    struct row_tally *row = find_row(tallies, id);
+    struct row_tally *row = find_row(tallies, id, tallies->kind), *kindless = find_row(tallies, id, 0);
     if (!row)
         return false;
-    row->counts.opened += counts->opened;
-    row->counts.missed += counts->missed;
+    kindless->counts.opened += counts->opened - counts->calls;
+    kindless->counts.missed += counts->missed;
+    row->counts.opened += counts->calls;
     row->counts.calls += counts->calls;
     row->counts.unmeasured += counts->unmeasured;
     row->counts.unselected += counts->unselected;
@@ -127,7 +151,7 @@ bool tallies_add_row(struct tallies *tallies, uint32_t id, const struct pt_row_r
 
 bool tallies_add_buckets(struct tallies *tallies, uint32_t id, const struct pt_buckets_report *buckets)
 {
-    struct row_tally *row = find_row(tallies, id);
+    struct row_tally *row = find_row(tallies, id, tallies->kind);
     if (!row || !row->columns || buckets->column >= tallies->columns || buckets->octave >= PT_OCTAVES)
         return false;
     uint64_t **octave = &row->columns[buckets->column].octaves[buckets->octave];
@@ -138,11 +162,22 @@ bool tallies_add_buckets(struct tallies *tallies, uint32_t id, const struct pt_b
     return true;
 }
 
+static void mark_callers(struct tallies *tallies, const struct path_tally *path)
+{
+    while (path->path.caller != PT_NO_PATH) {
+        path = tallies->paths.items[path->path.caller];
+        if (path->path.row < tallies->rows.count && tallies->rows.items[path->path.row])
+            tallies->rows.items[path->path.row]->has_callees = true;
+    }
+}
+
 bool tallies_add_path(struct tallies *tallies, uint32_t id, const uint64_t *figures)
 {
-    struct path_tally *path = provide_path(tallies, id);
-    if (!path)
+    if (id >= TALLIES_ID_LIMIT)
         return false;
+    struct path_tally *path = provide_path(tallies, id, tallies->kind);
+    if (tallies->kind)
+        mark_callers(tallies, path);
     if (!path->figures)
         path->figures = ARENA_ARRAY(&tallies->figures, uint64_t, 1 + 2 * tallies->columns);
     for (uint32_t i = 0; i < 1 + 2 * tallies->columns; i++)
@@ -156,7 +191,7 @@ void tallies_log_call(struct tallies *tallies, uint32_t id, const struct pt_call
 {
     struct timed_call timed = {
         .call = {
-            .row = id,
+            .row = place_of(tallies, id, core_kind_of(&tallies->kinds, call->cpu)),
             .pid = call->pid,
             .tid = call->tid,
             .cpu = call->cpu,

@@ -1,8 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The profile's raw sums, added up over CPUs and over the reports that the module sends. */
+/*
+ * The profile's raw sums, added up over CPUs and over the reports that the module sends.
+ *
+ * Where cores are of several kinds, each of the module's rows and paths has one tally for each kind, after
+ * one for what has no kind: calls that were missed, or have not returned.
+ */
 #pragma once
 
 #include "abi/wire.h"
+#include "loader/core_kinds.h"
 #include "loader/slowest.h"
 #include "manifest/manifest.h"
 
@@ -19,6 +25,7 @@ struct row_tally {
     struct row_key key;
     struct pt_row_report counts;
     struct column_tally *columns; /* NULL until it has a call */
+    bool has_callees;             /* a call may return on another kind of core than its callees did */
 };
 
 struct path_tally {
@@ -36,8 +43,11 @@ struct tallies {
     struct arena figures; /* until the next reset */
     const struct manifest *manifest;
     uint32_t columns;
+    const struct manifest_event *column_events; /* NULL will do if none has a scale */
     struct site_tally *sites;
-    VEC(struct row_tally *) rows; /* by the module's numbers, with NULL in the gaps */
+    struct core_kinds kinds;
+    uint32_t kind;                /* of the CPU that is reporting */
+    VEC(struct row_tally *) rows; /* by the module's numbers and then by kind, with NULL in the gaps */
     VEC(struct path_tally *) paths;
     VEC(struct logged_call) log;
     struct slowest slowest;
@@ -45,7 +55,8 @@ struct tallies {
     struct pt_status status;
 };
 
-void tallies_init(struct tallies *tallies, const struct manifest *manifest, uint32_t columns);
+void tallies_init(struct tallies *tallies, const struct manifest *manifest, uint32_t columns,
+                  struct core_kinds kinds);
 void tallies_free(struct tallies *tallies);
 /* Calls that are still open carry over. */
 void tallies_reset(struct tallies *tallies);

@@ -4,6 +4,7 @@
 #include "base/file.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 
 const struct field loss_fields[] = {
@@ -100,12 +101,41 @@ bool event_is_time(const char *event)
     return has_suffix(event, "-ns") || has_suffix(event, "-clock");
 }
 
+/* "pmu/stem/letters" or "stem:letters", as its stem and all that narrows what it counts. */
+struct event_parts {
+    char stem[64], scope[64];
+};
+
+static struct event_parts parts_of(const char *event)
+{
+    struct event_parts parts;
+    const char *stem = strchr(event, '/') ? strchr(event, '/') + 1 : event,
+               *rest = stem + strcspn(stem, "/:");
+    snprintf(parts.stem, sizeof(parts.stem), "%.*s", (int)(rest - stem), stem);
+    snprintf(parts.scope, sizeof(parts.scope), "%d%d%d%.*s", !strchr(rest, 'u'), !strchr(rest, 'k'),
+             !strchr(rest, 'h'), (int)(stem - event), event);
+    return parts;
+}
+
+/* Where all events count in the same places, as in {cycles,instructions}:k, their stems name them. */
+static int index_by_stem(const struct profile *profile, const char *name)
+{
+    int index = -1;
+    for (size_t i = profile->events.count; i--;) {
+        const struct event_parts parts = parts_of(profile->events.items[i]);
+        if (strcmp(parts.scope, parts_of(profile->events.items[0]).scope) != 0)
+            return -1;
+        index = strcmp(usual_name(parts.stem), usual_name(name)) == 0 ? (int)i : index;
+    }
+    return index;
+}
+
 int profile_event_index(const struct profile *profile, const char *name)
 {
     for (size_t i = 0; i < profile->events.count; i++)
         if (strcmp(usual_name(profile->events.items[i]), usual_name(name)) == 0)
             return (int)i;
-    return -1;
+    return index_by_stem(profile, name);
 }
 
 bool profile_ratio(const struct profile *profile, const struct profile_row *row, const char *over,

@@ -89,7 +89,7 @@ static bool seems_to_halt(const struct stall_run *run)
 {
     const struct edge *all = stall_run_edge(run, PROBE_RETURN, PROBE_RETURN, false);
     if (!all || run->request->judged || !strstr(run->request->events.items[0], "cycles") ||
-        strchr(run->request->events.items[0], ':') ||
+        strpbrk(strchrnul(run->request->events.items[0], ':'), "ukh") ||
         edge_is_notable(stall_run_edge(run, PROBE_RETURN, PROBE_RETURN, true)))
         return false;
     const double halted_ns = (double)run->times.running_ns - (double)all->cost * SLOWEST_CYCLE_NS;

@@ -21,6 +21,9 @@ enum {
     PT_EXCLUDE_HYPERVISOR = 4,
 };
 
+/* A generic event's config has the type of one PMU from this bit up, as in perf_event_attr. */
+#define PT_GENERIC_PMU_SHIFT 32
+
 #define PT_MAX_SAMPLERS 8
 #define PT_MAX_SAMPLE_HZ 100000
 #define PT_MOST_PRECISE 3

@@ -100,5 +100,12 @@ pt_s64 pt_self(struct pt_context *c, pt_u32 event);
 pt_s64 pt_counter(struct pt_context *c, pt_u32 event);
 /* Context: begin, end, error, or a timer whose handler has PT_WAITS. */
 pt_s64 pt_total(struct pt_context *c, pt_u32 event);
+
+/* A count times mantissa / 2^shift, to the nearest whole number. */
+static inline pt_s64 pt_scaled(pt_s64 count, pt_s64 mantissa, pt_u32 shift)
+{
+    return (pt_s64)(((__int128)count * mantissa + ((__int128)1 << (shift - 1))) >> shift);
+}
+
 void pt_measure_print(struct pt_context *c);
 void pt_measure_reset(struct pt_context *c);

@@ -21,17 +21,22 @@ enum pt_request {
     PT_REQUEST_TAKE_SITES, /* struct pt_handed_sites; before CONFIGURE, for a module with PT_TAKES_SITES */
 };
 
-#define PT_MAX_PACKAGES 32
+#define PT_MAX_ENCODINGS 2048
 #define PT_MAX_OWN_PIDS 4
 #define PT_ZONE_NAME_SIZE 16
 #define PT_TRACER_NAME_SIZE 64
 #define PT_MAX_RING_SIZE (1U << 30)
 
-struct pt_counter_config {
-    pt_u32 kind, type, exclude;
-    pt_u32 package_count;
+struct pt_encoding {
+    pt_u32 type;
+    pt_u32 cpu; /* for PT_EVENT_PACKAGE */
     pt_u64 config, config1, config2;
-    pt_u16 package_cpus[PT_MAX_PACKAGES];
+};
+
+/* A CPU takes the first of a core event's encodings that it has. A package event is the sum of all of its. */
+struct pt_counter_config {
+    pt_u32 kind, exclude;
+    pt_u32 first_encoding, encoding_count;
 };
 
 /* One site of PT_FAMILY_PERF. */
@@ -92,6 +97,8 @@ struct pt_config {
     struct pt_counter_config counters[PT_MAX_EVENTS];
     pt_u32 sampler_count;
     struct pt_sampler_config samplers[PT_MAX_SAMPLERS];
+    pt_u32 encoding_count;
+    struct pt_encoding encodings[PT_MAX_ENCODINGS];
     struct pt_presets presets;
 
     /* The answer. */
@@ -140,6 +147,7 @@ enum pt_record_kind {
     PT_RECORD_SITE,        /* id: site. struct pt_site_report */
     PT_RECORD_CALIBRATION, /* id: enum pt_mechanism. struct pt_calibration_report for each call counter */
     PT_RECORD_KEY,         /* id: row. struct pt_key_report, then a string key's text */
+    PT_RECORD_CPU,         /* id: the CPU that the rows, buckets and costs after it are from, or PT_NOWHERE */
     PT_RECORD_ROW,         /* id: row. struct pt_row_report, then struct pt_tally for each column, or none */
     PT_RECORD_BUCKETS,     /* id: row. struct pt_buckets_report */
     PT_RECORD_PATH,        /* id: path. struct pt_path_report */

@@ -5,6 +5,7 @@
 #include "arch/interrupts.h"
 #include "kernel/calibrate.h"
 #include "kernel/cpu_hotplug.h"
+#include "kernel/memory.h"
 
 #include <linux/ktime.h>
 #include <linux/sched/clock.h>
@@ -18,8 +19,8 @@ enum {
 u32 pt_distrusted_counters __read_mostly;
 bool pt_tracers_were_lost;
 
-static struct perf_event *package_events[PT_MAX_EVENTS][PT_MAX_PACKAGES];
-static u32 clock_counters; /* those whose value is the time */
+static struct perf_event **package_events[PT_MAX_EVENTS]; /* one for each of its encodings */
+static u32 clock_counters;                                /* those whose value is the time */
 static u64 start_ns;
 static u64 totals[PT_MAX_EVENTS];
 static struct perf_event stopped_event = {.hw.state = PERF_HES_STOPPED};
@@ -119,7 +120,7 @@ static u64 machine_total(u32 counter)
 
         return (ktime_get_mono_fast_ns() - start_ns) * (each_cpu ? num_online_cpus() : 1);
     }
-    for (u32 i = 0; i < PT_MAX_PACKAGES; i++)
+    for (u32 i = 0; package_events[counter] && i < pt_config.counters[counter].encoding_count; i++)
         total += read_from_anywhere(package_events[counter][i]);
     for_each_possible_cpu(number) {
         struct pt_cpu *cpu = per_cpu(pt_cpus, number);
@@ -175,15 +176,15 @@ static int refuse(u32 counter, enum pt_refusal refusal, int error)
     return error;
 }
 
-static struct perf_event *create_event(u32 counter, u32 cpu)
+static struct perf_event *create_event(u32 counter, const struct pt_encoding *encoding, u32 cpu)
 {
     const struct pt_counter_config *config = &pt_config.counters[counter];
     struct perf_event_attr attr = {
         .size = sizeof(attr),
-        .type = config->type,
-        .config = config->config,
-        .config1 = config->config1,
-        .config2 = config->config2,
+        .type = encoding->type,
+        .config = encoding->config,
+        .config1 = encoding->config1,
+        .config2 = encoding->config2,
         /* A multiplexed counter would stand still during some calls. */
         .pinned = 1,
         .exclude_user = !!(config->exclude & PT_EXCLUDE_USER),
@@ -208,6 +209,17 @@ static struct perf_event *create_event(u32 counter, u32 cpu)
     return event;
 }
 
+/* The driver of one kind of core answers ENOENT for a CPU of another kind. */
+static struct perf_event *create_core_event(u32 counter, u32 cpu)
+{
+    struct perf_event *event = ERR_PTR(-ENOENT);
+
+    EACH_ENCODING(encoding, &pt_config.counters[counter])
+        if (event == ERR_PTR(-ENOENT))
+            event = create_event(counter, encoding, cpu);
+    return event;
+}
+
 static int refuse_event(u32 counter, const struct perf_event *failure)
 {
     int error = PTR_ERR(failure);
@@ -221,11 +233,12 @@ static void check_on_known_loop(void *data)
     const struct pt_cpu *cpu = raw_cpu_read(pt_cpus);
     const u32 counter = *(const u32 *)data;
     const struct pt_counter_config *config = &pt_config.counters[counter];
-    const u64 length = 2 * CHECK_LOOPS, event = config->config & PERF_HW_EVENT_MASK;
+    const struct pt_encoding *encoding = &pt_config.encodings[config->first_encoding];
+    const u64 length = 2 * CHECK_LOOPS, event = (u32)encoding->config;
     const bool cycles = event == PERF_COUNT_HW_CPU_CYCLES;
     u64 least = U64_MAX;
 
-    if (config->type != PERF_TYPE_HARDWARE || (config->exclude & PT_EXCLUDE_KERNEL) ||
+    if (encoding->type != PERF_TYPE_HARDWARE || (config->exclude & PT_EXCLUDE_KERNEL) ||
         (!cycles && event != PERF_COUNT_HW_INSTRUCTIONS))
         return;
     for (u32 attempt = 0; attempt < CHECK_TRIES; attempt++) {
@@ -344,7 +357,7 @@ static void cpu_arrives(u32 number, bool at_start)
             (cpu->events[i] && READ_ONCE(cpu->events[i]->state) == PERF_EVENT_STATE_ACTIVE))
             continue;
         retire_event(cpu, i);
-        struct perf_event *event = create_event(i, number);
+        struct perf_event *event = create_core_event(i, number);
 
         if (IS_ERR(event)) {
             lacking_somewhere |= BIT(i);
@@ -367,13 +380,16 @@ static void cpu_arrives(u32 number, bool at_start)
 static int create_package_events(u32 counter)
 {
     const struct pt_counter_config *config = &pt_config.counters[counter];
+    struct perf_event **next = package_events[counter] = pt_reserve(config->encoding_count, sizeof(*next));
 
-    for (u32 i = 0; i < config->package_count; i++) {
-        struct perf_event *event = create_event(counter, config->package_cpus[i]);
+    if (!next)
+        return refuse(counter, PT_REFUSED_NOTHING, -ENOMEM);
+    EACH_ENCODING(encoding, config) {
+        struct perf_event *event = create_event(counter, encoding, encoding->cpu);
 
         if (IS_ERR(event))
             return refuse_event(counter, event);
-        package_events[counter][i] = event;
+        *next++ = event;
     }
     return 0;
 }
@@ -444,10 +460,9 @@ void pt_counters_destroy(void)
     for (u32 counter = 0; counter < PT_MAX_EVENTS; counter++) {
         for_each_possible_cpu(number)
             retire_event(per_cpu(pt_cpus, number), counter);
-        for (u32 i = 0; i < PT_MAX_PACKAGES; i++) {
+        for (u32 i = 0; package_events[counter] && i < pt_config.counters[counter].encoding_count; i++)
             if (package_events[counter][i])
                 perf_event_release_kernel(package_events[counter][i]);
-            package_events[counter][i] = NULL;
-        }
+        package_events[counter] = NULL;
     }
 }

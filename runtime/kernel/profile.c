@@ -304,12 +304,13 @@ static void send_row(struct pt_worker *worker, const struct pt_cpu_profile *prof
     }
 }
 
-static void send_profile(struct pt_worker *worker, struct pt_cpu_profile *profile)
+static void send_profile(struct pt_worker *worker, u32 cpu, struct pt_cpu_profile *profile)
 {
     /* Nothing has been cut for it. */
     if (!profile->unused)
         return;
     pt_cpu_profile_close(profile);
+    pt_output_send(worker, PT_RECORD_CPU, cpu, NULL, 0, NULL, 0);
     for (u32 row = 0; row < profile->row_count; row++)
         if (profile->rows[row])
             send_row(worker, profile, row);
@@ -326,6 +327,7 @@ static void send_profile(struct pt_worker *worker, struct pt_cpu_profile *profil
 
 static void send_shared_counts(struct pt_worker *worker)
 {
+    pt_output_send(worker, PT_RECORD_CPU, PT_NOWHERE, NULL, 0, NULL, 0);
     for (u32 row = 0; row < row_index.row_count; row++) {
         struct pt_row_report *shared = &shared_counts[row], taken = {};
 
@@ -362,5 +364,5 @@ void pt_profile_send(void)
     send_row_index(&pt_process_worker);
     send_shared_counts(&pt_process_worker);
     for_each_possible_cpu(number)
-        send_profile(&pt_process_worker, other_profile(per_cpu(pt_cpus, number)));
+        send_profile(&pt_process_worker, number, other_profile(per_cpu(pt_cpus, number)));
 }

@@ -10,6 +10,11 @@
 
 /* Fixed from CONFIGURE on, with its pids as the kernel numbers them. */
 extern struct pt_config pt_config;
+
+#define EACH_ENCODING(encoding, counter)                                                       \
+    for (const struct pt_encoding *encoding = pt_config.encodings + (counter)->first_encoding; \
+         encoding < pt_config.encodings + (counter)->first_encoding + (counter)->encoding_count; encoding++)
+
 /* Everything is attached while this is off, and handlers run only while it is on. */
 extern bool pt_running;
 /* Woken when the run ends, a ring has news or room, or process context has work. */

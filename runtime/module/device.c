@@ -40,15 +40,27 @@ static int device_release(struct inode *inode, struct file *file)
     return 0;
 }
 
+static bool counter_is_valid(const struct pt_config *config, const struct pt_counter_config *counter)
+{
+    return counter->kind <= PT_EVENT_OFFCPU_NS && counter->first_encoding <= config->encoding_count &&
+           counter->encoding_count <= config->encoding_count - counter->first_encoding;
+}
+
 static bool config_is_valid(const struct pt_config *config)
 {
     if (config->counter_count > PT_MAX_EVENTS || config->call_counters > config->counter_count ||
         config->profile_counters > config->call_counters || !is_power_of_2(config->ring_size) ||
-        config->ring_size < PAGE_SIZE || config->ring_size > PT_MAX_RING_SIZE)
+        config->ring_size < PAGE_SIZE || config->ring_size > PT_MAX_RING_SIZE ||
+        config->encoding_count > PT_MAX_ENCODINGS)
         return false;
     for (u32 i = 0; i < PT_MAX_EVENTS; i++)
-        if (config->script_events[i] >= PT_MAX_EVENTS || config->counters[i].kind > PT_EVENT_OFFCPU_NS ||
-            config->counters[i].package_count > PT_MAX_PACKAGES)
+        if (config->script_events[i] >= PT_MAX_EVENTS || !counter_is_valid(config, &config->counters[i]))
+            return false;
+    for (u32 i = 0; i < PT_MAX_SAMPLERS; i++)
+        if (!counter_is_valid(config, &config->samplers[i].counter))
+            return false;
+    for (u32 i = 0; i < config->encoding_count; i++)
+        if (config->encodings[i].cpu >= nr_cpu_ids || !cpu_possible(config->encodings[i].cpu))
             return false;
     return true;
 }

@@ -52,15 +52,16 @@ static void on_overflow(struct perf_event *event, struct perf_sample_data *data,
     raw_cpu_write(pt_current_sample, outer);
 }
 
-static struct perf_event_attr sampler_attributes(const struct pt_sampler_config *sampler, u32 precise)
+static struct perf_event_attr sampler_attributes(const struct pt_sampler_config *sampler,
+                                                 const struct pt_encoding *encoding, u32 precise)
 {
     const struct pt_counter_config *counter = &sampler->counter;
     struct perf_event_attr attr = {
         .size = sizeof(attr),
-        .type = counter->type,
-        .config = counter->config,
-        .config1 = counter->config1,
-        .config2 = counter->config2,
+        .type = encoding->type,
+        .config = encoding->config,
+        .config1 = encoding->config1,
+        .config2 = encoding->config2,
         .sample_period = sampler->rate,
         .freq = sampler->is_frequency,
         /* Not PERF_SAMPLE_PERIOD, with which a software event fires every time, whatever its period. */
@@ -99,9 +100,9 @@ static struct perf_event_attr sampler_attributes(const struct pt_sampler_config 
 }
 
 /* It is created running, since only that shows whether the PMU has room for it. */
-static struct perf_event *try_sampler(u32 sampler, u32 cpu, u32 precise)
+static struct perf_event *try_sampler(u32 sampler, const struct pt_encoding *encoding, u32 cpu, u32 precise)
 {
-    struct perf_event_attr attr = sampler_attributes(&pt_config.samplers[sampler], precise);
+    struct perf_event_attr attr = sampler_attributes(&pt_config.samplers[sampler], encoding, precise);
     void *live = sampler_site(sampler);
     struct perf_event *event = perf_event_create_kernel_counter(&attr, cpu, NULL, on_overflow, live);
 
@@ -122,8 +123,12 @@ static struct perf_event *open_sampler(u32 sampler, u32 cpu)
     struct pt_sampler_config *config = &pt_config.samplers[sampler];
 
     for (u32 precise = config->precise;; precise--) {
-        struct perf_event *event = try_sampler(sampler, cpu, precise);
+        struct perf_event *event = ERR_PTR(-ENOENT);
 
+        /* The driver of one kind of core answers that for a CPU of another kind. */
+        EACH_ENCODING(encoding, &config->counter)
+            if (event == ERR_PTR(-ENOENT))
+                event = try_sampler(sampler, encoding, cpu, precise);
         if (!IS_ERR(event))
             config->precise = precise;
         if (!IS_ERR(event) || precise <= config->least_precise)

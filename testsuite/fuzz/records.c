@@ -64,7 +64,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct record_reader reader = {.output = &output, .blank.machine = {"6.12", "arm64", "cpu", true}};
     VEC_PUSH_IN(&reader.blank.arena, &reader.blank.events, "cycles");
     VEC_PUSH_IN(&reader.blank.arena, &reader.blank.events, "instructions");
-    tallies_init(&reader.tallies, &manifest, COLUMNS);
+    tallies_init(&reader.tallies, &manifest, COLUMNS, (struct core_kinds){0});
     error_free(data[0] == 'r' ? read_ring(&reader, data + 1, size - 1)
                               : records_read(&reader, (const char *)data + 1, size - 1));
     records_send_profile(&reader, true);

@@ -3,6 +3,8 @@
 #include "codegen/emitter.h"
 
 #include <ctype.h>
+#include <float.h>
+#include <math.h>
 
 static const char **emit_arguments(struct emitter *e, const struct node *call)
 {
@@ -100,6 +102,16 @@ static void emit_plain(struct emitter *e, const char *result, const struct node 
     emit_template(e, result, node, emit_arguments(e, node));
 }
 
+static void emit_event(struct emitter *e, const char *result, const struct node *node)
+{
+    emit_plain(e, result, node);
+    int exponent;
+    const double fraction = frexp(e->program->events.items[node->call->event].spec.scale, &exponent);
+    if (fraction != 0)
+        emit(e, "%s = pt_scaled(%s, %.0fLL, %d);", result, result, ldexp(fraction, DBL_MANT_DIG),
+             DBL_MANT_DIG - exponent);
+}
+
 static void emit_extract(struct emitter *e, const char *result, const struct node *node)
 {
     struct keys keys = emit_statistic_keys(e, node);
@@ -152,7 +164,7 @@ static void emit_symbol(struct emitter *e, const char *result, const struct node
 /* No other form gets this far. */
 static void (*const forms[])(struct emitter *e, const char *result, const struct node *node) = {
     [FORM_PLAIN] = emit_plain, [FORM_PRINT] = emit_print,     [FORM_EXTRACT] = emit_extract,
-    [FORM_EVENT] = emit_plain, [FORM_COUNTER] = emit_plain,   [FORM_MEASURE] = emit_measure,
+    [FORM_EVENT] = emit_event, [FORM_COUNTER] = emit_event,   [FORM_MEASURE] = emit_measure,
     [FORM_ENTRY] = emit_entry, [FORM_OR_ELSE] = emit_or_else, [FORM_SYMBOL] = emit_symbol,
 };
 

@@ -43,20 +43,22 @@ uint32_t format_index(struct emitter *e, const char *format)
     return *remember(e, &e->formats, format, e->manifest.formats.count - 1);
 }
 
-static struct manifest_event describe_event(const struct program_event *event)
+static struct manifest_event describe_event(struct emitter *e, const struct program_event *event)
 {
     const struct event_spec *spec = &event->spec;
-    return (struct manifest_event){
+    struct manifest_event described = {
         .name = spec->name,
-        .pmu = spec->pmu ? spec->pmu : "",
         .kind = spec->kind,
         .uses = event->uses,
-        .type = spec->type,
         .exclude = spec->exclude,
-        .config = spec->config,
-        .config1 = spec->config1,
-        .config2 = spec->config2,
+        .precise = spec->precise,
+        .scale = spec->scale,
+        .unit = spec->unit ?: "",
     };
+    VEC_EACH(each, &spec->encodings)
+        VEC_PUSH_IN(&e->arena, &described.encodings,
+                    {each->pmu ?: "", each->type, each->config, each->config1, each->config2});
+    return described;
 }
 
 static struct manifest_site describe_site(struct emitter *e, const struct attachment *attachment)
@@ -72,12 +74,13 @@ static struct manifest_site describe_site(struct emitter *e, const struct attach
     };
 }
 
-static struct manifest_sampler describe_sampler(const struct attachment *attachment, size_t index)
+static struct manifest_sampler describe_sampler(struct emitter *e, const struct attachment *attachment,
+                                                size_t index)
 {
     const struct site *site = attachment->site;
     struct manifest_sampler sampler = {
         .event = describe_event(
-            &(struct program_event){site->perf.event, site->perf.event_is_default ? EVENT_BY_DEFAULT : 0}),
+            e, &(struct program_event){site->perf.event, site->perf.event_is_default ? EVENT_BY_DEFAULT : 0}),
         .site = (uint32_t)index,
         .is_frequency = site->perf.rate_is_frequency,
         .rate = site->perf.sample_rate,
@@ -115,13 +118,14 @@ void complete_manifest(struct emitter *e)
     struct manifest *manifest = &e->manifest;
     VEC_EACH(attachment, &e->program->attachments) {
         if ((*attachment)->site->family == PT_FAMILY_PERF)
-            VEC_PUSH_IN(&e->arena, &manifest->samplers, describe_sampler(*attachment, manifest->sites.count));
+            VEC_PUSH_IN(&e->arena, &manifest->samplers,
+                        describe_sampler(e, *attachment, manifest->sites.count));
         VEC_PUSH_IN(&e->arena, &manifest->sites, describe_site(e, *attachment));
     }
     VEC_EACH(event, &e->program->events)
-        VEC_PUSH_IN(&e->arena, &manifest->script_events, describe_event(event));
+        VEC_PUSH_IN(&e->arena, &manifest->script_events, describe_event(e, event));
     VEC_EACH(event, &e->program->profile_events)
-        VEC_PUSH_IN(&e->arena, &manifest->profile_events, describe_event(event));
+        VEC_PUSH_IN(&e->arena, &manifest->profile_events, describe_event(e, event));
 }
 
 void write_manifest(const struct manifest *manifest, struct strbuf *out)

@@ -6,38 +6,43 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct error *events_split(struct arena *arena, const char *list, string_vec *names)
+/* perf's own, and those of them that pmtap takes. D, H and W ask for what it does anyway. */
+#define PERF_MODIFIERS "ukhpPDHWGISebR"
+#define MODIFIERS "ukhpPDHW"
+
+struct event_spec events_by_numbers(struct arena *arena, uint32_t type, uint64_t config)
 {
-    bool in_terms = false;
-    for (const char *start = list, *end = list;; end++) {
-        in_terms ^= *end == '/';
-        if (*end && (*end != ',' || in_terms))
-            continue;
-        if (end == start)
-            return error_new("the list of events '%s' has an empty name", list);
-        VEC_PUSH_IN(arena, names, arena_strndup(arena, start, (size_t)(end - start)));
-        if (!*end)
-            return NULL;
-        start = end + 1;
-    }
+    struct event_spec spec = {.kind = PT_EVENT_CORE};
+    VEC_PUSH_IN(arena, &spec.encodings, {.type = type, .config = config});
+    return spec;
 }
 
-/* perf's letters say which levels to count. */
+bool events_are_modifiers(const char *letters)
+{
+    return !letters[strspn(letters, PERF_MODIFIERS)];
+}
+
 static struct error *apply_modifiers(const char *letters, struct event_spec *spec)
 {
     if (!*letters)
         return NULL;
-    if (letters[strspn(letters, "ukh")])
-        return error_new("its modifiers may be u, k and h, not '%s'", letters);
+    if (letters[strspn(letters, MODIFIERS)])
+        return error_new("its modifiers may be u, k, h, p, P, D, H and W, not '%c'",
+                         letters[strspn(letters, MODIFIERS)]);
     if (spec->kind > PT_EVENT_PACKAGE)
         return error_new("a clock takes no modifier");
-    spec->exclude = (strchr(letters, 'u') ? 0 : PT_EXCLUDE_USER) |
-                    (strchr(letters, 'k') ? 0 : PT_EXCLUDE_KERNEL) |
-                    (strchr(letters, 'h') ? 0 : PT_EXCLUDE_HYPERVISOR);
+    if (strpbrk(letters, "ukh"))
+        spec->exclude = (strchr(letters, 'u') ? 0 : PT_EXCLUDE_USER) |
+                        (strchr(letters, 'k') ? 0 : PT_EXCLUDE_KERNEL) |
+                        (strchr(letters, 'h') ? 0 : PT_EXCLUDE_HYPERVISOR);
+    for (const char *letter = letters; *letter; letter++)
+        spec->precise += *letter == 'p';
+    if (spec->precise > PT_MOST_PRECISE)
+        return error_new("the modifier p may come at most %d times", PT_MOST_PRECISE);
     return NULL;
 }
 
-static bool find_raw(const char *name, struct event_spec *spec)
+static bool find_raw(struct arena *arena, const char *name, struct event_spec *spec)
 {
     if (name[0] != 'r')
         return false;
@@ -45,7 +50,7 @@ static bool find_raw(const char *name, struct event_spec *spec)
     size_t length = strspn(digits, "0123456789abcdefABCDEF");
     if (!length || length > 16 || digits[length])
         return false;
-    *spec = (struct event_spec){.type = PERF_TYPE_RAW, .config = strtoull(digits, NULL, 16)};
+    *spec = events_by_numbers(arena, PERF_TYPE_RAW, strtoull(digits, NULL, 16));
     return true;
 }
 
@@ -60,6 +65,17 @@ static struct error *encode_terms(struct arena *arena, struct target *target, co
     return apply_modifiers(modifiers + (*modifiers == ':'), spec);
 }
 
+/* A vendor's name has colons of its own, so only what follows the last can be perf's modifiers. */
+static struct error *encode_vendor(struct arena *arena, struct target *target, const char *model,
+                                   const char *name, struct event_spec *spec, bool *found)
+{
+    const char *colon = strrchr(name, ':');
+    if (!colon || !strpbrk(colon, "pP") || colon[1 + strspn(colon + 1, MODIFIERS)])
+        return vendor_encode(arena, target, model, name, spec, found);
+    TRY(vendor_encode(arena, target, model, arena_strndup(arena, name, (size_t)(colon - name)), spec, found));
+    return *found ? apply_modifiers(colon + 1, spec) : NULL;
+}
+
 static struct error *encode(struct arena *arena, struct target *target, const char *model, const char *name,
                             struct event_spec *spec, bool *found)
 {
@@ -70,14 +86,14 @@ static struct error *encode(struct arena *arena, struct target *target, const ch
 
     char *modifiers = arena_strdup(arena, name);
     const char *stem = strsep(&modifiers, ":");
-    if (generic_find(stem, spec) || find_raw(stem, spec))
+    if (generic_find(arena, stem, spec) || find_raw(arena, stem, spec))
         return apply_modifiers(modifiers ?: "", spec);
-    const char *pmu = NULL;
-    if (!model)
-        pmu = sysfs_find_event(arena, target, stem, true) ?: sysfs_find_event(arena, target, stem, false);
-    if (pmu && (!modifiers || !modifiers[strspn(modifiers, "ukh")]))
-        return sysfs_encode(arena, target, pmu, stem, spec) ?: apply_modifiers(modifiers ?: "", spec);
-    return vendor_encode(arena, target, model, name, spec, found);
+    if (!model && events_are_modifiers(modifiers ?: "")) {
+        TRY(sysfs_encode_event(arena, target, stem, spec, found));
+        if (*found)
+            return apply_modifiers(modifiers ?: "", spec);
+    }
+    return encode_vendor(arena, target, model, name, spec, found);
 }
 
 static struct error *unknown_event(struct arena *arena, struct target *target, const char *model,

@@ -75,22 +75,52 @@ static struct cache_event cache_event(uint64_t index)
     return event;
 }
 
-bool generic_find(const char *name, struct event_spec *spec)
+static const struct generic *row_named(const char *name)
 {
-    for (const struct generic *row = generics; row < generics + COUNT_OF(generics); row++) {
-        if (strcmp(name, row->name) == 0 || (row->synonym && strcmp(name, row->synonym) == 0)) {
-            *spec = (struct event_spec){.kind = row->kind, .type = row->type, .config = row->config};
-            return true;
-        }
+    for (const struct generic *row = generics; row < generics + COUNT_OF(generics); row++)
+        if (strcmp(name, row->name) == 0 || (row->synonym && strcmp(name, row->synonym) == 0))
+            return row;
+    return NULL;
+}
+
+bool generic_find_hardware(const char *name, struct event_encoding *encoding)
+{
+    const struct generic *row = row_named(name);
+    if (row && row->kind == PT_EVENT_CORE && row->type == PERF_TYPE_HARDWARE) {
+        encoding->type = row->type;
+        encoding->config = row->config;
+        return true;
     }
     for (uint64_t i = 0; i < CACHE_EVENTS; i++) {
         struct cache_event event = cache_event(i);
         if (strcasecmp(name, event.name) == 0) {
-            *spec = (struct event_spec){.type = PERF_TYPE_HW_CACHE, .config = event.config};
+            encoding->type = PERF_TYPE_HW_CACHE;
+            encoding->config = event.config;
             return true;
         }
     }
     return false;
+}
+
+bool generic_find(struct arena *arena, const char *name, struct event_spec *spec)
+{
+    const struct generic *row = row_named(name);
+    struct event_encoding encoding;
+    if (row && row->kind != PT_EVENT_CORE)
+        *spec = (struct event_spec){.kind = row->kind};
+    else if (row)
+        *spec = events_by_numbers(arena, row->type, row->config);
+    else if (generic_find_hardware(name, &encoding))
+        *spec = events_by_numbers(arena, encoding.type, encoding.config);
+    else
+        return false;
+    return true;
+}
+
+const char *generic_name_on_arm(const char *name)
+{
+    const struct generic *row = row_named(name);
+    return row ? row->on_arm : NULL;
 }
 
 enum answer {
@@ -120,7 +150,7 @@ static bool can_count(struct arena *arena, struct target *target, const struct g
     enum answer answer = ask_kernel(target, row->type, row->config);
     const char *const spellings[] = {row->name, row->synonym, row->on_arm};
     for (size_t i = 0; answer == CANNOT_ASK && i < COUNT_OF(spellings); i++)
-        if (spellings[i] && sysfs_find_event(arena, target, spellings[i], true))
+        if (spellings[i] && sysfs_core_has_event(arena, target, spellings[i]))
             return true;
     return answer == YES;
 }

@@ -5,15 +5,21 @@
 #include "events/events.h"
 
 /* perf's own names, and the clocks. */
-bool generic_find(const char *name, struct event_spec *spec);
+bool generic_find(struct arena *arena, const char *name, struct event_spec *spec);
+/* Only those that a PMU counts. It sets the type and the config. */
+bool generic_find_hardware(const char *name, struct event_encoding *encoding);
+/* The name in sysfs of the event that Arm's driver maps it to, or NULL. */
+const char *generic_name_on_arm(const char *name);
 /* With `all`, also those that the target's PMU lacks. */
 void generic_list(struct arena *arena, struct target *target, bool all, event_listing_vec *events);
 
-/* `terms` is what stands between the slashes of `pmu/terms/`. */
+/* `terms` is what stands between the slashes of `pmu/terms/`. `pmu` may name a family of them. */
 MUST_CHECK struct error *sysfs_encode(struct arena *arena, struct target *target, const char *pmu,
                                       const char *terms, struct event_spec *spec);
-/* The PMU that has an event of that name, or NULL. With `core`, only a CPU's own is looked at. */
-const char *sysfs_find_event(struct arena *arena, struct target *target, const char *name, bool core);
+/* An event's name alone, on all the PMUs that have it. */
+MUST_CHECK struct error *sysfs_encode_event(struct arena *arena, struct target *target, const char *name,
+                                            struct event_spec *spec, bool *found);
+bool sysfs_core_has_event(struct arena *arena, struct target *target, const char *name);
 /* Names the PMU that has the spec's type, where that is one that the kernel chose. */
 void sysfs_name_pmu(struct arena *arena, struct target *target, struct event_spec *spec);
 void sysfs_list(struct arena *arena, struct target *target, event_listing_vec *events);

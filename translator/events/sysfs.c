@@ -1,240 +1,149 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* PMUs as sysfs describes them: `format` says where a term's bits go, and `events` names sets of terms. */
-#include "base/file.h"
-#include "base/spelling.h"
+/* Which of the PMUs in sysfs a name binds. */
+#include "base/strbuf.h"
+#include "events/pmu.h"
 #include "events/sources.h"
 
-#include <ctype.h>
-#include <errno.h>
-#include <inttypes.h>
+#include <fnmatch.h>
 #include <linux/perf_event.h>
 #include <stdlib.h>
 #include <string.h>
 
-struct pmu {
-    struct arena *arena;
-    const char *name, *folder;
-};
-
-static const char *devices_folder(struct arena *arena, const struct target *target)
+/* A driver numbers the units of one kind, as in uncore_imc_3 or arm_dmc620_10008c000. */
+static bool is_in_family(const char *name, const char *family)
 {
-    return arena_printf(arena, "%s/sys/bus/event_source/devices", target->root);
+    if (strpbrk(family, "*?["))
+        return fnmatch(family, name, 0) == 0;
+    if (strncmp(name, family, strlen(family)) != 0)
+        return false;
+    const char *number = name + strlen(family);
+    if (*number != '_')
+        return !number[strspn(number, "0123456789")];
+    return strpbrk(number, "0123456789") && !number[1 + strspn(number + 1, "0123456789abcdef")];
 }
 
-static struct pmu pmu_named(struct arena *arena, const struct target *target, const char *name)
+/* As in perf, "uncore_" may be left out. */
+static pmu_vec pmus_named(struct arena *arena, const pmu_vec *all, const char *name)
 {
-    return (struct pmu){arena, name, arena_printf(arena, "%s/%s", devices_folder(arena, target), name)};
+    pmu_vec chosen = {0};
+    VEC_EACH(pmu, all) {
+        if (strcmp(pmu->name, name) == 0)
+            return (pmu_vec){pmu, 1, 1};
+        if (*name && (is_in_family(pmu->name, name) ||
+                      is_in_family(pmu->name, arena_printf(arena, "uncore_%s", name))))
+            VEC_PUSH_IN(arena, &chosen, *pmu);
+    }
+    return chosen;
 }
 
-static string_vec names_in(struct arena *arena, const char *folder)
+static const char *list_names(struct arena *arena, const pmu_vec *pmus)
 {
-    string_vec names = {0};
-    error_free(folder_list(arena, folder, &names));
-    return names;
+    AUTO_STRBUF struct strbuf names = {0};
+    VEC_EACH(pmu, pmus)
+        strbuf_printf(&names, "%s%s", names.length ? ", " : "", pmu->name);
+    return names.length ? arena_strdup(arena, names.data) : "none";
 }
 
-static char *pmu_file(const struct pmu *pmu, const char *folder, const char *name)
+/* NULL if their counts add up. A CPU has one counter for an event, and only cores' PMUs share out the CPUs.
+ */
+static const char *obstacle_to_sum(const struct pmu *first, const struct event_spec *sum,
+                                   const struct pmu *next, const struct event_spec *part)
 {
-    return file_read_value(pmu->arena, arena_printf(pmu->arena, "%s/%s/%s", pmu->folder, folder, name));
-}
-
-/* Files such as NAME.unit describe an event, and are none. */
-static string_vec pmu_names(const struct pmu *pmu, const char *folder)
-{
-    string_vec all = names_in(pmu->arena, arena_printf(pmu->arena, "%s/%s", pmu->folder, folder)),
-               names = {0};
-    VEC_EACH(name, &all)
-        if (!strchr(*name, '.'))
-            VEC_PUSH_IN(pmu->arena, &names, *name);
-    return names;
-}
-
-static const char *event_terms(const struct pmu *pmu, const char *event)
-{
-    string_vec names = pmu_names(pmu, "events");
-    VEC_EACH(name, &names)
-        if (strcasecmp(*name, event) == 0)
-            return pmu_file(pmu, "events", *name);
+    if (part->kind != sum->kind)
+        return "only one of them counts on each CPU";
+    if (part->kind == PT_EVENT_CORE && !(pmu_is_core(first) && pmu_is_core(next)))
+        return "both count on each CPU";
+    if (part->scale != sum->scale || strcmp(part->unit ?: "", sum->unit ?: "") != 0)
+        return "they count in different units";
     return NULL;
 }
 
-static bool is_core(const struct pmu *pmu)
+static struct error *encode_on_each(struct arena *arena, const pmu_vec *pmus, const char *terms,
+                                    struct event_spec *spec)
 {
-    return strcmp(pmu->name, "cpu") == 0 || pmu_file(pmu, ".", "cpus");
-}
-
-static void describe(const struct pmu *pmu, const char *type, struct event_spec *spec)
-{
-    spec->pmu = pmu->name;
-    spec->type = (uint32_t)strtoul(type, NULL, 10);
-    spec->kind = !is_core(pmu) && pmu_file(pmu, ".", "cpumask") ? PT_EVENT_PACKAGE : PT_EVENT_CORE;
-}
-
-static uint64_t *config_word(struct event_spec *spec, const char *name, size_t length)
-{
-    static const char *const names[] = {"config", "config1", "config2"};
-    uint64_t *const words[] = {&spec->config, &spec->config1, &spec->config2};
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (strlen(names[i]) == length && strncmp(names[i], name, length) == 0)
-            return words[i];
-    return NULL;
-}
-
-/* A format reads "config:0-7,32-35": the value's low bits go to the first range. */
-static struct error *place_bits(const char *term, char *format, uint64_t value, struct event_spec *spec)
-{
-    char *at = format + strcspn(format, ":");
-    uint64_t *word = config_word(spec, format, (size_t)(at - format)), left = value;
-    if (!word)
-        return error_new("the term '%s' goes in %.*s, which pmtap cannot set", term, (int)(at - format),
-                         format);
-    unsigned bits = 0;
-    while (*at == ':' || *at == ',') {
-        unsigned long bit = strtoul(at + 1, &at, 10), last = *at == '-' ? strtoul(at + 1, &at, 10) : bit;
-        for (; bit <= last && bit < 64; bit++, bits++, left >>= 1)
-            *word = (*word & ~(1ULL << bit)) | (left & 1) << bit;
+    TRY(pmu_encode(pmus->items, terms, spec));
+    for (const struct pmu *pmu = pmus->items + 1; pmu < pmus->items + pmus->count; pmu++) {
+        struct event_spec part = {0};
+        TRY(pmu_encode(pmu, terms, &part));
+        const char *obstacle = obstacle_to_sum(pmus->items, spec, pmu, &part);
+        if (obstacle)
+            return error_hint(error_new("the counts of the PMUs %s and %s cannot be added up: %s",
+                                        pmus->items->name, pmu->name, obstacle),
+                              "name one, as in %s/%s/", pmu->name, terms);
+        VEC_PUSH_IN(arena, &spec->encodings, part.encodings.items[0]);
     }
-    return left ? error_new("%s=%#" PRIx64 " does not fit that term's %u bit%s", term, value, bits,
-                            bits == 1 ? "" : "s")
-                : NULL;
-}
-
-static struct error *unknown_term(const struct pmu *pmu, const char *term)
-{
-    struct speller speller = speller_start(term);
-    AUTO_STRBUF struct strbuf known = {0};
-    string_vec terms = pmu_names(pmu, "format"), events = pmu_names(pmu, "events");
-    VEC_EACH(name, &terms) {
-        speller_consider(&speller, *name);
-        strbuf_printf(&known, "%s, ", *name);
-    }
-    VEC_EACH(name, &events)
-        speller_consider(&speller, *name);
-    struct error *error = error_new("the PMU %s has no term or event '%s'", pmu->name, term);
-    return speller.best
-               ? error_hint(error, "did you mean '%s'?", speller.best)
-               : error_hint(error, "its terms are %sconfig, config1 and config2", strbuf_text(&known));
-}
-
-static struct error *apply_term(const struct pmu *pmu, const char *term, const char *text,
-                                struct event_spec *spec)
-{
-    uint64_t *word = config_word(spec, term, strlen(term));
-    char *format = word || *term == '.' ? NULL : pmu_file(pmu, "format", term), *end;
-    if (!word && !format)
-        return unknown_term(pmu, term);
-    errno = 0;
-    /* Decimal or hexadecimal, as in perf: a leading 0 does not make it octal. */
-    uint64_t value = strtoull(text, &end, strncasecmp(text, "0x", 2) == 0 ? 16 : 10);
-    if (!isdigit((unsigned char)*text) || *end || errno)
-        return error_new("the term '%s' needs a number, not '%s'", term, text);
-    if (word)
-        *word = value;
-    return word ? NULL : place_bits(term, format, value, spec);
-}
-
-struct term {
-    const char *name, *value; /* the value is NULL where none is written */
-};
-
-typedef VEC(struct term) term_vec;
-
-static void split_terms(struct arena *arena, const char *text, term_vec *terms)
-{
-    char *rest = arena_strdup(arena, text);
-    for (char *term; (term = strsep(&rest, ","));) {
-        char *name = strsep(&term, "=");
-        name += strspn(name, " ");
-        if (*name)
-            VEC_PUSH_IN(arena, terms, (struct term){name, term});
-    }
-}
-
-static bool has_term(const term_vec *terms, const char *name)
-{
-    VEC_EACH(term, terms)
-        if (strcmp(term->name, name) == 0)
-            return true;
-    return false;
-}
-
-/* A named event's terms go first, so that the user's own override them wherever they stand. */
-static struct error *apply_terms(const struct pmu *pmu, const char *text, struct event_spec *spec)
-{
-    term_vec written = {0}, implied = {0}, own = {0};
-    split_terms(pmu->arena, text, &written);
-    if (!written.count)
-        return error_new("there is no term between the slashes");
-    VEC_EACH(term, &written) {
-        const char *event = term->value ? NULL : event_terms(pmu, term->name);
-        if (event && implied.count)
-            return error_new("'%s' is a second event in one name", term->name);
-        if (event)
-            split_terms(pmu->arena, event, &implied);
-        else if (strcmp(term->name, "name") == 0 && term->value && *term->value)
-            spec->name = term->value;
-        else
-            VEC_PUSH_IN(pmu->arena, &own, *term);
-    }
-    VEC_EACH(term, &implied)
-        if (!has_term(&own, term->name))
-            TRY(apply_term(pmu, term->name, term->value ?: "1", spec));
-    VEC_EACH(term, &own)
-        TRY(apply_term(pmu, term->name, term->value ?: "1", spec));
     return NULL;
 }
 
 struct error *sysfs_encode(struct arena *arena, struct target *target, const char *name, const char *terms,
                            struct event_spec *spec)
 {
-    const struct pmu pmu = pmu_named(arena, target, name);
-    const char *type = *name && *name != '.' ? pmu_file(&pmu, ".", "type") : NULL;
-    if (type) {
-        describe(&pmu, type, spec);
-        return apply_terms(&pmu, terms, spec);
-    }
-    AUTO_STRBUF struct strbuf known = {0};
-    string_vec pmus = names_in(arena, devices_folder(arena, target));
-    VEC_EACH(other, &pmus)
-        strbuf_printf(&known, "%s%s", known.length ? ", " : "", *other);
+    const pmu_vec all = pmus_of(arena, target), chosen = pmus_named(arena, &all, name);
+    if (chosen.count)
+        return encode_on_each(arena, &chosen, terms, spec);
     return error_hint(error_new("this machine has no PMU named '%s'", name), "it has: %s",
-                      known.length ? known.data : "none");
+                      list_names(arena, &all));
 }
 
-const char *sysfs_find_event(struct arena *arena, struct target *target, const char *name, bool core)
+/* The cores' own if any has it; otherwise those that count on each CPU; otherwise the packages'. */
+static pmu_vec pmus_with_event(struct arena *arena, struct target *target, const char *name)
 {
-    string_vec pmus = names_in(arena, devices_folder(arena, target));
-    VEC_EACH(pmu_name, &pmus) {
-        const struct pmu pmu = pmu_named(arena, target, *pmu_name);
-        if ((!core || is_core(&pmu)) && event_terms(&pmu, name))
-            return pmu.name;
-    }
-    return NULL;
+    const pmu_vec all = pmus_of(arena, target);
+    pmu_vec cores = {0}, per_cpu = {0}, packages = {0};
+    VEC_EACH(pmu, &all)
+        if (pmu_event(pmu, name))
+            VEC_PUSH_IN(arena,
+                        pmu_is_core(pmu)                 ? &cores
+                        : pmu_kind(pmu) == PT_EVENT_CORE ? &per_cpu
+                                                         : &packages,
+                        *pmu);
+    return cores.count ? cores : per_cpu.count ? per_cpu : packages;
+}
+
+struct error *sysfs_encode_event(struct arena *arena, struct target *target, const char *name,
+                                 struct event_spec *spec, bool *found)
+{
+    const pmu_vec chosen = pmus_with_event(arena, target, name);
+    *found = chosen.count;
+    return *found ? encode_on_each(arena, &chosen, name, spec) : NULL;
+}
+
+bool sysfs_core_has_event(struct arena *arena, struct target *target, const char *name)
+{
+    const pmu_vec chosen = pmus_with_event(arena, target, name);
+    return chosen.count && pmu_is_core(chosen.items);
 }
 
 void sysfs_name_pmu(struct arena *arena, struct target *target, struct event_spec *spec)
 {
-    string_vec pmus = names_in(arena, devices_folder(arena, target));
-    VEC_EACH(name, &pmus) {
-        const struct pmu pmu = pmu_named(arena, target, *name);
-        const char *type = pmu_file(&pmu, ".", "type");
-        if (spec->type >= PERF_TYPE_MAX && type && strtoul(type, NULL, 10) == spec->type)
-            describe(&pmu, type, spec);
+    struct event_encoding *encoding = spec->encodings.items;
+    const pmu_vec all = pmus_of(arena, target);
+    VEC_EACH(pmu, &all) {
+        const char *type = pmu_file(pmu, ".", "type");
+        if (encoding->type >= PERF_TYPE_MAX && type && strtoul(type, NULL, 10) == encoding->type) {
+            encoding->pmu = pmu->name;
+            spec->kind = pmu_kind(pmu);
+        }
+    }
+}
+
+static void list_events(const struct pmu *pmu, event_listing_vec *events)
+{
+    struct arena *arena = pmu->arena;
+    const string_vec names = pmu_names(pmu, "events");
+    VEC_EACH(name, &names) {
+        const char *terms = pmu_file(pmu, "events", *name) ?: "",
+                   *unit = pmu_file(pmu, "events", arena_printf(arena, "%s.unit", *name));
+        VEC_PUSH_IN(arena, events,
+                    {arena_printf(arena, "%s/%s/", pmu->name, *name),
+                     pmu_kind(pmu) == PT_EVENT_PACKAGE ? "package" : "pmu",
+                     unit ? arena_printf(arena, "%s, in %s", terms, unit) : terms});
     }
 }
 
 void sysfs_list(struct arena *arena, struct target *target, event_listing_vec *events)
 {
-    string_vec pmus = names_in(arena, devices_folder(arena, target));
-    VEC_EACH(pmu_name, &pmus) {
-        const struct pmu pmu = pmu_named(arena, target, *pmu_name);
-        struct event_spec spec;
-        describe(&pmu, "", &spec);
-        string_vec names = pmu_names(&pmu, "events");
-        VEC_EACH(name, &names)
-            VEC_PUSH_IN(arena, events,
-                        (struct event_listing){arena_printf(arena, "%s/%s/", pmu.name, *name),
-                                               spec.kind == PT_EVENT_PACKAGE ? "package" : "pmu",
-                                               pmu_file(&pmu, "events", *name) ?: ""});
-    }
+    const pmu_vec all = pmus_of(arena, target);
+    VEC_EACH(pmu, &all)
+        list_events(pmu, events);
 }

@@ -106,13 +106,10 @@ struct error *vendor_encode(struct arena *arena, struct target *target, const ch
                           "'pmtap events %.*s' lists its forms", (int)strcspn(name, ":"), name);
 
     *found = true;
-    *spec = (struct event_spec){
-        .type = attr.type,
-        .exclude = (attr.exclude_user ? PT_EXCLUDE_USER : 0) | (attr.exclude_kernel ? PT_EXCLUDE_KERNEL : 0),
-        .config = attr.config,
-        .config1 = attr.config1,
-        .config2 = attr.config2,
-    };
+    *spec = events_by_numbers(arena, attr.type, attr.config);
+    spec->exclude = (attr.exclude_user ? PT_EXCLUDE_USER : 0) | (attr.exclude_kernel ? PT_EXCLUDE_KERNEL : 0);
+    spec->encodings.items->config1 = attr.config1;
+    spec->encodings.items->config2 = attr.config2;
     if (!model)
         sysfs_name_pmu(arena, target, spec);
     return NULL;

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char signature[] = "pmtap-manifest-5";
+static const char signature[] = "pmtap-manifest-6";
 
 struct codec {
     struct strbuf *out; /* NULL when reading */
@@ -45,6 +45,15 @@ static void code_u32(struct codec *codec, uint32_t *number)
         *number = (uint32_t)wide;
 }
 
+static void code_real(struct codec *codec, double *number)
+{
+    AUTO_FREE char *written = xasprintf("%a", *number);
+    const char *text = written;
+    code_string(codec, &text);
+    if (!codec->out)
+        *number = strtod(text, NULL);
+}
+
 /* Returns the items, which reading allocates. */
 static void *code_count(struct codec *codec, void *items, size_t *count, size_t item_size)
 {
@@ -81,17 +90,25 @@ static void code_site(struct codec *codec, struct manifest_site *site)
     code_u32(codec, &site->unmeasured_inlines);
 }
 
+static void code_encoding(struct codec *codec, struct manifest_encoding *encoding)
+{
+    code_string(codec, &encoding->pmu);
+    code_u32(codec, &encoding->type);
+    code_u64(codec, &encoding->config);
+    code_u64(codec, &encoding->config1);
+    code_u64(codec, &encoding->config2);
+}
+
 static void code_event(struct codec *codec, struct manifest_event *event)
 {
     code_string(codec, &event->name);
-    code_string(codec, &event->pmu);
     code_u32(codec, &event->kind);
     code_u32(codec, &event->uses);
-    code_u32(codec, &event->type);
     code_u32(codec, &event->exclude);
-    code_u64(codec, &event->config);
-    code_u64(codec, &event->config1);
-    code_u64(codec, &event->config2);
+    code_u32(codec, &event->precise);
+    code_real(codec, &event->scale);
+    code_string(codec, &event->unit);
+    CODE_VEC(codec, &event->encodings, code_encoding);
 }
 
 static void code_sampler(struct codec *codec, struct manifest_sampler *sampler)

@@ -37,13 +37,21 @@ enum manifest_event_use {
     EVENT_BY_DEFAULT = 8, /* nobody named it, so a clock may stand in for it */
 };
 
+/* These two are events.h's struct event_encoding and struct event_spec. */
+struct manifest_encoding {
+    const char *pmu; /* "" when `type` holds */
+    uint32_t type;
+    uint64_t config, config1, config2;
+};
+
 struct manifest_event {
     const char *name;
-    const char *pmu; /* "" when `type` holds */
-    uint32_t kind;   /* enum pt_event_kind */
+    uint32_t kind; /* enum pt_event_kind */
     uint32_t uses;
-    uint32_t type, exclude;
-    uint64_t config, config1, config2;
+    uint32_t exclude, precise;
+    double scale;
+    const char *unit; /* "" for none */
+    VEC(struct manifest_encoding) encodings;
 };
 
 struct manifest_sampler {

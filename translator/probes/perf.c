@@ -56,8 +56,9 @@ static void add_sampler(const struct probe_request *request, struct event_spec e
                         is_frequency ? PT_MAX_SAMPLE_HZ : INT64_MAX, &rate))
         return;
     if (event.kind == PT_EVENT_CPU_NS) {
-        event =
-            (struct event_spec){event.name, .type = PERF_TYPE_SOFTWARE, .config = PERF_COUNT_SW_CPU_CLOCK};
+        const char *name = event.name;
+        event = events_by_numbers(request->resolver->arena, PERF_TYPE_SOFTWARE, PERF_COUNT_SW_CPU_CLOCK);
+        event.name = name;
     } else if (event.kind != PT_EVENT_CORE) {
         resolver_miss(request->resolver, request->point->span, D_EVENT, "%s cannot be sampled: %s",
                       event.name,
@@ -124,14 +125,13 @@ static void resolve_numbers(const struct probe_request *request)
     int64_t type;
     if (!request_number(request, request_component(request, "type"), 0, UINT32_MAX, &type))
         return;
-    struct probe_point event = *request->point;
-    event.components.count -= request->detail != AT_DEFAULT_PERIOD;
-    add_event(request, (struct event_spec){
-                           .name = point_text(request->resolver->arena, &event),
-                           .kind = PT_EVENT_CORE,
-                           .type = (uint32_t)type,
-                           .config = (uint64_t)request_component(request, "config")->argument->number,
-                       });
+    struct arena *arena = request->resolver->arena;
+    struct probe_point point = *request->point;
+    point.components.count -= request->detail != AT_DEFAULT_PERIOD;
+    struct event_spec event = events_by_numbers(
+        arena, (uint32_t)type, (uint64_t)request_component(request, "config")->argument->number);
+    event.name = point_text(arena, &point);
+    add_event(request, event);
 }
 
 static void resolve_default(const struct probe_request *request)
