@@ -49,28 +49,31 @@ static struct error *await_text(int monitor, const char *wanted)
     return NULL;
 }
 
-struct error *monitor_save_state(int monitor, const char *path)
+static struct error *ask(int monitor, const char *command, int fd, const char *answer)
+{
+    return send_command(monitor, command, fd) ?: await_text(monitor, answer);
+}
+
+struct error *monitor_save_state(int monitor, const char *path, bool by_name)
 {
     AUTO_CLOSE int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
     if (file < 0)
         return error_errno(errno, "cannot create %s", path);
-    const struct {
-        const char *command;
-        int fd;
-        const char *answer;
-    } steps[] = {
-        {"{'execute': 'qmp_capabilities'}", -1, "\"return\""},
-        {"{'execute': 'migrate-set-capabilities',"
-         " 'arguments': {'capabilities': [{'capability': 'events', 'state': true}]}}",
-         -1, "\"return\""},
-        {"{'execute': 'migrate-set-parameters', 'arguments': {'max-bandwidth': 100000000000}}", -1,
-         "\"return\""},
-        {"{'execute': 'getfd', 'arguments': {'fdname': 'state'}}", file, "\"return\""},
-        {"{'execute': 'migrate', 'arguments': {'uri': 'fd:state'}}", -1, "\"completed\""},
+    static const char *const preparations[] = {
+        "{'execute': 'qmp_capabilities'}",
+        "{'execute': 'migrate-set-capabilities',"
+        " 'arguments': {'capabilities': [{'capability': 'events', 'state': true}]}}",
+        "{'execute': 'migrate-set-parameters', 'arguments': {'max-bandwidth': 100000000000}}",
     };
-    for (size_t i = 0; i < COUNT_OF(steps); i++) {
-        TRY(send_command(monitor, steps[i].command, steps[i].fd));
-        TRY(await_text(monitor, steps[i].answer));
-    }
-    return NULL;
+    for (size_t i = 0; i < COUNT_OF(preparations); i++)
+        TRY(ask(monitor, preparations[i], -1, "\"return\""));
+    /* By name too it gets the descriptor, in the set that this opens, so that no path needs quoting. */
+    TRY(ask(monitor,
+            by_name ? "{'execute': 'add-fd', 'arguments': {'fdset-id': 1}}"
+                    : "{'execute': 'getfd', 'arguments': {'fdname': 'state'}}",
+            file, "\"return\""));
+    return ask(monitor,
+               by_name ? "{'execute': 'migrate', 'arguments': {'uri': 'file:/dev/fdset/1'}}"
+                       : "{'execute': 'migrate', 'arguments': {'uri': 'fd:state'}}",
+               -1, "\"completed\"");
 }

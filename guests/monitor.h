@@ -4,5 +4,8 @@
 
 #include "base/error.h"
 
-/* Writes the whole state of the guest to a file, after which the guest stands still. */
-MUST_CHECK struct error *monitor_save_state(int monitor, const char *path);
+#include <stdbool.h>
+
+/* Writes the whole state of the guest to a file, after which the guest stands still. For `by_name`, see
+ * qemu.h. */
+MUST_CHECK struct error *monitor_save_state(int monitor, const char *path, bool by_name);

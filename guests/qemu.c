@@ -13,7 +13,8 @@
 #include <unistd.h>
 
 enum {
-    SOUND_IN_PARALLEL = 10 /* the first version of QEMU that is known to be */
+    SOUND_IN_PARALLEL = 10,   /* the first version of QEMU that is known to be */
+    TAKES_STATE_BY_NAME = 10, /* and 11 takes it in no other way */
 };
 
 /* An oops ends the guest, and with it QEMU. The self-tests that are skipped take a fifth of a boot. */
@@ -105,7 +106,7 @@ struct error *qemu_start(const struct qemu_config *config, struct qemu *qemu)
     add_machine(&arena, &argv, config);
     add_devices(&arena, &argv, &theirs);
     if (config->state)
-        argv_add(&arena, &argv, ARGV("-incoming", "fd:0"));
+        argv_add(&arena, &argv, ARGV("-incoming", config->state_by_name ? "file:/proc/self/fd/0" : "fd:0"));
     pid_t pid = 0;
     TRY(process_start(&(struct process_spec){.argv = argv_finish(&arena, &argv),
                                              .input = input,
@@ -131,16 +132,25 @@ void qemu_stop(struct qemu *qemu)
     *qemu = unconnected;
 }
 
-struct error *qemu_explain_crash(const struct qemu *qemu, struct error *error)
+/* 0 if it does not say. */
+static unsigned long major_version(const char *program)
 {
     static const char label[] = "version ";
-    if (!qemu->parallel_program)
-        return error;
     AUTO_STRBUF struct strbuf banner = {0};
-    const struct process_spec spec = {.argv = ARGV(qemu->parallel_program, "--version")};
-    error_free(process_read(&spec, &banner));
+    error_free(process_read(&(struct process_spec){.argv = ARGV(program, "--version")}, &banner));
     const char *version = strstr(strbuf_text(&banner), label);
-    if (!version || strtoul(version + strlen(label), NULL, 10) >= SOUND_IN_PARALLEL)
+    return version ? strtoul(version + strlen(label), NULL, 10) : 0;
+}
+
+bool qemu_takes_state_by_name(const struct platform *platform)
+{
+    return major_version(platform->qemu) >= TAKES_STATE_BY_NAME;
+}
+
+struct error *qemu_explain_crash(const struct qemu *qemu, struct error *error)
+{
+    const unsigned long version = qemu->parallel_program ? major_version(qemu->parallel_program) : 0;
+    if (!version || version >= SOUND_IN_PARALLEL)
         return error;
     return error_hint(error,
                       "this QEMU may itself crash a guest whose CPUs run in parallel while probes are placed "

@@ -17,6 +17,7 @@ struct qemu_config {
     bool real_time;    /* an idle guest waits for its next timer, and does not jump to it */
     bool verbose;      /* the kernel prints all its messages */
     const char *state; /* starts from this saved state; NULL boots */
+    bool state_by_name;
 };
 
 struct qemu {
@@ -29,6 +30,8 @@ struct qemu {
 
 /* Adds which QEMU is on the PATH. */
 void qemu_digest_program(const struct platform *platform, struct digest *digest);
+/* Whether this QEMU takes a saved state as "file:", and not as "fd:". It runs the program to find out. */
+bool qemu_takes_state_by_name(const struct platform *platform);
 /* All that a saved state depends on. */
 struct digest qemu_digest(const struct qemu_config *config);
 

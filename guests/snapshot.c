@@ -11,6 +11,9 @@ enum {
     SNAPSHOT_LIMIT = 40 /* of about 100 MB each */
 };
 
+/* The name tells how QEMU takes it, which would cost a start of QEMU to ask each time. */
+static const char *const state_names[] = {"state", "state-by-name"};
+
 struct first_boot {
     const struct qemu_config *config;
     unsigned timeout;
@@ -22,8 +25,9 @@ static struct error *fill_snapshot(void *context, const char *draft)
     const struct first_boot *boot = context;
     AUTO_SESSION struct session session = {0};
     TRY(session_boot(&session, boot->config, boot->timeout));
-    AUTO_FREE char *state = xasprintf("%s/state", draft);
-    struct error *error = monitor_save_state(session.channel.qemu.monitor, state);
+    const bool by_name = qemu_takes_state_by_name(boot->config->platform);
+    AUTO_FREE char *state = xasprintf("%s/%s", draft, state_names[by_name]);
+    struct error *error = monitor_save_state(session.channel.qemu.monitor, state, by_name);
     if (error) {
         notice("warning: this guest will boot anew for each run, since its state cannot be saved: %s",
                error->message);
@@ -46,7 +50,8 @@ struct error *snapshot_boot(struct session *session, const struct qemu_config *c
                                         &(struct first_boot){config, timeout}, .limit = SNAPSHOT_LIMIT},
                   &folder));
     struct qemu_config restoring = *config;
-    restoring.state = arena_printf(&arena, "%s/state", folder);
+    restoring.state_by_name = file_exists(arena_printf(&arena, "%s/%s", folder, state_names[true]));
+    restoring.state = arena_printf(&arena, "%s/%s", folder, state_names[restoring.state_by_name]);
     if (file_exists(restoring.state)) {
         struct error *error = session_boot(session, &restoring, timeout);
         if (!error)
