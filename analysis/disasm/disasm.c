@@ -4,6 +4,7 @@
 #include "analysis/disasm/registers.h"
 
 #include <fnmatch.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* Each list is of patterns for mnemonics, between spaces. */
@@ -34,8 +35,12 @@ static const struct isa x86_64 = {
 };
 
 static const struct isa arm64 = {
+#if CS_API_MAJOR < 6
     CS_ARCH_ARM64,
-    CS_MODE_ARM,
+#else
+    CS_ARCH_AARCH64,
+#endif
+    CS_MODE_LITTLE_ENDIAN,
     4,
     {[FLOW_BRANCH] = "b.* cbz cbnz tbz tbnz",
      [FLOW_JUMP] = "b br",
@@ -82,22 +87,26 @@ static const char *name_of_hint(uint32_t word)
     }
 }
 
+/* It is the last operand. */
+static void find_arm64_target(struct arena *arena, const char *operands, struct instruction *instruction)
+{
+    const char *last = strrchr(operands, ' ') ? strrchr(operands, ' ') + 1 : operands;
+    instruction->target = strtoull(last + (*last == '#'), NULL, 0);
+    if (*last == 'x')
+        instruction->via_register = arena_strdup(arena, last);
+}
+
 static void find_target(struct arena *arena, csh handle, const struct isa *isa, const cs_insn *decoded,
                         struct instruction *instruction)
 {
-    const cs_detail *detail = decoded->detail;
-    unsigned holder = 0;
-    if (isa == &x86_64 && detail->x86.op_count) {
-        const cs_x86_op *operand = &detail->x86.operands[0];
+    if (isa == &arm64) {
+        find_arm64_target(arena, decoded->op_str, instruction);
+    } else if (decoded->detail->x86.op_count) {
+        const cs_x86_op *operand = &decoded->detail->x86.operands[0];
         instruction->target = operand->type == X86_OP_IMM ? (uint64_t)operand->imm : 0;
-        holder = operand->type == X86_OP_REG ? operand->reg : 0;
-    } else if (isa == &arm64 && detail->arm64.op_count) {
-        const cs_arm64_op *operand = &detail->arm64.operands[detail->arm64.op_count - 1];
-        instruction->target = operand->type == ARM64_OP_IMM ? (uint64_t)operand->imm : 0;
-        holder = operand->type == ARM64_OP_REG ? operand->reg : 0;
+        if (operand->type == X86_OP_REG)
+            instruction->via_register = arena_strdup(arena, cs_reg_name(handle, operand->reg));
     }
-    if (holder)
-        instruction->via_register = arena_strdup(arena, cs_reg_name(handle, holder));
     /* The target is the last word. */
     if (instruction->target)
         instruction->text = arena_strndup(arena, instruction->text,
@@ -140,7 +149,7 @@ static struct instruction decode_one(struct arena *arena, csh handle, const stru
     }
     classify(isa, &instruction);
     if (is_decoded && isa == &arm64)
-        find_arm64_registers(decoded, &instruction);
+        find_arm64_registers(decoded->mnemonic, decoded->op_str, &instruction);
     else if (is_decoded)
         find_x86_64_registers(handle, decoded, &instruction);
     else if (instruction.text[0] == '.')
@@ -158,9 +167,11 @@ struct error *disassemble(struct arena *arena, const char *arch, uint64_t addres
     cs_err failure = cs_open(isa->arch, isa->mode, &handle);
     if (failure != CS_ERR_OK)
         return error_new("cannot disassemble %s code: %s", arch, cs_strerror(failure));
-    cs_option(handle, CS_OPT_DETAIL, CS_OPT_ON);
-    if (isa == &x86_64)
+    /* For arm64 only the text is used, since each major version of Capstone has other details. */
+    if (isa == &x86_64) {
+        cs_option(handle, CS_OPT_DETAIL, CS_OPT_ON);
         cs_option(handle, CS_OPT_SYNTAX, CS_OPT_SYNTAX_ATT);
+    }
     cs_insn *decoded = cs_malloc(handle);
     for (uint32_t offset = 0; offset + isa->smallest <= size;) {
         struct instruction instruction =

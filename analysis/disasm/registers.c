@@ -2,6 +2,7 @@
 #include "analysis/disasm/registers.h"
 
 #include <fnmatch.h>
+#include <string.h>
 
 static uint32_t x86_64_bit(unsigned name)
 {
@@ -42,14 +43,14 @@ void find_x86_64_registers(csh handle, const cs_insn *decoded, struct instructio
         instruction->writes |= x86_64_bit(written[i]);
 }
 
-static uint32_t arm64_bit(unsigned name)
+static uint32_t arm64_bit(const char *word, size_t length)
 {
-    if (name >= ARM64_REG_X0 && name <= ARM64_REG_X7)
-        return 1U << (name - ARM64_REG_X0);
-    return name >= ARM64_REG_W0 && name <= ARM64_REG_W7 ? 1U << (name - ARM64_REG_W0) : 0;
+    return length == 2 && (word[0] == 'x' || word[0] == 'w') && word[1] >= '0' && word[1] <= '7'
+               ? 1U << (word[1] - '0')
+               : 0;
 }
 
-/* Capstone 4 is often wrong about which operands an arm64 instruction writes. Results come first. */
+/* How many of its operands, which come first, an instruction writes. */
 static size_t arm64_results(const char *mnemonic)
 {
     static const struct {
@@ -66,15 +67,15 @@ static size_t arm64_results(const char *mnemonic)
     return 1;
 }
 
-void find_arm64_registers(const cs_insn *decoded, struct instruction *instruction)
+void find_arm64_registers(const char *mnemonic, const char *operands, struct instruction *instruction)
 {
-    const cs_arm64 *detail = &decoded->detail->arm64;
-    const size_t results = arm64_results(decoded->mnemonic);
-    for (size_t i = 0; i < detail->op_count; i++) {
-        const cs_arm64_op *operand = &detail->operands[i];
-        if (operand->type == ARM64_OP_MEM)
-            instruction->reads |= arm64_bit(operand->mem.base) | arm64_bit(operand->mem.index);
-        else if (operand->type == ARM64_OP_REG)
-            *(i < results ? &instruction->writes : &instruction->reads) |= arm64_bit(operand->reg);
+    size_t results = arm64_results(mnemonic);
+    for (size_t length; *operands; operands += length ?: 1) {
+        length = strcspn(operands, " ,[]");
+        *(results ? &instruction->writes : &instruction->reads) |= arm64_bit(operands, length);
+        if (*operands == '[')
+            results = 0;
+        else if (*operands == ',' && results)
+            results--;
     }
 }

@@ -7,4 +7,4 @@
 #include <capstone.h>
 
 void find_x86_64_registers(csh handle, const cs_insn *decoded, struct instruction *instruction);
-void find_arm64_registers(const cs_insn *decoded, struct instruction *instruction);
+void find_arm64_registers(const char *mnemonic, const char *operands, struct instruction *instruction);

@@ -1,30 +1,27 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "analysis/disasm/disasm.h"
 
-#include <capstone.h>
+#include <string.h>
 
-/* The kernel's veneers all go through x16. */
-static bool is_of_veneer(const cs_insn *instruction, arm64_insn id, uint8_t operand_count)
-{
-    const cs_arm64 *detail = &instruction->detail->arm64;
-    return instruction->id == id && detail->op_count == operand_count &&
-           detail->operands[0].reg == ARM64_REG_X16;
-}
+/* The kernel's veneers all go through x16. These are their words, with each immediate 0. */
+#define ADRP_X16 0x90000010U
+#define ADRP_IMMEDIATE 0x60ffffe0U
+#define ADD_X16 0x91000210U
+#define ADD_IMMEDIATE 0x003ffc00U
+#define BR_X16 0xd61f0200U
 
 uint64_t veneer_target(uint64_t address, const uint8_t *bytes, size_t size)
 {
-    csh handle;
-    if (size != VENEER_SIZE || cs_open(CS_ARCH_ARM64, CS_MODE_ARM, &handle) != CS_ERR_OK)
+    struct {
+        uint32_t adrp, add, br;
+    } code;
+    if (size != sizeof(code))
         return 0;
-    cs_option(handle, CS_OPT_DETAIL, CS_OPT_ON);
-    cs_insn *code = NULL;
-    const size_t count = cs_disasm(handle, bytes, size, address, 0, &code);
-    uint64_t target = 0;
-    if (count == 3 && is_of_veneer(&code[0], ARM64_INS_ADRP, 2) && is_of_veneer(&code[1], ARM64_INS_ADD, 3) &&
-        is_of_veneer(&code[2], ARM64_INS_BR, 1))
-        target =
-            (uint64_t)code[0].detail->arm64.operands[1].imm + (uint64_t)code[1].detail->arm64.operands[2].imm;
-    cs_free(code, count);
-    cs_close(&handle);
-    return target;
+    memcpy(&code, bytes, sizeof(code));
+    if ((code.adrp & ~ADRP_IMMEDIATE) != ADRP_X16 || (code.add & ~ADD_IMMEDIATE) != ADD_X16 ||
+        code.br != BR_X16)
+        return 0;
+    /* A signed number of pages, whose two lowest bits are apart from the rest. */
+    const int64_t pages = (int64_t)((int32_t)(code.adrp << 8) >> 13) * 4 + (code.adrp >> 29 & 3);
+    return (address & ~0xfffULL) + (uint64_t)pages * 0x1000 + (code.add >> 10 & 0xfff);
 }
