@@ -1,5 +1,7 @@
 libpmtap_a_SOURCES += \
 	translator/debuginfo/btf.c \
+	translator/debuginfo/btf_file.c \
+	translator/debuginfo/btf_file.h \
 	translator/debuginfo/type_source.h \
 	translator/debuginfo/code.h \
 	translator/debuginfo/convention.c \

@@ -120,6 +120,22 @@ struct error *elf_read_functions(struct arena *arena, const char *path, elf_func
     return NULL;
 }
 
+const char *elf_read_section(struct arena *arena, const char *path, const char *name, size_t *size)
+{
+    CLEANUP(elf_file_close) struct elf_file file = {0};
+    error_free(elf_file_open(path, &file));
+    size_t names = 0;
+    GElf_Shdr header;
+    elf_getshdrstrndx(file.elf, &names);
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(file.elf, section));) {
+        const char *own = gelf_getshdr(section, &header) ? elf_strptr(file.elf, names, header.sh_name) : NULL;
+        const Elf_Data *data = own && strcmp(own, name) == 0 ? elf_rawdata(section, NULL) : NULL;
+        if (data && data->d_buf)
+            return arena_copy(arena, data->d_buf, *size = data->d_size);
+    }
+    return NULL;
+}
+
 const char *elf_build_id(struct arena *arena, const char *path)
 {
     CLEANUP(elf_file_close) struct elf_file file = {0};

@@ -34,3 +34,5 @@ struct elf_needs {
 
 /* False unless the file is a program or a shared library. */
 bool elf_read_needs(struct arena *arena, const char *path, struct elf_needs *needs);
+/* A copy of its bytes; NULL if the file has no such section, or cannot be read. */
+const char *elf_read_section(struct arena *arena, const char *path, const char *name, size_t *size);
