@@ -41,6 +41,9 @@ void find_x86_64_registers(csh handle, const cs_insn *decoded, struct instructio
         instruction->reads |= x86_64_bit(read[i]);
     for (size_t i = 0; i < written_count; i++)
         instruction->writes |= x86_64_bit(written[i]);
+    /* It may keep the old value, which Capstone 5 forgets. */
+    if (strncmp(decoded->mnemonic, "cmov", strlen("cmov")) == 0)
+        instruction->reads |= instruction->writes;
 }
 
 static uint32_t arm64_bit(const char *word, size_t length)
@@ -70,6 +73,12 @@ static size_t arm64_results(const char *mnemonic)
 void find_arm64_registers(const char *mnemonic, const char *operands, struct instruction *instruction)
 {
     size_t results = arm64_results(mnemonic);
+    /* These atomics read their first operand. All but cas then write the second. */
+    if (fnmatch("@(cas|swp|ld@(add|clr|eor|set|[su]m))*", mnemonic, FNM_EXTMATCH) == 0) {
+        instruction->reads |= arm64_bit(operands, strcspn(operands, ","));
+        if (*mnemonic != 'c')
+            operands += strcspn(operands, " ");
+    }
     for (size_t length; *operands; operands += length ?: 1) {
         length = strcspn(operands, " ,[]");
         *(results ? &instruction->writes : &instruction->reads) |= arm64_bit(operands, length);
