@@ -2,7 +2,7 @@
 # Each folder lists its own files in its local.mk.
 
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/translator -I$(srcdir)/runtime -I$(srcdir) -Itranslator \
-	$(JSONC_CFLAGS) $(LIBELF_CFLAGS) $(LIBDW_CFLAGS) $(CAPSTONE_CFLAGS)
+	$(JSONC_CFLAGS) $(LIBELF_CFLAGS) $(LIBDW_CFLAGS) $(CAPSTONE_CFLAGS) $(CURSES_CFLAGS)
 AM_CFLAGS = -std=gnu11 -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla $(WERROR)
 
 bin_PROGRAMS =
@@ -17,7 +17,7 @@ libbase_a_SOURCES =
 libpmtap_a_SOURCES =
 nodist_libpmtap_a_SOURCES =
 PMTAP_LIBS = libpmtap.a libbase.a $(JSONC_LIBS) $(LIBDW_LIBS) $(LIBELF_LIBS) $(PFM_LIBS) \
-	$(CAPSTONE_LIBS) -lm
+	$(CAPSTONE_LIBS) $(CURSES_LIBS) -lm
 
 include base/local.mk
 include runtime/local.mk

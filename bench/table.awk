@@ -30,6 +30,12 @@ function growth(what, small, large, small_floor, large_floor) {
     hit(what, large, large_floor, "", "", f[large_floor] + 1.2 * (f[small] - f[small_floor]))
 }
 
+function details(arch) {
+    hit("The same with --by cgroup", arch "by-cgroup", "", "", "", f[arch "measure"] + 150)
+    hit("The same with --by caller", arch "by-caller")
+    hit("The same with --slowest, if it is not among them", arch "slowest", "", "", "", f[arch "measure"] + 150)
+}
+
 END {
     row("", "floor", "SystemTap", "bpftrace", "pmtap", "target")
     heading("Instructions added to a call, x86-64")
@@ -37,6 +43,7 @@ END {
     hit("n[execname(), pid()]++", "keyed", "kprobe", "933*", peer("bpftrace-keyed", 725), 400)
     hit("Time from entry to return, by function", "timed", "kretprobe", "3445*", peer("bpftrace-timed", 2360), 900)
     hit("measure()", "measure", "kretprobe", "", "", 800)
+    details("")
     hit("A hit that the first test rejects", "rejected", "kprobe", "", "", f["kprobe"] + 60)
     hit("printf of three values", "printf", "kprobe", "", "", f["kprobe"] + 250)
     hit("n++ where the site must be a kprobe", "count-kprobe", "kprobe")
@@ -54,6 +61,7 @@ END {
     heading("Instructions added to a call, arm64")
     hit("n++", "arm64-count", "arm64-kprobe")
     hit("measure(), with cycles and instructions", "arm64-measure", "arm64-counting", "", "", 1750)
+    details("arm64-")
 
     heading("Output and sharing, x86-64")
     hit("Lines lost, at " f["paced-rate"] " a second", "paced-lost", "", "", "", 0)

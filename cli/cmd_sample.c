@@ -5,6 +5,7 @@
 #include "cli/inspection.h"
 #include "cli/workload.h"
 #include "events/events.h"
+#include "options/values.h"
 
 #include <linux/perf_event.h>
 
@@ -54,6 +55,7 @@ static struct error *make_request(struct machine *machine, const struct options 
     *request = (struct sample_request){
         .period = options->period,
         .hz = options->period ? 0 : options->hz ?: DEFAULT_HZ,
+        .split = parse_split(options->split),
         .with_interrupts = options->with_interrupts,
         .stacks = options->stacks,
         .branches = options->branches,
@@ -82,6 +84,7 @@ static struct error *present_samples(struct inspection *inspection, struct sampl
     samples->losses = run->losses;
     VEC_EACH(note, &run->notes)
         VEC_PUSH_IN(&samples->arena, &samples->notes, *note);
+    samples->split = run->split;
     samples->event = sampling->event;
     samples->period = sampling->period;
     samples->hz = sampling->hz;

@@ -71,26 +71,13 @@ static void find_matches(struct machine *machine, const kernel_symbol_vec *symbo
             VEC_PUSH_IN(&machine->arena, matches, symbol);
 }
 
-/* The kernel has given these calls' plain names to their old forms. */
-static const char *kernel_name_of_call(const char *name)
-{
-    static const char *const names[][2] = {
-        {"stat", "newstat"},   {"lstat", "newlstat"}, {"fstat", "newfstat"},      {"fstatat", "newfstatat"},
-        {"uname", "newuname"}, {"umount2", "umount"}, {"sendfile", "sendfile64"},
-    };
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (strcmp(names[i][0], name) == 0)
-            return names[i][1];
-    return name;
-}
-
 /* Changes the request only if there is such a call. */
 static void find_system_calls(struct machine *machine, const kernel_symbol_vec *symbols, const char *name,
                               struct function_request *request, matched_symbol_vec *matches)
 {
     struct function_request call = *request;
     call.name = arena_printf(&machine->arena, "%s%s", arch_named(machine->target->arch)->call_prefix,
-                             kernel_name_of_call(name));
+                             system_call_kernel_name(name));
     find_matches(machine, symbols, &call, matches);
     if (matches->count)
         *request = call;

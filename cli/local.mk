@@ -15,6 +15,7 @@ cli_sources = \
 	cli/cmd_script.c \
 	cli/cmd_stall.c \
 	cli/cmd_stat.c \
+	cli/cmd_top.c \
 	cli/cmd_vm.c \
 	cli/commands.c \
 	cli/commands.h \
@@ -37,6 +38,8 @@ cli_sources = \
 	cli/machine_run.c \
 	cli/passes.c \
 	cli/passes.h \
+	cli/top_screen.c \
+	cli/top_screen.h \
 	cli/usage.c \
 	cli/usage.h \
 	cli/workload.c \

@@ -112,6 +112,7 @@ static struct error *check(struct translation *t)
         .skip_bad_variables = options->skip_bad_variables,
         .suppress_errors = options->suppress_errors,
         .only_target = t->text->only_target,
+        .describes_calls = options->slowest > 0,
         .verbose = options->verbosity > 0,
         .debuginfo = t->debuginfo,
         .code_reader = {arguments_find_read, finder},

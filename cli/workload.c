@@ -3,6 +3,8 @@
 
 struct error *workload_check(const struct options *options)
 {
+    if (options->cgroup && (options->pid || options->all_tasks))
+        return error_new("give only one of --cgroup, -x and -a");
     return options->trailing.count && (options->command || options->pid)
                ? error_new("give only one of -c, -x and a command after --")
                : NULL;
@@ -15,11 +17,11 @@ static bool is_named(const struct options *options)
 
 bool workload_is_selected(const struct options *options)
 {
-    return is_named(options) && !options->all_tasks;
+    return is_named(options) && !options->all_tasks && !options->cgroup;
 }
 
 void workload_tell_if_endless(const struct options *options, const char *activity)
 {
     if (options->last_pass == 5 && !is_named(options) && !options->seconds)
-        notice("%s the whole machine until Ctrl-C", activity);
+        notice("%s %s until Ctrl-C", activity, options->cgroup ?: "the whole machine");
 }

@@ -89,7 +89,7 @@ static struct error *make_plan(struct planner *planner, const struct manifest *m
     planner->plan.column_events = manifest->profile_events.items;
     planner->plan.columns = config->profile_counters = config->counter_count;
     TRY(add_script_events(planner, manifest, true));
-    if (config->calls_to_log && config->profile_counters)
+    if ((config->calls_to_log || config->slowest) && config->profile_counters)
         TRY(add_log_clock(planner));
     config->call_counters = config->counter_count;
     TRY(add_script_events(planner, manifest, false));

@@ -28,6 +28,10 @@ pmtap_run_SOURCES = $(record_sources) \
 	loader/sudo_user.c \
 	loader/sudo_user.h \
 	loader/command.c \
+	loader/call_details.c \
+	loader/call_details.h \
+	loader/cgroup.c \
+	loader/cgroup.h \
 	loader/command.h \
 	loader/counters.c \
 	loader/counters.h \

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* pmtap-run: loads a module that pmtap built, runs it, and always unloads it. */
+#include "loader/cgroup.h"
 #include "loader/encodings.h"
 #include "loader/handed_sites.h"
 #include "loader/main_loop.h"
@@ -7,10 +8,12 @@
 #include "loader/notes.h"
 #include "loader/presets.h"
 #include "loader/queries.h"
+#include "options/values.h"
 #include "portable/hash.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -74,13 +77,18 @@ static struct pt_config initial_config(const struct run *run)
 {
     const struct run_settings *settings = &run->settings;
     unsigned megabytes = settings->options.buffer_mb
-                             ?: settings->calls_to_log > 10000 ? LOGGING_BUFFER_MB
-                                                               : DEFAULT_BUFFER_MB;
+                             ?: settings->calls_to_keep > 10000 || settings->options.slowest
+                                ? LOGGING_BUFFER_MB
+                                : DEFAULT_BUFFER_MB;
     struct pt_config config = {
         .flags = config_flags(run),
         .ring_size = pt_power_of_two(megabytes) << 20,
         .target_pid = run->command.pid ? (pt_u32)run->command.pid : settings->options.pid,
-        .calls_to_log = settings->calls_to_log,
+        .calls_to_log = settings->calls_to_keep,
+        .split = parse_split(settings->options.split),
+        .slowest = settings->options.slowest,
+        .interval_ns =
+            settings->options.interval ? (pt_u64)llround(strtod(settings->options.interval, NULL) * 1e9) : 0,
         .runner_uid = getuid(),
     };
     const char *failing_step = getenv("PMTAP_FAILING_STEP");
@@ -116,10 +124,10 @@ static struct error *prepare(struct run *run)
 
     struct pt_config config = initial_config(run);
     config.presets = presets;
+    cgroup_configure(&run->reader, settings, &config);
     TRY(counters_configure(&run->arena, run->inputs.device, &run->module.manifest, &config, &run->plan));
-    tallies_init(&run->reader.tallies, &run->module.manifest, run->plan.columns,
-                 core_kinds_read(&run->arena, PMU_FOLDER));
-    run->reader.tallies.column_events = run->plan.column_events;
+    records_start(&run->reader, &run->module.manifest, run->plan.columns, run->plan.column_events,
+                  core_kinds_read(&run->arena, PMU_FOLDER));
     notes_at_start(&run->reader, settings, &run->plan);
     return rings_map(&run->rings, run->inputs.device, &config);
 }
@@ -172,8 +180,7 @@ static int trace(struct run *run)
     /* Ctrl-C reaches the command too, and that is no failure. */
     if (!run->inputs.interrupted)
         status |= tell(run, command_failure(&run->command));
-    tallies_free(&run->reader.tallies);
-    profile_free(&run->reader.blank);
+    records_free(&run->reader);
     return status | run->reader.script_failed;
 }
 

@@ -78,6 +78,7 @@ void notes_at_start(struct record_reader *reader, const struct run_settings *set
         .host = settings->in_guest ? NULL : arena_strdup(&blank->arena, system.nodename),
         .command = command_text(&blank->arena, &settings->options),
     };
+    blank->split = settings->options.split;
     blank->raw = settings->options.raw;
     blank->with_interrupts = settings->options.with_interrupts;
     for (uint32_t i = 0; i < plan->columns; i++)
@@ -199,9 +200,10 @@ static void note_unselected(struct record_reader *reader)
     }
     if (most)
         records_note(
-            reader, "left out %" PRIu64 " %s of %s%s that ran on other tasks' time (-a measures every task)",
-            calls, calls == 1 ? "call" : "calls", reader->tallies.manifest->sites.items[most->site].function,
-            calls > most->counts.unselected ? " and other functions" : "");
+            reader, "left out %" PRIu64 " %s of %s%s that ran on other tasks' time%s", calls,
+            calls == 1 ? "call" : "calls", reader->tallies.manifest->sites.items[most->site].function,
+            calls > most->counts.unselected ? " and other functions" : "",
+            reader->output->settings->options.cgroup ? ", outside the cgroup" : " (-a measures every task)");
 }
 
 /* A function that has a row says this in the row. */
@@ -228,11 +230,16 @@ static void note_log(struct record_reader *reader, const struct run_settings *se
     uint64_t calls = 0;
     VEC_EACH(row, &reader->tallies.rows)
         calls += *row ? (*row)->counts.calls : 0;
-    if (settings->options.slowest && calls > reader->tallies.slowest.seen)
+    const struct pt_status *status = &reader->tallies.status;
+    if (status->slow_calls_lost)
+        records_note(
+            reader, "%llu costly calls found the buffer full, and may be missing from the slowest (raise -s)",
+            status->slow_calls_lost);
+    if (status->callees_lost)
         records_note(reader,
-                     "%" PRIu64 " of %" PRIu64
-                     " calls came too fast to be looked at, and may be missing from the slowest (raise -s)",
-                     calls - reader->tallies.slowest.seen, calls);
+                     "%llu calls came too fast to be kept, and may be missing from the callees of the "
+                     "slowest (raise -s)",
+                     status->callees_lost);
     if (!settings->options.slowest && format_find(settings->options.format)->shows_calls &&
         calls > reader->tallies.log.count)
         records_note(reader, "the trace has %zu of %" PRIu64 " calls (raise --log-calls or -s)",

@@ -14,6 +14,27 @@ enum {
     FLUSH_SIZE = 64 * 1024
 };
 
+void records_start(struct record_reader *reader, const struct manifest *manifest, uint32_t columns,
+                   const struct manifest_event *column_events, struct core_kinds kinds)
+{
+    const struct run_settings *settings = reader->output->settings;
+    const struct tally_plan plan = {settings->calls_to_keep, settings->options.slowest, &reader->frame_names};
+    tallies_init(&reader->tallies, manifest, columns, kinds, plan);
+    reader->tallies.column_events = column_events;
+    if (settings->options.interval && !format_find(settings->options.format)->accumulates)
+        tallies_init(&reader->recent, manifest, columns, kinds,
+                     (struct tally_plan){0, plan.slowest, plan.frame_names});
+    reader->recent.column_events = column_events;
+}
+
+void records_free(struct record_reader *reader)
+{
+    tallies_free(&reader->tallies);
+    tallies_free(&reader->recent);
+    arena_free(&reader->frame_names.arena);
+    profile_free(&reader->blank);
+}
+
 void records_note(struct record_reader *reader, const char *format, ...)
 {
     va_list args;
@@ -182,77 +203,45 @@ static bool read_site(struct record_reader *reader, const struct pt_record *reco
         output_message(reader->output, "pmtap: %s is attached by %s", manifest->sites.items[record->id].point,
                        attached_by(&report));
     *known = report;
+    if (reader->recent.manifest)
+        reader->recent.sites[record->id].report = report;
     return true;
 }
 
-static bool read_calibration(struct record_reader *reader, const struct pt_record *record,
-                             struct payload *payload)
+static bool read_frame(struct record_reader *reader, const struct pt_record *record, struct payload *payload)
 {
-    struct tallies *tallies = &reader->tallies;
-    if (record->id >= PT_CALIBRATION_COUNT ||
-        payload->left < tallies->columns * sizeof(struct pt_calibration_report))
+    (void)record;
+    return frame_names_add(&reader->frame_names, payload);
+}
+
+static bool read_interval(struct record_reader *reader, const struct pt_record *record,
+                          struct payload *payload)
+{
+    struct pt_interval_report report;
+    (void)record;
+    if (!payload_take_last(payload, &report, sizeof(report)))
         return false;
-    tallies->calibrations[record->id] = arena_copy(&tallies->names, payload->next, payload->left);
+    AUTO_PROFILE struct profile profile = reader->blank;
+    profile.arena = (struct arena){0};
+    if (reader->recent.manifest) {
+        reader->recent.status = reader->tallies.status;
+        profile.interval = (struct interval){++reader->intervals, (double)report.start_ns / 1e9,
+                                             (double)(report.end_ns - report.start_ns) / 1e9};
+        summarise(&reader->recent, &profile);
+        tallies_reset(&reader->recent);
+    } else {
+        summarise(&reader->tallies, &profile);
+        profile.log.count = 0;
+    }
+    output_profile(reader->output, &profile, false);
     return true;
 }
 
-static bool read_key(struct record_reader *reader, const struct pt_record *record, struct payload *payload)
-{
-    struct pt_key_report key;
-    return payload_take(payload, &key, sizeof(key)) &&
-           tallies_define_row(&reader->tallies, record->id, &key, payload->next, payload->left);
-}
-
-static bool read_cpu(struct record_reader *reader, const struct pt_record *record, struct payload *payload)
-{
-    reader->tallies.kind = core_kind_of(&reader->tallies.kinds, record->id);
-    return payload->left == 0;
-}
-
-static bool read_row(struct record_reader *reader, const struct pt_record *record, struct payload *payload)
-{
-    struct pt_row_report counts;
-    struct pt_tally columns[PT_MAX_EVENTS];
-    return payload_take(payload, &counts, sizeof(counts)) &&
-           payload_take_last(payload, columns,
-                             record->count ? reader->tallies.columns * sizeof(*columns) : 0) &&
-           tallies_add_row(&reader->tallies, record->id, &counts, record->count ? columns : NULL);
-}
-
-static bool read_buckets(struct record_reader *reader, const struct pt_record *record,
+static bool read_figures(struct record_reader *reader, const struct pt_record *record,
                          struct payload *payload)
 {
-    struct pt_buckets_report buckets;
-    return payload_take_last(payload, &buckets, sizeof(buckets)) &&
-           tallies_add_buckets(&reader->tallies, record->id, &buckets);
-}
-
-static bool read_path(struct record_reader *reader, const struct pt_record *record, struct payload *payload)
-{
-    struct pt_path_report path;
-    return payload_take_last(payload, &path, sizeof(path)) &&
-           tallies_define_path(&reader->tallies, record->id, &path);
-}
-
-static bool read_path_cost(struct record_reader *reader, const struct pt_record *record,
-                           struct payload *payload)
-{
-    uint64_t figures[1 + 2 * PT_MAX_EVENTS];
-    return payload_take_last(payload, figures, (1 + 2 * reader->tallies.columns) * sizeof(*figures)) &&
-           tallies_add_path(&reader->tallies, record->id, figures);
-}
-
-static bool read_call(struct record_reader *reader, const struct pt_record *record, struct payload *payload)
-{
-    struct pt_call_report call;
-    uint64_t values[PT_MAX_EVENTS];
-    if (!payload_take(payload, &call, sizeof(call)) ||
-        !payload_take_last(payload, values, reader->tallies.columns * sizeof(*values)))
-        return false;
-    const struct run_settings *settings = reader->output->settings;
-    tallies_log_call(&reader->tallies, record->id, &call, values, settings->calls_to_keep,
-                     settings->options.slowest);
-    return true;
+    return tallies_read(&reader->tallies, record, *payload) &&
+           (!reader->recent.manifest || tallies_read(&reader->recent, record, *payload));
 }
 
 static bool read_status(struct record_reader *reader, const struct pt_record *record, struct payload *payload)
@@ -289,14 +278,17 @@ static bool (*const readers[PT_RECORD_KIND_COUNT])(struct record_reader *reader,
     [PT_RECORD_ERROR] = read_error,
     [PT_RECORD_COMMAND] = read_command,
     [PT_RECORD_SITE] = read_site,
-    [PT_RECORD_CALIBRATION] = read_calibration,
-    [PT_RECORD_KEY] = read_key,
-    [PT_RECORD_CPU] = read_cpu,
-    [PT_RECORD_ROW] = read_row,
-    [PT_RECORD_BUCKETS] = read_buckets,
-    [PT_RECORD_PATH] = read_path,
-    [PT_RECORD_PATH_COST] = read_path_cost,
-    [PT_RECORD_CALL] = read_call,
+    [PT_RECORD_CALIBRATION] = read_figures,
+    [PT_RECORD_KEY] = read_figures,
+    [PT_RECORD_CPU] = read_figures,
+    [PT_RECORD_ROW] = read_figures,
+    [PT_RECORD_BUCKETS] = read_figures,
+    [PT_RECORD_PATH] = read_figures,
+    [PT_RECORD_PATH_COST] = read_figures,
+    [PT_RECORD_CALL] = read_figures,
+    [PT_RECORD_SLOW_CALL] = read_figures,
+    [PT_RECORD_FRAME] = read_frame,
+    [PT_RECORD_INTERVAL] = read_interval,
     [PT_RECORD_STATUS] = read_status,
     [PT_RECORD_PRINT_PROFILE] = read_profile_request,
     [PT_RECORD_RESET_PROFILE] = read_profile_request,

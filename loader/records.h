@@ -9,6 +9,9 @@
 struct record_reader {
     struct output *output;
     struct tallies tallies;
+    struct tallies recent; /* with --interval: what has come since the last one */
+    uint64_t intervals;
+    struct frame_names frame_names;
     struct profile blank; /* what every profile of this run starts from: machine, events, flags and notes */
     struct system_commands commands;
     bool verbose;
@@ -16,6 +19,9 @@ struct record_reader {
     size_t sites_skipped;
 };
 
+void records_start(struct record_reader *reader, const struct manifest *manifest, uint32_t columns,
+                   const struct manifest_event *column_events, struct core_kinds kinds);
+void records_free(struct record_reader *reader);
 MUST_CHECK struct error *records_read(struct record_reader *reader, const char *records, size_t size);
 void records_send_profile(struct record_reader *reader, bool is_final);
 /* A warning for now, which also goes into the result. */

@@ -56,7 +56,5 @@ struct error *run_settings_parse(char *const words[], struct run_settings *setti
     argv_finish(&options->arena, &options->trailing);
     settings->seconds = options->seconds ? strtod(options->seconds, NULL) : 0;
     settings->calls_to_keep = calls_to_keep(options);
-    /* Any call may turn out to be among the slowest. */
-    settings->calls_to_log = options->slowest ? INT_MAX : settings->calls_to_keep;
     return NULL;
 }

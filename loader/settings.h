@@ -10,8 +10,7 @@ struct run_settings {
     bool in_guest;          /* one of pmtap's own, whose CPUs are emulated */
     string_vec assignments; /* each NAME=VALUE */
     double seconds;         /* 0 for no limit */
-    unsigned calls_to_log;  /* by the module */
-    unsigned calls_to_keep; /* the first of those */
+    unsigned calls_to_keep; /* the first ones, one by one */
 };
 
 /* `words` is as for options_parse(). Fails only for a mistake in the command line. */

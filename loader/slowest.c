@@ -88,6 +88,7 @@ static void keep(struct slowest *slowest, size_t limit, struct call_trace trace)
         return;
     }
     VEC_FREE(&slowest->kept.items[0].callees);
+    strbuf_free(&slowest->kept.items[0].details);
     slowest->kept.items[0] = trace;
     for (size_t at = 0, child; (child = 2 * at + 1) < limit; at = child) {
         child += child + 1 < limit && is_cheaper(slowest, child + 1, child);
@@ -97,22 +98,24 @@ static void keep(struct slowest *slowest, size_t limit, struct call_trace trace)
     }
 }
 
-void slowest_add(struct slowest *slowest, size_t limit, const struct timed_call *call, const char task[16])
+void slowest_add(struct slowest *slowest, size_t limit, const struct timed_call *call, const char task[16],
+                 struct payload details)
 {
     struct call_trace *open = open_trace(slowest, &call->call, call->call.depth > 0);
-    slowest->seen++;
     if (call->call.depth) {
         VEC_PUSH(&open->callees, *call);
         if (open->callees.count == 2 * (size_t)MOST_CALLEES)
             drop_cheap_callees(open);
         return;
     }
-    const bool is_wanted =
-        slowest->kept.count < limit || cost_of(call) > cost_of(&slowest->kept.items[0].outermost);
+    const bool is_wanted = details.left && (slowest->kept.count < limit ||
+                                            cost_of(call) > cost_of(&slowest->kept.items[0].outermost));
     struct call_trace trace = close_trace(open, call, is_wanted);
     memcpy(trace.task, task, sizeof(trace.task));
-    if (is_wanted)
-        keep(slowest, limit, trace);
+    if (!is_wanted)
+        return;
+    strbuf_append(&trace.details, details.next, details.left);
+    keep(slowest, limit, trace);
 }
 
 static int compare_start(const void *first, const void *second)
@@ -138,13 +141,16 @@ static bool place_call(const struct timed_call *timed, const size_t *places, siz
     return true;
 }
 
-void slowest_summarise(const struct slowest *slowest, const size_t *places, size_t place_count,
+void slowest_summarise(const struct slowest *slowest, const struct manifest *manifest,
+                       const struct frame_names *names, const size_t *places, size_t place_count,
                        struct profile *profile)
 {
     VEC_EACH(trace, &slowest->kept) {
         struct slow_call slow = {
             .task = arena_strndup(&profile->arena, trace->task, strnlen(trace->task, sizeof(trace->task))),
             .omitted = trace->omitted};
+        call_details_decode(&profile->arena, manifest, names,
+                            (struct payload){trace->details.data, trace->details.length}, &slow);
         struct logged_call call;
         VEC_EACH(callee, &trace->callees)
             if (place_call(callee, places, place_count, profile, &call))
@@ -163,8 +169,10 @@ void slowest_free(struct slowest *slowest)
 {
     TABLE_EACH(entry, &slowest->open)
         VEC_FREE(&((struct call_trace *)entry->value)->callees);
-    VEC_EACH(trace, &slowest->kept)
+    VEC_EACH(trace, &slowest->kept) {
         VEC_FREE(&trace->callees);
+        strbuf_free(&trace->details);
+    }
     VEC_FREE(&slowest->kept);
     arena_free(&slowest->arena);
     *slowest = (struct slowest){0};

@@ -21,18 +21,6 @@ static double standard_deviation(const struct pt_tally *tally)
     return sqrt(value / count / (count - 1));
 }
 
-/* By nearest rank. A bucket is at most 1/16 as wide as its values, so its middle is within 3.2% of them. */
-static uint64_t percentile(const struct figures *figures, unsigned percent)
-{
-    uint64_t rank = (uint64_t)(((unsigned __int128)figures->measured * percent + 99) / 100), seen = 0;
-    VEC_EACH(bucket, &figures->histogram) {
-        seen += bucket->count;
-        if (seen >= rank)
-            return bucket->low + (bucket->high - bucket->low) / 2;
-    }
-    return figures->max;
-}
-
 static void fill_histogram(struct arena *arena, const struct column_tally *column, struct figures *figures)
 {
     for (uint32_t i = 0; i < PT_OCTAVES * PT_OCTAVE_BUCKETS; i++) {
@@ -64,8 +52,8 @@ static void fill_figures(struct arena *arena, const struct column_tally *column,
         .stddev = standard_deviation(tally),
     };
     fill_histogram(arena, column, figures);
-    figures->p50 = percentile(figures, 50);
-    figures->p99 = percentile(figures, 99);
+    figures->p50 = figures_percentile(figures, 50);
+    figures->p99 = figures_percentile(figures, 99);
 }
 
 static uint64_t noise_of(const struct tallies *tallies, uint32_t site, uint32_t column)
@@ -165,6 +153,8 @@ static void add_rows(const struct tallies *tallies, size_t *places, struct profi
             continue;
         struct numbered_row numbered = {make_row(tallies, tally, &profile->arena), id};
         numbered.row.instance = instances[tally->site];
+        if (profile->split && tally->key.type == KEY_NONE)
+            numbered.row.key = (struct row_key){KEY_STRING, .string = "[other]"};
         if (numbered.row.entries || tally->has_callees)
             VEC_PUSH_IN(&scratch, &rows, numbered);
     }
@@ -272,7 +262,8 @@ void summarise(const struct tallies *tallies, struct profile *profile)
     add_uncalled(tallies, profile);
     summarise_paths(tallies, places, profile);
     add_log(tallies, places, profile);
-    slowest_summarise(&tallies->slowest, places, tallies->rows.count, profile);
+    slowest_summarise(&tallies->slowest, tallies->manifest, tallies->plan.frame_names, places,
+                      tallies->rows.count, profile);
     add_calibrations(tallies, profile);
     for (size_t i = 0; tallies->column_events && i < tallies->columns; i++)
         if (tallies->column_events[i].scale != 0)

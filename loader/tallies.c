@@ -27,9 +27,9 @@ static void define_rows(struct tallies *tallies, uint32_t id, uint32_t site, str
 }
 
 void tallies_init(struct tallies *tallies, const struct manifest *manifest, uint32_t columns,
-                  struct core_kinds kinds)
+                  struct core_kinds kinds, struct tally_plan plan)
 {
-    *tallies = (struct tallies){.manifest = manifest, .columns = columns, .kinds = kinds};
+    *tallies = (struct tallies){.manifest = manifest, .columns = columns, .kinds = kinds, .plan = plan};
     tallies->sites = ARENA_ARRAY(&tallies->names, struct site_tally, manifest->sites.count);
     for (uint32_t site = 0; site < manifest->sites.count; site++)
         define_rows(tallies, site, site, (struct row_key){0});
@@ -71,8 +71,8 @@ static struct row_tally *find_row(const struct tallies *tallies, uint32_t id, ui
     return id < TALLIES_ID_LIMIT && place < tallies->rows.count ? tallies->rows.items[place] : NULL;
 }
 
-bool tallies_define_row(struct tallies *tallies, uint32_t id, const struct pt_key_report *key,
-                        const char *text, size_t length)
+static bool define_row(struct tallies *tallies, uint32_t id, const struct pt_key_report *key,
+                       const char *text, size_t length)
 {
     if (id >= TALLIES_ID_LIMIT || key->site >= tallies->manifest->sites.count)
         return false;
@@ -96,7 +96,7 @@ static struct path_tally *provide_path(struct tallies *tallies, uint32_t id, uin
     return tallies->paths.items[place];
 }
 
-bool tallies_define_path(struct tallies *tallies, uint32_t id, const struct pt_path_report *path)
+static bool define_path(struct tallies *tallies, uint32_t id, const struct pt_path_report *path)
 {
     /* A caller is numbered before its callees, which also rules out a loop. */
     if (path->caller >= id || id >= TALLIES_ID_LIMIT || path->row >= TALLIES_ID_LIMIT)
@@ -128,8 +128,8 @@ static void add_tally(struct pt_tally *sum, const struct pt_tally *part)
     }
 }
 
-bool tallies_add_row(struct tallies *tallies, uint32_t id, const struct pt_row_report *counts,
-                     const struct pt_tally *columns)
+static bool add_row(struct tallies *tallies, uint32_t id, const struct pt_row_report *counts,
+                    const struct pt_tally *columns)
 {
     struct row_tally *row = find_row(tallies, id, tallies->kind), *kindless = find_row(tallies, id, 0);
     if (!row)
@@ -149,7 +149,7 @@ bool tallies_add_row(struct tallies *tallies, uint32_t id, const struct pt_row_r
     return true;
 }
 
-bool tallies_add_buckets(struct tallies *tallies, uint32_t id, const struct pt_buckets_report *buckets)
+static bool add_buckets(struct tallies *tallies, uint32_t id, const struct pt_buckets_report *buckets)
 {
     struct row_tally *row = find_row(tallies, id, tallies->kind);
     if (!row || !row->columns || buckets->column >= tallies->columns || buckets->octave >= PT_OCTAVES)
@@ -171,7 +171,7 @@ static void mark_callers(struct tallies *tallies, const struct path_tally *path)
     }
 }
 
-bool tallies_add_path(struct tallies *tallies, uint32_t id, const uint64_t *figures)
+static bool add_path(struct tallies *tallies, uint32_t id, const uint64_t *figures)
 {
     if (id >= TALLIES_ID_LIMIT)
         return false;
@@ -186,25 +186,83 @@ bool tallies_add_path(struct tallies *tallies, uint32_t id, const uint64_t *figu
 }
 
 /* Its row may be one that the module has yet to define. */
-void tallies_log_call(struct tallies *tallies, uint32_t id, const struct pt_call_report *call,
-                      const uint64_t *values, size_t first, size_t slowest)
+static bool read_call(struct tallies *tallies, const struct pt_record *record, struct payload payload)
 {
+    struct pt_call_report call;
+    if (!payload_take(&payload, &call, sizeof(call)))
+        return false;
     struct timed_call timed = {
         .call = {
-            .row = place_of(tallies, id, core_kind_of(&tallies->kinds, call->cpu)),
-            .pid = call->pid,
-            .tid = call->tid,
-            .cpu = call->cpu,
-            .start_ns = call->start_ns,
-            .duration_ns = call->end_ns > call->start_ns ? call->end_ns - call->start_ns : 0,
-            .depth = call->depth,
-            .missing = call->missing & ((1U << tallies->columns) - 1),
+            .row = place_of(tallies, record->id, core_kind_of(&tallies->kinds, call.cpu)),
+            .pid = call.pid,
+            .tid = call.tid,
+            .cpu = call.cpu,
+            .start_ns = call.start_ns,
+            .duration_ns = call.end_ns > call.start_ns ? call.end_ns - call.start_ns : 0,
+            .depth = call.depth,
+            .missing = call.missing & ((1U << tallies->columns) - 1),
         }};
-    memcpy(timed.values, values, tallies->columns * sizeof(*values));
-    if (slowest)
-        slowest_add(&tallies->slowest, slowest, &timed, call->task);
-    if (tallies->log.count >= first)
-        return;
-    timed.call.values = arena_copy(&tallies->figures, values, tallies->columns * sizeof(*values));
-    VEC_PUSH(&tallies->log, timed.call);
+    const size_t size = tallies->columns * sizeof(*timed.values);
+    if (!payload_take(&payload, timed.values, size) ||
+        (payload.left && !call_details_are_valid(tallies->manifest, payload)))
+        return false;
+    if (record->kind == PT_RECORD_SLOW_CALL && tallies->plan.slowest)
+        slowest_add(&tallies->slowest, tallies->plan.slowest, &timed, call.task, payload);
+    if (record->kind == PT_RECORD_CALL && tallies->log.count < tallies->plan.first) {
+        timed.call.values = arena_copy(&tallies->figures, timed.values, size);
+        VEC_PUSH(&tallies->log, timed.call);
+    }
+    return true;
+}
+
+/* It comes again with each interval. */
+static bool read_calibration(struct tallies *tallies, uint32_t id, struct payload payload)
+{
+    const size_t size = tallies->columns * sizeof(struct pt_calibration_report);
+    if (id >= PT_CALIBRATION_COUNT)
+        return false;
+    tallies->calibrations[id] = tallies->calibrations[id] ?: arena_alloc(&tallies->names, size);
+    return payload_take(&payload, tallies->calibrations[id], size);
+}
+
+static bool read_row(struct tallies *tallies, const struct pt_record *record, struct payload payload)
+{
+    struct pt_row_report counts;
+    struct pt_tally columns[PT_MAX_EVENTS];
+    return payload_take(&payload, &counts, sizeof(counts)) &&
+           payload_take_last(&payload, columns, record->count ? tallies->columns * sizeof(*columns) : 0) &&
+           add_row(tallies, record->id, &counts, record->count ? columns : NULL);
+}
+
+bool tallies_read(struct tallies *tallies, const struct pt_record *record, struct payload payload)
+{
+    struct pt_key_report key;
+    struct pt_buckets_report buckets;
+    struct pt_path_report path;
+    uint64_t figures[1 + 2 * PT_MAX_EVENTS];
+    switch (record->kind) {
+    case PT_RECORD_CALIBRATION:
+        return read_calibration(tallies, record->id, payload);
+    case PT_RECORD_KEY:
+        return payload_take(&payload, &key, sizeof(key)) &&
+               define_row(tallies, record->id, &key, payload.next, payload.left);
+    case PT_RECORD_CPU:
+        tallies->kind = core_kind_of(&tallies->kinds, record->id);
+        return !payload.left;
+    case PT_RECORD_ROW:
+        return read_row(tallies, record, payload);
+    case PT_RECORD_BUCKETS:
+        return payload_take_last(&payload, &buckets, sizeof(buckets)) &&
+               add_buckets(tallies, record->id, &buckets);
+    case PT_RECORD_PATH:
+        return payload_take_last(&payload, &path, sizeof(path)) && define_path(tallies, record->id, &path);
+    case PT_RECORD_PATH_COST:
+        return payload_take_last(&payload, figures, (1 + 2 * tallies->columns) * sizeof(*figures)) &&
+               add_path(tallies, record->id, figures);
+    case PT_RECORD_CALL:
+    case PT_RECORD_SLOW_CALL:
+        return read_call(tallies, record, payload);
+    default:
+        return false;
+    }
 }

@@ -38,12 +38,19 @@ struct site_tally {
     uint64_t missed_before_reset;
 };
 
+/* Which single calls are kept. */
+struct tally_plan {
+    size_t first, slowest;
+    const struct frame_names *frame_names;
+};
+
 struct tallies {
     struct arena names;   /* lives as long as the run */
     struct arena figures; /* until the next reset */
     const struct manifest *manifest;
     uint32_t columns;
     const struct manifest_event *column_events; /* NULL will do if none has a scale */
+    struct tally_plan plan;
     struct site_tally *sites;
     struct core_kinds kinds;
     uint32_t kind;                /* of the CPU that is reporting */
@@ -51,24 +58,15 @@ struct tallies {
     VEC(struct path_tally *) paths;
     VEC(struct logged_call) log;
     struct slowest slowest;
-    const struct pt_calibration_report *calibrations[PT_CALIBRATION_COUNT];
+    struct pt_calibration_report *calibrations[PT_CALIBRATION_COUNT];
     struct pt_status status;
 };
 
 void tallies_init(struct tallies *tallies, const struct manifest *manifest, uint32_t columns,
-                  struct core_kinds kinds);
+                  struct core_kinds kinds, struct tally_plan plan);
 void tallies_free(struct tallies *tallies);
 /* Calls that are still open carry over. */
 void tallies_reset(struct tallies *tallies);
 
-/* These return false for a report that makes no sense. */
-bool tallies_define_row(struct tallies *tallies, uint32_t id, const struct pt_key_report *key,
-                        const char *text, size_t length);
-bool tallies_define_path(struct tallies *tallies, uint32_t id, const struct pt_path_report *path);
-bool tallies_add_row(struct tallies *tallies, uint32_t id, const struct pt_row_report *counts,
-                     const struct pt_tally *columns);
-bool tallies_add_buckets(struct tallies *tallies, uint32_t id, const struct pt_buckets_report *buckets);
-bool tallies_add_path(struct tallies *tallies, uint32_t id, const uint64_t *figures);
-/* Keeps it if it is among the first `first` calls, or the `slowest` most costly. */
-void tallies_log_call(struct tallies *tallies, uint32_t id, const struct pt_call_report *call,
-                      const uint64_t *values, size_t first, size_t slowest);
+/* For a record of the profile's figures. False if it is another, or makes no sense. */
+bool tallies_read(struct tallies *tallies, const struct pt_record *record, struct payload payload);

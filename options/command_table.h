@@ -14,6 +14,9 @@ COMMAND(script, SCRIPT, FOR_TARGETING | FOR_TRACING | FOR_MEASURING | FOR_PRINTI
 COMMAND(stat, STAT, FOR_TARGETING | FOR_TRACING | FOR_MEASURING | FOR_PRINTING,
         "Measure cycles, instructions and IPC per function. FUNCTION is a name or a glob, or MODULE:NAME.",
         "stat FUNCTION... [OPTION...] [-- COMMAND]", "stat -p4 [-m NAME] [OPTION...]")
+COMMAND(top, TOP, FOR_TARGETING | FOR_TRACING | FOR_MEASURING | FOR_PRINTING | FOR_STAT,
+        "Show a live table of what functions cost, or with no FUNCTION the system calls.",
+        "top [FUNCTION...] [OPTION...] [-- COMMAND]")
 COMMAND(sample, SAMPLE, FOR_TARGETING | FOR_TRACING | FOR_PRINTING,
         "Show where an event falls, by function and, inside FUNCTION, by line and instruction.",
         "sample [FUNCTION...] [OPTION...] [-- COMMAND]")

@@ -49,7 +49,13 @@ OPTION(FLAG, stacks, "--stacks", NULL, FOR_SAMPLE, "record call stacks, for fold
 OPTION(FLAG, memory, "--memory", NULL, FOR_SAMPLE, "list loads by latency, data symbol and cache level")
 OPTION(FLAG, branches, "--branches", NULL, FOR_SAMPLE, "list hot and mispredicted branches")
 OPTION(NUMBER, slowest, "--slowest", "N", FOR_MEASURING | FOR_RUNNER,
-       "also keep the N most costly calls, with their callees", .maximum = 10000)
+       "also keep the N most costly calls, with their arguments, stacks and callees", .maximum = PT_MAX_SLOWEST)
+OPTION(TEXT, interval, "--interval", "SECONDS", FOR_MEASURING | FOR_RUNNER,
+       "also print each interval's own figures", .check = check_interval)
+OPTION(TEXT, split, "--by", "KEY", FOR_STAT | FOR_SAMPLE | FOR_RUNNER,
+       "split each row by process, pid, thread, cpu, cgroup or caller", .check = check_split)
+OPTION(TEXT, cgroup, "--cgroup", "PATH", FOR_STAT | FOR_SAMPLE | FOR_RUNNER,
+       "measure only this cgroup, and those below it", .check = check_cgroup)
 OPTION(FLAG, raw, "--raw", NULL, FOR_MEASURING | FOR_RUNNER, "leave the probes' own cost in")
 OPTION(FLAG, with_interrupts, "--with-interrupts", NULL, FOR_MEASURING | FOR_SAMPLE | FOR_RUNNER,
        "leave interrupt work in")

@@ -17,8 +17,8 @@ static const struct {
 static const struct {
     const char *perf, *own;
 } spellings[] = {
-    {"-e", "--events"}, {"--event", "--events"}, {"-p", "-x"},
-    {"--pid", "-x"},    {"-F", "--hz"},          {"-g", "--stacks"},
+    {"-e", "--events"}, {"--event", "--events"}, {"-p", "-x"},       {"--pid", "-x"},
+    {"-G", "--cgroup"}, {"-F", "--hz"},          {"-g", "--stacks"},
 };
 
 static unsigned scope_of(const char *command)

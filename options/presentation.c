@@ -10,6 +10,7 @@ struct presentation options_presentation(const struct options *options, enum res
         .output = options->output,
         .save = options->save,
         .tree = options->tree,
+        .has_intervals = options->interval != NULL,
         .kind = kind,
         .selection = {.sort = options->sort,
                       .top = options->top,

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "options/values.h"
 
+#include "abi/wire.h"
 #include "base/module_image.h"
 #include "results/format.h"
 
@@ -51,6 +52,36 @@ bool check_seconds(const char *value, struct strbuf *wanted)
     double seconds = value[decimal_length(value)] ? 0 : strtod(value, NULL);
     strbuf_puts(wanted, "a positive number of seconds, at most 1000000000");
     return seconds > 0 && seconds <= 1e9;
+}
+
+bool check_interval(const char *value, struct strbuf *wanted)
+{
+    const double seconds = value[decimal_length(value)] ? 0 : strtod(value, NULL);
+    strbuf_puts(wanted, "a number of seconds from 0.01 to 1000000");
+    return seconds >= 0.01 && seconds <= 1e6;
+}
+
+unsigned parse_split(const char *text)
+{
+    static const char *const names[PT_SPLIT_COUNT] = {
+        [PT_BY_PROCESS] = "process", [PT_BY_PID] = "pid",       [PT_BY_THREAD] = "thread",
+        [PT_BY_CPU] = "cpu",         [PT_BY_CGROUP] = "cgroup", [PT_BY_CALLER] = "caller"};
+    for (unsigned split = PT_NO_SPLIT + 1; text && split < PT_SPLIT_COUNT; split++)
+        if (strcmp(names[split], text) == 0)
+            return split;
+    return PT_NO_SPLIT;
+}
+
+bool check_split(const char *value, struct strbuf *wanted)
+{
+    strbuf_puts(wanted, "process, pid, thread, cpu, cgroup or caller");
+    return parse_split(value) != PT_NO_SPLIT;
+}
+
+bool check_cgroup(const char *value, struct strbuf *wanted)
+{
+    strbuf_puts(wanted, "a path as in /proc/PID/cgroup, such as /system.slice");
+    return *value && strlen(value) < PT_CGROUP_PATH_SIZE - 1;
 }
 
 bool check_percent(const char *value, struct strbuf *wanted)

@@ -88,10 +88,8 @@ struct call_tree call_tree_of_samples(const struct samples *samples)
     }
     for (size_t i = 0; !samples->stacks.count && i < samples->functions.count; i++) {
         const struct sampled_function *function = &samples->functions.items[i];
-        add_samples(
-            frame_node(&tree, NULL,
-                       function_label(&tree.arena, function->module, function->name, function->instance)),
-            function->samples, function->events);
+        add_samples(frame_node(&tree, NULL, sampled_label(&tree.arena, function)), function->samples,
+                    function->events);
     }
     return tree;
 }

@@ -35,6 +35,7 @@ struct sheet {
     struct arena arena;
     const struct profile *profile;
     field_vec of_row, of_figures;
+    bool has_intervals;
     struct strbuf *out;
 };
 
@@ -87,6 +88,17 @@ static void put_figures(struct sheet *sheet, const struct profile_row *row, size
     }
 }
 
+/* The rows of the whole run have none. */
+static void put_interval(struct sheet *sheet, const struct profile_row *row)
+{
+    const struct interval *interval = &sheet->profile->interval;
+    if (row && interval->number)
+        strbuf_printf(sheet->out, "%" PRIu64 ",%.6f,%.6f,", interval->number, interval->start,
+                      interval->seconds);
+    else
+        strbuf_puts(sheet->out, row ? ",,," : "interval,interval_start,interval_seconds,");
+}
+
 static void put_line(struct sheet *sheet, const struct profile_row *row)
 {
     const size_t leading = COUNT_OF(first_row_fields) - 1;
@@ -105,16 +117,19 @@ static void put_line(struct sheet *sheet, const struct profile_row *row)
     for (size_t event = 0; event < sheet->profile->events.count; event++)
         put_figures(sheet, row, event);
     put_row_fields(sheet, row, leading, sheet->of_row.count);
+    if (sheet->has_intervals)
+        put_interval(sheet, row);
     sheet->out->data[sheet->out->length - 1] = '\n';
 }
 
 void write_csv(const struct profile *profile, const struct view *view, struct strbuf *out)
 {
-    struct sheet sheet = {.profile = profile, .out = out};
+    struct sheet sheet = {.profile = profile, .has_intervals = view->has_intervals, .out = out};
     const struct profile selected = select_rows(&sheet.arena, profile, view);
     sheet.of_row = order_fields(&sheet.arena, row_fields, first_row_fields);
     sheet.of_figures = order_fields(&sheet.arena, figure_fields, first_figure_fields);
-    put_line(&sheet, NULL);
+    if (!view->has_printed)
+        put_line(&sheet, NULL);
     VEC_EACH(row, &selected.rows)
         put_line(&sheet, row);
     arena_free(&sheet.arena);
@@ -131,12 +146,18 @@ void write_samples_csv(const struct samples *samples, const struct view *view, s
 {
     struct sheet sheet = {.out = out};
     const struct samples selected = select_functions(&sheet.arena, samples, view);
-    strbuf_puts(out, "name,module,share,samples,events,instance\n");
+    strbuf_puts(out, "name,module,share,samples,events,instance");
+    strbuf_puts(out, samples->split ? ",key\n" : "\n");
     VEC_EACH(function, &selected.functions) {
         put_text(&sheet, function->name);
         put_text(&sheet, function->module);
         put_real(&sheet, samples->events ? (double)function->events / (double)samples->events : 0);
         put_numbers(&sheet, (const uint64_t[]){function->samples, function->events, function->instance}, 3);
+        if (!samples->split)
+            continue;
+        out->data[out->length - 1] = ',';
+        put_text(&sheet, row_key_text(&sheet.arena, &(struct profile_row){.key = function->key}));
+        out->data[out->length - 1] = '\n';
     }
     arena_free(&sheet.arena);
 }

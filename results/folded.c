@@ -55,7 +55,7 @@ void write_samples_folded(const struct samples *samples, const struct view *view
     }
     for (size_t i = 0; !samples->stacks.count && i < samples->functions.count; i++) {
         const struct sampled_function *function = &samples->functions.items[i];
-        put_frame(function_label(&arena, function->module, function->name, function->instance), out);
+        put_frame(sampled_label(&arena, function), out);
         strbuf_printf(out, " %" PRIu64 "\n", function->events);
     }
 }

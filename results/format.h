@@ -19,9 +19,11 @@ struct format {
     /* These two are NULL in a format that cannot show such a result. */
     void (*write_samples)(const struct samples *samples, const struct view *view, struct strbuf *out);
     void (*write_stall)(const struct stall *stall, const struct view *view, struct strbuf *out);
-    bool shares_output; /* with what the script and the command print */
-    bool repeats;       /* several profiles can follow one another */
-    bool selects_rows;  /* it obeys --sort, --top and --min-share */
+    bool shares_output;     /* with what the script and the command print */
+    bool repeats;           /* several profiles can follow one another */
+    bool repeats_intervals; /* only those of --interval can */
+    bool accumulates;       /* each has the whole run so far, and replaces the last in a file */
+    bool selects_rows;      /* it obeys --sort, --top and --min-share */
     bool is_binary;
     bool shows_calls; /* one by one, so the run must log them */
 };

@@ -10,10 +10,11 @@
 /* clang-format off */
 FORMAT(table, .shares_output = true, .repeats = true, .selects_rows = true)
 FORMAT(json, .repeats = true, .selects_rows = true)
-FORMAT(csv, .selects_rows = true)
+FORMAT(csv, .repeats_intervals = true, .selects_rows = true)
 FORMAT(folded)
 FORMAT(html)
 CALL_FORMAT(trace, .shows_calls = true)
 COST_FORMAT(callgrind)
 COST_FORMAT(pprof, .is_binary = true)
+COST_FORMAT(prometheus, .repeats = true, .accumulates = true)
 /* clang-format on */

@@ -5,6 +5,7 @@
 #include "results/selection.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 static void put_figures(struct strbuf *out, const char *event, const struct figures *figures)
 {
@@ -100,11 +101,29 @@ static void put_sampling(struct strbuf *out, const struct profile *profile, cons
     json_close(out, '}');
 }
 
+static void put_value(struct strbuf *out, const char *name, const struct call_value *value)
+{
+    if (!value->is_number)
+        json_string(out, name, value->text);
+    else if (*value->text == '-')
+        json_integer(out, name, strtoll(value->text, NULL, 10));
+    else
+        json_count(out, name, strtoull(value->text, NULL, 10));
+}
+
 static void put_slow_call(struct strbuf *out, const struct profile *profile, const struct slow_call *slow)
 {
     json_open(out, NULL, '{');
     put_call_members(out, profile, &slow->call);
     json_string(out, "task", slow->task);
+    json_open(out, "arguments", '{');
+    VEC_EACH(argument, &slow->arguments)
+        put_value(out, argument->name, argument);
+    json_close(out, '}');
+    put_value(out, "return", &slow->result);
+    if (slow->error)
+        json_string(out, "error", slow->error);
+    json_strings(out, "stack", &slow->stack);
     json_count(out, "omitted", slow->omitted);
     json_open(out, "callees", '[');
     VEC_EACH(callee, &slow->callees) {
@@ -162,6 +181,13 @@ void write_json(const struct profile *whole, const struct view *view, struct str
         json_fields(out, &profile->graph, graph_fields);
         json_close(out, '}');
     }
+    if (profile->interval.number) {
+        json_open(out, "interval", '{');
+        json_fields(out, &profile->interval, interval_fields);
+        json_close(out, '}');
+    }
+    if (profile->split)
+        json_string(out, "by", profile->split);
     json_strings(out, "events", &profile->events);
     PUT_ARRAY(out, "functions", profile, &profile->rows, put_row);
     PUT_ARRAY(out, "paths", profile, &profile->paths, put_path);

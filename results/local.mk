@@ -32,8 +32,11 @@ libbase_a_SOURCES += \
 	results/presenter.h \
 	results/profile.c \
 	results/profile.h \
+	results/prometheus.c \
 	results/listing.c \
 	results/listing.h \
+	results/merge.c \
+	results/merge.h \
 	results/samples.c \
 	results/samples.h \
 	results/samples_json.c \

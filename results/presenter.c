@@ -12,13 +12,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static struct error *check_can_save(const char *path)
+static struct error *check_can_replace(const char *verb, const char *path)
 {
     struct stat status;
     if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
-        return S_ISDIR(status.st_mode) ? error_errno(EISDIR, "cannot save to %s", path) : NULL;
+        return S_ISDIR(status.st_mode) ? error_errno(EISDIR, "cannot %s %s", verb, path) : NULL;
     AUTO_FREE char *copy = xstrdup(path);
-    return access(dirname(copy), W_OK | X_OK) == 0 ? NULL : error_errno(errno, "cannot save to %s", path);
+    return access(dirname(copy), W_OK | X_OK) == 0 ? NULL : error_errno(errno, "cannot %s %s", verb, path);
 }
 
 static struct error *refuse_format(const struct format *format, enum result_kind kind)
@@ -29,6 +29,15 @@ static struct error *refuse_format(const struct format *format, enum result_kind
                                 format->shows_calls ? "shows single calls, and this result has none"
                                                     : "cannot show the search for a stall"),
                       "use %s", strbuf_text(&others));
+}
+
+static struct error *open_output(struct presenter *presenter, const char *path)
+{
+    presenter->fd = -1;
+    if (presenter->format->accumulates)
+        return check_can_replace("write", path);
+    presenter->fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    return presenter->fd < 0 ? error_errno(errno, "cannot write %s", path) : NULL;
 }
 
 struct error *presenter_open(struct presenter *presenter, const struct presentation *presentation)
@@ -44,16 +53,15 @@ struct error *presenter_open(struct presenter *presenter, const struct presentat
     if (!format_can_show(presenter->format, presentation->kind))
         return refuse_format(presenter->format, presentation->kind);
     if (presentation->save)
-        TRY(check_can_save(presentation->save));
+        TRY(check_can_replace("save to", presentation->save));
     if (presentation->output)
-        presenter->fd = open(presentation->output, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-    if (presenter->fd < 0)
-        return error_errno(errno, "cannot write %s", presentation->output);
+        TRY(open_output(presenter, presentation->output));
     if (presenter->format->is_binary && isatty(presenter->fd))
         return error_hint(
             error_new("the format %s is binary, and not for a terminal", presenter->format->name),
             "name a file with -o");
     presenter->view = view_of(presenter->fd);
+    presenter->view.has_intervals = presentation->has_intervals;
     presenter->view.tree = presentation->tree;
     /* Only what people read is cut to the terminal's height. */
     if (!presenter->format->shares_output)
@@ -76,15 +84,16 @@ static void keep_failure(struct presenter *presenter, struct error *error)
 
 struct error *presenter_close(struct presenter *presenter)
 {
-    if (presenter->fd != STDOUT_FILENO && close(presenter->fd) != 0)
+    if (presenter->fd >= 0 && presenter->fd != STDOUT_FILENO && close(presenter->fd) != 0)
         keep_failure(presenter, error_errno(errno, "cannot write %s", presenter->name));
     return TAKE(presenter->failure);
 }
 
 static void put(struct presenter *presenter, const char *bytes, size_t size)
 {
-    struct error *error =
-        presenter->closed ? NULL : file_write_fd(presenter->fd, presenter->name, bytes, size);
+    struct error *error = presenter->closed   ? NULL
+                          : presenter->fd < 0 ? file_replace(presenter->name, bytes, size)
+                                              : file_write_fd(presenter->fd, presenter->name, bytes, size);
     presenter->closed |= error != NULL;
     keep_failure(presenter, error);
 }
@@ -116,8 +125,9 @@ static void print(struct presenter *presenter, const struct profile *profile)
 
 void presenter_interval(struct presenter *presenter, const struct profile *profile)
 {
-    if (presenter->format->repeats) {
+    if (presenter->format->repeats || (presenter->format->repeats_intervals && profile->interval.number)) {
         print(presenter, profile);
+        presenter->view.has_printed = true;
         if (presenter->format->shares_output)
             put(presenter, "\n", 1);
         return;

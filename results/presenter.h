@@ -7,7 +7,7 @@
 
 struct presentation {
     const char *format, *output, *save; /* each may be NULL */
-    bool tree;
+    bool tree, has_intervals;
     enum result_kind kind;
     struct selection selection;
 };
@@ -16,7 +16,7 @@ struct presenter {
     const struct format *format;
     struct view view;
     const char *name, *save;
-    int fd;
+    int fd;                /* -1 where each result replaces the file */
     struct error *failure; /* the first */
     bool closed;           /* the output cannot be written, so the run may as well end */
 };
@@ -29,7 +29,7 @@ MUST_CHECK struct error *presenter_close(struct presenter *presenter);
 void presenter_script_output(struct presenter *presenter, const char *bytes, size_t size);
 /* Where the traced command's standard output belongs: 1 or 2. */
 int presenter_command_fd(const struct presenter *presenter);
-/* The profile so far, for measure_print(). */
+/* The profile so far, for measure_print(), or one interval of --interval. */
 void presenter_interval(struct presenter *presenter, const struct profile *profile);
 /* Saves it, prints it, and tells of its losses. */
 void presenter_result(struct presenter *presenter, const struct profile *profile);

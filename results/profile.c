@@ -63,6 +63,9 @@ const struct field sampling_fields[] = {
 
 const struct field graph_fields[] = {FIELD_OPTIONAL(graph_facts, unprobed), {0}};
 
+const struct field interval_fields[] = {
+    FIELD_COUNT(interval, number), FIELD_REAL(interval, start), FIELD_REAL(interval, seconds), {0}};
+
 void profile_free(struct profile *profile)
 {
     arena_free(&profile->arena);
@@ -165,6 +168,24 @@ const char *machine_text(struct arena *arena, const struct machine_facts *machin
     return arena_printf(arena, "Linux %s on %s%s%s, %s%s", machine->kernel, machine->host ?: "",
                         machine->host ? ", " : "", machine->arch, machine->cpu,
                         machine->emulated ? " (emulated)" : "");
+}
+
+uint64_t figures_percentile(const struct figures *figures, unsigned percent)
+{
+    uint64_t rank = (uint64_t)(((unsigned __int128)figures->measured * percent + 99) / 100), seen = 0;
+    VEC_EACH(bucket, &figures->histogram) {
+        seen += bucket->count;
+        if (seen >= rank)
+            return bucket->low + (bucket->high - bucket->low) / 2;
+    }
+    return figures->max;
+}
+
+const char *interval_text(struct arena *arena, const struct interval *interval)
+{
+    const int decimals = interval->seconds < 0.095 ? 3 : 1;
+    return arena_printf(arena, "from %.*f to %.*f s", decimals, interval->start, decimals,
+                        interval->start + interval->seconds);
 }
 
 bool figures_within_noise(const struct figures *figures)

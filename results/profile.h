@@ -91,12 +91,22 @@ struct logged_call {
     uint64_t *values;
 };
 
+/* An argument or a result. */
+struct call_value {
+    const char *name, *text;
+    bool is_number;
+};
+
 /* One of the most costly calls that no measured call was around. */
 struct slow_call {
     struct logged_call call;
     const char *task;
     VEC(struct logged_call) callees; /* in the order in which they began */
     uint64_t omitted;                /* cheaper callees, for which there was no room */
+    VEC(struct call_value) arguments;
+    struct call_value result; /* without `text` if there is none, or it is not known */
+    const char *error;        /* such as "ENOENT", if the result is one */
+    string_vec stack;         /* the innermost first */
 };
 
 struct correction {
@@ -123,12 +133,20 @@ struct graph_facts {
     uint64_t unprobed; /* functions that could not be probed, whose cost is in their callers' self */
 };
 
+/* Of a result that has one part of a run. */
+struct interval {
+    uint64_t number; /* from 1; 0 for the whole run */
+    double start, seconds;
+};
+
 struct profile {
     struct arena arena;
     struct machine_facts machine;
     struct losses losses;
     bool raw, with_interrupts;
     struct graph_facts graph;
+    struct interval interval;
+    const char *split; /* what --by said the keys are, or NULL */
     string_vec events;
     string_vec notes;             /* what a reader must know to trust the figures */
     VEC(struct profile_row) rows; /* the most costly first */
@@ -163,7 +181,7 @@ struct field {
 // clang-format on
 
 extern const struct field loss_fields[], row_fields[], figure_fields[], logged_call_fields[],
-    sampling_fields[], graph_fields[];
+    sampling_fields[], graph_fields[], interval_fields[];
 
 uint64_t field_count(const void *object, const struct field *field);
 bool field_is_known(const void *object, const struct field *field);
@@ -180,6 +198,10 @@ bool profile_ratio(const struct profile *profile, const struct profile_row *row,
 bool profile_ipc(const struct profile *profile, const struct profile_row *row, double *ipc);
 /* The calls of a path during which the event counted. Only rows know that, so it is the row's proportion. */
 double path_measured_calls(const struct profile *profile, const struct call_path *path, size_t event);
+/* By nearest rank. A bucket is at most 1/16 as wide as its values, so its middle is within 3.2% of them. */
+uint64_t figures_percentile(const struct figures *figures, unsigned percent);
+/* Such as "from 2.0 to 3.0 s". */
+const char *interval_text(struct arena *arena, const struct interval *interval);
 bool figures_within_noise(const struct figures *figures);
 
 /* Such as "Linux 6.12.0 on arm64, CPU (emulated)". */

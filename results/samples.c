@@ -58,6 +58,18 @@ void branch_add(struct sampled_branch *sum, const struct sampled_branch *part)
     sum->cycles_total += part->cycles_total;
 }
 
+struct profile_row sampled_identity(const struct sampled_function *function)
+{
+    return (struct profile_row){function->name, function->module, .key = function->key,
+                                .instance = function->instance};
+}
+
+const char *sampled_label(struct arena *arena, const struct sampled_function *function)
+{
+    const struct profile_row row = sampled_identity(function);
+    return row_label(arena, &row);
+}
+
 static int compare_places(const struct code_place *a, const struct code_place *b)
 {
     return strcmp(a->module, b->module) ?: strcmp(a->function, b->function) ?: ORDER(a->offset, b->offset);
@@ -66,9 +78,8 @@ static int compare_places(const struct code_place *a, const struct code_place *b
 static int compare_functions(const void *first, const void *second)
 {
     const struct sampled_function *a = first, *b = second;
-    return ORDER(b->events, a->events)
-               ?: compare_places(&(struct code_place){a->name, a->module, a->instance},
-                                 &(struct code_place){b->name, b->module, b->instance});
+    const struct profile_row one = sampled_identity(a), other = sampled_identity(b);
+    return ORDER(b->events, a->events) ?: row_compare_identity(&one, &other);
 }
 
 static int compare_stacks(const void *first, const void *second)
@@ -153,8 +164,8 @@ void samples_as_profile(const struct samples *samples, struct profile *profile)
                                   .stddev = events,
                                   .measured = function->samples};
         VEC_PUSH_IN(&profile->arena, &profile->rows,
-                    (struct profile_row){function->name, function->module, .instance = function->instance,
-                                         .calls = function->samples,
+                    (struct profile_row){function->name, function->module, .key = function->key,
+                                         .instance = function->instance, .calls = function->samples,
                                          .figures = arena_copy(&profile->arena, &figures, sizeof(figures))});
     }
 }

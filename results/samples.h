@@ -13,6 +13,7 @@
 struct sampled_function {
     const char *name, *module;
     uint64_t instance; /* as in a profile */
+    struct row_key key;
     uint64_t samples, events;
     listing instructions; /* those with samples, and their neighbours */
 };
@@ -50,6 +51,7 @@ struct samples {
     struct losses losses;
     string_vec notes;
     const char *event;
+    const char *split;            /* as in a profile */
     uint64_t period, hz, precise; /* with `hz`, the period is the mean */
     uint64_t samples, events;
     string_vec within;            /* only the samples taken inside these were kept */
@@ -70,6 +72,9 @@ void branch_add(struct sampled_branch *sum, const struct sampled_branch *part);
 void samples_sort(struct samples *samples);
 /* Such as "L2" or "remote RAM"; NULL if the source does not say. */
 const char *load_level(struct arena *arena, uint64_t source);
+/* A row of a profile with its name, module, instance and key. */
+struct profile_row sampled_identity(const struct sampled_function *function);
+const char *sampled_label(struct arena *arena, const struct sampled_function *function);
 const char *place_text(struct arena *arena, const struct code_place *place);
 /* For a diff: each function is a row, whose mean is its events and whose error is that of so many samples. */
 void samples_as_profile(const struct samples *samples, struct profile *profile);

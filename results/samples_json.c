@@ -8,8 +8,8 @@
 
 static void put_function(struct strbuf *out, const struct sampled_function *function)
 {
-    json_string(out, "name", function->name);
-    json_string(out, "module", function->module);
+    const struct profile_row row = sampled_identity(function);
+    json_row_identity(out, &row);
     json_fields(out, function, sampled_function_fields);
     json_listing(out, "instructions", &function->instructions, true);
 }
@@ -55,6 +55,8 @@ void write_samples_json(const struct samples *whole, const struct view *view, st
     json_start_document(out, SAMPLES_FORMAT, SAMPLES_VERSION, FACTS_OF(samples));
     json_string(out, "event", samples->event);
     json_fields(out, samples, samples_fields);
+    if (samples->split)
+        json_string(out, "by", samples->split);
     json_strings(out, "within", &samples->within);
     JSON_OBJECTS(out, "functions", &samples->functions, put_function);
     if (samples->stacks.count)

@@ -74,12 +74,16 @@ static void add_functions(struct sections *sections, const struct samples *sampl
     VEC_EACH(function, &selected.functions)
         grid_cell(grid, INK_PLAIN,
                   function_label(grid->arena, function->module, function->name, function->instance));
+    if (!samples->split)
+        return;
+    grid_text_column(grid, samples->split, 0)->is_whole = strcmp(samples->split, "cgroup") == 0;
+    VEC_EACH(function, &selected.functions)
+        grid_cell(grid, INK_PLAIN, row_key_text(grid->arena, &(struct profile_row){.key = function->key}));
 }
 
 static void add_code(struct sections *sections, const struct sampled_function *function)
 {
-    const char *label =
-        function_label(&sections->arena, function->module, function->name, function->instance);
+    const char *label = sampled_label(&sections->arena, function);
     struct grid *grid =
         &sections_add(sections, arena_printf(&sections->arena, "%s, with shares of its own samples:", label))
              ->grid;

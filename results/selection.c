@@ -236,8 +236,7 @@ struct samples select_functions(struct arena *arena, const struct samples *sampl
             VEC_PUSH_IN(arena, &rows,
                         {(size_t)(function - samples->functions.items),
                          (double)(by_samples ? function->samples : function->events),
-                         by_name ? function_label(arena, function->module, function->name, function->instance)
-                                 : NULL});
+                         by_name ? sampled_label(arena, function) : NULL});
     rank(&rows, view);
     selected.functions = (__typeof__(selected.functions)){0};
     VEC_EACH(row, &rows)

@@ -3,9 +3,11 @@
 #include "results/format.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 enum {
-    DEEPEST_INDENT = 16
+    DEEPEST_INDENT = 16,
+    DETAILS_ON_TERMINAL = 10,
 };
 
 struct line {
@@ -79,6 +81,47 @@ static void add_times_and_tasks(struct grid *grid, const line_vec *lines)
                       : arena_printf(grid->arena, "%s/%" PRIu64, line->slow->task, line->call->tid));
 }
 
+static const char *call_text(struct arena *arena, const struct profile *profile, const struct slow_call *slow)
+{
+    AUTO_STRBUF struct strbuf text = {0};
+    VEC_EACH(argument, &slow->arguments)
+        strbuf_printf(&text, "%s%s=%s", text.length ? ", " : "", argument->name, argument->text);
+    return arena_printf(arena, "%s(%s)%s%s%s%s", row_function(arena, &profile->rows.items[slow->call.row]),
+                        strbuf_text(&text), slow->result.text ? " = " : "", slow->result.text ?: "",
+                        slow->error ? " " : "", slow->error ?: "");
+}
+
+/* The first frame is the function's own. */
+static const char *callers_text(struct arena *arena, const struct slow_call *slow)
+{
+    AUTO_STRBUF struct strbuf text = {0};
+    for (size_t i = 1; i < slow->stack.count; i++)
+        strbuf_printf(&text, "%s%s", text.length ? " < " : "", slow->stack.items[i]);
+    return arena_strdup(arena, strbuf_text(&text));
+}
+
+static void add_details(struct sections *sections, const struct profile *profile)
+{
+    struct grid *grid = &sections_add(sections, "Their arguments, results and callers:")->grid;
+    const size_t count = profile->slowest.count,
+                 shown = sections->view->rows && count > DETAILS_ON_TERMINAL ? DETAILS_ON_TERMINAL : count;
+    const char *last_callers = "";
+    for (size_t i = 0; i < shown; i++) {
+        const struct slow_call *slow = &profile->slowest.items[i];
+        const char *callers = callers_text(grid->arena, slow);
+        grid_note(grid, INK_PLAIN,
+                  arena_printf(grid->arena, "%zu. %s", i + 1, call_text(grid->arena, profile, slow)));
+        if (*callers)
+            grid_note(grid, INK_FAINT,
+                      arena_printf(grid->arena, "   from %s",
+                                   strcmp(callers, last_callers) == 0 ? "the same callers" : callers));
+        last_callers = callers;
+    }
+    if (shown < count)
+        grid_note(grid, INK_FAINT,
+                  arena_printf(grid->arena, "A pipe shows those of the other %zu.", count - shown));
+}
+
 void slowest_fill(struct sections *sections, const struct profile *profile)
 {
     if (!profile->slowest.count || !profile->events.count)
@@ -102,4 +145,7 @@ void slowest_fill(struct sections *sections, const struct profile *profile)
     if (omitted)
         grid_note(grid, INK_FAINT,
                   arena_printf(grid->arena, "%s cheaper callees are not shown.", grid_count(grid, omitted)));
+    /* An old result has none. */
+    if (profile->slowest.items[0].stack.count)
+        add_details(sections, profile);
 }

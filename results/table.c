@@ -36,7 +36,9 @@ static void add_names(struct grid *grid, const struct profile *profile)
     }
     if (!keyed)
         return;
-    grid_text_column(grid, "key", ALWAYS);
+    /* The end of a path is what tells it from the others. */
+    grid_text_column(grid, profile->split ?: "key", ALWAYS)->is_whole =
+        profile->split && strcmp(profile->split, "cgroup") == 0;
     VEC_EACH(row, &profile->rows) {
         const char *key = row_key_text(grid->arena, row);
         grid_cell(grid, INK_PLAIN, *key ? key : row->key.type == KEY_NONE ? "-" : "\"\"");
@@ -189,6 +191,9 @@ static void note_inlines(struct grid *grid, const struct profile *profile)
 
 static void add_notes(struct grid *grid, const struct profile *profile)
 {
+    /* These are said once, of the whole run. */
+    if (profile->interval.number)
+        return;
     if (profile->graph.unprobed)
         grid_note(grid, INK_WARNING,
                   arena_printf(grid->arena, "%s %s not be probed: any cost there is in the caller's self.",
@@ -226,7 +231,7 @@ static void note_emptiness(struct grid *grid, const struct profile *profile)
 {
     const string_vec *probed = &profile->uncalled;
     grid_note(grid, INK_PLAIN, "No call was measured.");
-    if (!probed->count)
+    if (!probed->count || profile->interval.number)
         return;
     const char *functions = probed->count == 1
                                 ? probed->items[0]
@@ -252,7 +257,7 @@ void table_fill(struct grid *grid, const struct profile *profile)
         show_sorted_column(grid, &selected);
     selection_note_hidden(grid, selected.rows.count, profile->rows.count);
     /* In a graph, an inlined copy is measured as a part of its caller. */
-    if (!profile->graph.root)
+    if (!profile->graph.root && !profile->interval.number)
         note_inlines(grid, &selected);
     add_notes(grid, profile);
 }
@@ -282,6 +287,14 @@ void write_table(const struct profile *profile, const struct view *view, struct 
     } else {
         table_fill(&section->grid, profile);
     }
+    if (profile->interval.number || view->has_intervals)
+        section->title = arena_printf(&sections.arena, "%s%s%s",
+                                      profile->interval.number
+                                          ? arena_printf(&sections.arena, "Interval %" PRIu64 ", %s.",
+                                                         profile->interval.number,
+                                                         interval_text(&sections.arena, &profile->interval))
+                                          : "The whole run.",
+                                      section->title ? " " : "", section->title ?: "");
     slowest_fill(&sections, profile);
     sections_print(&sections, out);
 }

@@ -19,6 +19,7 @@ struct view {
     bool colour;
     bool groups_digits; /* for people; a pipe gets numbers that other programs can read */
     bool tree;
+    bool has_intervals, has_printed; /* --interval was given; and one has been printed */
     struct selection selection;
 };
 

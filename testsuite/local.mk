@@ -9,7 +9,7 @@ check-hardware: all
 	@PMTAP_AREA=pmtap-hardware $(srcdir)/testsuite/run
 
 # Whole folders, so that a new test needs no line here.
-EXTRA_DIST += .clang-format .clang-tidy testsuite/debian-root testsuite/in-turns testsuite/lint testsuite/lint.tcl testsuite/parallel-qemu testsuite/pmu-qemu testsuite/reference testsuite/run testsuite/small-kernel testsuite/fixtures testsuite/lib testsuite/config $(wildcard $(srcdir)/testsuite/pmtap*)
+EXTRA_DIST += .clang-format .clang-tidy testsuite/debian-root testsuite/in-turns testsuite/lint testsuite/lint.tcl testsuite/parallel-qemu testsuite/pmu-qemu testsuite/promtool testsuite/reference testsuite/run testsuite/small-kernel testsuite/fixtures testsuite/lib testsuite/config $(wildcard $(srcdir)/testsuite/pmtap*)
 CLEANFILES += pmtap.sum pmtap.log
 AM_CPPFLAGS += -I$(srcdir)/testsuite
 

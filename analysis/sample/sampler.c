@@ -18,13 +18,14 @@ void sampler_write_script(const struct sample_request *request, struct strbuf *s
         print_string_literal(script, request->event);
         strbuf_putc(script, ')');
     }
-    strbuf_printf(script, ".%s(%" PRIu64 ") { if (__selected()) __send_sample(0%s%s%s%s) }\n",
-                  request->hz ? "hz" : "sample", request->hz ?: request->period,
-                  request->stacks || request->within.count ? " | __field_stack()" : "",
-                  request->memory ? " | __field_data_addr()" : "",
-                  request->memory && !request->only_addresses ? " | __field_latency() | __field_data_source()"
-                                                              : "",
-                  request->branches ? " | __field_branches()" : "");
+    strbuf_printf(
+        script, ".%s(%" PRIu64 ") { if (__selected()) __send_sample(0%s%s%s%s) }\n",
+        request->hz ? "hz" : "sample", request->hz ?: request->period,
+        request->stacks || request->within.count || request->split == PT_BY_CALLER ? " | __field_stack()"
+                                                                                   : "",
+        request->memory ? " | __field_data_addr()" : "",
+        request->memory && !request->only_addresses ? " | __field_latency() | __field_data_source()" : "",
+        request->branches ? " | __field_branches()" : "");
 }
 
 /* Makes a zeroed one if there is none. */
@@ -37,9 +38,10 @@ static void *value_of(struct sampler *sampler, struct table *table, const char *
     return value;
 }
 
-static struct hist_entry *user_entry(struct sampler *sampler, const struct pt_sample_report *report)
+static struct hist_entry *user_entry(struct sampler *sampler, const struct pt_sample_report *report,
+                                     const char *owner)
 {
-    AUTO_FREE char *key = xasprintf("user %.*s", (int)sizeof(report->task), report->task);
+    AUTO_FREE char *key = xasprintf("%s\nuser %.*s", owner, (int)sizeof(report->task), report->task);
     struct hist_entry *hist = value_of(sampler, &sampler->entries, key, sizeof(*hist));
     hist->program = hist->program
                         ?: arena_strndup(sampler->symtab.arena, report->task,
@@ -48,12 +50,12 @@ static struct hist_entry *user_entry(struct sampler *sampler, const struct pt_sa
 }
 
 static struct hist_entry *kernel_entry(struct sampler *sampler, const struct pt_sample_report *report,
-                                       struct payload callers)
+                                       const char *owner, struct payload callers)
 {
     struct symtab *symtab = &sampler->symtab;
     AUTO_STRBUF struct strbuf key = {0};
     uint64_t caller;
-    strbuf_printf(&key, "%llx %llx", report->ip, report->link_register);
+    strbuf_printf(&key, "%s\n%llx %llx", owner, report->ip, report->link_register);
     for (size_t i = 0; i < PT_STACK_TOP_WORDS; i++)
         strbuf_printf(&key, ",%.0llx", report->stack_top[i]);
     for (struct payload rest = callers; payload_take(&rest, &caller, sizeof(caller));)
@@ -126,16 +128,23 @@ bool sampler_read(struct sampler *sampler, const struct pt_record *record, struc
 {
     AUTO_ARENA struct arena scratch = {0};
     struct pt_sample_report report;
-    struct payload callers, branches;
+    struct payload key, callers, branches;
     struct function data = {0};
     if (record->kind != PT_RECORD_SAMPLE || !payload_take(payload, &report, sizeof(report)) ||
+        !payload_take_part(payload, report.key_size, &key) ||
         !payload_take_part(payload, report.caller_count * sizeof(uint64_t), &callers) ||
         !payload_take_part(payload, report.branch_count * sizeof(struct pt_branch_report), &branches) ||
         ((report.flags & PT_SAMPLE_HAS_DATA_SYMBOL) && !symbol_report_take(&scratch, payload, &data)) ||
         payload->left)
         return false;
-    struct hist_entry *hist = report.flags & PT_SAMPLE_IN_USER ? user_entry(sampler, &report)
-                                                               : kernel_entry(sampler, &report, callers);
+    const char *owner = key.left ? arena_strndup(&scratch, key.next, key.left)
+                                 : arena_printf(&scratch, "%u", report.key_number);
+    struct hist_entry *hist = report.flags & PT_SAMPLE_IN_USER
+                                  ? user_entry(sampler, &report, owner)
+                                  : kernel_entry(sampler, &report, owner, callers);
+    if (!hist->samples && sampler->request->split)
+        hist->key = (struct row_key){key.left ? KEY_STRING : KEY_NUMBER, report.key_number,
+                                     arena_strdup(sampler->symtab.arena, owner)};
     hist->samples++;
     hist->events += report.period;
     if (report.flags & PT_SAMPLE_HAS_DATA)

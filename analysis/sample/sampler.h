@@ -18,6 +18,7 @@ struct sample_request {
     const char *event;   /* NULL for cycles or, without a PMU, the CPU clock */
     uint64_t period, hz; /* one is 0 */
     function_request_vec within;
+    enum pt_split split;
     bool with_interrupts;
     bool stacks, branches, memory;
     bool only_addresses; /* the event is a fault, which has no latency or source */
@@ -26,6 +27,7 @@ struct sample_request {
 /* The samples that had one stack, and what they carried. */
 struct hist_entry {
     const char *program; /* for samples in user space, which have no addresses; otherwise NULL */
+    struct row_key key;  /* unless the split is by caller */
     uint64_t ip, link_register, stack_top[PT_STACK_TOP_WORDS];
     VEC(uint64_t) callers; /* return addresses, the innermost first */
     uint64_t samples, events;

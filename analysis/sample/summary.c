@@ -33,18 +33,29 @@ struct summary {
     const char *unsure_target;
 };
 
+static struct row_key key_of(const struct summary *summary, const struct hist_entry *hist,
+                             const struct stack *stack)
+{
+    if (summary->sampler->request->split != PT_BY_CALLER)
+        return hist->key;
+    const struct function *caller = stack->frames.count > 1 ? stack->frames.items[1] : NULL;
+    return (struct row_key){
+        KEY_STRING, .string = caller ? arena_strndup(summary->arena, caller->name, strcspn(caller->name, "."))
+                                     : "[unknown]"};
+}
+
 static struct function_tally *tally_of(struct summary *summary, const struct hist_entry *hist,
-                                       struct function *function)
+                                       struct function *function, struct row_key owner)
 {
     struct arena *arena = summary->arena;
-    AUTO_FREE char *key =
-        hist->program ? xasprintf("user %s", hist->program) : xasprintf("%p", (void *)function);
+    AUTO_FREE char *key = xasprintf("%s\n%p %s", owner.string ?: "", (void *)function, hist->program ?: "");
     struct function_tally *tally = table_get(&summary->functions, key);
     if (tally)
         return tally;
     tally = ARENA_NEW(arena, struct function_tally);
     table_set(arena, &summary->functions, arena_strdup(arena, key), tally);
     tally->function = function;
+    tally->sampled.key = owner;
     tally->sampled.name = hist->program ?: function ? function->name : "[unknown]";
     tally->sampled.module = hist->program ? USER_MODULE : function ? function->module : "kernel";
     if (function) {
@@ -62,7 +73,10 @@ static const char *label_of(struct arena *arena, const struct function *function
 static void add_stack(struct summary *summary, const struct hist_entry *hist, const struct stack *stack,
                       size_t depth)
 {
+    /* A stack shows its callers already. */
+    const char *owner = summary->sampler->request->split == PT_BY_CALLER ? NULL : hist->key.string;
     AUTO_STRBUF struct strbuf key = {0};
+    strbuf_printf(&key, "%s\n", owner ?: "");
     for (size_t i = 0; i < depth; i++)
         strbuf_printf(&key, "%p ", (void *)stack->frames.items[i]);
     strbuf_puts(&key, hist->program ?: "");
@@ -70,6 +84,8 @@ static void add_stack(struct summary *summary, const struct hist_entry *hist, co
     if (!sampled) {
         sampled = ARENA_NEW(summary->arena, struct sampled_stack);
         table_set(summary->arena, &summary->stacks, arena_strdup(summary->arena, strbuf_text(&key)), sampled);
+        if (owner)
+            VEC_PUSH_IN(summary->arena, &sampled->frames, arena_printf(summary->arena, "[%s]", owner));
         if (hist->program)
             VEC_PUSH_IN(summary->arena, &sampled->frames,
                         function_label(summary->arena, USER_MODULE, hist->program, 0));
@@ -155,7 +171,7 @@ static void add_entry(struct summary *summary, const struct hist_entry *hist)
     if (request->within.count && !depth)
         return;
     struct function *function = depth ? stack.frames.items[0] : NULL;
-    struct function_tally *tally = tally_of(summary, hist, function);
+    struct function_tally *tally = tally_of(summary, hist, function, key_of(summary, hist, &stack));
     summary->samples->samples += hist->samples;
     summary->samples->events += hist->events;
     tally->sampled.samples += hist->samples;

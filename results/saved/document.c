@@ -226,3 +226,13 @@ void document_instruction(struct document *document, json_object *object, listin
     document_source(document, object, &instruction.file, &instruction.line);
     VEC_PUSH_IN(document->arena, instructions, instruction);
 }
+
+struct row_key document_key(struct document *document, json_object *row)
+{
+    json_object *key = json_object_object_get(row, "key");
+    if (!key)
+        return (struct row_key){KEY_NONE};
+    if (json_object_is_type(key, json_type_int))
+        return (struct row_key){.type = KEY_NUMBER, .number = json_object_get_int64(key)};
+    return (struct row_key){.type = KEY_STRING, .string = document_string(document, key, "key")};
+}

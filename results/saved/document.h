@@ -59,6 +59,7 @@ void document_strings(struct document *document, json_object *root, const char *
 const char *document_optional_text(struct document *document, json_object *object, const char *name);
 void document_facts(struct document *document, json_object *root, struct machine_facts *machine,
                     struct losses *losses, string_vec *notes);
+struct row_key document_key(struct document *document, json_object *row);
 /* The members "file" and "line". */
 void document_source(struct document *document, json_object *object, const char **file, uint64_t *line);
 void document_instruction(struct document *document, json_object *object, listing *instructions);

@@ -16,22 +16,12 @@ static void read_figures(struct document *document, json_object *object, const s
     }
 }
 
-static struct row_key read_key(struct document *document, json_object *row)
-{
-    json_object *key = json_object_object_get(row, "key");
-    if (!key)
-        return (struct row_key){KEY_NONE};
-    if (json_object_is_type(key, json_type_int))
-        return (struct row_key){.type = KEY_NUMBER, .number = json_object_get_int64(key)};
-    return (struct row_key){.type = KEY_STRING, .string = document_string(document, key, "key")};
-}
-
 static void read_row(struct document *document, json_object *object, struct profile *profile)
 {
     struct profile_row row = {.figures = ARENA_ARRAY(document->arena, struct figures, profile->events.count)};
     row.name = document_text(document, object, "name");
     row.module = document_text(document, object, "module");
-    row.key = read_key(document, object);
+    row.key = document_key(document, object);
     row.attached_by = document_optional_text(document, object, "attached_by");
     document_fields(document, object, row_fields, &row);
     json_object *counters = document_member(document, object, "counters", json_type_object, false);
@@ -82,10 +72,34 @@ static void read_logged_call(struct document *document, json_object *object, str
     VEC_PUSH_IN(document->arena, &profile->log, read_call(document, object, profile));
 }
 
+static struct call_value read_value(struct document *document, const char *name, json_object *value)
+{
+    const bool is_number = json_object_is_type(value, json_type_int);
+    return (struct call_value){arena_strdup(document->arena, name),
+                               is_number ? arena_strdup(document->arena, json_object_get_string(value))
+                                         : document_string(document, value, name),
+                               is_number};
+}
+
+static void read_details(struct document *document, json_object *object, struct slow_call *slow)
+{
+    json_object *arguments = document_member(document, object, "arguments", json_type_object, true),
+                *result = json_object_object_get(object, "return");
+    if (arguments) {
+        json_object_object_foreach(arguments, name, value)
+            VEC_PUSH_IN(document->arena, &slow->arguments, read_value(document, name, value));
+    }
+    if (result)
+        slow->result = read_value(document, "return", result);
+    slow->error = document_optional_text(document, object, "error");
+    document_strings(document, object, "stack", true, &slow->stack);
+}
+
 static void read_slow_call(struct document *document, json_object *object, struct profile *profile)
 {
     struct slow_call slow = {.call = read_call(document, object, profile)};
     slow.task = document_text(document, object, "task");
+    read_details(document, object, &slow);
     slow.omitted = document_count(document, json_object_object_get(object, "omitted"), "omitted");
     json_object *callees = document_member(document, object, "callees", json_type_array, false), *element;
     EACH_ELEMENT(element, callees)
@@ -130,6 +144,10 @@ static void read_preamble(struct document *document, json_object *root, struct p
         profile->graph.root = document_text(document, graph, "root");
         document_fields(document, graph, graph_fields, &profile->graph);
     }
+    json_object *interval = document_member(document, root, "interval", json_type_object, true);
+    if (interval)
+        document_fields(document, interval, interval_fields, &profile->interval);
+    profile->split = document_optional_text(document, root, "by");
     document_strings(document, root, "refused", true, &profile->refused);
     document_strings(document, root, "uncalled", true, &profile->uncalled);
     document_strings(document, root, "events", false, &profile->events);

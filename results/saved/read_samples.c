@@ -14,6 +14,7 @@ static void read_function(struct document *document, json_object *object, struct
 {
     struct sampled_function function = {.name = document_text(document, object, "name")};
     function.module = document_text(document, object, "module");
+    function.key = document_key(document, object);
     document_fields(document, object, sampled_function_fields, &function);
     DOCUMENT_LIST(document, object, "instructions", true, document_instruction, &function.instructions);
     weigh(samples, function.samples, &function.events);
@@ -73,6 +74,7 @@ void saved_read_samples(struct document *document, json_object *root, struct sam
     samples->event = document_text(document, root, "event");
     document_fields(document, root, samples_fields, samples);
     weigh(samples, samples->samples, &samples->events);
+    samples->split = document_optional_text(document, root, "by");
     document_strings(document, root, "within", true, &samples->within);
     samples->all_samples = samples->all_samples ?: samples->samples;
     samples->has_loads = json_object_object_get(root, "loads") != NULL;

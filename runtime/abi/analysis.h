@@ -25,8 +25,8 @@ enum pt_sample_flag {
 #define PT_STACK_TOP_WORDS 8
 
 /*
- * PT_RECORD_SAMPLE. After it come a pt_u64 for each caller, the innermost first; a struct pt_branch_report
- * for each branch; and, with PT_SAMPLE_HAS_DATA_SYMBOL, a struct pt_symbol_report.
+ * PT_RECORD_SAMPLE. After it come the text of its key; a pt_u64 for each caller, the innermost first; a
+ * struct pt_branch_report for each branch; and, with PT_SAMPLE_HAS_DATA_SYMBOL, a struct pt_symbol_report.
  */
 struct pt_sample_report {
     pt_u64 period, ip;
@@ -36,6 +36,8 @@ struct pt_sample_report {
     pt_u32 flags;
     pt_u16 caller_count, branch_count;
     char task[16];
+    pt_u32 key_number,
+        key_size; /* of --by, unless that is by caller; a key is a number where it has no text */
 };
 
 enum pt_branch_flag {

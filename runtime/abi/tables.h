@@ -63,10 +63,12 @@ enum pt_function_site_flag {
     PT_SITE_PART = 2,
     PT_SITE_HAS_PARTS = 4,
     PT_SITE_ARGUMENTS_IN_REGISTERS = 8, /* its prototype is known, and puts none on the stack */
+    PT_SITE_IS_SYSTEM_CALL = 256,       /* --slowest is to show the arguments that the program passed */
 };
 
 struct pt_function_site {
     pt_u32 flags;
+    pt_u32 pointees; /* see abi/slow_call.h */
     /*
      * The address is symbol + offset. The symbol's name is unique in its module (in vmlinux: in the kernel),
      * so one of several functions of one name is reached from a near symbol that is.

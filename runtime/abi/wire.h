@@ -9,6 +9,7 @@
 
 #include "abi/analysis.h"
 #include "abi/event.h"
+#include "abi/slow_call.h"
 #include "abi/stat.h"
 
 enum pt_request {
@@ -25,6 +26,9 @@ enum pt_request {
 #define PT_MAX_OWN_PIDS 4
 #define PT_ZONE_NAME_SIZE 16
 #define PT_TRACER_NAME_SIZE 64
+#define PT_CGROUP_PATH_SIZE 4096
+#define PT_MAX_SLOWEST 10000
+#define PT_SHORTEST_INTERVAL_NS 10000000
 #define PT_MAX_RING_SIZE (1U << 30)
 
 struct pt_encoding {
@@ -72,6 +76,18 @@ enum pt_config_flag {
     PT_MAY_STAY_LOADED = 128, /* no later run needs the module's name */
 };
 
+/* What splits each function's row. */
+enum pt_split {
+    PT_NO_SPLIT,
+    PT_BY_PROCESS,
+    PT_BY_PID,
+    PT_BY_THREAD,
+    PT_BY_CPU,
+    PT_BY_CGROUP,
+    PT_BY_CALLER,
+    PT_SPLIT_COUNT,
+};
+
 enum pt_refusal {
     PT_REFUSED_NOTHING,
     PT_REFUSED_COUNTER,     /* the request's errno is the kernel's answer */
@@ -86,6 +102,9 @@ struct pt_config {
     pt_u32 target_pid;
     pt_u32 own_pids[PT_MAX_OWN_PIDS];
     pt_u32 calls_to_log;
+    pt_u32 split, slowest;
+    pt_u64 interval_ns;               /* or 0 */
+    char cgroup[PT_CGROUP_PATH_SIZE]; /* only its tasks are measured, unless it is "" */
     pt_u32 runner_uid;
     pt_u32 failing_step;      /* for tests: the allocation or registration, from 1, that is to fail */
     pt_s32 zone_seconds_west; /* of UTC */
@@ -156,7 +175,11 @@ enum pt_record_kind {
     PT_RECORD_STATUS,      /* struct pt_status */
     PT_RECORD_PRINT_PROFILE,
     PT_RECORD_RESET_PROFILE,
-    PT_RECORD_COMMAND, /* text, for a shell */
+    PT_RECORD_INTERVAL,  /* struct pt_interval_report, after the results that it is the end of */
+    PT_RECORD_SLOW_CALL, /* as PT_RECORD_CALL, and then struct pt_call_details if it may be among the slowest
+                          */
+    PT_RECORD_FRAME,     /* a pt_u64 return address, and the struct pt_symbol_report of its function */
+    PT_RECORD_COMMAND,   /* text, for a shell */
     /* The rest are for pmtap: see abi/analysis.h. */
     PT_RECORD_SAMPLE,
     PT_RECORD_EDGE,
@@ -258,6 +281,11 @@ struct pt_call_report {
     char task[16];
 };
 
+/* Since the probes began to fire. */
+struct pt_interval_report {
+    pt_u64 start_ns, end_ns;
+};
+
 enum pt_loss {
     PT_LOSS_MISSED_RETURNS,
     PT_LOSS_REENTRY,
@@ -273,7 +301,8 @@ enum pt_loss {
 struct pt_status {
     pt_u64 losses[PT_LOSS_COUNT];
     pt_u64 strings_cut, sums_wrapped;
-    pt_u64 memory; /* the bytes that count against MAXMEMORY */
+    pt_u64 slow_calls_lost, callees_lost; /* of --slowest, for want of room in a ring */
+    pt_u64 memory;                        /* the bytes that count against MAXMEMORY */
     pt_u32 first_cut, first_wrap;
     pt_u32 silent_counters;  /* a bit for each that has stayed at zero */
     pt_u32 partial_counters; /* a bit for each that some CPU lacks or lost */

@@ -184,7 +184,7 @@ static void return_by_accumulator(struct pt_cpu *cpu, const struct pt_trap *trap
     cpu->preempt = preempt_count();
     if (pair->opened && close_call(cpu, call_of(pair)))
         cpu->worker.cost = &cpu->cost;
-    if (pair->live->site->return_step_count) {
+    if (pair->live->has_return_work) {
         cpu->worker.context.entry_data = entry_data_of(pair);
         pt_hit_run(cpu, pair->live, &pair->live->out, registers);
     }

@@ -12,6 +12,8 @@
 #include <linux/percpu.h>
 #include <linux/topology.h>
 
+#define PT_TEXT_ROOM 8192
+
 /* What runs handlers: each CPU has one, and process context shares one more. */
 struct pt_worker {
     struct pt_context context;
@@ -65,6 +67,11 @@ struct pt_cpu {
         int preempt;
         bool have_begun, is_running_one;
     } due_softirqs;
+    /* Only in a run with details. */
+    struct pt_memo *memos;
+    char *text; /* PT_TEXT_ROOM bytes, for one hit's use */
+    struct pt_cost_heap *slowest;
+    u64 slow_calls_lost, callees_lost;
     struct pt_trap_sum sums[2];
     struct pt_traps traps;
     struct pt_cpu_profile profiles[2];

@@ -131,3 +131,10 @@ void pt_run_in_process(struct pt_live_site *live)
     pt_process_worker_release();
     mutex_unlock(&process_lock);
 }
+
+void pt_with_process_worker(void (*work)(void))
+{
+    mutex_lock(&process_lock);
+    work();
+    mutex_unlock(&process_lock);
+}

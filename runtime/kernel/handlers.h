@@ -16,3 +16,5 @@ void pt_run_initialiser(void);
 bool pt_run_alone(struct pt_live_site *live, bool stops_at_exit);
 /* For a site that may wait while other probes fire. */
 void pt_run_in_process(struct pt_live_site *live);
+/* Context: process. For work that sends records while such a handler might. */
+void pt_with_process_worker(void (*work)(void));

@@ -18,6 +18,11 @@ static int wants_blocks;
 /* For each row, what a CPU that had no memory for it could not count itself. */
 static struct pt_row_report *shared_counts;
 
+static bool sends_while_running(void)
+{
+    return (pt_script.flags & PT_PRINTS_INTERVALS) || pt_config.interval_ns;
+}
+
 static void *take_block(void)
 {
     if (pt_block_stack_count(&blocks) < ample_blocks - ample_blocks / 4 && !xchg(&wants_blocks, true))
@@ -64,7 +69,7 @@ static int create_profile(struct pt_cpu_profile *profile, int node)
 
 static int create_blocks(void)
 {
-    const u32 profiles = num_online_cpus() * (pt_script.flags & PT_PRINTS_INTERVALS ? 2 : 1);
+    const u32 profiles = num_online_cpus() * (sends_while_running() ? 2 : 1);
     const u64 spare = pt_cpu_profile_spare_blocks(raw_cpu_read(pt_cpus)->profile, profiles);
 
     /* A configuration that failed has freed its own. */
@@ -76,7 +81,11 @@ static int create_blocks(void)
 int pt_profile_create(void)
 {
     const struct pt_limits *limits = &pt_script.limits;
-    u32 keys = pt_script.flags & PT_MEASURES_BY_KEY ? limits->profile_keys : 0;
+    const u32 keys = (pt_script.flags & PT_MEASURES_BY_KEY) || pt_config.split ? limits->profile_keys : 0;
+    const u32 key_size = max_t(u32, limits->string_size,
+                               pt_config.split == PT_BY_CGROUP   ? PT_CGROUP_PATH_SIZE
+                               : pt_config.split == PT_BY_CALLER ? KSYM_NAME_LEN
+                                                                 : 0);
     void *index_memory;
     int error = 0;
     u32 number;
@@ -86,8 +95,8 @@ int pt_profile_create(void)
     if (!pt_config.profile_counters)
         return 0;
     atomic_set(&calls_to_log, min_t(u32, pt_config.calls_to_log, INT_MAX));
-    index_memory = pt_reserve(1, pt_row_index_plan(&row_index, pt_script.site_count, keys,
-                                                   limits->profile_paths, limits->string_size));
+    index_memory = pt_reserve(
+        1, pt_row_index_plan(&row_index, pt_script.site_count, keys, limits->profile_paths, key_size));
     shared_counts = pt_reserve(row_index.row_count, sizeof(*shared_counts));
     if (!index_memory || !shared_counts)
         return -ENOMEM;
@@ -97,7 +106,7 @@ int pt_profile_create(void)
 
         error = error ?: create_profile(&cpu->profiles[0], cpu_to_node(number));
         /* One is written while the other is sent. */
-        if (pt_script.flags & PT_PRINTS_INTERVALS)
+        if (sends_while_running())
             error = error ?: create_profile(&cpu->profiles[1], cpu_to_node(number));
     }
     return error ?: create_blocks();
@@ -150,6 +159,11 @@ static noinline void count_no_room(struct pt_cpu *cpu, u32 site)
     cpu->worker.losses[PT_LOSS_MAP_FULL]++;
 }
 
+u32 pt_profile_keyed_row(u32 site, s64 number, const char *string)
+{
+    return pt_row_index_row(&row_index, site, number, string);
+}
+
 static void measure_by_key(struct pt_context *c, s64 number, const char *string)
 {
     struct pt_cpu *cpu = measuring_cpu(c);
@@ -196,9 +210,8 @@ bool pt_profile_open(struct pt_cpu *cpu, struct pt_call *call, u32 row)
     return true;
 }
 
-/* The log gives way to the script's own output, and wakes nobody. pmtap-run can tell how much of it is
- * missing. */
-static noinline void log_call(struct pt_cpu *cpu, const struct pt_call *call, const struct pt_cost *cost)
+bool pt_profile_write_call(struct pt_cpu *cpu, const struct pt_call *call, const struct pt_cost *cost,
+                           enum pt_record_kind kind, u32 more)
 {
     struct pt_ring *ring = &cpu->worker.ring;
     const bool in_task = cpu->account.top->kind == PT_TASK;
@@ -211,19 +224,30 @@ static noinline void log_call(struct pt_cpu *cpu, const struct pt_call *call, co
         .missing = cost->missing,
         .depth = call->caller_path == PT_NO_PATH ? 0 : call->head.depth,
     };
-    const struct pt_record record = {.kind = PT_RECORD_CALL,
+    const struct pt_record record = {.kind = kind,
                                      .id = call->head.row,
-                                     .size = sizeof(report) + pt_config.profile_counters * sizeof(u64)};
+                                     .size =
+                                         sizeof(report) + pt_config.profile_counters * sizeof(u64) + more};
 
-    if (pt_ring_used(ring) > ring->size / 4 * 3 || atomic_dec_return(&calls_to_log) < 0 ||
-        !pt_ring_begin(ring, &record))
-        return;
+    if (!pt_ring_begin(ring, &record))
+        return false;
     if (in_task)
         memcpy(report.task, current->comm, sizeof(report.task));
     pt_ring_write(ring, &report, sizeof(report));
     for (u32 i = 0; i < pt_config.profile_counters; i++)
         pt_ring_write(ring, &cost->columns[i].all, sizeof(u64));
-    pt_output_publish(&cpu->worker);
+    return true;
+}
+
+/* The log gives way to the script's own output, and wakes nobody. pmtap-run can tell how much of it is
+ * missing. */
+static noinline void log_call(struct pt_cpu *cpu, const struct pt_call *call, const struct pt_cost *cost)
+{
+    const struct pt_ring *ring = &cpu->worker.ring;
+
+    if (pt_ring_used(ring) <= ring->size / 4 * 3 && atomic_dec_return(&calls_to_log) >= 0 &&
+        pt_profile_write_call(cpu, call, cost, PT_RECORD_CALL, 0))
+        pt_output_publish(&cpu->worker);
 }
 
 static noinline void count_unrecorded(struct pt_cpu *cpu, u32 row, bool lacks_memory)
@@ -342,8 +366,7 @@ static void send_shared_counts(struct pt_worker *worker)
 
 static struct pt_cpu_profile *other_profile(struct pt_cpu *cpu)
 {
-    return pt_script.flags & PT_PRINTS_INTERVALS ? &cpu->profiles[cpu->profile == &cpu->profiles[0]]
-                                                 : cpu->profile;
+    return sends_while_running() ? &cpu->profiles[cpu->profile == &cpu->profiles[0]] : cpu->profile;
 }
 
 static void do_nothing(void *unused)

@@ -19,6 +19,12 @@ void pt_profile_send(void);
 bool pt_profile_open(struct pt_cpu *cpu, struct pt_call *call, u32 row);
 void pt_profile_close(struct pt_cpu *cpu, const struct pt_call *call, const struct pt_cost *cost);
 
+/* `string` is null for a number. PT_NO_ROW when there is no room. */
+u32 pt_profile_keyed_row(u32 site, s64 number, const char *string);
+/* Starts a record of a call in the CPU's ring, with room for so many more bytes. False if it does not fit. */
+bool pt_profile_write_call(struct pt_cpu *cpu, const struct pt_call *call, const struct pt_cost *cost,
+                           enum pt_record_kind kind, u32 more);
+
 /* Adds to a row's `opened`, `missed` or `unselected`. */
 #define PT_PROFILE_COUNT(cpu, row, field, change) \
     pt_profile_add(cpu, row, offsetof(struct pt_row_report, field), change)

@@ -6,6 +6,7 @@
 #include "kernel/memory.h"
 #include "kernel/output.h"
 #include "kernel/profile.h"
+#include "kernel/slowest.h"
 #include "kernel/turns.h"
 
 void pt_results_send_site(struct pt_live_site *live)
@@ -66,7 +67,9 @@ void pt_results_send(void)
     struct pt_status status = {.memory = pt_memory_used(), .cpus_take_turns = pt_cpus_take_turns()};
 
     pt_calibrations_send(&status);
+    pt_slowest_restart();
     pt_profile_send();
+    pt_slowest_report(&status);
     add_sites(&status);
     EACH_WORKER(worker)
     add_worker(&status, worker);

@@ -21,6 +21,13 @@ extern bool pt_running;
 extern struct wait_queue_head pt_news;
 
 /* Context: any. */
+
+/* Whether calls need more than their cost: see kernel/details.h. */
+static inline bool pt_has_details(void)
+{
+    return pt_config.split || pt_config.slowest || *pt_config.cgroup;
+}
+
 void pt_session_announce(void);
 void pt_session_stop(void);
 bool pt_session_stopped(void);

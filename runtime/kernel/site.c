@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "kernel/site.h"
 
+#include "kernel/details.h"
 #include "kernel/handlers.h"
 #include "kernel/memory.h"
 
@@ -51,6 +52,7 @@ static void init_site(struct pt_live_site *live, const struct pt_site *site, con
         .always_opens = always_opens,
         .is_only_measured =
             !site->return_step_count && !(pt_config.flags & PT_RAW) && !pt_config.calls_to_log,
+        .has_return_work = site->return_step_count,
         .waits = flags & PT_WAITS,
         .report.optional = site->is_optional,
         .report.measures = measures,
@@ -74,6 +76,8 @@ int pt_sites_create(void)
         init_site(&pt_sites[i], &pt_script.sites[i], &pt_running);
         pt_sites[i].index = i;
         pt_sites[i].row = i;
+        if (pt_sites[i].measures && pt_has_details())
+            pt_details_attach(&pt_sites[i]);
     }
     EACH_SITE_OF(live, PT_FAMILY_FUNCTION)
         if (live->site->text.shares_row)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "kernel/tasks.h"
 
+#include "kernel/cgroups.h"
 #include "kernel/dummy_tracepoint.h"
 #include "kernel/hit.h"
 #include "kernel/hooks.h"
@@ -148,6 +149,8 @@ bool pt_current_is_selected(void)
 
 pt_s64 pt_selected(void)
 {
+    if (*pt_config.cgroup && !pt_cgroup_is_selected(raw_cpu_read(pt_cpus)))
+        return false;
     return pt_script.flags & PT_MEASURES_ONLY_TARGET ? pt_current_is_selected() : !pt_current_is_own();
 }
 

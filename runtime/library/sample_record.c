@@ -3,6 +3,7 @@
 #include "arch/unwind.h"
 #include "kernel/kallsyms.h"
 #include "kernel/output.h"
+#include "kernel/split.h"
 #include "library/sample.h"
 
 static u64 memory_field(struct pt_context *c, u32 fields, enum pt_sample_field field)
@@ -36,22 +37,39 @@ static void write_branches(struct pt_ring *ring, u32 count)
     }
 }
 
-static void write_sample(struct pt_worker *worker, const struct pt_sample_report *report,
+static void write_sample(struct pt_worker *worker, const struct pt_sample_report *report, const char *key,
                          const struct pt_found_symbol *symbol)
 {
     const bool has_symbol = report->flags & PT_SAMPLE_HAS_DATA_SYMBOL;
     const u32 callers_size = report->caller_count * sizeof(u64),
-              size = sizeof(*report) + callers_size + report->branch_count * sizeof(struct pt_branch_report) +
+              size = sizeof(*report) + report->key_size + callers_size +
+                     report->branch_count * sizeof(struct pt_branch_report) +
                      (has_symbol ? pt_found_symbol_size(symbol) : 0);
 
     if (!pt_output_begin(worker, &(struct pt_record){PT_RECORD_SAMPLE, .size = size}))
         return;
     pt_ring_write(&worker->ring, report, sizeof(*report));
+    pt_ring_write(&worker->ring, key, report->key_size);
     pt_ring_write(&worker->ring, worker->stack + 1, callers_size);
     if (report->branch_count)
         write_branches(&worker->ring, report->branch_count);
     if (has_symbol)
         pt_found_symbol_write(worker, symbol);
+}
+
+static const char *find_sample_key(struct pt_sample_report *report)
+{
+    struct pt_cpu *cpu = raw_cpu_read(pt_cpus);
+    struct pt_question question;
+    const char *text;
+
+    if (!pt_config.split || pt_config.split == PT_BY_CALLER)
+        return "";
+    question = pt_task_question(cpu, 0);
+    text = pt_key_text(cpu, question);
+    report->key_number = question.words[0];
+    report->key_size = text ? pt_string_length(text) + 1 : 0;
+    return text ?: "";
 }
 
 void pt_send_sample(struct pt_context *c, pt_u32 fields)
@@ -74,6 +92,6 @@ void pt_send_sample(struct pt_context *c, pt_u32 fields)
     /* Branches that are missing count as a loss, and the rest of the sample is still sent. */
     if (fields & PT_SAMPLE_BRANCHES)
         report.branch_count = pt_branch_count(c);
-    write_sample(pt_worker_of(c), &report, &symbol);
+    write_sample(pt_worker_of(c), &report, find_sample_key(&report), &symbol);
     pt_output_publish_in_any_order(pt_worker_of(c));
 }

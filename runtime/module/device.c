@@ -53,6 +53,10 @@ static bool config_is_valid(const struct pt_config *config)
         config->ring_size < PAGE_SIZE || config->ring_size > PT_MAX_RING_SIZE ||
         config->encoding_count > PT_MAX_ENCODINGS)
         return false;
+    if (config->split >= PT_SPLIT_COUNT || config->slowest > PT_MAX_SLOWEST ||
+        config->cgroup[PT_CGROUP_PATH_SIZE - 1] ||
+        (config->interval_ns && config->interval_ns < PT_SHORTEST_INTERVAL_NS))
+        return false;
     for (u32 i = 0; i < PT_MAX_EVENTS; i++)
         if (config->script_events[i] >= PT_MAX_EVENTS || !counter_is_valid(config, &config->counters[i]))
             return false;

@@ -6,11 +6,14 @@
 #include "kernel/counters.h"
 #include "kernel/globals.h"
 #include "kernel/handlers.h"
+#include "kernel/intervals.h"
+#include "kernel/memo.h"
 #include "kernel/memory.h"
 #include "kernel/output.h"
 #include "kernel/profile.h"
 #include "kernel/residues.h"
 #include "kernel/results.h"
+#include "kernel/slowest.h"
 #include "kernel/symbols.h"
 #include "kernel/tasks.h"
 #include "kernel/tracking.h"
@@ -33,6 +36,8 @@ static const struct {
     {pt_output_create, pt_output_destroy},
     {pt_tasks_start, pt_tasks_stop},
     {pt_profile_create},
+    {pt_memos_create},
+    {pt_slowest_create},
     {pt_turns_start, pt_turns_stop}, /* its hook on interrupts comes before tracking's */
     {pt_tracking_start, pt_tracking_stop},
     {pt_symbols_create, pt_symbols_destroy},
@@ -127,6 +132,7 @@ int pt_run_start(void)
     run_family(PT_FAMILY_BEGIN);
     pt_conditions_take_change();
     EACH_PROVIDER(refresh);
+    pt_intervals_start();
     pt_session_start();
     return pt_session_stopped();
 }
@@ -147,7 +153,9 @@ int pt_run_serve(void)
         pt_profile_add_memory();
         EACH_PROVIDER(collect);
         EACH_PROVIDER(serve);
-        if (wait_event_interruptible(pt_news, has_work()) || signal_pending(current))
+        const long timeout = pt_intervals_serve();
+
+        if (wait_event_interruptible_timeout(pt_news, has_work(), timeout) < 0 || signal_pending(current))
             return -EINTR;
     }
     return 0;
@@ -155,6 +163,8 @@ int pt_run_serve(void)
 
 int pt_run_finish(void)
 {
+    const u64 stop_ns = ktime_get_ns();
+
     pt_session_stop();
     detach_providers();
     if (!began)
@@ -167,5 +177,6 @@ int pt_run_finish(void)
     pt_results_send_halt();
     pt_counters_take_totals();
     pt_results_send();
+    pt_intervals_finish(stop_ns);
     return 0;
 }

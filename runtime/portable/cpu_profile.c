@@ -252,6 +252,15 @@ bool pt_cpu_profile_record_lone(struct pt_cpu_profile *profile, pt_u32 id, const
     return true;
 }
 
+void pt_cpu_profile_limit_lone(struct pt_cpu_profile *profile, pt_u32 id, pt_u64 limit)
+{
+    if (!profile->rows[id])
+        return;
+    struct pt_cpu_profile_column *column = &profile->rows[id]->columns[0];
+    limit = limit < column->tally.max ? limit : column->tally.max;
+    column->lone_max = limit >> 32 ? 0xffffffffU : limit;
+}
+
 static pt_u64 sum_of_octave(const pt_u64 *counts)
 {
     pt_u64 sum = 0;

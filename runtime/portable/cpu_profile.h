@@ -66,6 +66,9 @@ bool pt_cpu_profile_record(struct pt_cpu_profile *profile, const struct pt_call 
  */
 bool pt_cpu_profile_record_lone(struct pt_cpu_profile *profile, pt_u32 row, const struct pt_account *account,
                                 const struct pt_trap *trap, pt_u32 columns);
+/* Keeps from that short cut the calls of a row that cost more of the first event. It holds until a call does.
+ */
+void pt_cpu_profile_limit_lone(struct pt_cpu_profile *profile, pt_u32 row, pt_u64 limit);
 /* Once, before the profile is read. */
 void pt_cpu_profile_close(struct pt_cpu_profile *profile);
 

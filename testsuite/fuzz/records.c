@@ -30,7 +30,7 @@ int LLVMFuzzerInitialize(int *argc, char ***argv)
         VEC_PUSH(&manifest.formats, formats[i]);
         VEC_PUSH(&manifest.locations, (struct manifest_location){"a.stp:1:1", "probe\n^\n"});
         VEC_PUSH(&manifest.sites,
-                 (struct manifest_site){"point", i % 2 ? "f" : "g", "kernel", (uint32_t)i, 0});
+                 (struct manifest_site){"point", i % 2 ? "f" : "g", "kernel", .location = (uint32_t)i});
     }
     nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
     return 0;
@@ -59,18 +59,18 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     if (!size)
         return 0;
-    struct output output = {.settings = &(struct run_settings){.calls_to_keep = 3, .options.slowest = 2},
-                            .frames_fd = nowhere};
+    struct output output = {
+        .settings = &(struct run_settings){.calls_to_keep = 3, .options.slowest = 2, .options.interval = "1"},
+        .frames_fd = nowhere};
     struct record_reader reader = {.output = &output, .blank.machine = {"6.12", "arm64", "cpu", true}};
     VEC_PUSH_IN(&reader.blank.arena, &reader.blank.events, "cycles");
     VEC_PUSH_IN(&reader.blank.arena, &reader.blank.events, "instructions");
-    tallies_init(&reader.tallies, &manifest, COLUMNS, (struct core_kinds){0});
+    records_start(&reader, &manifest, COLUMNS, NULL, (struct core_kinds){0});
     error_free(data[0] == 'r' ? read_ring(&reader, data + 1, size - 1)
                               : records_read(&reader, (const char *)data + 1, size - 1));
     records_send_profile(&reader, true);
     strbuf_free(&output.text);
     strbuf_free(&output.records);
-    tallies_free(&reader.tallies);
-    profile_free(&reader.blank);
+    records_free(&reader);
     return 0;
 }

@@ -20,8 +20,8 @@ static void print_as(const struct saved *saved, const struct format *format, con
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    static const char *const formats[] = {"json", "table", "csv",       "folded",
-                                          "html", "trace", "callgrind", "pprof"};
+    static const char *const formats[] = {"json",  "table",     "csv",   "folded",    "html",
+                                          "trace", "callgrind", "pprof", "prometheus"};
     static const struct view terminal = {.width = 40, .colour = true, .groups_digits = true, .tree = true};
     AUTO_SAVED struct saved saved, again = {0};
     AUTO_STRBUF struct strbuf out = {0};

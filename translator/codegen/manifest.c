@@ -64,7 +64,7 @@ static struct manifest_event describe_event(struct emitter *e, const struct prog
 static struct manifest_site describe_site(struct emitter *e, const struct attachment *attachment)
 {
     const struct site *site = attachment->site;
-    return (struct manifest_site){
+    struct manifest_site described = {
         .point = site->point,
         .function = site_text(site)->source_name ?: site->function ?: "",
         .module = site->module ? site->module : "kernel",
@@ -72,6 +72,10 @@ static struct manifest_site describe_site(struct emitter *e, const struct attach
         .shares_row = attachment->shares_row,
         .unmeasured_inlines = site_text(site)->inlined_copies,
     };
+    VEC_EACH(value, &attachment->values.all)
+        VEC_PUSH_IN(&e->arena, &described.values,
+                    {value->name, value->slot, value->size, value->is_signed, value->is_pointer});
+    return described;
 }
 
 static struct manifest_sampler describe_sampler(struct emitter *e, const struct attachment *attachment,

@@ -80,8 +80,13 @@ static const char *write_steps(struct emitter *e, struct strbuf *out, struct tab
 struct pt_function_site function_site_of(const struct attachment *attachment)
 {
     const struct function_site *text = &attachment->site->text;
+    pt_u32 pointees = 0;
+    VEC_EACH(value, &attachment->values.all)
+        pointees |= (pt_u32)value->pointee << PT_POINTEE_BITS * value->slot;
     return (struct pt_function_site){
-        .flags = (attachment->site->place == PLACE_INSIDE ? PT_SITE_INSIDE : 0) |
+        .pointees = pointees,
+        .flags = (attachment->values.is_system_call ? PT_SITE_IS_SYSTEM_CALL : 0) |
+                 (attachment->site->place == PLACE_INSIDE ? PT_SITE_INSIDE : 0) |
                  (text->is_part ? PT_SITE_PART : 0) | (attachment->has_parts ? PT_SITE_HAS_PARTS : 0) |
                  (attachment->has_arguments_in_registers ? PT_SITE_ARGUMENTS_IN_REGISTERS : 0),
         .offset = text->offset,
@@ -97,6 +102,8 @@ static void write_function_site(struct emitter *e, struct strbuf *row, const str
     strbuf_printf(row,
                   ".text = {.flags = %u, .symbol = %s, .offset = %u, .shares_row = %u, .max_active = %u}",
                   text.flags, string_text(e, text.symbol), text.offset, text.shares_row, text.max_active);
+    if (text.pointees)
+        strbuf_printf(row, ", .text.pointees = %u", text.pointees);
 }
 
 /* The member of struct pt_site's union. */

@@ -80,6 +80,15 @@ static void code_location(struct codec *codec, struct manifest_location *locatio
     code_string(codec, &location->excerpt);
 }
 
+static void code_value(struct codec *codec, struct manifest_value *value)
+{
+    code_string(codec, &value->name);
+    code_u32(codec, &value->slot);
+    code_u32(codec, &value->size);
+    code_u32(codec, &value->is_signed);
+    code_u32(codec, &value->is_pointer);
+}
+
 static void code_site(struct codec *codec, struct manifest_site *site)
 {
     code_string(codec, &site->point);
@@ -88,6 +97,7 @@ static void code_site(struct codec *codec, struct manifest_site *site)
     code_u32(codec, &site->location);
     code_u32(codec, &site->shares_row);
     code_u32(codec, &site->unmeasured_inlines);
+    CODE_VEC(codec, &site->values, code_value);
 }
 
 static void code_encoding(struct codec *codec, struct manifest_encoding *encoding)

@@ -20,6 +20,13 @@ struct manifest_location {
     const char *excerpt;  /* the line and its caret, as a diagnostic shows them, with a final newline */
 };
 
+/* An argument or the result, for --slowest. */
+struct manifest_value {
+    const char *name;
+    uint32_t slot; /* see abi/slow_call.h */
+    uint32_t size, is_signed, is_pointer;
+};
+
 /* One for each of pt_script.sites. */
 struct manifest_site {
     const char *point;           /* a probe point that names it, for messages */
@@ -28,6 +35,7 @@ struct manifest_site {
     uint32_t location;           /* of its first probe point */
     uint32_t shares_row;         /* see struct pt_site */
     uint32_t unmeasured_inlines; /* inlined copies of the function, where DWARF tells */
+    VEC(struct manifest_value) values;
 };
 
 enum manifest_event_use {

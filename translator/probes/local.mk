@@ -1,5 +1,7 @@
 libpmtap_a_SOURCES += \
 	translator/probes/deny.c \
+	translator/probes/call_values.c \
+	translator/probes/call_values.h \
 	translator/probes/deny.h \
 	translator/probes/family.c \
 	translator/probes/family.h \

@@ -230,6 +230,17 @@ const struct site_frame *site_frame(struct probe_resolver *resolver, const struc
     return cache->frame = frame;
 }
 
+struct site_frame site_call_frame(struct probe_resolver *resolver, const struct site *site)
+{
+    struct site at_return = *site;
+    struct site_frame frame = {0};
+    at_return.place = PLACE_RETURN;
+    read_from_prototype(resolver, &at_return, &frame);
+    if (frame.miss.message)
+        read_from_dwarf(resolver, &at_return, &frame, DWARF_IF_INSTALLED);
+    return frame;
+}
+
 static void list_variable(struct arena *arena, struct strbuf *out, const struct cvariable *variable)
 {
     if (variable->type && variable->location.pieces.count)

@@ -28,6 +28,8 @@ struct site_frame {
 const struct site_frame *site_frame(struct probe_resolver *resolver, const struct site *site);
 /* At a function's entry: whether its type shows that it is passed nothing on the stack. */
 bool site_has_arguments_in_registers(struct probe_resolver *resolver, const struct site *site);
+/* At a function's entry: its parameters, and its result as it will be. It fetches no DWARF. */
+struct site_frame site_call_frame(struct probe_resolver *resolver, const struct site *site);
 /* As -L lists them, each after a space. */
 const char *site_list_variables(struct probe_resolver *resolver, const struct site *site);
 

@@ -2,7 +2,7 @@
 /* A script with every name resolved and every type known: what sema makes and codegen reads. */
 #pragma once
 
-#include "probes/probes.h"
+#include "probes/call_values.h"
 #include "sema/builtins.h"
 
 /* Things that must have one type share a root. See sema/types.c. */
@@ -133,7 +133,8 @@ struct attachment {
     size_t order; /* in which the script first named it */
     step_vec steps, return_steps;
     bool optional, has_parts, has_arguments_in_registers;
-    uint32_t shares_row; /* see struct pt_site */
+    struct call_values values; /* only for --slowest */
+    uint32_t shares_row;       /* see struct pt_site */
     uint32_t max_active, entry_data_size, argument_count;
 };
 

@@ -29,6 +29,7 @@ struct sema_input {
     unsigned max_probes;
     bool unoptimized; /* -u */
     bool skip_bad_variables, suppress_errors;
+    bool describes_calls; /* for --slowest */
     bool only_target;
     bool verbose;
 };

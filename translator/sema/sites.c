@@ -126,6 +126,13 @@ static void find_register_arguments(struct sema *sema)
                 site_has_arguments_in_registers(&sema->resolver, (*each)->site);
 }
 
+static void describe_calls(struct sema *sema)
+{
+    VEC_EACH(each, &sema->program->attachments)
+        if ((*each)->site->family == PT_FAMILY_FUNCTION && wants_return(*each))
+            (*each)->values = call_values_of(&sema->resolver, (*each)->site);
+}
+
 void sites_attach(struct sema *sema)
 {
     struct program *program = sema->program;
@@ -152,4 +159,6 @@ void sites_attach(struct sema *sema)
               compare_sequences);
     join_rows(sema);
     find_register_arguments(sema);
+    if (sema->input->describes_calls)
+        describe_calls(sema);
 }

@@ -52,3 +52,16 @@ const char *arch_tool_packages(const struct arch *arch)
 {
     return arch == arch_of_host() ? "gcc libc6-dev" : arch->cross_packages;
 }
+
+/* The kernel has given these calls' plain names to their old forms. */
+const char *system_call_kernel_name(const char *name)
+{
+    static const char *const names[][2] = {
+        {"stat", "newstat"},   {"lstat", "newlstat"}, {"fstat", "newfstat"},      {"fstatat", "newfstatat"},
+        {"uname", "newuname"}, {"umount2", "umount"}, {"sendfile", "sendfile64"},
+    };
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (strcmp(names[i][0], name) == 0)
+            return names[i][1];
+    return name;
+}

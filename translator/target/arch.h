@@ -25,3 +25,6 @@ const struct arch *arch_next(const struct arch *previous);
 const char *arch_tool_prefix(const struct arch *arch);
 /* The Debian packages with those tools. */
 const char *arch_tool_packages(const struct arch *arch);
+
+/* What follows `call_prefix` in the name of its function. */
+const char *system_call_kernel_name(const char *name);

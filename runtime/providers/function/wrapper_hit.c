@@ -321,7 +321,7 @@ static noinline PT_FLATTEN void leave_otherwise(struct pt_regs *registers, struc
 
     pt_load_begins(hit.cpu);
     close_frame(hit.cpu, frame_of(registers));
-    if (pair->live->site->return_step_count)
+    if (pair->live->has_return_work)
         pt_arch_complete_return(registers, hit.flags);
     pt_call_return(hit.cpu, pt_trap_for(hit.cpu->traps.body_returns, hit.flags), registers, pair);
     pt_hit_end(&hit);

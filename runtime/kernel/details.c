@@ -1,0 +1,49 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "kernel/details.h"
+
+#include "kernel/hit.h"
+#include "kernel/slowest.h"
+#include "kernel/split.h"
+
+static PT_FLATTEN void enter_with_details(struct pt_context *c)
+{
+    struct pt_cpu *cpu = container_of(pt_worker_of(c), struct pt_cpu, worker);
+    const struct pt_live_site *live = &pt_sites[c->site - pt_script.sites];
+
+    if (*pt_config.cgroup && !pt_cgroup_is_selected(cpu)) {
+        if (!pt_hit_is_own(cpu))
+            PT_PROFILE_COUNT(cpu, live->row, unselected, 1);
+        /* Such a step tells the return that it saved nothing. */
+        memset(c->entry_data, 0, c->site->entry_data_size);
+        return;
+    }
+    if (pt_config.slowest)
+        pt_save_arguments(c->entry_data, c->registers);
+    live->own_in(c);
+    if (pt_config.split && cpu->worker.row == live->row)
+        cpu->worker.row = pt_split_row(cpu, live->row, c->registers);
+}
+
+static void return_with_details(struct pt_context *c)
+{
+    struct pt_cpu *cpu = container_of(pt_worker_of(c), struct pt_cpu, worker);
+    const struct pt_live_site *live = &pt_sites[c->site - pt_script.sites];
+    const struct pt_call *call = (const void *)(c->entry_data - live->call_size);
+
+    if (cpu->worker.cost && call->head.row != PT_NO_ROW)
+        pt_slowest_consider(cpu, live, call);
+    live->own_out(c);
+}
+
+void pt_details_attach(struct pt_live_site *live)
+{
+    live->measures_all = false;
+    live->own_in = live->in.run;
+    live->in.run = enter_with_details;
+    if (!pt_config.slowest)
+        return;
+    live->call_size += PT_SAVED_ARGUMENTS_SIZE;
+    live->has_return_work = true;
+    live->own_out = live->out.run;
+    live->out.run = return_with_details;
+}

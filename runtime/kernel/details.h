@@ -1,0 +1,9 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* What --by, --cgroup and --slowest do at a call. They take the place of a site's dispatches, and run those.
+ */
+#pragma once
+
+#include "kernel/site.h"
+
+/* Context: process. For a site that measures, in a run that has details. */
+void pt_details_attach(struct pt_live_site *live);
