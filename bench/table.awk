@@ -25,9 +25,15 @@ function heading(text) {
     printf "\n%s\n", text
 }
 
-# pmtap's own share of the larger case may be a fifth more than that of the smaller.
-function growth(what, small, large, small_floor, large_floor) {
-    hit(what, large, large_floor, "", "", f[large_floor] + 1.2 * (f[small] - f[small_floor]))
+# The larger case may cost a fifth more than the smaller.
+function growth(what, small, large, floor) {
+    hit(what, large, floor, "", "", 1.2 * f[small])
+}
+
+# pmtap is to be lighter than function_graph, whose figure stands in the column of the floor.
+function graph(what, prefix, work) {
+    hit(what " (" f[prefix "bare-" work] " with no tracer)", prefix "graph-" work, prefix "function-graph-" work, "", "",
+        f[prefix "function-graph-" work] - 1)
 }
 
 function details(arch) {
@@ -39,10 +45,14 @@ function details(arch) {
 END {
     row("", "floor", "SystemTap", "bpftrace", "pmtap", "target")
     heading("Instructions added to a call, x86-64")
-    hit("n++", "count", "kprobe", "488*", peer("bpftrace-count", 384), 250)
+    hit("n++", "count", "kprobe", "488*", peer("bpftrace-count", 384), 100)
+    row("  with bpftrace's fentry", "", "", f["bpftrace-fentry-count"])
+    row("  with its kprobe_multi", "", "", f["multi-count"])
     hit("n[execname(), pid()]++", "keyed", "kprobe", "933*", peer("bpftrace-keyed", 725), 400)
-    hit("Time from entry to return, by function", "timed", "kretprobe", "3445*", peer("bpftrace-timed", 2360), 900)
-    hit("measure()", "measure", "kretprobe", "", "", 800)
+    hit("Time from entry to return, by function", "timed", "kretprobe", "3445*", peer("bpftrace-timed", 2360), 450)
+    row("  with bpftrace's fentry and fexit", "", "", f["bpftrace-fentry-timed"])
+    row("  with its kprobe_multi", "", "", f["multi-timed"])
+    hit("measure(), with cycles and instructions", "measure", "counting", "", "", 300)
     details("")
     hit("A hit that the first test rejects", "rejected", "kprobe", "", "", f["kprobe"] + 60)
     hit("printf of three values", "printf", "kprobe", "", "", f["kprobe"] + 250)
@@ -52,16 +62,23 @@ END {
     hit("A context switch, with no open call", "switch", "switch-floor", "", "", f["switch-floor"] + 40)
     hit("An interrupt, with no open call", "interrupt", "interrupt-floor", "", "", f["interrupt-floor"] + 40)
     hit("measure() among 10 functions", "measure-10", "kretprobe-10")
-    growth("measure() among 1,000", "measure-10", "measure-1000", "kretprobe-10", "kretprobe-1000")
-    hit("n++ among 10 functions", "count-10", "ftrace")
-    growth("n++ among 1,000", "count-10", "count-1000", "ftrace", "ftrace")
-    hit("An array of 100 rows", "rows-100", "kprobe")
-    growth("An array of 100,000", "rows-100", "rows-100000", "kprobe", "kprobe")
+    growth("measure() among 1,000", "measure-10", "measure-1000", "kretprobe-1000")
+    hit("n++ among 10 functions", "count-10")
+    growth("n++ among 1,000", "count-10", "count-1000")
+    hit("An array of 100 rows", "rows-100")
+    growth("An array of 100,000", "rows-100", "rows-100000")
 
     heading("Instructions added to a call, arm64")
-    hit("n++", "arm64-count", "arm64-kprobe")
-    hit("measure(), with cycles and instructions", "arm64-measure", "arm64-counting", "", "", 1750)
+    hit("n++", "arm64-count", "arm64-kprobe", "", "", 100)
+    hit("Time from entry to return, by function", "arm64-timed", "arm64-kretprobe", "", "", 450)
+    hit("measure(), with cycles and instructions", "arm64-measure", "arm64-counting", "", "", 300)
     details("arm64-")
+
+    heading("Instructions added by a graph of do_sys_openat2; the floor is function_graph")
+    graph("x86-64: open and close", "", "open")
+    graph("x86-64: getppid", "", "getppid")
+    graph("arm64: open and close", "arm64-", "open")
+    graph("arm64: getppid", "arm64-", "getppid")
 
     heading("Output and sharing, x86-64")
     hit("Lines lost, at " f["paced-rate"] " a second", "paced-lost", "", "", "", 0)
@@ -75,6 +92,8 @@ END {
     hit("1,000 entry probes", "attach-1000", "", "", f["bpftrace-attach-1000"], f["bpftrace-attach-1000"])
     row("The same with bpftrace's kprobe_multi (fprobe)", "", "", f["bpftrace-attach-multi-1000"])
     hit("1,000 return probes", "attach-return-1000")
+    hit("Measuring tcp_*, xfrm_* and ip_*, x86-64", "wide", "", "", "", 1200)
+    hit("The same on arm64", "arm64-wide", "", "", "", 1200)
 
     heading("From a script to a module, in this machine's milliseconds")
     hit("The first, with the runtime's build", "start-first", "", peer("stap-first", 23000), "", peer("stap-first", 23000) / 2)

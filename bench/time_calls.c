@@ -2,7 +2,8 @@
 /*
  * The benchmark's workload, for a guest that counts instructions.
  *
- *     time-calls getppid | switch | interrupt    prints the median instructions of one of them
+ *     time-calls getppid | open | switch | interrupt
+ *                                                prints the median instructions of one of them
  *     time-calls repeat COUNT                    calls getppid so many times
  *     time-calls pace RATE                       calls getppid RATE times, evenly over one second
  */
@@ -50,6 +51,11 @@ static uint64_t instructions(void)
 static void call_getppid(void)
 {
     syscall(SYS_getppid);
+}
+
+static void open_and_close(void)
+{
+    close(checked(open("/bin/busybox", O_RDONLY), "/bin/busybox"));
 }
 
 /* Two switches: to the partner and back. */
@@ -128,6 +134,8 @@ int main(int argc, char **argv)
     uint64_t figure;
     if (strcmp(mode, "getppid") == 0)
         figure = median(call_getppid);
+    else if (strcmp(mode, "open") == 0)
+        figure = median(open_and_close);
     else if (strcmp(mode, "interrupt") == 0)
         figure = median(raise_interrupt);
     else if (strcmp(mode, "switch") == 0)

@@ -4,13 +4,15 @@
 #include "cli/commands.h"
 #include "cli/functions.h"
 #include "cli/passes.h"
+#include "cli/stat_run.h"
 #include "cli/workload.h"
 #include "codegen/codegen.h"
 
 #include <string.h>
 
 /* One probe, with a point for the kernel and for each module that has such a function. */
-static struct error *write_probe(struct machine *machine, const char *word, struct strbuf *script)
+static struct error *write_probe(struct machine *machine, const char *word, const char *handler,
+                                 struct strbuf *script)
 {
     struct function_request request;
     matched_symbol_vec matches = {0};
@@ -22,14 +24,14 @@ static struct error *write_probe(struct machine *machine, const char *word, stru
     VEC_EACH(module, &modules)
         strbuf_printf(script, "%s%s%s", module == modules.items ? "probe " : ", ",
                       function_point(&machine->arena, *module, request.name), modules.count > 1 ? "?" : "");
-    strbuf_printf(script, " { measure() } # %s\n", word);
+    strbuf_printf(script, " { %s } # %s\n", handler, word);
     return NULL;
 }
 
-static struct error *write_script(struct machine *machine, struct strbuf *script)
+static struct error *write_script(struct machine *machine, const char *handler, struct strbuf *script)
 {
     VEC_EACH(word, &machine->options->operands)
-        TRY(write_probe(machine, *word, script));
+        TRY(write_probe(machine, *word, handler, script));
     return NULL;
 }
 
@@ -53,23 +55,19 @@ static bool hands_sites(const struct options *options)
     return options->last_pass == 5 && !options->module_name && !options->keep;
 }
 
-int cmd_stat(const struct options *options)
+int stat_run(const struct options *options, const char *script_name, const char *handler)
 {
-    if (!options->operands.count && options->last_pass == 4)
-        return error_report(build_module_alone(options));
-    struct error *mistake = options->operands.count
-                                ? workload_check(options)
-                                : error_new("name a function to measure, as in: pmtap stat vfs_read -- ls");
+    struct error *mistake = workload_check(options);
     if (mistake)
         return usage_report(mistake);
 
     AUTO_MACHINE struct machine *machine = NULL;
     AUTO_STRBUF struct strbuf script = {0};
-    struct error *error = machine_open(options, &machine) ?: machine_check(machine) ?: write_script(machine, &script);
+    struct error *error = machine_open(options, &machine) ?: machine_check(machine) ?: write_script(machine, handler, &script);
     if (error)
         return error_report(error);
     workload_tell_if_endless(options, "measuring");
-    const struct script_text text = {"<stat>",
+    const struct script_text text = {script_name,
                                      script.data,
                                      script.length,
                                      .command = &options->trailing,
@@ -77,4 +75,13 @@ int cmd_stat(const struct options *options)
                                      .hands_sites = hands_sites(options),
                                      .is_generated = true};
     return passes_run(options, &text, machine);
+}
+
+int cmd_stat(const struct options *options)
+{
+    if (options->operands.count)
+        return stat_run(options, "<stat>", "measure()");
+    return options->last_pass == 4
+               ? error_report(build_module_alone(options))
+               : usage_report(error_new("name a function to measure, as in: pmtap stat vfs_read -- ls"));
 }

@@ -10,6 +10,7 @@ cli_sources = \
 	cli/cmd_diff.c \
 	cli/cmd_doctor.c \
 	cli/cmd_events.c \
+	cli/cmd_graph.c \
 	cli/cmd_report.c \
 	cli/cmd_sample.c \
 	cli/cmd_script.c \

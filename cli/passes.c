@@ -108,6 +108,8 @@ static struct error *check(struct translation *t)
         .globals = options->globals,
         .events = options->events,
         .max_probes = options->max_probes,
+        .excluded = options->excluded,
+        .graph_depth = options->depth,
         .unoptimized = options->unoptimized,
         .skip_bad_variables = options->skip_bad_variables,
         .suppress_errors = options->suppress_errors,

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* pmtap-run: loads a module that pmtap built, runs it, and always unloads it. */
+#include "base/file.h"
 #include "loader/cgroup.h"
 #include "loader/encodings.h"
 #include "loader/handed_sites.h"
@@ -55,12 +56,24 @@ static struct error *catch_signals(int *fd, sigset_t *old_mask)
     return *fd < 0 ? error_errno(errno, "cannot catch signals") : NULL;
 }
 
+#define HOOKED_FUNCTIONS "/sys/kernel/tracing/enabled_functions"
+
 /* It saves the module a change of the kernel's code, to look for other tracers. */
 static bool ftrace_is_unused(void)
 {
-    AUTO_CLOSE int hooked = open("/sys/kernel/tracing/enabled_functions", O_RDONLY | O_CLOEXEC);
+    AUTO_CLOSE int hooked = open(HOOKED_FUNCTIONS, O_RDONLY | O_CLOEXEC);
     char first;
     return hooked >= 0 && read(hooked, &first, 1) == 0;
+}
+
+static pt_u32 count_direct_calls(void)
+{
+    AUTO_ARENA struct arena arena = {0};
+    const char *text = file_read_value(&arena, HOOKED_FUNCTIONS);
+    pt_u32 count = 0;
+    for (; text && (text = strstr(text, "direct-->")); text++)
+        count++;
+    return count;
 }
 
 static pt_u32 config_flags(const struct run *run)
@@ -82,6 +95,7 @@ static struct pt_config initial_config(const struct run *run)
                                 : DEFAULT_BUFFER_MB;
     struct pt_config config = {
         .flags = config_flags(run),
+        .direct_calls = count_direct_calls(),
         .ring_size = pt_power_of_two(megabytes) << 20,
         .target_pid = run->command.pid ? (pt_u32)run->command.pid : settings->options.pid,
         .calls_to_log = settings->calls_to_keep,

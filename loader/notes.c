@@ -225,6 +225,24 @@ static void note_inlines(struct record_reader *reader)
                      manifest->sites.items[first].function, count > 1 ? " and other functions" : "");
 }
 
+static void note_graph(struct record_reader *reader, const struct run_settings *settings)
+{
+    const struct manifest *manifest = reader->tallies.manifest;
+    size_t wanted = 0, attached = 0;
+    for (size_t i = 0; i < manifest->sites.count; i++) {
+        const struct pt_site_report *report = &reader->tallies.sites[i].report;
+        const bool is_wanted = manifest->sites.items[i].graph_role == GRAPH_ONLY && report->measures;
+        wanted += is_wanted;
+        attached += is_wanted && report->mechanisms;
+    }
+    if (2 * attached < wanted)
+        records_note(reader, "the graph lacks most functions, because %s",
+                     settings->options.attach && strcmp(settings->options.attach, "kprobe") == 0
+                         ? "--attach kprobe keeps it from using ftrace"
+                         : "ftrace would not take them: another tracer may hold them, or "
+                           "kernel.ftrace_enabled may be 0");
+}
+
 static void note_log(struct record_reader *reader, const struct run_settings *settings)
 {
     uint64_t calls = 0;
@@ -266,5 +284,6 @@ void notes_at_end(struct record_reader *reader, const struct run_settings *setti
     note_core_kinds(reader);
     note_unselected(reader);
     note_inlines(reader);
+    note_graph(reader, settings);
     note_log(reader, settings);
 }

@@ -199,7 +199,8 @@ static bool read_site(struct record_reader *reader, const struct pt_record *reco
     struct pt_site_report *known = &reader->tallies.sites[record->id].report;
     if (report.refusal && !known->refusal)
         tell_refusal(reader, &manifest->sites.items[record->id], &report);
-    if (reader->verbose && attached_by(&report) != attached_by(known) && attached_by(&report))
+    if (reader->verbose && attached_by(&report) != attached_by(known) && attached_by(&report) &&
+        manifest->sites.items[record->id].graph_role != GRAPH_ONLY)
         output_message(reader->output, "pmtap: %s is attached by %s", manifest->sites.items[record->id].point,
                        attached_by(&report));
     *known = report;

@@ -73,6 +73,8 @@ const char *attached_by(const struct pt_site_report *report)
     const uint32_t wrappers = 1U << PT_WRAPPER | 1U << PT_FAR_WRAPPER, kprobes = (1U << PT_WRAPPER) - 1;
     if (report->mechanisms & wrappers)
         return report->needs_kretprobe ? "wrapper-and-kretprobe" : "wrapper";
+    if (report->mechanisms & 1U << PT_CALLBACK)
+        return "ftrace-callback-and-kretprobe";
     return report->mechanisms & kprobes ? "kprobe" : NULL;
 }
 
@@ -187,6 +189,7 @@ const char *calibration_subject(enum pt_mechanism subject)
         [PT_BOOSTED] = "boosted-breakpoint",
         [PT_WRAPPER] = "wrapper-and-kretprobe",
         [PT_FAR_WRAPPER] = "far-wrapper-and-kretprobe",
+        [PT_CALLBACK] = "ftrace-callback-and-kretprobe",
         [PT_WRAPPED_CALL] = "wrapper",
         [PT_SYSTEM_CALL] = "system-call",
         [PT_TRACEPOINT] = "tracepoint",
@@ -232,12 +235,25 @@ static void add_uncalled(const struct tallies *tallies, struct profile *profile)
         table_set(&arena, &listed, function_label(&arena, row->module, row->name, 0), row);
     for (size_t i = 0; i < tallies->manifest->sites.count; i++) {
         const struct manifest_site *site = &tallies->manifest->sites.items[i];
-        if (!tallies->sites[i].report.measures)
+        if (!tallies->sites[i].report.measures || site->graph_role == GRAPH_ONLY)
             continue;
         const char *label = function_label(&profile->arena, site->module, site->function, 0);
         if (!table_get(&listed, label))
             VEC_PUSH_IN(&profile->arena, &profile->uncalled, label);
         table_set(&arena, &listed, label, profile);
+    }
+}
+
+static void add_graph_facts(const struct tallies *tallies, struct profile *profile)
+{
+    const struct manifest *manifest = tallies->manifest;
+    profile->graph.unprobed = manifest->unprobed;
+    for (size_t i = 0; i < manifest->sites.count; i++) {
+        const struct manifest_site *site = &manifest->sites.items[i];
+        const struct pt_site_report *report = &tallies->sites[i].report;
+        if (site->graph_role == GRAPH_ROOT && !profile->graph.root)
+            profile->graph.root = arena_strdup(&profile->arena, site->function);
+        profile->graph.unprobed += site->graph_role == GRAPH_ONLY && report->measures && !report->mechanisms;
     }
 }
 
@@ -260,6 +276,7 @@ void summarise(const struct tallies *tallies, struct profile *profile)
     AUTO_FREE size_t *places = xcalloc(tallies->rows.count, sizeof(*places));
     add_rows(tallies, places, profile);
     add_uncalled(tallies, profile);
+    add_graph_facts(tallies, profile);
     summarise_paths(tallies, places, profile);
     add_log(tallies, places, profile);
     slowest_summarise(&tallies->slowest, tallies->manifest, tallies->plan.frame_names, places,

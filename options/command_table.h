@@ -14,6 +14,9 @@ COMMAND(script, SCRIPT, FOR_TARGETING | FOR_TRACING | FOR_MEASURING | FOR_PRINTI
 COMMAND(stat, STAT, FOR_TARGETING | FOR_TRACING | FOR_MEASURING | FOR_PRINTING,
         "Measure cycles, instructions and IPC per function. FUNCTION is a name or a glob, or MODULE:NAME.",
         "stat FUNCTION... [OPTION...] [-- COMMAND]", "stat -p4 [-m NAME] [OPTION...]")
+COMMAND(graph, GRAPH, FOR_TARGETING | FOR_TRACING | FOR_MEASURING | FOR_PRINTING | FOR_STAT,
+        "Measure everything that runs under one function, and show it as a tree.",
+        "graph FUNCTION [OPTION...] [-- COMMAND]")
 COMMAND(top, TOP, FOR_TARGETING | FOR_TRACING | FOR_MEASURING | FOR_PRINTING | FOR_STAT,
         "Show a live table of what functions cost, or with no FUNCTION the system calls.",
         "top [FUNCTION...] [OPTION...] [-- COMMAND]")

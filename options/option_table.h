@@ -68,7 +68,10 @@ OPTION(TEXT, output, "-o", "FILE", FOR_PRINTING | FOR_RUNNER, "write the output 
 OPTION(TEXT, format, "--format", "FORMAT", FOR_PRINTING | FOR_RUNNER,
        "", .write_help = write_format_help, .check = check_format)
 OPTION(FLAG, tree, "--tree", NULL, FOR_MEASURING | FOR_REPORT | FOR_RUNNER, "show the table as a call tree")
-OPTION(NUMBER, depth, "--depth", "N", FOR_REPORT, "go at most N calls below the root", .maximum = INT_MAX)
+OPTION(NUMBER, depth, "--depth", "N", FOR_SCRIPT | FOR_GRAPH | FOR_REPORT,
+       "go at most N calls below the root", .maximum = INT_MAX)
+OPTION(LIST, excluded, "--exclude", "FUNCTION", FOR_SCRIPT | FOR_GRAPH,
+       "leave a function and its callees in its caller's self cost (repeatable)", .check = check_not_empty)
 OPTION(TEXT, sort, "--sort", "COLUMN", FOR_MEASURING | FOR_SAMPLE | FOR_REPORT | FOR_RUNNER,
        "order the rows by name, calls, self, mean, p99, ipc, EVENT, ...", .check = check_not_empty)
 OPTION(NUMBER, top, "--top", "N", FOR_MEASURING | FOR_SAMPLE | FOR_REPORT | FOR_DIFF | FOR_RUNNER,

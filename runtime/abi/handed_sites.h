@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
  * The sites that a module with PT_TAKES_SITES is handed once it is loaded. Each is the entry of a function
- * that is measured. Nothing in them can name code to run.
+ * that is measured, alone or in a graph. Nothing in them can name code to run.
  */
 #pragma once
 

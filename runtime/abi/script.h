@@ -92,6 +92,7 @@ void pt_read_bytes(struct pt_context *c, pt_u32 where, char *out, pt_s64 address
 
 /* Counters. `event` is an index into the manifest's script_events. */
 void pt_measure(struct pt_context *c);
+void pt_measure_graph(struct pt_context *c);
 void pt_measure_by_number(struct pt_context *c, pt_s64 key);
 void pt_measure_by_string(struct pt_context *c, const char *key);
 /* These stop the handler (PT_ABANDONED) where the event could not count, rather than give a false number. */

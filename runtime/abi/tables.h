@@ -63,7 +63,12 @@ enum pt_function_site_flag {
     PT_SITE_PART = 2,
     PT_SITE_HAS_PARTS = 4,
     PT_SITE_ARGUMENTS_IN_REGISTERS = 8, /* its prototype is known, and puts none on the stack */
-    PT_SITE_IS_SYSTEM_CALL = 256,       /* --slowest is to show the arguments that the program passed */
+    PT_SITE_IN_GRAPH = 16,              /* see kernel/graph.h; it need have no step */
+    PT_SITE_HIDES = 32,       /* a graph leaves it, and all that it calls, to its caller's self cost */
+    PT_SITE_OPENS_GRAPH = 64, /* a step calls measure_graph() */
+    /* It is a function's start and not on the kprobe blacklist. In vmlinux, `from_anchor` is its address. */
+    PT_SITE_IS_VETTED = 128,
+    PT_SITE_IS_SYSTEM_CALL = 256, /* --slowest is to show the arguments that the program passed */
 };
 
 struct pt_function_site {
@@ -75,8 +80,9 @@ struct pt_function_site {
      */
     pt_u32 offset;
     const char *symbol;
-    pt_u32 shares_row; /* 0, or the number (from 1) of another site in the same function of the source */
-    pt_u32 max_active; /* .maxactive(N), or 0 */
+    pt_s64 from_anchor; /* see PT_ANCHOR */
+    pt_u32 shares_row;  /* 0, or the number (from 1) of another site in the same function of the source */
+    pt_u32 max_active;  /* .maxactive(N), or 0 */
 };
 
 struct pt_timer_site {
@@ -169,6 +175,7 @@ struct pt_limits {
     pt_u32 max_active;               /* KRETACTIVE: return probes open at once on each site; 0 is automatic */
     pt_u32 profile_keys;             /* MAXPROFILEKEYS, default 2048: rows that measure(key) may add */
     pt_u32 profile_paths;            /* MAXPROFILEPATHS, default 8192: paths kept of the call tree */
+    pt_u32 graph_depth;              /* --depth; 0 for no limit */
 };
 
 enum pt_script_flag {
@@ -180,6 +187,7 @@ enum pt_script_flag {
     PT_ANSWERS_QUERIES = 32,      /* it sends the records of abi/analysis.h */
     PT_TAKES_SITES = 64,          /* and has none yet: see abi/handed_sites.h */
     PT_READS_REGISTERS = 128,
+    PT_HAS_GRAPH = 256,
 };
 
 struct pt_script {

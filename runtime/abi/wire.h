@@ -98,7 +98,8 @@ enum pt_refusal {
 
 struct pt_config {
     pt_u32 flags;
-    pt_u32 ring_size; /* a power of two, and whole pages */
+    pt_u32 direct_calls; /* those of ftrace that other tools had made when the run began */
+    pt_u32 ring_size;    /* a power of two, and whole pages */
     pt_u32 target_pid;
     pt_u32 own_pids[PT_MAX_OWN_PIDS];
     pt_u32 calls_to_log;
@@ -200,6 +201,7 @@ enum pt_mechanism {
     PT_BOOSTED,     /* a breakpoint, then the instruction runs out of line and jumps back */
     PT_WRAPPER,     /* see arch/wrapper.h */
     PT_FAR_WRAPPER, /* the same, reached through ftrace's own trampoline */
+    PT_CALLBACK,    /* see providers/function/callback.c */
     PT_SYSTEM_CALL, /* the two tracepoints around each */
     PT_TRACEPOINT,
     PT_MECHANISM_COUNT,

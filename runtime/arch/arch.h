@@ -89,8 +89,19 @@ struct pt_specimen {
 
 extern const struct pt_specimen pt_specimens[PT_MECHANISM_COUNT][PT_SPECIMEN_COUNT];
 
+/*
+ * Each has an ftrace site. The first is the probed one of pt_specimens[PT_CALLBACK], and only arm64 has the
+ * others.
+ */
+extern const struct pt_specimen pt_callback_specimens[3];
+
 /* In kernel/calibrate.c: a hit that does nothing, and has no trap. It ends a step of a trial. */
 void pt_mark(void);
+
+#define PT_LANDING_PAD_SIZE 4
+
+/* Whether the instruction there is one that an indirect branch may land on. */
+bool pt_arch_is_landing_pad(unsigned long address);
 
 /* A function that may be probed, and is never called. */
 void pt_arch_unused_code(void);

@@ -17,7 +17,6 @@
 #include <linux/ptrace.h>
 
 struct ftrace_ops;
-struct kprobe;
 
 #ifdef CONFIG_DYNAMIC_FTRACE_WITH_DIRECT_CALLS
 
@@ -30,7 +29,14 @@ void pt_wrapper_counted(void), pt_wrapper_counted_full(void);
 /* Of all four, which lie in that order. */
 extern const unsigned long pt_wrappers_size;
 
-/* What they call. The first two return true or false, in a whole register. */
+/*
+ * In a run with a graph, a site calls a gate. That goes on to a counted wrapper if pt_is_watching is set, and
+ * otherwise back to the function. An open gate always goes on, and in as many instructions.
+ */
+void pt_wrapper_gate(void), pt_wrapper_gate_full(void);
+void pt_wrapper_open_gate(void), pt_wrapper_open_gate_full(void);
+
+/* What the wrappers call. The first two return true or false, in a whole register. */
 unsigned long pt_wrapper_enter_uncounted(struct pt_regs *registers, unsigned long body);
 unsigned long pt_wrapper_enter_counted(struct pt_regs *registers, unsigned long body);
 void pt_wrapper_leave_uncounted(struct pt_regs *registers);
@@ -47,10 +53,10 @@ struct pt_wrapper_way {
 };
 
 /*
- * Context: process. `entry` is a kprobe at a function's entry. False if the function has no ftrace site, if
- * another tool uses it, or if the way from there could not be calibrated.
+ * Context: process. False if the function that starts there has no ftrace site, if another tool uses it, or
+ * if the way from there could not be calibrated.
  */
-bool pt_arch_plan_way(const struct kprobe *entry, bool in_module, unsigned long wrapper,
+bool pt_arch_plan_way(unsigned long start, bool in_module, unsigned long wrapper,
                       const struct ftrace_ops *ops, struct pt_wrapper_way *way);
 /* Whether ftrace has put a call there. */
 bool pt_arch_way_is_open(const struct pt_wrapper_way *way);

@@ -67,8 +67,8 @@ static bool is_on_way_to_softirqs(struct pt_cpu *cpu, const struct pt_regs *regi
     return false;
 }
 
-static noinline bool open_among_others(struct pt_cpu *cpu, struct pt_pair *pair,
-                                       const struct pt_regs *registers, u32 row)
+static bool open_among_others(struct pt_cpu *cpu, struct pt_pair *pair, const struct pt_regs *registers,
+                              u32 row)
 {
     const enum pt_level_kind level = pt_hit_level(cpu)
                                          ?: is_on_way_to_softirqs(cpu, registers) ? PT_SOFT_INTERRUPT
@@ -94,6 +94,8 @@ static u32 run_entry_handlers(struct pt_cpu *cpu, struct pt_pair *pair, struct p
     const struct pt_live_site *live = pair->live;
     struct pt_worker *worker = &cpu->worker;
 
+    if (live->is_only_in_graph)
+        return PT_NO_ROW;
     if (live->is_selective && !pt_current_is_selected()) {
         if (!pt_hit_is_own(cpu))
             PT_PROFILE_COUNT(cpu, live->row, unselected, 1);
@@ -113,23 +115,27 @@ static u32 run_entry_handlers(struct pt_cpu *cpu, struct pt_pair *pair, struct p
 bool pt_call_enter(struct pt_cpu *cpu, struct pt_live_site *live, struct pt_regs *registers,
                    struct pt_pair *pair)
 {
+    enum pt_graph_change change;
     u32 row;
 
     if (!pt_site_is_armed(live))
         return false;
     pair->live = live;
     row = run_entry_handlers(cpu, pair, registers);
+    change = live->is_in_graph ? pt_graph_choose(cpu, live, &row) : PT_NO_CHANGE;
     pair->opened = row != PT_NO_ROW || live->always_opens;
-    if (pair->opened && can_be_lone(cpu))
+    if (pair->opened && !change && can_be_lone(cpu))
         open_lone(cpu, pair, row);
     else if (pair->opened)
         pair->opened = open_among_others(cpu, pair, registers, row);
+    pair->graph_change = pair->opened || change == PT_HIDES ? change : PT_NO_CHANGE;
+    pt_graph_enter(cpu, pair->graph_change);
     if (unlikely(live->has_parts)) {
         pair->awaits_part = true;
         pair->interrupt_counts = cpu->preempt & PT_IN_INTERRUPT;
         return true;
     }
-    return pair->opened || live->site->return_step_count;
+    return pair->opened || pair->graph_change || live->site->return_step_count;
 }
 
 bool pt_call_plan_quick(struct pt_live_site *live, struct pt_quick_entry *entry)
@@ -137,7 +143,8 @@ bool pt_call_plan_quick(struct pt_live_site *live, struct pt_quick_entry *entry)
     *entry = (struct pt_quick_entry){
         .pair = {.live = live, .opened = true, .quick_columns = pt_config.profile_counters},
         .head.row = live->row};
-    return live->measures_all && live->is_only_measured && !live->is_part;
+    return live->measures_all && live->is_only_measured && !live->is_part &&
+           !(pt_script.flags & PT_HAS_GRAPH);
 }
 
 void pt_call_enter_quick(struct pt_cpu *cpu, const struct pt_quick_entry *entry, struct pt_pair *pair)
@@ -156,11 +163,15 @@ void pt_call_enter_uncounted(struct pt_cpu *cpu, struct pt_live_site *live, stru
 noinline void pt_call_miss(struct pt_cpu *cpu, struct pt_live_site *live, struct pt_regs *registers)
 {
     bool is_measured;
+    u32 row;
 
     if (!pt_site_is_armed(live))
         return;
     cpu->spare_pair->live = live;
-    is_measured = run_entry_handlers(cpu, cpu->spare_pair, registers) != PT_NO_ROW;
+    row = run_entry_handlers(cpu, cpu->spare_pair, registers);
+    if (live->is_in_graph)
+        pt_graph_choose(cpu, live, &row);
+    is_measured = row != PT_NO_ROW;
     if (is_measured)
         PT_PROFILE_COUNT(cpu, live->row, missed, 1);
     cpu->worker.losses[PT_LOSS_MISSED_RETURNS] += is_measured || live->site->return_step_count;
@@ -184,6 +195,8 @@ static void return_by_accumulator(struct pt_cpu *cpu, const struct pt_trap *trap
     cpu->preempt = preempt_count();
     if (pair->opened && close_call(cpu, call_of(pair)))
         cpu->worker.cost = &cpu->cost;
+    if (pair->graph_change)
+        pt_graph_return(cpu, pair->graph_change);
     if (pair->live->has_return_work) {
         cpu->worker.context.entry_data = entry_data_of(pair);
         pt_hit_run(cpu, pair->live, &pair->live->out, registers);

@@ -19,13 +19,14 @@
  */
 #pragma once
 
-#include "kernel/hit.h"
+#include "kernel/graph.h"
 
 /* What lives from a function's entry to its return. A struct pt_call and the site's entry data follow. */
 struct pt_pair {
     struct pt_live_site *live;
     bool opened;
     u8 quick_columns;     /* the profile's, if a lone return need only record its cost there; or else 0 */
+    u8 graph_change;      /* enum pt_graph_change */
     bool awaits_part;     /* see pt_call_continues */
     u32 interrupt_counts; /* the same */
 } __aligned(8);
@@ -34,6 +35,12 @@ struct pt_pair {
 int pt_calls_create(void);
 
 size_t pt_pair_size(const struct pt_live_site *live);
+
+/* False if pt_call_enter is sure to do nothing. */
+static inline bool pt_call_is_wanted(const struct pt_cpu *cpu, const struct pt_live_site *live)
+{
+    return !live->is_only_in_graph || pt_graph_may_descend(cpu, live);
+}
 
 /* After pt_hit_advance, and with the CPU's `preempt` set. Returns whether the return is wanted. */
 bool pt_call_enter(struct pt_cpu *cpu, struct pt_live_site *live, struct pt_regs *registers,

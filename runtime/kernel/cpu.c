@@ -4,6 +4,8 @@
 #include "kernel/memory.h"
 
 DEFINE_PER_CPU(struct pt_cpu *, pt_cpus);
+DEFINE_PER_CPU(bool, pt_is_watching);
+DEFINE_PER_CPU(bool, pt_always) = true;
 struct pt_worker pt_process_worker;
 
 /* Each handler leaves `frames` and `calls_left` as it found them. */

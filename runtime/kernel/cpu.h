@@ -26,6 +26,8 @@ struct pt_worker {
     bool may_wait, waiting;     /* for room in the ring */
     u32 site;                   /* its own row, at a function's entry; PT_NO_ROW elsewhere */
     u32 row;                    /* what measure() chose, or PT_NO_ROW */
+    bool opens_graph;           /* measure_graph() has been called */
+    bool is_only_root;          /* and no measure() before it */
     const struct pt_cost *cost; /* of the call that is returning, or null */
     u64 losses[PT_LOSS_COUNT];
     u32 stack_depth;
@@ -78,6 +80,9 @@ struct pt_cpu {
 };
 
 DECLARE_PER_CPU(struct pt_cpu *, pt_cpus);
+/* For the wrapper's gates. The first is set whenever the CPU's account is watching, and the second always. */
+DECLARE_PER_CPU(bool, pt_is_watching);
+DECLARE_PER_CPU(bool, pt_always);
 extern struct pt_worker pt_process_worker;
 
 #define EACH_WORKER(worker) for (struct pt_worker *worker = &pt_process_worker; worker; worker = worker->next)

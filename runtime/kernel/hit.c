@@ -48,7 +48,8 @@ void pt_hit_run(struct pt_cpu *cpu, const struct pt_live_site *live, const struc
 
 noinline void pt_hit_count_reentry(struct pt_live_site *live)
 {
-    if (!pt_site_is_armed(live))
+    /* No root is open inside a handler. */
+    if (!pt_site_is_armed(live) || live->is_only_in_graph)
         return;
     atomic64_inc(&live->reentries);
     pt_session_count_skip();

@@ -61,11 +61,19 @@ static __always_inline void pt_hit_advance(struct pt_cpu *cpu, const struct pt_t
         pt_trial_log_step(cpu);
 }
 
+/* What a hit does last before its final reading. */
+static __always_inline void pt_hit_settle(struct pt_cpu *cpu)
+{
+    __this_cpu_write(pt_is_watching, cpu->account.watching);
+    pt_load_ends(cpu);
+}
+
 static __always_inline void pt_hit_end(struct pt_hit *hit)
 {
     /* The compiler must not know, from the way here, whether the account is watching. */
     barrier();
-    pt_load_ends(hit->cpu);
+    pt_hit_settle(hit->cpu);
+    barrier();
     pt_hit_read(hit->cpu, &hit->cpu->account.end);
     pt_cpu_release(hit->cpu, hit->flags);
 }

@@ -34,7 +34,8 @@ static void init_site(struct pt_live_site *live, const struct pt_site *site, con
 {
     const u32 flags = flags_of(site->steps, site->step_count);
     const u32 text_flags = site->family == PT_FAMILY_FUNCTION ? site->text.flags : 0;
-    const bool measures = flags & PT_MEASURES,
+    const bool is_in_graph = text_flags & PT_SITE_IN_GRAPH, hides = text_flags & PT_SITE_HIDES,
+               measures = (flags & PT_MEASURES) || (is_in_graph && !hides),
                always_opens = flags_of(site->return_steps, site->return_step_count) & PT_USES_COST;
 
     *live = (struct pt_live_site){
@@ -44,7 +45,10 @@ static void init_site(struct pt_live_site *live, const struct pt_site *site, con
         .out = dispatch_for(site->return_steps, site->return_step_count),
         .call_size = measures || always_opens ? pt_call_size(pt_config.call_counters) : 0,
         .measures = measures,
-        .is_selective = measures && (pt_script.flags & PT_MEASURES_ONLY_TARGET),
+        .is_in_graph = is_in_graph,
+        .hides = hides,
+        .is_only_in_graph = is_in_graph && !site->step_count && !site->return_step_count,
+        .is_selective = (flags & PT_MEASURES) && (pt_script.flags & PT_MEASURES_ONLY_TARGET),
         .is_part = text_flags & PT_SITE_PART,
         .has_parts = text_flags & PT_SITE_HAS_PARTS,
         .measures_all = (flags & PT_ONLY_MEASURES) && site->step_count == 1 && !site->steps->condition &&
@@ -76,7 +80,7 @@ int pt_sites_create(void)
         init_site(&pt_sites[i], &pt_script.sites[i], &pt_running);
         pt_sites[i].index = i;
         pt_sites[i].row = i;
-        if (pt_sites[i].measures && pt_has_details())
+        if (pt_sites[i].measures && !pt_sites[i].is_only_in_graph && pt_has_details())
             pt_details_attach(&pt_sites[i]);
     }
     EACH_SITE_OF(live, PT_FAMILY_FUNCTION)

@@ -47,6 +47,25 @@ static unsigned long find_symbol(const struct module *module, const char *name)
     return matches == 1 ? address : 0;
 }
 
+unsigned long pt_module_find_next(const struct module *module, const char *name, u32 *position)
+{
+    const struct mod_kallsyms *table;
+    unsigned long address = 0;
+
+    preempt_disable();
+    table = rcu_dereference_sched(module->kallsyms);
+    for (u32 tried = 0; !address && tried < table->num_symtab; tried++) {
+        const Elf_Sym *symbol = &table->symtab[(*position + tried) % table->num_symtab];
+
+        if (symbol->st_shndx != SHN_UNDEF && strcmp(table->strtab + symbol->st_name, name) == 0) {
+            address = symbol->st_value;
+            *position = symbol - table->symtab;
+        }
+    }
+    preempt_enable();
+    return address;
+}
+
 static void update(const struct module *module, bool is_there)
 {
     mutex_lock(&addresses_lock);
@@ -66,8 +85,8 @@ static int update_on_module(struct notifier_block *block, unsigned long state, v
 /* Before the notifiers that attach probes to a module. */
 static struct notifier_block address_notifier = {.notifier_call = update_on_module, .priority = 1};
 
-/* Null, or a module to put. find_module is not exported, but /sys/module has them all. */
-static struct module *get_loaded(const char *name)
+/* find_module is not exported, but /sys/module has them all. */
+struct module *pt_module_get(const char *name)
 {
     struct kobject *entry = kset_find_obj(THIS_MODULE->mkobj.kobj.kset, name);
     struct module *module = entry ? container_of(entry, struct module_kobject, kobj)->mod : NULL;
@@ -80,7 +99,7 @@ static struct module *get_loaded(const char *name)
 
 static void look_at_loaded(const char *name)
 {
-    struct module *module = get_loaded(name);
+    struct module *module = pt_module_get(name);
 
     if (module)
         update(module, true);
@@ -89,7 +108,7 @@ static void look_at_loaded(const char *name)
 
 bool pt_is_init_code(const struct module *coming, const char *name, unsigned long address)
 {
-    struct module *module = coming ? NULL : get_loaded(name);
+    struct module *module = coming ? NULL : pt_module_get(name);
     const bool is_init = !(coming ?: module) || within_module_init(address, coming ?: module);
 
     module_put(module);

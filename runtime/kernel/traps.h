@@ -34,6 +34,9 @@ struct pt_traps {
     /* Added for each kprobe that the kernel passes on its way to ours. */
     struct pt_trap lookup_step, shared_list, shared_detector, shared_disabled;
     struct pt_trap lookup_start; /* added once if there is any such step */
+    /* Added on the way to a callback: for the first entry that ftrace passes in its filter, for each later
+     * one, and for a module's stub that reaches far code. */
+    struct pt_trap filter_first, filter_step, far_stub;
     /* Added where the kernel, as it turns preemption back on after a hit, finds that it is due. */
     struct pt_trap entry_preemption[PT_SYSTEM_CALL], return_preemption, callback_preemption;
     struct pt_trap syscall_entry, syscall_return;

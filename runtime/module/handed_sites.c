@@ -11,6 +11,8 @@
 static const struct pt_handler measuring_handler = {.run = pt_measure,
                                                     .flags = PT_MEASURES | PT_ONLY_MEASURES};
 static const struct pt_step measuring_step = {.handler = &measuring_handler};
+static const struct pt_handler graph_handler = {.run = pt_measure_graph, .flags = PT_MEASURES};
+static const struct pt_step graph_step = {.handler = &graph_handler};
 
 /* The kernel's copy of what follows the header, and the sites that point into it. */
 static struct pt_handed_site *handed_rows;
@@ -55,9 +57,11 @@ static bool row_is_valid(const struct pt_handed_sites *header, u32 shares_row)
 static bool take_handed_site(const struct pt_handed_sites *header, const struct pt_handed_site *row,
                              struct pt_site *site)
 {
+    const bool is_root = row->text.flags & PT_SITE_OPENS_GRAPH;
+
     *site = (struct pt_site){
-        .steps = &measuring_step,
-        .step_count = 1,
+        .steps = is_root ? &graph_step : &measuring_step,
+        .step_count = is_root || !(row->text.flags & PT_SITE_IN_GRAPH),
         .function = handed_name(header, row->function, KSYM_NAME_LEN),
         .module = handed_name(header, row->module, MODULE_NAME_LEN),
         .is_optional = row->is_optional,
@@ -105,6 +109,8 @@ int pt_handed_sites_take(const struct pt_handed_sites __user *table)
     pt_script.site_count = header.site_count;
     pt_script.limits = header.limits;
     pt_script.flags = header.only_target ? PT_USES_TARGET_SET | PT_MEASURES_ONLY_TARGET : 0;
+    for (u32 i = 0; i < header.site_count; i++)
+        pt_script.flags |= handed_sites[i].text.flags & PT_SITE_IN_GRAPH ? PT_HAS_GRAPH : 0;
     return 0;
 }
 

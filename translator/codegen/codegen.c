@@ -24,6 +24,7 @@ static unsigned script_flags(const struct program *program)
     const unsigned effects = program->effects;
     return (effects & EFFECT_MEASURES_BY_KEY ? PT_MEASURES_BY_KEY : 0) |
            (effects & EFFECT_REGISTERS ? PT_READS_REGISTERS : 0) |
+           (program->effects & EFFECT_OPENS_GRAPH ? PT_HAS_GRAPH : 0) |
            (effects & EFFECT_INTERVALS ? PT_PRINTS_INTERVALS : 0) |
            (effects & EFFECT_TARGET_SET ? PT_USES_TARGET_SET : 0) |
            (effects & EFFECT_ANALYSIS_RECORDS ? PT_ANSWERS_QUERIES : 0) |
@@ -70,10 +71,12 @@ static void write_script(struct emitter *e, struct strbuf *out)
         "    .limits = {.max_action = %lluULL, .max_action_interruptible = %lluULL, .max_nesting = %u,\n"
         "               .max_memory = %lluULL, .max_errors = %lluULL, .max_skipped = %lluULL,\n"
         "               .overload_ns = %lluULL, .overload_interval_ns = %lluULL,\n"
-        "               .string_size = %u, .max_active = %u, .profile_keys = %u, .profile_paths = %u},\n};\n",
+        "               .string_size = %u, .max_active = %u, .profile_keys = %u, .profile_paths = %u,\n"
+        "               .graph_depth = %u},\n};\n",
         limits->max_action, limits->max_action_interruptible, limits->max_nesting, limits->max_memory,
         limits->max_errors, limits->max_skipped, limits->overload_ns, limits->overload_interval_ns,
-        limits->string_size, limits->max_active, limits->profile_keys, limits->profile_paths);
+        limits->string_size, limits->max_active, limits->profile_keys, limits->profile_paths,
+        limits->graph_depth);
 }
 
 void codegen_program(const struct program *program, const struct target *target, bool keeps_name,

@@ -71,6 +71,9 @@ static struct manifest_site describe_site(struct emitter *e, const struct attach
         .location = location_of(e, attachment->span),
         .shares_row = attachment->shares_row,
         .unmeasured_inlines = site_text(site)->inlined_copies,
+        .graph_role = attachment->opens_graph ? GRAPH_ROOT
+                      : attachment->is_in_graph && !attachment->steps.count && !attachment->return_steps.count ? GRAPH_ONLY
+                                                                                                     : GRAPH_NO_ROLE,
     };
     VEC_EACH(value, &attachment->values.all)
         VEC_PUSH_IN(&e->arena, &described.values,
@@ -120,6 +123,7 @@ struct manifest manifest_for(const struct target *target)
 void complete_manifest(struct emitter *e)
 {
     struct manifest *manifest = &e->manifest;
+    manifest->unprobed = e->program->unprobed;
     VEC_EACH(attachment, &e->program->attachments) {
         if ((*attachment)->site->family == PT_FAMILY_PERF)
             VEC_PUSH_IN(&e->arena, &manifest->samplers,

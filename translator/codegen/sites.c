@@ -88,7 +88,11 @@ struct pt_function_site function_site_of(const struct attachment *attachment)
         .flags = (attachment->values.is_system_call ? PT_SITE_IS_SYSTEM_CALL : 0) |
                  (attachment->site->place == PLACE_INSIDE ? PT_SITE_INSIDE : 0) |
                  (text->is_part ? PT_SITE_PART : 0) | (attachment->has_parts ? PT_SITE_HAS_PARTS : 0) |
-                 (attachment->has_arguments_in_registers ? PT_SITE_ARGUMENTS_IN_REGISTERS : 0),
+                 (attachment->has_arguments_in_registers ? PT_SITE_ARGUMENTS_IN_REGISTERS : 0) |
+                 (attachment->is_in_graph ? PT_SITE_IN_GRAPH : 0) | (attachment->hides ? PT_SITE_HIDES : 0) |
+                 (attachment->opens_graph ? PT_SITE_OPENS_GRAPH : 0) |
+                 (text->is_vetted ? PT_SITE_IS_VETTED : 0),
+        .from_anchor = text->from_anchor,
         .offset = text->offset,
         .symbol = text->symbol,
         .shares_row = attachment->shares_row,
@@ -100,8 +104,10 @@ static void write_function_site(struct emitter *e, struct strbuf *row, const str
 {
     const struct pt_function_site text = function_site_of(attachment);
     strbuf_printf(row,
-                  ".text = {.flags = %u, .symbol = %s, .offset = %u, .shares_row = %u, .max_active = %u}",
-                  text.flags, string_text(e, text.symbol), text.offset, text.shares_row, text.max_active);
+                  ".text = {.flags = %u, .symbol = %s, .offset = %u, .shares_row = %u, .max_active = %u, "
+                  ".from_anchor = %lld}",
+                  text.flags, string_text(e, text.symbol), text.offset, text.shares_row, text.max_active,
+                  text.from_anchor);
     if (text.pointees)
         strbuf_printf(row, ", .text.pointees = %u", text.pointees);
 }

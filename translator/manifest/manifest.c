@@ -98,6 +98,7 @@ static void code_site(struct codec *codec, struct manifest_site *site)
     code_u32(codec, &site->shares_row);
     code_u32(codec, &site->unmeasured_inlines);
     CODE_VEC(codec, &site->values, code_value);
+    code_u32(codec, &site->graph_role);
 }
 
 static void code_encoding(struct codec *codec, struct manifest_encoding *encoding)
@@ -143,6 +144,7 @@ static void code_manifest(struct codec *codec, struct manifest *manifest)
     code_string(codec, &manifest->build_id);
     code_u32(codec, &manifest->keeps_name);
     code_u32(codec, &manifest->takes_sites);
+    code_u32(codec, &manifest->unprobed);
     CODE_VEC(codec, &manifest->locations, code_location);
     CODE_VEC(codec, &manifest->sites, code_site);
     CODE_VEC(codec, &manifest->formats, code_string);

@@ -27,6 +27,12 @@ struct manifest_value {
     uint32_t size, is_signed, is_pointer;
 };
 
+enum manifest_graph_role {
+    GRAPH_NO_ROLE,
+    GRAPH_ROOT,
+    GRAPH_ONLY, /* the script does not name it */
+};
+
 /* One for each of pt_script.sites. */
 struct manifest_site {
     const char *point;           /* a probe point that names it, for messages */
@@ -36,6 +42,7 @@ struct manifest_site {
     uint32_t shares_row;         /* see struct pt_site */
     uint32_t unmeasured_inlines; /* inlined copies of the function, where DWARF tells */
     VEC(struct manifest_value) values;
+    uint32_t graph_role;
 };
 
 enum manifest_event_use {
@@ -81,6 +88,7 @@ struct manifest {
     const char *build_id; /* "" if unknown */
     uint32_t keeps_name;  /* -m named it, so it is loaded under that name */
     uint32_t takes_sites; /* it has no script: its sites come with a manifest of their own */
+    uint32_t unprobed;    /* functions that a graph has no site for */
     VEC(struct manifest_location) locations;
     VEC(struct manifest_site) sites;
     string_vec formats;

@@ -8,6 +8,7 @@
 #include "base/alloc.h"
 
 #include <fnmatch.h>
+#include <stdbool.h>
 
 #define READS_COUNTERS "is part of reading a counter"
 #define DRIVES_COUNTERS "runs while a counter is stopped or half written"
@@ -278,13 +279,21 @@ static const struct {
     {"cpu_switch_to", SWITCHES_STACKS},
 };
 
+/* A graph asks this of every function, and fnmatch is slow to say no. */
+static bool may_match(const char *pattern, const char *name)
+{
+    while (*pattern && *pattern == *name)
+        pattern++, name++;
+    return *pattern == '*' || *pattern == '[' || *pattern == *name;
+}
+
 const char *deny_reason(const char *module, const char *function)
 {
     if (module && (fnmatch("pmtap_[0-9a-f][0-9a-f][0-9a-f][0-9a-f]*", module, 0) == 0 ||
                    fnmatch("pmtap_run_*", module, 0) == 0))
         return "belongs to pmtap";
     for (size_t i = 0; i < COUNT_OF(denied); i++)
-        if (fnmatch(denied[i].function, function, 0) == 0)
+        if (may_match(denied[i].function, function) && fnmatch(denied[i].function, function, 0) == 0)
             return denied[i].reason;
     return NULL;
 }

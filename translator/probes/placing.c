@@ -6,12 +6,12 @@
 
 #include <inttypes.h>
 
-/* Worded to follow the function's name; NULL if it can be probed. */
-static const char *unsafe_reason(const struct search *search, const struct symbol *symbol)
+const char *symbol_unsafe_reason(struct probe_resolver *resolver, const struct symbol_index *index,
+                                 const struct symbol *symbol)
 {
     if (symbol->is_freed)
         return "runs only while the kernel boots, and its code is gone";
-    if (search->index->is_loaded && target_forbids_kprobe(search->resolver->target, symbol->kernel))
+    if (index->is_loaded && target_forbids_kprobe(resolver->target, symbol->kernel))
         return "is on the kernel's kprobe blacklist";
     return deny_reason(symbol->kernel->module, symbol->source_name);
 }
@@ -26,11 +26,31 @@ static void skip(struct search *search, const struct symbol *symbol, const char 
         notice("not probing %s: it %s", symbol->kernel->name, reason);
 }
 
+void site_set_symbol(struct probe_resolver *resolver, const struct symbol_index *index, struct site *site,
+                     const struct symbol *symbol, const struct symbol *anchor)
+{
+    const struct kernel_symbol *kernel = symbol->kernel;
+    const struct symbol *kernel_anchor = symbols_named(index, PT_ANCHOR_SYMBOL);
+    const bool has_address = index->is_loaded && kernel->address;
+    site->function = kernel->name;
+    site->module = kernel->module;
+    site->text.symbol = anchor->kernel->name;
+    site->text.offset = (uint32_t)(kernel->address - anchor->kernel->address);
+    site->text.rank = symbol_rank(index, symbol, &site->text.namesakes);
+    site->text.is_vetted =
+        site->place != PLACE_INSIDE && has_address && kernel_anchor && target_has_blacklist(resolver->target);
+    if (site->text.is_vetted && !kernel->module)
+        site->text.from_anchor = (int64_t)(kernel->address - kernel_anchor->kernel->address);
+    /* One function may have several names, and must still count once. */
+    site->identity =
+        has_address ? arena_printf(resolver->arena, "function %" PRIx64, kernel->address)
+                    : arena_printf(resolver->arena, "function %s:%s", kernel->module ?: "", kernel->name);
+}
+
 static struct site *place(struct search *search, const struct symbol *symbol, uint32_t offset,
                           enum place place)
 {
-    const struct kernel_symbol *kernel = symbol->kernel;
-    const char *reason = unsafe_reason(search, symbol);
+    const char *reason = symbol_unsafe_reason(search->resolver, search->index, symbol);
     const struct symbol *anchor =
         reason || search->resolver->listing ? symbol : symbols_anchor(search->index, symbol);
     if (!anchor)
@@ -44,18 +64,9 @@ static struct site *place(struct search *search, const struct symbol *symbol, ui
     struct site *site = request_add_site(search->request, place, PT_FAMILY_FUNCTION);
     site->variant = "function";
     site->from_wildcard = search->is_wide || search->module_is_glob;
-    site->function = kernel->name;
-    site->module = kernel->module;
-    site->text.symbol = anchor->kernel->name;
-    site->text.offset = (uint32_t)(kernel->address - anchor->kernel->address) + offset;
     site->text.max_active = search->max_active;
-    site->text.rank = symbol_rank(search->index, symbol, &site->text.namesakes);
-    /* One function may have several names, and must still count once. */
-    if (search->index->is_loaded && kernel->address)
-        site->identity = arena_printf(search->resolver->arena, "function %" PRIx64, kernel->address);
-    else
-        site->identity = arena_printf(search->resolver->arena, "function %s:%s",
-                                      kernel->module ? kernel->module : "", kernel->name);
+    site_set_symbol(search->resolver, search->index, site, symbol, anchor);
+    site->text.offset += offset;
     search->found++;
     return site;
 }

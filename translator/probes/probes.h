@@ -41,6 +41,8 @@ struct function_site {
     const struct kernel_symbol *origin;
     const char *source_name;
     bool is_part;
+    bool is_vetted; /* see PT_SITE_IS_VETTED */
+    int64_t from_anchor;
     uint32_t rank, namesakes;     /* see symbol_rank */
     uint32_t inlined_copies;      /* of the function, which this site does not see */
     const struct site_code *code; /* inside a function; see probes/variables.h */

@@ -48,7 +48,13 @@ const char *search_source_name(const struct search *search, const struct instanc
 /* The point with exact names for its patterns; `last` is for label() or callee(). */
 const char *search_point(const struct search *search, const char *function, const char *last);
 
-/* placing.c. Each gives NULL for code that cannot be probed, and notes why. */
+/* placing.c. Worded to follow the function's name; NULL if it can be probed. */
+const char *symbol_unsafe_reason(struct probe_resolver *resolver, const struct symbol_index *index,
+                                 const struct symbol *symbol);
+/* Says where a site's function is. `anchor` is the symbol's symbols_anchor. */
+void site_set_symbol(struct probe_resolver *resolver, const struct symbol_index *index, struct site *site,
+                     const struct symbol *symbol, const struct symbol *anchor);
+/* Each of these gives NULL for code that cannot be probed, and notes why. */
 struct site *place_at_function(struct search *search, const struct symbol *symbol);
 struct site *place_at_offset(struct search *search, const struct symbol *symbol, uint32_t offset);
 struct site *place_inside(struct search *search, const struct instance *instance, uint64_t address,

@@ -51,6 +51,8 @@ static const struct builtin builtins[] = {
     {"@hist_linear", TYPE_HISTOGRAM, "?nnn", .form = FORM_HISTOGRAM, .detail = PT_HISTOGRAM_LINEAR},
 
     {"measure", TYPE_VOID, "|?", .form = FORM_MEASURE, .places = PLACE_ENTRY, .effects = EFFECT_MEASURES},
+    {"measure_graph", TYPE_VOID, "", "pt_measure_graph(c)", .places = PLACE_ENTRY,
+     .effects = EFFECT_MEASURES | EFFECT_OPENS_GRAPH},
     {"measure_print", TYPE_VOID, "", "pt_measure_print(c)", .can_stop = true, .places = PLACES_AT_REST,
      .effects = EFFECT_WAITS | EFFECT_INTERVALS},
     {"measure_reset", TYPE_VOID, "", "pt_measure_reset(c)", .can_stop = true, .places = PLACES_AT_REST,

@@ -43,6 +43,7 @@ enum effect {
     EFFECT_MACHINE_WIDE = 1 << 8,     /* may read an event that is counted once for a package */
     EFFECT_ANALYSIS_RECORDS = 1 << 9, /* sends those of abi/analysis.h */
     EFFECT_REGISTERS = 1 << 10,
+    EFFECT_OPENS_GRAPH = 1 << 11,
     EFFECT_SAMPLE_FIELDS = 1 << 16, /* times each enum pt_sample_field that it reads */
 };
 

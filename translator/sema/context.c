@@ -28,7 +28,7 @@ static void report(struct sema *sema, const struct handler *handler, const struc
         diag_fix(sema->diags, "@entry is evaluated when the function is entered");
         return;
     }
-    if (builtin->form == FORM_MEASURE && wrong_places == PLACE_RETURN)
+    if ((builtin->effects & EFFECT_MEASURES) && wrong_places == PLACE_RETURN)
         diag_fix(sema->diags, "drop .return: measure() follows the call until it returns");
     else if (builtin->places == PLACE_RETURN && wrong_places == PLACE_ENTRY)
         diag_fix(sema->diags, "add .return to the probe point");

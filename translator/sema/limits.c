@@ -47,6 +47,7 @@ static const struct limit {
 enum {
     INTERRUPTIBLE_FACTOR = 10, /* as in SystemTap */
     ACTIONS_PER_ROW = 50,
+    PATHS_FOR_GRAPH = 262144,
 };
 
 #define NO_OVERLOAD "STP_NO_OVERLOAD"
@@ -97,6 +98,8 @@ void limits_read(struct sema *sema)
     if (!given[MAXACTION_INTERRUPTIBLE] && (lowered || scaled > values[MAXACTION_INTERRUPTIBLE]))
         values[MAXACTION_INTERRUPTIBLE] = scaled;
     sema->interruptible_is_default = !given[MAXACTION_INTERRUPTIBLE] && !lowered;
+    sema->paths_are_default = !given[MAXPROFILEPATHS];
+    sema->overload_is_default = !given[STP_OVERLOAD_THRESHOLD];
 
     sema->map_entries = (uint32_t)values[MAXMAPENTRIES];
     sema->program->limits = (struct pt_limits){
@@ -112,12 +115,25 @@ void limits_read(struct sema *sema)
         .max_active = (pt_u32)values[KRETACTIVE],
         .profile_keys = (pt_u32)values[MAXPROFILEKEYS],
         .profile_paths = (pt_u32)values[MAXPROFILEPATHS],
+        .graph_depth = sema->input->graph_depth,
     };
 }
 
-/* An end probe can print every array that the script declares, however large. */
+static void adapt_to_graph(struct sema *sema)
+{
+    struct program *program = sema->program;
+    if (sema->paths_are_default)
+        program->limits.profile_paths = PATHS_FOR_GRAPH;
+    /* Probes on every function take most of a root's time, but only from the tasks that the user chose. */
+    if (sema->overload_is_default && program->only_target)
+        program->limits.overload_ns = 0;
+}
+
 void limits_finish(struct sema *sema)
 {
+    if (sema->program->effects & EFFECT_OPENS_GRAPH)
+        adapt_to_graph(sema);
+    /* An end probe can print every array that the script declares, however large. */
     if (!sema->interruptible_is_default)
         return;
     VEC_EACH(global, &sema->program->globals)

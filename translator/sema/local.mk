@@ -18,6 +18,7 @@ libpmtap_a_SOURCES += \
 	translator/sema/loops.c \
 	translator/sema/lowering.h \
 	translator/sema/macros.c \
+	translator/sema/measured_graph.c \
 	translator/sema/names.c \
 	translator/sema/objects.c \
 	translator/sema/lacks.c \

@@ -75,6 +75,7 @@ struct sema {
     unsigned inquiry_depth;
     bool is_too_large;
     uint32_t map_entries;
+    bool paths_are_default, overload_is_default;
     bool interruptible_is_default;
 };
 
@@ -182,3 +183,9 @@ void events_gather(struct sema *sema);
 void sites_attach(struct sema *sema);
 void shards_choose(struct sema *sema);
 void locks_assign(struct sema *sema);
+
+/* sites.c. The one that `attachments` has for the site's identity, or a new one without steps. */
+struct attachment *sites_attachment(struct sema *sema, struct table *attachments, const struct site *site,
+                                    struct span span);
+/* measured_graph.c. Once the script's own steps are attached. */
+void measured_graph_attach(struct sema *sema, struct table *attachments);

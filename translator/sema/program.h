@@ -133,8 +133,9 @@ struct attachment {
     size_t order; /* in which the script first named it */
     step_vec steps, return_steps;
     bool optional, has_parts, has_arguments_in_registers;
-    struct call_values values; /* only for --slowest */
-    uint32_t shares_row;       /* see struct pt_site */
+    bool is_in_graph, hides, opens_graph; /* see enum pt_function_site_flag */
+    struct call_values values;            /* only for --slowest */
+    uint32_t shares_row;                  /* see struct pt_site */
     uint32_t max_active, entry_data_size, argument_count;
 };
 
@@ -155,7 +156,8 @@ struct program {
     program_event_vec events, profile_events;
     VEC(struct pt_symbol) module_symbols;
     struct pt_limits limits;
-    unsigned effects; /* of every handler that can run */
+    unsigned effects;  /* of every handler that can run */
+    uint32_t unprobed; /* functions that a graph must leave out */
     bool suppresses_errors, only_target;
 };
 

@@ -23,10 +23,11 @@ struct sema_input {
     struct target *target;
     struct debuginfo *debuginfo; /* the program refers to it */
     struct code_reader code_reader;
-    string_vec defines; /* -D */
-    string_vec globals; /* -G */
-    const char *events; /* for measure(), as --events lists them; NULL for the default */
-    unsigned max_probes;
+    string_vec defines;  /* -D */
+    string_vec globals;  /* -G */
+    const char *events;  /* for measure(), as --events lists them; NULL for the default */
+    string_vec excluded; /* from a graph: NAME or MODULE:NAME, with wildcards */
+    unsigned max_probes, graph_depth;
     bool unoptimized; /* -u */
     bool skip_bad_variables, suppress_errors;
     bool describes_calls; /* for --slowest */

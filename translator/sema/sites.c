@@ -32,16 +32,23 @@ static void reserve_entry_data(struct sema *sema, struct attachment *attachment,
     VEC_PUSH_IN(sema->arena, &attachment->steps, saving);
 }
 
+struct attachment *sites_attachment(struct sema *sema, struct table *attachments, const struct site *site,
+                                    struct span span)
+{
+    struct attachment *attachment = table_get(attachments, site->identity);
+    if (attachment)
+        return attachment;
+    attachment = ARENA_NEW(sema->arena, struct attachment);
+    *attachment = (struct attachment){.site = site, .span = span, .optional = true};
+    attachment->order = sema->program->attachments.count;
+    table_set(sema->arena, attachments, site->identity, attachment);
+    VEC_PUSH_IN(sema->arena, &sema->program->attachments, attachment);
+    return attachment;
+}
+
 static void attach(struct sema *sema, struct table *attachments, struct step step)
 {
-    struct attachment *attachment = table_get(attachments, step.site->identity);
-    if (!attachment) {
-        attachment = ARENA_NEW(sema->arena, struct attachment);
-        *attachment = (struct attachment){.site = step.site, .span = step.span, .optional = true};
-        attachment->order = sema->program->attachments.count;
-        table_set(sema->arena, attachments, step.site->identity, attachment);
-        VEC_PUSH_IN(sema->arena, &sema->program->attachments, attachment);
-    }
+    struct attachment *attachment = sites_attachment(sema, attachments, step.site, step.span);
     attachment->optional &= step.optional;
     if (site_text(step.site)->max_active > attachment->max_active)
         attachment->max_active = site_text(step.site)->max_active;
@@ -114,7 +121,7 @@ static bool wants_return(const struct attachment *attachment)
     VEC_EACH(step, &attachment->steps)
         if (step->handler->effects & EFFECT_MEASURES)
             return true;
-    return attachment->return_steps.count;
+    return attachment->return_steps.count || attachment->is_in_graph;
 }
 
 /* The wrapper can call the body of such a function, which is the cheapest way to see its return. */
@@ -154,6 +161,7 @@ void sites_attach(struct sema *sema)
             if (step->site->place != PLACE_NEVER && span_in_library(step->span) == (round == 0) &&
                 !(site_text(step->site)->is_part && table_get(&named_in_full, step->site->identity)))
                 attach(sema, &attachments, *step);
+    measured_graph_attach(sema, &attachments);
     if (program->attachments.count)
         qsort(program->attachments.items, program->attachments.count, sizeof(struct attachment *),
               compare_sequences);

@@ -90,7 +90,7 @@ static unsigned own_needs(const struct node *node)
         return NEEDS_VARIABLES;
     if (node->kind != NODE_CALL)
         return 0;
-    return strcmp(node->text, "measure") == 0      ? NEEDS_CALLS
+    return strcmp(node->text, "measure") == 0 || strcmp(node->text, "measure_graph") == 0 ? NEEDS_CALLS
            : strcmp(node->text, "__argument") == 0 ? NEEDS_CALLS | NEEDS_VARIABLES
                                                    : 0;
 }

@@ -46,12 +46,19 @@ static int compare_with_range(const void *key, const void *element)
     return (*address >= range->end) - (*address < range->start);
 }
 
-bool target_forbids_kprobe(struct target *target, const struct kernel_symbol *symbol)
+bool target_has_blacklist(struct target *target)
 {
     struct target_state *state = target->state;
     if (!state->blacklist_read)
         read_blacklist(target);
     state->blacklist_read = true;
-    return state->blacklist.count && bsearch(&symbol->address, state->blacklist.items, state->blacklist.count,
-                                             sizeof(*state->blacklist.items), compare_with_range);
+    return state->blacklist.count;
+}
+
+bool target_forbids_kprobe(struct target *target, const struct kernel_symbol *symbol)
+{
+    const struct target_state *state = target->state;
+    return target_has_blacklist(target) &&
+           bsearch(&symbol->address, state->blacklist.items, state->blacklist.count,
+                   sizeof(*state->blacklist.items), compare_with_range);
 }

@@ -68,6 +68,7 @@ MUST_CHECK struct error *target_symbols(struct target *target, const kernel_symb
 bool symbol_is_code(const struct kernel_symbol *symbol);
 /* Whether the kernel's blacklist bars a kprobe here. False where the list cannot be read. */
 bool target_forbids_kprobe(struct target *target, const struct kernel_symbol *symbol);
+bool target_has_blacklist(struct target *target);
 
 /* Module names use '_', never '-'. */
 enum module_presence target_module_presence(struct target *target, const char *module);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "arch/arch.h"
 
+#include "arch/ftrace_site.h"
 #include "arch/wrapper.h"
 
 #include <linux/kprobes.h>
@@ -27,12 +28,25 @@ DECLARE_WRAPPED(pt_near_probed, false, )
 DECLARE_WRAPPED(pt_far_probed, true, )
 #endif
 
+#ifdef PT_HAS_CALLBACK
+PT_DECLARE_SPECIMEN(pt_callback_bare, 2)
+PT_DECLARE_SPECIMEN(pt_callback_probed, 1)
+PT_DECLARE_SPECIMEN(pt_callback_second, 1)
+PT_DECLARE_SPECIMEN(pt_callback_last, 1)
+
+const struct pt_specimen pt_callback_specimens[3] = {
+    PT_SPECIMEN(pt_callback_probed), PT_SPECIMEN(pt_callback_second), PT_SPECIMEN(pt_callback_last)};
+#endif
+
 const struct pt_specimen pt_specimens[PT_MECHANISM_COUNT][PT_SPECIMEN_COUNT] = {
     [PT_STEPPED] = PT_SPECIMENS(pt_stepped),
     [PT_EMULATED] = PT_SPECIMENS(pt_emulated),
 #ifdef CONFIG_DYNAMIC_FTRACE_WITH_DIRECT_CALLS
     [PT_WRAPPER] = {{NULL, call_pt_wrapped_bare}, {(void *)pt_near_probed, call_pt_near_probed}},
     [PT_FAR_WRAPPER] = {{NULL, call_pt_wrapped_bare}, {(void *)pt_far_probed, call_pt_far_probed}},
+#endif
+#ifdef PT_HAS_CALLBACK
+    [PT_CALLBACK] = {PT_SPECIMEN(pt_callback_bare), PT_SPECIMEN(pt_callback_probed)},
 #endif
 };
 
@@ -64,6 +78,13 @@ unsigned long pt_arch_return_address(struct pt_regs *registers)
 bool pt_arch_had_interrupts_on(const struct pt_regs *registers)
 {
     return !(registers->pstate & PSR_I_BIT) && irqs_priority_unmasked(registers);
+}
+
+bool pt_arch_is_landing_pad(unsigned long address)
+{
+    u32 code;
+
+    return !copy_from_kernel_nofault(&code, (void *)address, sizeof(code)) && code == PT_CODE_BTI_C;
 }
 
 /* A probe at a function's start is on the landing pad itself. */

@@ -22,6 +22,22 @@ SYM_CODE_END(\name)
 	/* Relative to the program counter, so it cannot run out of line. */
 	specimens pt_emulated, "adr x9, ."
 
+#if defined(CONFIG_DYNAMIC_FTRACE_WITH_REGS) && !defined(CONFIG_DYNAMIC_FTRACE_WITH_DIRECT_CALLS)
+	/* As the compiler leaves a function for ftrace, which makes the first NOP a move. */
+	.macro traceable name
+	specimen \name, "nop; nop", "b pt_mark"
+	.pushsection __patchable_function_entries, "aw"
+	.balign	8
+	.quad	\name
+	.popsection
+	.endm
+
+	specimen pt_callback_bare, "mov x9, x30; nop", "b pt_mark"
+	traceable pt_callback_probed
+	traceable pt_callback_second
+	traceable pt_callback_last
+#endif
+
 	specimen pt_arch_unused_code, "mov x9, x30", "ret"
 
 SYM_FUNC_START(pt_arch_known_loop)

@@ -80,6 +80,28 @@ SYM_CODE_END(\name)
 	wrapper pt_wrapper_counted_full, counted, 1
 .Lend:
 
+	/* The task may move to another CPU meanwhile, and then the gate is open. */
+	.macro gate name, flag, wrapper
+SYM_CODE_START(\name)
+	bti	c
+	get_this_cpu_offset x10
+	adr_l	x11, \flag
+	ldrb	w11, [x11, x10]
+	get_this_cpu_offset x12
+	eor	x10, x10, x12
+	orr	x11, x11, x10
+	cbnz	x11, \wrapper
+	mov	x10, x30
+	mov	x30, x9
+	ret	x10
+SYM_CODE_END(\name)
+	.endm
+
+	gate pt_wrapper_gate, pt_is_watching, pt_wrapper_counted
+	gate pt_wrapper_gate_full, pt_is_watching, pt_wrapper_counted_full
+	gate pt_wrapper_open_gate, pt_always, pt_wrapper_counted
+	gate pt_wrapper_open_gate_full, pt_always, pt_wrapper_counted_full
+
 	/*
 	 * Each starts as a function does that ftrace has patched, but calls the address that it is given. For
 	 * ftrace_caller, the address of an ftrace_ops comes before it.

@@ -13,6 +13,9 @@ PT_DECLARE_SPECIMENS(pt_ftrace)
 PT_DECLARE_SPECIMENS(pt_jump)
 PT_DECLARE_SPECIMEN(pt_wrapped_bare, 2)
 PT_DECLARE_SPECIMEN(pt_wrapped_probed, 1)
+PT_DECLARE_SPECIMEN(pt_callback_probed, 1)
+
+const struct pt_specimen pt_callback_specimens[3] = {PT_SPECIMEN(pt_callback_probed)};
 
 const struct pt_specimen pt_specimens[PT_MECHANISM_COUNT][PT_SPECIMEN_COUNT] = {
     [PT_STEPPED] = PT_SPECIMENS(pt_stepped),
@@ -21,6 +24,7 @@ const struct pt_specimen pt_specimens[PT_MECHANISM_COUNT][PT_SPECIMEN_COUNT] = {
     [PT_FTRACE] = PT_SPECIMENS(pt_ftrace),
     [PT_JUMP] = PT_SPECIMENS(pt_jump),
     [PT_WRAPPER] = {PT_SPECIMEN(pt_wrapped_bare), PT_SPECIMEN(pt_wrapped_probed)},
+    [PT_CALLBACK] = {PT_SPECIMEN(pt_wrapped_bare), PT_SPECIMEN(pt_callback_probed)},
 };
 
 static enum pt_mechanism breakpoint_mechanism(const struct kprobe *probe)
@@ -70,21 +74,26 @@ bool pt_arch_had_interrupts_on(const struct pt_regs *registers)
     return registers->flags & X86_EFLAGS_IF;
 }
 
-bool pt_arch_follows_landing_pad(const struct kprobe *probe)
+bool pt_arch_is_landing_pad(unsigned long address)
 {
     /* ENDBR64, inverted so that this code holds none; then what kernels put in the place of an unused one. */
     static const u32 inverted_pads[] = {~0xfa1e0ff3U, ~0x001f0f66U, ~0xd6401f0fU};
-    u32 before;
+    u32 code;
 
-    if (!IS_ENABLED(CONFIG_X86_KERNEL_IBT) || !(probe->flags & KPROBE_FLAG_ON_FUNC_ENTRY) ||
-        copy_from_kernel_nofault(&before, probe->addr - sizeof(before), sizeof(before)))
+    if (!IS_ENABLED(CONFIG_X86_KERNEL_IBT) || copy_from_kernel_nofault(&code, (void *)address, sizeof(code)))
         return false;
-    before = ~before;
-    OPTIMIZER_HIDE_VAR(before);
+    code = ~code;
+    OPTIMIZER_HIDE_VAR(code);
     for (size_t i = 0; i < ARRAY_SIZE(inverted_pads); i++)
-        if (before == inverted_pads[i])
+        if (code == inverted_pads[i])
             return true;
     return false;
+}
+
+bool pt_arch_follows_landing_pad(const struct kprobe *probe)
+{
+    return (probe->flags & KPROBE_FLAG_ON_FUNC_ENTRY) &&
+           pt_arch_is_landing_pad((unsigned long)probe->addr - PT_LANDING_PAD_SIZE);
 }
 
 void pt_arch_emulate(struct kprobe *probe, struct pt_regs *registers)

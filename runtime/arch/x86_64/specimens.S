@@ -57,6 +57,7 @@ SYM_FUNC_END(\name)
 
 	specimen pt_wrapped_bare, ftrace, pt_mark
 	specimen pt_wrapped_probed, ftrace, pt_mark
+	specimen pt_callback_probed, ftrace, pt_mark
 
 	specimen pt_arch_unused_code, stepped, pt_mark
 

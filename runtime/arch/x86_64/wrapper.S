@@ -8,6 +8,12 @@
 
 #ifdef CONFIG_DYNAMIC_FTRACE_WITH_DIRECT_CALLS
 
+#ifdef CONFIG_SMP
+#define PT_THIS_CPU(variable) %gs:variable(%rip)
+#else
+#define PT_THIS_CPU(variable) variable(%rip)
+#endif
+
 	.text
 
 	.macro save_arguments
@@ -94,6 +100,24 @@ SYM_FUNC_END(pt_wrapper_go_to_body)
 	wrapper pt_wrapper_counted, counted, 0
 	wrapper pt_wrapper_counted_full, counted, 1
 .Lend:
+
+	.macro gate name, flag, wrapper
+SYM_CODE_START(\name)
+	UNWIND_HINT type=UNWIND_HINT_TYPE_CALL sp_reg=ORC_REG_SP sp_offset=8
+	ANNOTATE_NOENDBR
+	cmpb	$0, PT_THIS_CPU(\flag)
+	jne	\wrapper
+#ifdef CALL_DEPTH_ACCOUNT
+	CALL_DEPTH_ACCOUNT
+#endif
+	RET
+SYM_CODE_END(\name)
+	.endm
+
+	gate pt_wrapper_gate, pt_is_watching, pt_wrapper_counted
+	gate pt_wrapper_gate_full, pt_is_watching, pt_wrapper_counted_full
+	gate pt_wrapper_open_gate, pt_always, pt_wrapper_counted
+	gate pt_wrapper_open_gate_full, pt_always, pt_wrapper_counted_full
 
 	.pushsection .rodata
 	.balign	8

@@ -36,4 +36,4 @@ struct pt_attach_method {
     u64 (*take_dropped)(struct pt_live_site *live);
 };
 
-extern const struct pt_attach_method pt_wrapper_method, pt_kprobe_method;
+extern const struct pt_attach_method pt_wrapper_method, pt_callback_method, pt_kprobe_method;

@@ -20,9 +20,10 @@ static int create_kprobes(void)
     return site_probes ? 0 : -ENOMEM;
 }
 
-static bool takes_any(const struct pt_live_site *live)
+/* A trap in every function would slow the whole machine down many times. */
+static bool kprobe_takes(const struct pt_live_site *live)
 {
-    return true;
+    return !live->is_only_in_graph || live->hides;
 }
 
 static int arm_kprobe(struct pt_live_site *live, const struct module *coming)
@@ -85,7 +86,7 @@ static u64 take_dropped_hits(struct pt_live_site *live)
 
 const struct pt_attach_method pt_kprobe_method = {
     .create = create_kprobes,
-    .takes = takes_any,
+    .takes = kprobe_takes,
     .arm = arm_kprobe,
     .disarm = disarm_kprobe,
     .commit = commit_kprobes,

@@ -2,8 +2,10 @@
 /* Probes on the kernel's and modules' code. A module's sites attach whenever it is loaded. */
 #include "providers/provider.h"
 
+#include "compat/ftrace.h"
 #include "kernel/memory.h"
 #include "providers/function/attach.h"
+#include "providers/function/locate.h"
 #include "providers/function/returns.h"
 
 #include <linux/module.h>
@@ -12,6 +14,9 @@
 static const struct pt_attach_method *const methods[] = {
 #ifdef CONFIG_DYNAMIC_FTRACE_WITH_DIRECT_CALLS
     &pt_wrapper_method,
+#endif
+#ifdef PT_HAS_CALLBACK
+    &pt_callback_method,
 #endif
     &pt_kprobe_method,
 };
@@ -37,9 +42,11 @@ static int arm_site(const struct pt_attach_method *method, struct pt_live_site *
     const int error = method->arm(live, coming);
     const bool is_passed_on = error == -EOPNOTSUPP && method != methods[ARRAY_SIZE(methods) - 1];
     const bool awaits_module = error == -ENOENT && live->site->module && !coming;
+    /* The result counts those. */
+    const bool is_unprobed = live->is_only_in_graph && error != -ENOMEM;
 
     site_methods[live->index] = error ? NULL : method;
-    live->report.refusal = is_passed_on || awaits_module ? 0 : -error;
+    live->report.refusal = is_passed_on || awaits_module || is_unprobed ? 0 : -error;
     if (coming)
         return 0;
     if (fatal_signal_pending(current))
@@ -183,6 +190,7 @@ static void detach_functions(void)
         disarm_site(live);
     while (methods_created)
         methods[--methods_created]->destroy();
+    pt_locating_destroy();
     pt_pools_destroy();
     site_methods = NULL;
 }

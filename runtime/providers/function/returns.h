@@ -30,5 +30,16 @@ const struct pt_pool *pt_shared_pool(void);
 /* Context: a hit at a function's entry. It calls pt_call_enter or pt_call_miss. */
 void pt_pool_enter(struct pt_cpu *cpu, const struct pt_pool *pool, struct pt_live_site *live,
                    struct pt_regs *registers);
+/* The same, where no kprobe has brought the hit about. */
+static inline void pt_pool_enter_by_ftrace(struct pt_cpu *cpu, const struct pt_pool *pool,
+                                           struct pt_live_site *live, struct pt_regs *registers)
+{
+    /* This may be inside a kprobe's breakpoint, whose state the kernel would lose at the return. */
+    if (IS_ENABLED(CONFIG_KRETPROBE_ON_RETHOOK) && unlikely(cpu->preempt & NMI_MASK))
+        pt_call_miss(cpu, live, registers);
+    else
+        pt_pool_enter(cpu, pool, live, registers);
+}
+
 /* Of the running task. Null if it has none, or if another tracer has hooked a later return. */
 struct pt_pair *pt_innermost_pair(void);

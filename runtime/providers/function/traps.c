@@ -201,7 +201,7 @@ int pt_traps_calibrate(u32 mechanisms, struct pt_probe *probes)
 {
     int error = 0;
 
-    mechanisms &= ~(BIT(PT_WRAPPER) | BIT(PT_FAR_WRAPPER));
+    mechanisms &= ~(BIT(PT_WRAPPER) | BIT(PT_FAR_WRAPPER) | BIT(PT_CALLBACK));
     if (!tried_mechanisms) {
         pt_site_init_own(&pt_specimen_live, &specimen_site);
         pt_detours_calibrate_lookup();

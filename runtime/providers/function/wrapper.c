@@ -1,24 +1,26 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * Attaches sites to the wrapper by ftrace's direct calls. Those of vmlinux are one registration, and those of
- * each module another, since ftrace cannot take some functions out of one when their module goes.
+ * each module another, since ftrace cannot take some functions out of one when their module goes. Those that
+ * are only in a graph are one more, and their modules stay.
  */
 #include "providers/function/wrapper.h"
 
 #include "compat/ftrace.h"
 #include "kernel/calibrate.h"
 #include "kernel/memory.h"
-#include "kernel/symbols.h"
 #include "providers/function/attach.h"
-#include "providers/function/kprobe.h"
+#include "providers/function/locate.h"
 
 #include <linux/random.h>
+#include <linux/sizes.h>
 
 #ifdef CONFIG_DYNAMIC_FTRACE_WITH_DIRECT_CALLS
 
 struct registration {
     struct registration *next;
     const char *module; /* null for vmlinux */
+    unsigned long target;
     struct ftrace_ops ops;
     bool is_registered, has_news;
 };
@@ -32,10 +34,9 @@ struct wrapper_slot {
 static struct registration *registrations;
 /* One for each site of any family, then one for each of the two mechanisms' specimens. */
 static struct wrapper_slot *slots, *specimen_slots;
-/* Disabled kprobes, which find the addresses and keep to the kernel's blacklist, until the next commit. */
-static struct pt_probe *locators;
-static unsigned long *call_addresses, wrapper_address;
+static unsigned long *call_addresses, wrapper_address, gate_address;
 static unsigned long calibrated_mechanisms;
+static u32 direct_calls; /* on the whole machine */
 static bool may_have_frames;
 
 #define EACH_SLOT(slot) for (struct wrapper_slot *slot = slots; slot < specimen_slots + 2; slot++)
@@ -44,7 +45,8 @@ static bool may_have_frames;
 static bool wrapper_takes(const struct pt_live_site *live)
 {
     return !(pt_config.flags & PT_ONLY_KPROBES) && !(live->site->text.flags & PT_SITE_INSIDE) &&
-           !pt_site_has_conditions(live->site);
+           !pt_site_has_conditions(live->site) &&
+           !(PT_HAS_FEW_DIRECT_CALLS && (live->is_only_in_graph || direct_calls >= PT_FEW_DIRECT_CALLS));
 }
 
 static size_t frame_size(const struct pt_live_site *live)
@@ -59,11 +61,21 @@ static bool may_call_body(const struct pt_live_site *live)
            pt_pool_of(live) == pt_shared_pool() && !live->has_parts && frame_size(live) <= PT_LARGEST_FRAME;
 }
 
-static int create_wrapper(void)
+static void choose_wrapper(void)
 {
     static void (*const wrappers[2][2])(void) = {{pt_wrapper_uncounted, pt_wrapper_uncounted_full},
                                                  {pt_wrapper_counted, pt_wrapper_counted_full}};
     const bool counts = pt_config.call_counters, is_full = pt_script.flags & PT_READS_REGISTERS;
+
+    wrapper_address = (unsigned long)wrappers[counts][is_full];
+    if (!counts || !(pt_script.flags & PT_HAS_GRAPH))
+        return;
+    wrapper_address = (unsigned long)(is_full ? pt_wrapper_open_gate_full : pt_wrapper_open_gate);
+    gate_address = (unsigned long)(is_full ? pt_wrapper_gate_full : pt_wrapper_gate);
+}
+
+static int create_wrapper(void)
+{
     const size_t count = pt_script.site_count;
     size_t room = sizeof(struct pt_wrapper_frame);
 
@@ -71,13 +83,13 @@ static int create_wrapper(void)
         if (may_call_body(live))
             room = max(room, frame_size(live));
     pt_wrapper_room = ALIGN(sizeof(struct pt_regs) + room, 16);
-    wrapper_address = (unsigned long)wrappers[counts][is_full];
+    choose_wrapper();
+    direct_calls = pt_config.direct_calls;
     pt_wrapper.seal_key = get_random_long() | 1;
-    pt_wrapper.chain_mask = 8 * roundup_pow_of_two(count + 2) - 1;
+    pt_wrapper.chain_mask = (count < SZ_16K ? 8 : 2) * roundup_pow_of_two(count + 2) - 1;
     pt_wrapper.chains = pt_reserve(pt_wrapper.chain_mask + 1, sizeof(*pt_wrapper.chains));
-    locators = pt_reserve(count, sizeof(*locators));
     call_addresses = pt_reserve(count + 1, sizeof(*call_addresses));
-    slots = pt_wrapper.chains && locators && call_addresses ? pt_reserve(count + 2, sizeof(*slots)) : NULL;
+    slots = pt_wrapper.chains && call_addresses ? pt_reserve(count + 2, sizeof(*slots)) : NULL;
     if (!slots)
         return -ENOMEM;
     specimen_slots = slots + count;
@@ -85,18 +97,19 @@ static int create_wrapper(void)
     return 0;
 }
 
-static struct registration *registration_for(const char *module)
+static struct registration *registration_for(const char *module, unsigned long target)
 {
     struct registration *registration;
 
     for (registration = registrations; registration; registration = registration->next)
-        if (strcmp(registration->module ?: "", module ?: "") == 0)
+        if (strcmp(registration->module ?: "", module ?: "") == 0 && registration->target == target)
             return registration;
     registration = pt_reserve(1, sizeof(*registration));
     if (!registration)
         return NULL;
     registration->next = registrations;
     registration->module = module;
+    registration->target = target;
     /* Pairs with the acquire in pt_wrapper_owns. */
     smp_store_release(&registrations, registration);
     return registration;
@@ -122,7 +135,7 @@ static int plan_near_specimen(void)
         pt_wrapper_link(&slot->site);
         return 0;
     }
-    slot->registration = registration_for(NULL);
+    slot->registration = registration_for(NULL, wrapper_address);
     if (!slot->registration)
         return -ENOMEM;
     slot->registration->has_news = true;
@@ -150,23 +163,19 @@ static int arm_wrapper(struct pt_live_site *live, const struct module *coming)
 {
     const char *module = live->site->module;
     struct wrapper_slot *slot = &slots[live->index];
-    struct registration *registration = registration_for(module);
-    struct pt_probe *locator = &locators[live->index];
-    struct pt_kprobe place = {.kprobe.flags = KPROBE_FLAG_DISABLED};
-    const struct kprobe *entry = &locator->own.kprobe;
-    int error = registration ? pt_kprobe_aim(&place.kprobe, live) : -ENOMEM;
+    struct registration *registration = live->is_only_in_graph ? registration_for(NULL, gate_address)
+                                                               : registration_for(module, wrapper_address);
+    unsigned long start;
+    const int error = registration ? pt_site_locate(live, coming, &start) : -ENOMEM;
 
-    error = error ?: pt_probe_register(locator, live, &place, NULL);
     if (error)
         return error;
-    locator->is_leaving = true;
     slot->site = wrapped_site_for(live);
-    /* A registration would outlast a module's __init code, whose address another module may get. */
-    if (registration->is_registered || !(entry->flags & KPROBE_FLAG_ON_FUNC_ENTRY) ||
-        (module && pt_is_init_code(coming, module, (unsigned long)entry->addr)) ||
-        !pt_arch_plan_way(entry, module, wrapper_address, &registration->ops, &slot->site.way))
+    if (registration->is_registered || !registration->target ||
+        !pt_arch_plan_way(start, module, registration->target, &registration->ops, &slot->site.way))
         return -EOPNOTSUPP;
-    live->address = (unsigned long)entry->addr;
+    direct_calls++;
+    live->address = start;
     slot->registration = registration;
     registration->has_news = true;
     return plan_near_specimen();
@@ -176,6 +185,7 @@ static void disarm_wrapper(struct pt_live_site *live)
 {
     struct wrapper_slot *slot = &slots[live->index];
 
+    direct_calls--;
     slot->registration->has_news = true;
     slot->registration = NULL;
 }
@@ -183,11 +193,38 @@ static void disarm_wrapper(struct pt_live_site *live)
 static void unregister_calls(struct registration *registration)
 {
     if (registration->is_registered)
-        unregister_ftrace_direct(&registration->ops, wrapper_address, false);
+        unregister_ftrace_direct(&registration->ops, registration->target, false);
     registration->is_registered = false;
     /* Some kernels leave it pointing at what they freed. */
     ftrace_free_filter(&registration->ops);
     registration->ops = (struct ftrace_ops){};
+}
+
+static u32 list_calls(const struct registration *registration)
+{
+    u32 count = 0;
+
+    EACH_SLOT(slot)
+        if (slot->registration == registration)
+            call_addresses[count++] = slot->site.way.call;
+    return count;
+}
+
+static int set_filter(struct registration *registration)
+{
+    u32 count = list_calls(registration);
+    const int error =
+        count ? ftrace_set_filter_ips(&registration->ops, call_addresses, count, false, true) : -ENOENT;
+
+    if (error != -EINVAL)
+        return error;
+    pt_drop_untraceable(call_addresses, count);
+    count = 0;
+    EACH_SLOT(slot)
+        if (slot->registration == registration && !call_addresses[count++])
+            slot->registration = NULL;
+    count = list_calls(registration);
+    return count ? ftrace_set_filter_ips(&registration->ops, call_addresses, count, false, true) : -ENOENT;
 }
 
 /* It fails as a whole if another tool has taken one of the sites meanwhile, or if ftrace is switched off. */
@@ -195,18 +232,17 @@ static bool register_calls(struct registration *registration)
 {
     struct ftrace_ops *ops = &registration->ops;
     const struct pt_wrapper_way *any = NULL;
-    u32 count = 0;
 
+    if (set_filter(registration))
+        return false;
     EACH_SLOT(slot) {
         if (slot->registration != registration)
             continue;
         any = &slot->site.way;
-        call_addresses[count++] = any->call;
         pt_wrapper_link(&slot->site);
         slot->is_linked = true;
     }
-    registration->is_registered = count && !ftrace_set_filter_ips(ops, call_addresses, count, false, true) &&
-                                  !register_ftrace_direct(ops, wrapper_address);
+    registration->is_registered = !register_ftrace_direct(ops, registration->target);
     /* So that kernel.ftrace_enabled=0 cannot silence it. */
     ops->flags |= FTRACE_OPS_FL_PERMANENT;
     return registration->is_registered && pt_arch_way_is_open(any);
@@ -224,7 +260,7 @@ static int commit_wrapper(void)
 {
     bool has_unlinked = false;
 
-    pt_probes_unregister(locators, pt_script.site_count);
+    pt_locating_done();
     for (struct registration *registration = registrations; registration; registration = registration->next) {
         if (registration->has_news && (registration->is_registered || !register_calls(registration)))
             unregister_calls(registration);
@@ -255,7 +291,6 @@ static void destroy_wrapper(void)
 {
     if (!slots)
         return;
-    pt_probes_unregister(locators, pt_script.site_count);
     /* The run has stopped, so once each hit has ended no frame is made. */
     pt_wrapper_close();
     if (may_have_frames) {

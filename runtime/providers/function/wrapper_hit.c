@@ -103,9 +103,10 @@ static noinline PT_FLATTEN bool enter_otherwise(struct pt_cpu *cpu, const struct
 {
     struct pt_live_site *live = site->live;
 
-    pt_arch_complete_entry(registers, site->way.body, irq_flags);
-    if (unlikely(live->is_part) && pt_call_continues(cpu, live, pt_innermost_pair()))
+    if ((unlikely(live->is_part) && pt_call_continues(cpu, live, pt_innermost_pair())) ||
+        !pt_call_is_wanted(cpu, live))
         return false;
+    pt_arch_complete_entry(registers, site->way.body, irq_flags);
     if (!site->pool) {
         pt_hit_run(cpu, live, &live->in, registers);
     } else if (fits_task_stack(site, registers)) {
@@ -116,11 +117,8 @@ static noinline PT_FLATTEN bool enter_otherwise(struct pt_cpu *cpu, const struct
     } else if (site->has_frames && depth_in_task_stack(registers) > THREAD_SIZE &&
                cpu->wrapper_frames + pt_wrapper_room - sizeof(*registers) <= PT_OTHER_STACKS_FOR_FRAMES) {
         return enter_on_other_stack(cpu, site, registers);
-    } else if (IS_ENABLED(CONFIG_KRETPROBE_ON_RETHOOK) && (cpu->preempt & NMI_MASK)) {
-        /* This may be inside a kprobe's breakpoint, whose state the kernel would lose at the return. */
-        pt_call_miss(cpu, live, registers);
     } else {
-        pt_pool_enter(cpu, site->pool, live, registers);
+        pt_pool_enter_by_ftrace(cpu, site->pool, live, registers);
     }
     return false;
 }
@@ -239,7 +237,7 @@ static noinline PT_FLATTEN unsigned long enter_watched(struct pt_regs *registers
         pt_spoil_step();
         pt_hit_advance(cpu, &pt_no_trap);
     }
-    pt_load_ends(cpu);
+    pt_hit_settle(cpu);
     return calls_body;
 }
 

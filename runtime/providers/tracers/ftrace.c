@@ -3,6 +3,7 @@
  * step. */
 #include "providers/tracers/tracers.h"
 
+#include "providers/function/callback.h"
 #include "providers/function/kprobe.h"
 #include "providers/function/wrapper.h"
 
@@ -73,8 +74,8 @@ static bool is_other_hook(const struct ftrace_ops *ops)
     char name[sizeof(kprobe_handler) + 1];
 
     snprintf(name, sizeof(name), "%ps", ops->func);
-    return !pt_wrapper_owns(ops) && !(ops->flags & (FTRACE_OPS_FL_IPMODIFY | FTRACE_OPS_FL_STUB)) &&
-           strcmp(name, kprobe_handler) != 0;
+    return !pt_wrapper_owns(ops) && ops != pt_callback_ops() &&
+           !(ops->flags & (FTRACE_OPS_FL_IPMODIFY | FTRACE_OPS_FL_STUB)) && strcmp(name, kprobe_handler) != 0;
 }
 
 /* The kernel's list of hooks is not exported, but one that has just been registered is at its head. */
@@ -118,6 +119,8 @@ int pt_other_ftrace_follow(void)
         return 0;
     }
     follows_all = find_hooked();
+    /* Any other hook, ours too, lengthens the way to the callback from every site. */
+    follows_all &= !pt_callback_ops() || hooked_count == 1;
     pt_table_visit(tell_site, NULL);
     if (follows_all && hooked_count > 1)
         return ftrace_set_filter_ips(&detector_hook, hooked_addresses + 1, hooked_count - 1, false, true);
