@@ -68,11 +68,13 @@ static bool is_on_way_to_softirqs(struct pt_cpu *cpu, const struct pt_regs *regi
 }
 
 static bool open_among_others(struct pt_cpu *cpu, struct pt_pair *pair, const struct pt_regs *registers,
-                              u32 row)
+                              u32 row, enum pt_graph_change change)
 {
+    /* A graph hides that way, so one of its calls is never on it. */
     const enum pt_level_kind level = pt_hit_level(cpu)
-                                         ?: is_on_way_to_softirqs(cpu, registers) ? PT_SOFT_INTERRUPT
-                                                                                  : PT_TASK;
+                                         ?: change != PT_DESCENDS && is_on_way_to_softirqs(cpu, registers)
+                                            ? PT_SOFT_INTERRUPT
+                                            : PT_TASK;
 
     if (level > cpu->account.top->kind)
         pt_account_raise(&cpu->account, level, cpu->preempt & PT_IN_SOFTIRQ);
@@ -127,7 +129,7 @@ bool pt_call_enter(struct pt_cpu *cpu, struct pt_live_site *live, struct pt_regs
     if (pair->opened && !change && can_be_lone(cpu))
         open_lone(cpu, pair, row);
     else if (pair->opened)
-        pair->opened = open_among_others(cpu, pair, registers, row);
+        pair->opened = open_among_others(cpu, pair, registers, row, change);
     pair->graph_change = pair->opened || change == PT_HIDES ? change : PT_NO_CHANGE;
     pt_graph_enter(cpu, pair->graph_change);
     if (unlikely(live->has_parts)) {
