@@ -25,8 +25,10 @@ extern unsigned long pt_wrapper_room;
 
 /* Those that are "full" save every register, and the others only arguments and results. */
 void pt_wrapper_uncounted(void), pt_wrapper_uncounted_full(void);
+/* As the counted one, but its short cut serves kernel/details.h too. */
+void pt_wrapper_detailed(void);
 void pt_wrapper_counted(void), pt_wrapper_counted_full(void);
-/* Of all four, which lie in that order. */
+/* Of all five, which lie in that order. */
 extern const unsigned long pt_wrappers_size;
 
 /*
@@ -36,9 +38,11 @@ extern const unsigned long pt_wrappers_size;
 void pt_wrapper_gate(void), pt_wrapper_gate_full(void);
 void pt_wrapper_open_gate(void), pt_wrapper_open_gate_full(void);
 
-/* What the wrappers call. The first two return true or false, in a whole register. */
+/* What the wrappers call. Those that enter return true or false, in a whole register. */
 unsigned long pt_wrapper_enter_uncounted(struct pt_regs *registers, unsigned long body);
 unsigned long pt_wrapper_enter_counted(struct pt_regs *registers, unsigned long body);
+unsigned long pt_wrapper_enter_detailed(struct pt_regs *registers, unsigned long body);
+void pt_wrapper_leave_detailed(struct pt_regs *registers);
 void pt_wrapper_leave_uncounted(struct pt_regs *registers);
 void pt_wrapper_leave_counted(struct pt_regs *registers);
 
@@ -85,6 +89,11 @@ static inline bool pt_is_in_wrapper(unsigned long address)
 
 #ifdef CONFIG_X86_64
 
+static inline unsigned long pt_wrapper_return_address(struct pt_regs *registers)
+{
+    return pt_wrapper_record(registers)->return_address;
+}
+
 static inline void pt_arch_complete_entry(struct pt_regs *registers, unsigned long body,
                                           unsigned long irq_flags)
 {
@@ -117,6 +126,11 @@ extern struct ftrace_ops pt_specimen_ops;
 #else
 #define PT_PRIORITY_MASK pmr_save
 #endif
+
+static inline unsigned long pt_wrapper_return_address(struct pt_regs *registers)
+{
+    return registers->regs[30];
+}
 
 static inline void pt_arch_complete_entry(struct pt_regs *registers, unsigned long body,
                                           unsigned long irq_flags)

@@ -145,7 +145,7 @@ bool pt_call_plan_quick(struct pt_live_site *live, struct pt_quick_entry *entry)
     *entry = (struct pt_quick_entry){
         .pair = {.live = live, .opened = true, .quick_columns = pt_config.profile_counters},
         .head.row = live->row};
-    return live->measures_all && live->is_only_measured && !live->is_part &&
+    return (live->measures_all || live->measures_with_details) && live->is_only_measured && !live->is_part &&
            !(pt_script.flags & PT_HAS_GRAPH);
 }
 

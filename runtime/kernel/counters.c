@@ -316,11 +316,16 @@ static void settle_way_to_read(struct pt_cpu *cpu)
 {
     const u32 direct = cpu->direct_counters & ~hooked_everywhere;
     const bool is_pair = !cpu->reads_clock && cpu->event_columns == 3 && (direct & 3) == 3;
+    const bool is_timed_pair = pt_config.slowest && pt_config.profile_counters == 2 &&
+                               cpu->event_columns == 3 && (direct & 3) == 3 && cpu->clock_columns == BIT(2) &&
+                               !cpu->reads_local_clock && !cpu->has_untraced_interrupts;
     bool is_calibrated = true;
 
     WRITE_ONCE(cpu->direct_counters, direct);
-    for (u32 i = 0; i < ARRAY_SIZE(cpu->direct_pair); i++)
+    for (u32 i = 0; i < ARRAY_SIZE(cpu->direct_pair); i++) {
         smp_store_release(&cpu->direct_pair[i], is_pair ? cpu->events[i] : &stopped_event);
+        smp_store_release(&cpu->timed_pair[i], is_timed_pair ? cpu->events[i] : &stopped_event);
+    }
     /* The hook takes longer than the direct read that was calibrated. */
     for (u32 i = 0; i < pt_config.call_counters; i++)
         if (cpu->events[i] && !((direct | hooked_everywhere) & BIT(i)))
@@ -337,8 +342,10 @@ static void retire_event(struct pt_cpu *cpu, u32 counter)
 
     if (!event)
         return;
-    if (counter < ARRAY_SIZE(cpu->direct_pair))
+    if (counter < ARRAY_SIZE(cpu->direct_pair)) {
         WRITE_ONCE(cpu->direct_pair[counter], &stopped_event);
+        WRITE_ONCE(cpu->timed_pair[counter], &stopped_event);
+    }
     WRITE_ONCE(cpu->events[counter], NULL);
     WRITE_ONCE(cpu->direct_counters, cpu->direct_counters & ~BIT(counter));
     cpu->bases[counter] += read_from_anywhere(event);

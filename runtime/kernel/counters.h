@@ -57,3 +57,25 @@ static __always_inline void pt_counters_read(struct pt_cpu *cpu, struct pt_readi
         unlikely(!pt_counter_read_directly(cpu, second, &reading->values[1])))
         pt_counters_read_each(cpu, reading);
 }
+
+/* The same, for --slowest, whose third counter is the clock. Returns whether that is still to be read. */
+static __always_inline bool pt_counters_read_but_clock(struct pt_cpu *cpu, struct pt_reading *reading)
+{
+    const struct perf_event *first = READ_ONCE(cpu->timed_pair[0]), *second = READ_ONCE(cpu->timed_pair[1]);
+
+    if ((first->hw.state | second->hw.state) & PERF_HES_STOPPED) {
+        pt_counters_read(cpu, reading);
+        return false;
+    }
+    WRITE_ONCE(reading->missing, READ_ONCE(pt_distrusted_counters));
+    if (likely(pt_counter_read_directly(cpu, first, &reading->values[0])) &&
+        likely(pt_counter_read_directly(cpu, second, &reading->values[1])))
+        return true;
+    pt_counters_read_each(cpu, reading);
+    return false;
+}
+
+static __always_inline void pt_counters_read_clock(struct pt_reading *reading)
+{
+    reading->values[2] = reading->ns = ktime_get_mono_fast_ns();
+}

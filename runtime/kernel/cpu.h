@@ -70,6 +70,7 @@ struct pt_cpu {
         bool have_begun, is_running_one;
     } due_softirqs;
     /* Only in a run with details. */
+    struct perf_event *timed_pair[2]; /* see kernel/counters.h */
     struct pt_memo *memos;
     char *text; /* PT_TEXT_ROOM bytes, for one hit's use */
     struct pt_cost_heap *slowest;

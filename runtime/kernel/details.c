@@ -35,8 +35,28 @@ static void return_with_details(struct pt_context *c)
     live->own_out(c);
 }
 
+/* PT_NO_ROW if it has not been asked on this CPU. */
+static u32 known_answer(const struct pt_cpu *cpu, struct pt_question question)
+{
+    const struct pt_memo *memo = pt_memo_find(cpu, question);
+
+    return likely(pt_memo_answers(memo, question)) ? memo->answer : PT_NO_ROW;
+}
+
+u32 pt_details_known_row(const struct pt_cpu *cpu, u32 site, unsigned long return_address)
+{
+    if (*pt_config.cgroup &&
+        known_answer(cpu, (struct pt_question){{pt_cgroup_id()}, PT_IS_CGROUP_SELECTED}) != true)
+        return PT_NO_ROW;
+    if (!pt_config.split)
+        return site;
+    return known_answer(cpu, pt_config.split == PT_BY_CALLER ? (struct pt_question){{return_address}, site}
+                                                             : pt_task_question(cpu, site));
+}
+
 void pt_details_attach(struct pt_live_site *live)
 {
+    live->measures_with_details = live->measures_all;
     live->measures_all = false;
     live->own_in = live->in.run;
     live->in.run = enter_with_details;

@@ -28,6 +28,7 @@ struct pt_live_site {
     bool always_opens;       /* a return handler wants each call's cost */
     bool is_only_measured;   /* nothing but the profile wants its return */
     bool waits;              /* a handler needs process context */
+    bool measures_with_details; /* it would be `measures_all`, but for them */
     bool has_return_work;    /* `out` does something */
     /* The script's, where the dispatches are those of kernel/details.h. */
     void (*own_in)(struct pt_context *c), (*own_out)(struct pt_context *c);

@@ -76,6 +76,7 @@ SYM_CODE_END(\name)
 
 	wrapper pt_wrapper_uncounted, uncounted, 0
 	wrapper pt_wrapper_uncounted_full, uncounted, 1
+	wrapper pt_wrapper_detailed, detailed, 0
 	wrapper pt_wrapper_counted, counted, 0
 	wrapper pt_wrapper_counted_full, counted, 1
 .Lend:

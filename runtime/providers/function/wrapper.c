@@ -68,6 +68,8 @@ static void choose_wrapper(void)
     const bool counts = pt_config.call_counters, is_full = pt_script.flags & PT_READS_REGISTERS;
 
     wrapper_address = (unsigned long)wrappers[counts][is_full];
+    if (counts && !is_full && pt_has_details())
+        wrapper_address = (unsigned long)pt_wrapper_detailed;
     if (!counts || !(pt_script.flags & PT_HAS_GRAPH))
         return;
     wrapper_address = (unsigned long)(is_full ? pt_wrapper_open_gate_full : pt_wrapper_open_gate);
@@ -314,7 +316,8 @@ static const struct pt_wrapper_way *way_by(enum pt_mechanism mechanism)
 static void allow_quick_entries(struct pt_wrapped_site *site)
 {
     if (!pt_calibration_failed(site->way.mechanism) && !pt_calibration_failed(PT_WRAPPED_CALL) &&
-        pt_call_plan_quick(site->live, &site->quick_entry))
+        pt_call_plan_quick(site->live, &site->quick_entry) &&
+        pt_has_details() == (wrapper_address == (unsigned long)pt_wrapper_detailed))
         WRITE_ONCE(site->quick_depth, site->unfit_depth);
 }
 

@@ -2,6 +2,9 @@
 /* The way from the wrapper to a site's handlers. Context: any. */
 #include "providers/function/wrapper.h"
 
+#include "kernel/details.h"
+#include "kernel/slowest.h"
+
 #ifdef CONFIG_DYNAMIC_FTRACE_WITH_DIRECT_CALLS
 
 unsigned long pt_wrapper_room __read_mostly;
@@ -254,14 +257,37 @@ static __always_inline bool enter_quickly(struct pt_cpu *cpu, unsigned long body
     return true;
 }
 
-PT_FLATTEN unsigned long pt_wrapper_enter_counted(struct pt_regs *registers, unsigned long body)
+static __always_inline bool enter_quickly_with_details(struct pt_cpu *cpu, unsigned long body,
+                                                       struct pt_regs *registers, unsigned long irq_flags)
+{
+    const struct pt_wrapped_site *site = site_at(body);
+    struct pt_wrapper_frame *frame = frame_of(registers);
+    struct pt_quick_entry entry;
+
+    if (!is_quick_call(cpu, site, frame, irq_flags))
+        return false;
+    entry = site->quick_entry;
+    entry.head.row = pt_details_known_row(cpu, entry.head.row, pt_wrapper_return_address(registers));
+    if (unlikely(entry.head.row == PT_NO_ROW))
+        return false;
+    if (pt_config.slowest)
+        pt_save_arguments((char *)(&frame->pair + 1) + site->live->call_size, registers);
+    pt_call_enter_quick(cpu, &entry, &frame->pair);
+    frame->seal = pt_frame_seal(frame);
+    cpu->account.trap = (void *)cpu + site->quick_trap_offset;
+    return true;
+}
+
+static __always_inline unsigned long enter_counted(struct pt_regs *registers, unsigned long body,
+                                                   bool has_details)
 {
     unsigned long flags, calls_body = true;
     struct pt_cpu *cpu = pt_cpu_claim(&flags);
 
     if (unlikely(!cpu))
         return count_reentry_at(body);
-    if (cpu->account.watching || !enter_quickly(cpu, body, frame_of(registers), flags)) {
+    if (cpu->account.watching || !(has_details ? enter_quickly_with_details(cpu, body, registers, flags)
+                                               : enter_quickly(cpu, body, frame_of(registers), flags))) {
         calls_body = enter_watched(registers, body, cpu, flags);
         if (!cpu->account.watching) {
             pt_cpu_release(cpu, flags);
@@ -271,9 +297,22 @@ PT_FLATTEN unsigned long pt_wrapper_enter_counted(struct pt_regs *registers, uns
     /* All leave by one way. */
     OPTIMIZER_HIDE_VAR(calls_body);
     barrier();
-    pt_counters_read(cpu, &cpu->account.end);
+    if (!has_details)
+        pt_counters_read(cpu, &cpu->account.end);
+    else if (pt_counters_read_but_clock(cpu, &cpu->account.end))
+        pt_counters_read_clock(&cpu->account.end);
     pt_cpu_release(cpu, flags);
     return calls_body;
+}
+
+PT_FLATTEN unsigned long pt_wrapper_enter_counted(struct pt_regs *registers, unsigned long body)
+{
+    return enter_counted(registers, body, false);
+}
+
+PT_FLATTEN unsigned long pt_wrapper_enter_detailed(struct pt_regs *registers, unsigned long body)
+{
+    return enter_counted(registers, body, true);
 }
 
 /* Null, with interrupts as they were, once the run is over. Before, the CPU is no busier than at the entry.
@@ -349,6 +388,25 @@ PT_FLATTEN void pt_wrapper_leave_counted(struct pt_regs *registers)
         pt_cpu_release(hit.cpu, hit.flags);
     else
         leave_otherwise(registers, hit);
+}
+
+/* Only a slow call needs the time of its return, which is therefore a few dozen instructions late. */
+PT_FLATTEN void pt_wrapper_leave_detailed(struct pt_regs *registers)
+{
+    struct pt_hit hit;
+    bool lacks_clock;
+
+    hit.cpu = claim_for_return(frame_of(registers), &hit.flags);
+    if (unlikely(!hit.cpu))
+        return;
+    lacks_clock = hit.cpu->account.watching && pt_counters_read_but_clock(hit.cpu, &hit.cpu->account.begin);
+    if (likely(leave_quickly(hit.cpu, frame_of(registers), hit.flags))) {
+        pt_cpu_release(hit.cpu, hit.flags);
+        return;
+    }
+    if (lacks_clock)
+        pt_counters_read_clock(&hit.cpu->account.begin);
+    leave_otherwise(registers, hit);
 }
 
 #endif
