@@ -191,6 +191,7 @@ static struct error *print_whole_run(const struct options *options, const struct
     struct presenter presenter;
     struct presentation presentation = options_presentation(options, RESULT_PROFILE);
     presentation.save = NULL;
+    presentation.selection.sort = options->sort ?: "total";
     TRY(presenter_open(&presenter, &presentation));
     struct profile whole = merges ? merge_keys(&arena, profile) : *profile;
     /* The child has told of these. */

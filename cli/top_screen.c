@@ -1,16 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "cli/top_screen.h"
 
+#include "base/process.h"
 #include "results/merge.h"
 #include "results/selection.h"
 #include "results/text.h"
 
 #include <curses.h>
+#include <fcntl.h>
 #include <langinfo.h>
 #include <locale.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum {
     HEADING_LINES = 3, /* the title, and the table's two */
@@ -23,6 +26,7 @@ static const char *const sort_columns[] = {"total", "self", "calls", "mean", "p9
 
 struct top_screen {
     SCREEN *terminal;
+    int lifeline; /* see start_restorer */
     struct selection selection;
     struct strbuf filter;
     bool is_typing, is_paused;
@@ -33,11 +37,46 @@ struct top_screen {
     bool follows_row;
 };
 
+static pid_t restorer = -1;
+
 static void restore_and_die(int number)
 {
     endwin(); // NOLINT(bugprone-signal-handler,cert-sig30-c): the process is lost anyway, and its terminal
               // need not be
+    if (restorer > 0)
+        kill(restorer, SIGKILL);
     raise(number);
+}
+
+/* No handler sees SIGKILL, so a copy of this process waits for the end of a pipe, and restores the terminal
+ * then. */
+static void start_restorer(struct top_screen *screen)
+{
+    int ends[2];
+    screen->lifeline = -1;
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        return;
+    restorer = fork();
+    if (!restorer) {
+        sigset_t all;
+        sigfillset(&all);
+        sigprocmask(SIG_SETMASK, &all, NULL);
+        close(ends[1]);
+        if (read(ends[0], &(char){0}, 1) == 0)
+            endwin();
+        _exit(0);
+    }
+    close(ends[0]);
+    screen->lifeline = ends[1];
+}
+
+static void stop_restorer(const struct top_screen *screen)
+{
+    if (restorer > 0) {
+        kill(restorer, SIGKILL);
+        process_wait(restorer);
+    }
+    cleanup_close(&screen->lifeline);
 }
 
 struct error *top_screen_open(const struct selection *selection, struct top_screen **screen)
@@ -62,6 +101,8 @@ struct error *top_screen_open(const struct selection *selection, struct top_scre
     *screen = xcalloc(1, sizeof(**screen));
     **screen = (struct top_screen){terminal, .selection = *selection};
     (*screen)->selection.sort = selection->sort ?: sort_columns[0];
+    refresh();
+    start_restorer(*screen);
     return NULL;
 }
 
@@ -70,6 +111,7 @@ void top_screen_close(struct top_screen *screen)
     if (!screen)
         return;
     endwin();
+    stop_restorer(screen);
     delscreen(screen->terminal);
     strbuf_free(&screen->filter);
     free(screen->opened);

@@ -78,6 +78,7 @@ void notes_at_start(struct record_reader *reader, const struct run_settings *set
         .host = settings->in_guest ? NULL : arena_strdup(&blank->arena, system.nodename),
         .command = command_text(&blank->arena, &settings->options),
     };
+    blank->cgroup = settings->options.cgroup;
     blank->split = settings->options.split;
     blank->raw = settings->options.raw;
     blank->with_interrupts = settings->options.with_interrupts;

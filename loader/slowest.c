@@ -127,7 +127,8 @@ static int compare_start(const void *first, const void *second)
 static int compare_slowest_first(const void *first, const void *second)
 {
     const struct slow_call *a = first, *b = second;
-    return ORDER(b->call.values[0], a->call.values[0]) ?: compare_start(&a->call, &b->call);
+    const int order = ORDER(a->call.missing & 1, b->call.missing & 1);
+    return order ?: ORDER(b->call.values[0], a->call.values[0]) ?: compare_start(&a->call, &b->call);
 }
 
 static bool place_call(const struct timed_call *timed, const size_t *places, size_t place_count,

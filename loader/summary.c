@@ -155,7 +155,9 @@ static void add_rows(const struct tallies *tallies, size_t *places, struct profi
             continue;
         struct numbered_row numbered = {make_row(tallies, tally, &profile->arena), id};
         numbered.row.instance = instances[tally->site];
-        if (profile->split && tally->key.type == KEY_NONE)
+        /* In a graph, only the root has keys. */
+        if (profile->split && tally->key.type == KEY_NONE &&
+            tallies->manifest->sites.items[tally->site].graph_role != GRAPH_ONLY)
             numbered.row.key = (struct row_key){KEY_STRING, .string = "[other]"};
         if (numbered.row.entries || tally->has_callees)
             VEC_PUSH_IN(&scratch, &rows, numbered);

@@ -116,7 +116,7 @@ static void add_rows(struct sections *sections, const struct diff *diff)
     shown_rows rows = rows_with_share(grid->arena, diff, view.selection.min_share);
     rows.count = selection_limit(&view, rows.count);
     selection_note_hidden(grid, rows.count, diff->rows.count);
-    grid_text_column(grid, "function", ALWAYS);
+    grid_text_column(grid, "function", ALWAYS)->keeps_end = true;
     VEC_EACH(row, &rows)
         grid_cell(grid, INK_PLAIN, row_label(grid->arena, diff_row_identity(*row)));
     add_calls(grid, diff, &rows);
@@ -218,7 +218,7 @@ static void add_contributions(struct sections *sections, const struct diff *diff
         grid_note(grid, INK_FAINT, "No function's cost changed.");
         return;
     }
-    grid_text_column(grid, "function", ALWAYS);
+    grid_text_column(grid, "function", ALWAYS)->keeps_end = true;
     VEC_EACH(part, &parts) {
         const bool is_folded = folded && part == &parts.items[parts.count - 1];
         grid_cell(grid, part->row ? INK_PLAIN : INK_FAINT,

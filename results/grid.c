@@ -158,12 +158,17 @@ static const char *shortened(struct arena *arena, const char *text, double least
                         number, *unit);
 }
 
+/* Once a column has one rounded number, the others are easier to compare with it if they are too. */
 static void shorten_numbers(struct grid *grid, double least)
 {
-    VEC_EACH(column, &grid->columns)
+    VEC_EACH(column, &grid->columns) {
+        bool has_long = false;
         VEC_EACH(cell, &column->cells)
-            if (!column->is_text)
-                cell->text = shortened(grid->arena, cell->text, least);
+            has_long |= !column->is_text && shortened(grid->arena, cell->text, least) != cell->text;
+        VEC_EACH(cell, &column->cells)
+            if (has_long)
+                cell->text = shortened(grid->arena, cell->text, SHORT_NUMBER);
+    }
     measure_columns(grid);
 }
 
@@ -232,7 +237,8 @@ static void put_line(const struct grid *grid, size_t line, struct strbuf *out)
         struct grid_cell cell = line >= 2
                                     ? column->cells.items[line - 2]
                                     : (struct grid_cell){line ? column->title : column->group, INK_BOLD};
-        const char *text = text_fit(grid->arena, cell.text, column->width);
+        const char *text =
+            (column->keeps_end ? text_fit_ends : text_fit)(grid->arena, cell.text, column->width);
         size_t slack = column->width - text_width(text);
         if (*text) {
             strbuf_repeat(out, ' ', padding + (column->is_text ? 0 : slack));
@@ -247,10 +253,20 @@ static void put_line(const struct grid *grid, size_t line, struct strbuf *out)
         strbuf_putc(out, '\n');
 }
 
+/* The lines after the first start below its text, if it is indented or numbered. */
+static size_t hanging_indent(const char *text, size_t width)
+{
+    const size_t digits = strspn(text, "0123456789");
+    const size_t indent = digits && strncmp(text + digits, ". ", 2) == 0 ? digits + 2 : strspn(text, " ");
+    return indent < width / 2 ? indent : 0;
+}
+
 static void put_note(const struct grid *grid, enum ink ink, const char *text, struct strbuf *out)
 {
-    const size_t width = grid->view->width;
-    for (text = text_printable(grid->arena, text); *text;) {
+    const size_t hanging = hanging_indent(text, grid->view->width);
+    text = text_printable(grid->arena, text);
+    for (size_t indent = 0; *text; indent = hanging) {
+        const size_t width = grid->view->width - indent;
         size_t length = strlen(text);
         const char *space = width && length > width ? memrchr(text, ' ', width + 1) : NULL;
         if (space)
@@ -258,6 +274,7 @@ static void put_note(const struct grid *grid, enum ink ink, const char *text, st
         else if (width && length > width)
             for (length = width; length > 1 && (text[length] & 0xc0) == 0x80;)
                 length--;
+        strbuf_repeat(out, ' ', indent);
         put_inked(grid, ink, arena_strndup(grid->arena, text, length), out);
         strbuf_putc(out, '\n');
         text += length + (space != NULL);

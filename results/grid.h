@@ -26,6 +26,7 @@ struct grid_column {
     const char *group, *title; /* the two lines of its heading; `group` may be "" */
     bool is_text;              /* aligned left, and cut if it must be. Numbers are rounded instead */
     bool is_whole;             /* text that is never cut */
+    bool keeps_end;            /* text that is cut in its middle */
     bool keeps_width;          /* text that is cut only when every spare column has gone */
     unsigned spare;            /* 0 always shows. The higher, the sooner it goes for want of room */
     VEC(struct grid_cell) cells;

@@ -186,6 +186,8 @@ void write_json(const struct profile *whole, const struct view *view, struct str
         json_fields(out, &profile->interval, interval_fields);
         json_close(out, '}');
     }
+    if (profile->cgroup)
+        json_string(out, "cgroup", profile->cgroup);
     if (profile->split)
         json_string(out, "by", profile->split);
     json_strings(out, "events", &profile->events);

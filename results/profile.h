@@ -146,7 +146,8 @@ struct profile {
     bool raw, with_interrupts;
     struct graph_facts graph;
     struct interval interval;
-    const char *split; /* what --by said the keys are, or NULL */
+    const char *cgroup; /* of --cgroup, or NULL */
+    const char *split;  /* what --by said the keys are, or NULL */
     string_vec events;
     string_vec notes;             /* what a reader must know to trust the figures */
     VEC(struct profile_row) rows; /* the most costly first */

@@ -70,7 +70,7 @@ static void add_functions(struct sections *sections, const struct samples *sampl
     grid_column(grid, "", samples->event, 1);
     VEC_EACH(function, &selected.functions)
         grid_cell(grid, INK_PLAIN, grid_count(grid, function->events));
-    grid_text_column(grid, "function", 0);
+    grid_text_column(grid, "function", 0)->keeps_end = true;
     VEC_EACH(function, &selected.functions)
         grid_cell(grid, INK_PLAIN,
                   function_label(grid->arena, function->module, function->name, function->instance));

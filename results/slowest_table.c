@@ -24,7 +24,7 @@ static bool is_callee(const struct line *line)
 
 static void add_names(struct grid *grid, const struct profile *profile, const line_vec *lines)
 {
-    grid_text_column(grid, "function", 0);
+    grid_text_column(grid, "function", 0)->keeps_width = true;
     VEC_EACH(line, lines) {
         uint64_t depth = is_callee(line) ? line->call->depth : 0;
         grid_cell(grid, is_callee(line) ? INK_PLAIN : INK_BOLD,
@@ -60,7 +60,8 @@ static void add_times_and_tasks(struct grid *grid, const line_vec *lines)
 {
     grid_column(grid, "", "took us", 1);
     VEC_EACH(line, lines)
-        grid_cell(grid, INK_PLAIN, grid_mean(grid, (double)line->call->duration_ns / 1e3));
+        grid_cell(grid, INK_PLAIN,
+                  line->call->missing & 1 ? "-" : grid_mean(grid, (double)line->call->duration_ns / 1e3));
     grid_column(grid, "", "at s", 1);
     VEC_EACH(line, lines)
         grid_cell(grid, INK_FAINT,
@@ -145,6 +146,13 @@ void slowest_fill(struct sections *sections, const struct profile *profile)
     if (omitted)
         grid_note(grid, INK_FAINT,
                   arena_printf(grid->arena, "%s cheaper callees are not shown.", grid_count(grid, omitted)));
+    bool has_slept = false;
+    VEC_EACH(row, &profile->rows)
+        has_slept |= row->switches != 0;
+    const char *event = profile->events.items[0];
+    if (has_slept && strcmp(event, "wall-ns") != 0 && strcmp(event, "offcpu-ns") != 0)
+        grid_note(grid, INK_FAINT,
+                  "Some calls slept. To find those that waited longest, use --events wall-ns.");
     /* An old result has none. */
     if (profile->slowest.items[0].stack.count)
         add_details(sections, profile);

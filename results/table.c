@@ -29,7 +29,7 @@ enum {
 static void add_names(struct grid *grid, const struct profile *profile)
 {
     bool keyed = false;
-    grid_text_column(grid, "function", ALWAYS);
+    grid_text_column(grid, "function", ALWAYS)->keeps_end = true;
     VEC_EACH(row, &profile->rows) {
         grid_cell(grid, INK_PLAIN, row_function(grid->arena, row));
         keyed |= row->key.type != KEY_NONE;
@@ -239,8 +239,9 @@ static void note_emptiness(struct grid *grid, const struct profile *profile)
                                                grid_count(grid, probed->count));
     grid_note(grid, INK_PLAIN,
               arena_printf(grid->arena, "The tasks that were measured did not reach %s. %s", functions,
-                           profile->machine.command ? "If another task does the work for the command, add "
-                                                      "-a. 'pmtap sample' shows which functions do run."
+                           profile->cgroup ? "Without --cgroup, --by cgroup shows which cgroups do."
+                           : profile->machine.command ? "If another task does the work for the command, add "
+                                                        "-a. 'pmtap sample' shows which functions do run."
                            : profile->machine.emulated
                                ? "A guest is idle unless you give it a command, after --."
                                : "Measure for longer, or see with 'pmtap sample' which functions do run."));

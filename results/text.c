@@ -100,3 +100,14 @@ const char *text_fit(struct arena *arena, const char *text, size_t width)
         end = next;
     }
 }
+
+const char *text_fit_ends(struct arena *arena, const char *text, size_t width)
+{
+    if (text_width(text) <= width || width < 3)
+        return text_fit(arena, text, width);
+    const char *start = text_fit(arena, text, width / 3 + 1), *end = text;
+    const size_t room = width - text_width(start);
+    while ((*end & 0xc0) == 0x80 || text_width(end) > room)
+        end++;
+    return arena_printf(arena, "%s%s", start, end);
+}

@@ -14,3 +14,5 @@ const char *text_printable(struct arena *arena, const char *bytes);
 size_t text_width(const char *text);
 /* Printable text cut to `width`, with an ellipsis where it was longer. */
 const char *text_fit(struct arena *arena, const char *text, size_t width);
+/* The same, but it is the middle that goes: kernel functions often differ only in how their names end. */
+const char *text_fit_ends(struct arena *arena, const char *text, size_t width);

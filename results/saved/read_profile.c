@@ -147,6 +147,7 @@ static void read_preamble(struct document *document, json_object *root, struct p
     json_object *interval = document_member(document, root, "interval", json_type_object, true);
     if (interval)
         document_fields(document, interval, interval_fields, &profile->interval);
+    profile->cgroup = document_optional_text(document, root, "cgroup");
     profile->split = document_optional_text(document, root, "by");
     document_strings(document, root, "refused", true, &profile->refused);
     document_strings(document, root, "uncalled", true, &profile->uncalled);

@@ -30,7 +30,8 @@ static void return_with_details(struct pt_context *c)
     const struct pt_live_site *live = &pt_sites[c->site - pt_script.sites];
     const struct pt_call *call = (const void *)(c->entry_data - live->call_size);
 
-    if (cpu->worker.cost && call->head.row != PT_NO_ROW)
+    if (cpu->worker.cost && call->head.row != PT_NO_ROW &&
+        (!live->is_only_in_graph || call->caller_path != PT_NO_PATH))
         pt_slowest_consider(cpu, live, call);
     live->own_out(c);
 }
@@ -62,7 +63,9 @@ void pt_details_attach(struct pt_live_site *live)
     live->in.run = enter_with_details;
     if (!pt_config.slowest)
         return;
-    live->call_size += PT_SAVED_ARGUMENTS_SIZE;
+    /* No entry is run for a function that is only a callee in a graph. */
+    if (!live->is_only_in_graph)
+        live->call_size += PT_SAVED_ARGUMENTS_SIZE;
     live->has_return_work = true;
     live->own_out = live->out.run;
     live->out.run = return_with_details;

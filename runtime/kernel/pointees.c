@@ -45,7 +45,7 @@ static bool cross_mount(struct path *path)
     return of_parent == of_dentry;
 }
 
-/* Such as a pipe: "pipefs:[1234]". */
+/* Such as a pipe: "pipe:[1234]". */
 static bool describe_placeless(struct dentry *dentry, char *out)
 {
     char system[32], name[32];
@@ -55,6 +55,7 @@ static bool describe_placeless(struct dentry *dentry, char *out)
     struct super_block *sb;
     struct inode *inode;
     unsigned long number;
+    size_t length;
 
     if (!FETCH(&sb, &dentry->d_sb) || !FETCH(&type, &sb->s_type) || !FETCH(&system_address, &type->name) ||
         !FETCH(&name_address, &dentry->d_name.name) || !FETCH(&inode, &dentry->d_inode) ||
@@ -62,6 +63,9 @@ static bool describe_placeless(struct dentry *dentry, char *out)
         !fetch_text(system, (unsigned long)system_address, sizeof(system)) ||
         !fetch_text(name, (unsigned long)name_address, sizeof(name)))
         return false;
+    length = strlen(system);
+    if (length > 2 && strcmp(system + length - 2, "fs") == 0)
+        system[length - 2] = '\0';
     snprintf(out, PT_POINTEE_SIZE, "%s:%s[%lu]", system, name, number);
     return true;
 }

@@ -80,7 +80,7 @@ int pt_sites_create(void)
         init_site(&pt_sites[i], &pt_script.sites[i], &pt_running);
         pt_sites[i].index = i;
         pt_sites[i].row = i;
-        if (pt_sites[i].measures && !pt_sites[i].is_only_in_graph && pt_has_details())
+        if (pt_sites[i].measures && pt_has_details())
             pt_details_attach(&pt_sites[i]);
     }
     EACH_SITE_OF(live, PT_FAMILY_FUNCTION)

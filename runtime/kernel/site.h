@@ -21,15 +21,15 @@ struct pt_live_site {
     u32 call_size;     /* of its pairs' struct pt_call */
     bool is_selective; /* only the target's calls are measured */
     bool is_part, has_parts;
-    bool is_in_graph, hides; /* see enum pt_function_site_flag */
-    bool is_only_in_graph;   /* it has no handler */
-    bool measures;           /* an entry handler may call measure(), or a graph may */
-    bool measures_all;       /* and that is all that is done there */
-    bool always_opens;       /* a return handler wants each call's cost */
-    bool is_only_measured;   /* nothing but the profile wants its return */
-    bool waits;              /* a handler needs process context */
+    bool is_in_graph, hides;    /* see enum pt_function_site_flag */
+    bool is_only_in_graph;      /* it has no handler */
+    bool measures;              /* an entry handler may call measure(), or a graph may */
+    bool measures_all;          /* and that is all that is done there */
+    bool always_opens;          /* a return handler wants each call's cost */
+    bool is_only_measured;      /* nothing but the profile wants its return */
+    bool waits;                 /* a handler needs process context */
     bool measures_with_details; /* it would be `measures_all`, but for them */
-    bool has_return_work;    /* `out` does something */
+    bool has_return_work;       /* `out` does something */
     /* The script's, where the dispatches are those of kernel/details.h. */
     void (*own_in)(struct pt_context *c), (*own_out)(struct pt_context *c);
 
