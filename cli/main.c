@@ -93,7 +93,7 @@ int main(int argc, char *argv[])
     CLEANUP(options_free) struct options options = {0};
     struct error *error = options_parse(FOR_PMTAP, argv + (argc > 0), &options);
     int status = error ? usage_report(error) : dispatch(&options);
-    if (fflush(stdout) != 0)
+    if (fflush(stdout) != 0 || ferror(stdout))
         return error_report(error_errno(errno, "cannot write the output"));
     return status;
 }

@@ -4,6 +4,8 @@ pmtap_run_LDFLAGS = -pthread
 
 # From the rings to the result.
 record_sources = \
+	loader/call_details.c \
+	loader/call_details.h \
 	loader/core_kinds.c \
 	loader/core_kinds.h \
 	loader/output.c \
@@ -28,8 +30,6 @@ pmtap_run_SOURCES = $(record_sources) \
 	loader/sudo_user.c \
 	loader/sudo_user.h \
 	loader/command.c \
-	loader/call_details.c \
-	loader/call_details.h \
 	loader/cgroup.c \
 	loader/cgroup.h \
 	loader/command.h \

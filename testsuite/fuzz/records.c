@@ -32,6 +32,8 @@ int LLVMFuzzerInitialize(int *argc, char ***argv)
         VEC_PUSH(&manifest.sites,
                  (struct manifest_site){"point", i % 2 ? "f" : "g", "kernel", .location = (uint32_t)i});
     }
+    VEC_PUSH(&manifest.sites.items[1].values, {"file", 0, 8, false, true});
+    VEC_PUSH(&manifest.sites.items[1].values, {"return", PT_CALL_RESULT, 4, true, false});
     nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
     return 0;
 }

@@ -30,7 +30,7 @@ static bool read_sample(struct sampler *sampler, struct whole_sample sample, siz
 static void parts_of_a_damaged_sample_go_to_no_other(void **state)
 {
     AUTO_ARENA struct arena arena = {0};
-    struct sampler sampler = {.symtab = {&arena}};
+    struct sampler sampler = {&(struct sample_request){0}, .symtab = {&arena}};
     (void)state;
     assert_true(read_sample(&sampler, sample_of(0x10), sizeof(struct whole_sample)));
     for (size_t size = 0; size < sizeof(struct whole_sample); size++)
