@@ -91,6 +91,13 @@ static struct error *present_samples(struct inspection *inspection, struct sampl
     samples->precise = sampling->precise;
     samples->has_loads = sampler->request->memory;
     samples->has_branches = sampler->request->branches;
+    VEC_EACH(part, &sampler->intervals) {
+        /* It shares the arena, and has no lists yet. */
+        struct samples interval = *samples;
+        interval.interval = *part;
+        sampler_summarise(sampler, &interval);
+        presenter_samples(&inspection->presenter, &interval);
+    }
     sampler_summarise(sampler, samples);
     for (size_t i = run->notes.count; i < samples->notes.count; i++)
         notice("notice: %s", samples->notes.items[i]);

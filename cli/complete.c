@@ -6,6 +6,7 @@
 #include "cli/machine.h"
 #include "events/events.h"
 #include "guests/fetch.h"
+#include "options/values.h"
 #include "results/format.h"
 
 #include <string.h>
@@ -103,6 +104,12 @@ static void offer_formats(struct completion *completion)
         offer(completion, format->name);
 }
 
+static void offer_splits(struct completion *completion)
+{
+    for (unsigned split = PT_NO_SPLIT + 1; split < PT_SPLIT_COUNT; split++)
+        offer(completion, split_names[split]);
+}
+
 static void offer_files(struct completion *completion)
 {
     completion->takes_files = true;
@@ -121,10 +128,11 @@ static const struct {
     const char *name;
     void (*offer)(struct completion *completion);
 } kinds[] = {
-    {"FUNCTION", offer_functions}, {"PATTERN", offer_events},   {"A,B,...", offer_events},
-    {"EVENT=", offer_events},      {"GUEST", offer_guests},     {"--example", offer_examples},
-    {"FORMAT", offer_formats},     {"FILE", offer_files},       {"PATH", offer_files},
-    {"DIR", offer_files},          {"BUILD_TREE", offer_files}, {".json", offer_files},
+    {"FUNCTION", offer_functions}, {"PATTERN", offer_events}, {"A,B,...", offer_events},
+    {"EVENT=", offer_events},      {"GUEST", offer_guests},   {"--example", offer_examples},
+    {"FORMAT", offer_formats},     {"--by", offer_splits},    {"FILE", offer_files},
+    {"PATH", offer_files},         {"DIR", offer_files},      {"BUILD_TREE", offer_files},
+    {".json", offer_files},
 };
 
 /* Takes the kind that the description names first. */

@@ -219,15 +219,18 @@ static bool read_interval(struct record_reader *reader, const struct pt_record *
                           struct payload *payload)
 {
     struct pt_interval_report report;
-    (void)record;
+    /* It may be pmtap that has the figures, as samples. */
+    if (!reader->tallies.columns) {
+        output_record(reader->output, record, payload->next);
+        return true;
+    }
     if (!payload_take_last(payload, &report, sizeof(report)))
         return false;
     AUTO_PROFILE struct profile profile = reader->blank;
     profile.arena = (struct arena){0};
     if (reader->recent.manifest) {
         reader->recent.status = reader->tallies.status;
-        profile.interval = (struct interval){++reader->intervals, (double)report.start_ns / 1e9,
-                                             (double)(report.end_ns - report.start_ns) / 1e9};
+        profile.interval = interval_between(++reader->intervals, report.start_ns, report.end_ns);
         summarise(&reader->recent, &profile);
         tallies_reset(&reader->recent);
     } else {

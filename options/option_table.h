@@ -50,7 +50,7 @@ OPTION(FLAG, memory, "--memory", NULL, FOR_SAMPLE, "list loads by latency, data 
 OPTION(FLAG, branches, "--branches", NULL, FOR_SAMPLE, "list hot and mispredicted branches")
 OPTION(NUMBER, slowest, "--slowest", "N", FOR_MEASURING | FOR_RUNNER,
        "also keep the N most costly calls, with their arguments, stacks and callees", .maximum = PT_MAX_SLOWEST)
-OPTION(TEXT, interval, "--interval", "SECONDS", FOR_MEASURING | FOR_RUNNER,
+OPTION(TEXT, interval, "--interval", "SECONDS", FOR_MEASURING | FOR_SAMPLE | FOR_RUNNER,
        "also print each interval's own figures", .check = check_interval)
 OPTION(TEXT, split, "--by", "KEY", FOR_STAT | FOR_SAMPLE | FOR_RUNNER,
        "split each row by process, pid, thread, cpu, cgroup or caller", .check = check_split)

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "options/values.h"
 
-#include "abi/wire.h"
 #include "base/module_image.h"
 #include "results/format.h"
 
@@ -61,13 +60,14 @@ bool check_interval(const char *value, struct strbuf *wanted)
     return seconds >= 0.01 && seconds <= 1e6;
 }
 
+const char *const split_names[PT_SPLIT_COUNT] = {
+    [PT_BY_PROCESS] = "process", [PT_BY_PID] = "pid",       [PT_BY_THREAD] = "thread",
+    [PT_BY_CPU] = "cpu",         [PT_BY_CGROUP] = "cgroup", [PT_BY_CALLER] = "caller"};
+
 unsigned parse_split(const char *text)
 {
-    static const char *const names[PT_SPLIT_COUNT] = {
-        [PT_BY_PROCESS] = "process", [PT_BY_PID] = "pid",       [PT_BY_THREAD] = "thread",
-        [PT_BY_CPU] = "cpu",         [PT_BY_CGROUP] = "cgroup", [PT_BY_CALLER] = "caller"};
     for (unsigned split = PT_NO_SPLIT + 1; text && split < PT_SPLIT_COUNT; split++)
-        if (strcmp(names[split], text) == 0)
+        if (strcmp(split_names[split], text) == 0)
             return split;
     return PT_NO_SPLIT;
 }

@@ -2,6 +2,7 @@
 /* The forms that option values take. */
 #pragma once
 
+#include "abi/wire.h"
 #include "base/strbuf.h"
 
 #include <stdbool.h>
@@ -12,6 +13,7 @@ typedef bool value_check(const char *value, struct strbuf *wanted);
 value_check check_not_empty, check_define, check_assignment, check_seconds, check_attach, check_format,
     check_threshold, check_module_name, check_cpi, check_percent, check_interval, check_split, check_cgroup;
 
+extern const char *const split_names[PT_SPLIT_COUNT];
 /* An enum pt_split: PT_NO_SPLIT for NULL, or for a word that names none. */
 unsigned parse_split(const char *text);
 /* A decimal number from `minimum` to `maximum`. */

@@ -53,6 +53,8 @@ void format_write_names(struct strbuf *out, enum result_kind kind);
 void json_start_document(struct strbuf *out, const char *format, unsigned version, struct run_facts facts);
 /* The members "machine" and "command". */
 void json_machine(struct strbuf *out, const struct machine_facts *machine);
+/* Nothing for the whole run. */
+void json_interval(struct strbuf *out, const struct interval *interval);
 /* The members "name", "module" and "key". */
 void json_row_identity(struct strbuf *out, const struct profile_row *row);
 
@@ -62,4 +64,6 @@ void tree_fill(struct section *section, const struct profile *profile);
 void slowest_fill(struct sections *sections, const struct profile *profile);
 void samples_fill(struct sections *sections, const struct samples *samples, bool with_code);
 void stall_fill(struct sections *sections, const struct stall *stall);
+/* In a run with intervals, says before the title which part of it this is. */
+void title_interval(struct section *section, const struct interval *interval);
 void note_emulation(struct grid *grid, const struct machine_facts *machine);

@@ -148,6 +148,15 @@ void json_machine(struct strbuf *out, const struct machine_facts *machine)
         json_string(out, "command", machine->command);
 }
 
+void json_interval(struct strbuf *out, const struct interval *interval)
+{
+    if (!interval->number)
+        return;
+    json_open(out, "interval", '{');
+    json_fields(out, interval, interval_fields);
+    json_close(out, '}');
+}
+
 void json_start_document(struct strbuf *out, const char *format, unsigned version, struct run_facts facts)
 {
     json_open(out, NULL, '{');
@@ -181,11 +190,7 @@ void write_json(const struct profile *whole, const struct view *view, struct str
         json_fields(out, &profile->graph, graph_fields);
         json_close(out, '}');
     }
-    if (profile->interval.number) {
-        json_open(out, "interval", '{');
-        json_fields(out, &profile->interval, interval_fields);
-        json_close(out, '}');
-    }
+    json_interval(out, &profile->interval);
     if (profile->cgroup)
         json_string(out, "cgroup", profile->cgroup);
     if (profile->split)

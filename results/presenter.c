@@ -52,6 +52,10 @@ struct error *presenter_open(struct presenter *presenter, const struct presentat
         return error_new("there is no format '%s'", presentation->format);
     if (!format_can_show(presenter->format, presentation->kind))
         return refuse_format(presenter->format, presentation->kind);
+    if (presentation->kind == RESULT_SAMPLES && presentation->has_intervals &&
+        (!presenter->format->repeats || presenter->format->accumulates))
+        return error_new("the intervals of samples are printed as a table or as json, not as %s",
+                         presenter->format->name);
     if (presentation->save)
         TRY(check_can_replace("save to", presentation->save));
     if (presentation->output)
@@ -198,7 +202,14 @@ void presenter_result(struct presenter *presenter, const struct profile *profile
 
 void presenter_samples(struct presenter *presenter, const struct samples *samples)
 {
-    PRESENT(presenter, samples, write_samples_json, write_samples);
+    if (!samples->interval.number || !presenter->view.has_intervals) {
+        PRESENT(presenter, samples, write_samples_json, write_samples);
+        return;
+    }
+    AUTO_STRBUF struct strbuf interval = {0};
+    presenter->format->write_samples(samples, &presenter->view, &interval);
+    strbuf_puts(&interval, presenter->format->shares_output ? "\n" : "");
+    put(presenter, interval.data, interval.length);
 }
 
 void presenter_stall(struct presenter *presenter, const struct stall *stall)

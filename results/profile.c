@@ -181,6 +181,11 @@ uint64_t figures_percentile(const struct figures *figures, unsigned percent)
     return figures->max;
 }
 
+struct interval interval_between(uint64_t number, uint64_t start_ns, uint64_t end_ns)
+{
+    return (struct interval){number, (double)start_ns / 1e9, (double)(end_ns - start_ns) / 1e9};
+}
+
 const char *interval_text(struct arena *arena, const struct interval *interval)
 {
     const int decimals = interval->seconds < 0.095 ? 3 : 1;

@@ -201,6 +201,7 @@ bool profile_ipc(const struct profile *profile, const struct profile_row *row, d
 double path_measured_calls(const struct profile *profile, const struct call_path *path, size_t event);
 /* By nearest rank. A bucket is at most 1/16 as wide as its values, so its middle is within 3.2% of them. */
 uint64_t figures_percentile(const struct figures *figures, unsigned percent);
+struct interval interval_between(uint64_t number, uint64_t start_ns, uint64_t end_ns);
 /* Such as "from 2.0 to 3.0 s". */
 const char *interval_text(struct arena *arena, const struct interval *interval);
 bool figures_within_noise(const struct figures *figures);

@@ -50,6 +50,7 @@ struct samples {
     struct machine_facts machine;
     struct losses losses;
     string_vec notes;
+    struct interval interval;
     const char *event;
     const char *split;            /* as in a profile */
     uint64_t period, hz, precise; /* with `hz`, the period is the mean */

@@ -55,6 +55,7 @@ void write_samples_json(const struct samples *whole, const struct view *view, st
     json_start_document(out, SAMPLES_FORMAT, SAMPLES_VERSION, FACTS_OF(samples));
     json_string(out, "event", samples->event);
     json_fields(out, samples, samples_fields);
+    json_interval(out, &samples->interval);
     if (samples->split)
         json_string(out, "by", samples->split);
     json_strings(out, "within", &samples->within);

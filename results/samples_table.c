@@ -49,10 +49,11 @@ static void add_functions(struct sections *sections, const struct samples *sampl
     struct section *section = sections_add(sections, NULL);
     struct grid *grid = &section->grid;
     section->title = heading_of(grid->arena, samples, grid);
+    title_interval(section, &samples->interval);
     section->is_sortable = true;
     const struct samples selected = select_functions(grid->arena, samples, grid->view);
     selection_note_hidden(grid, selected.functions.count, samples->functions.count);
-    if (!samples->samples)
+    if (!samples->samples && !samples->interval.number)
         grid_note(grid, INK_PLAIN,
                   samples->all_samples
                       ? "No sample fell there. 'pmtap stat' tells whether it is called at all, and -a "
@@ -212,7 +213,8 @@ void samples_fill(struct sections *sections, const struct samples *samples, bool
 void write_samples_table(const struct samples *samples, const struct view *view, struct strbuf *out)
 {
     AUTO_SECTIONS struct sections sections = {.view = view};
-    samples_fill(&sections, samples, samples->within.count > 0);
-    note_emulation(&sections.all.items[sections.all.count - 1]->grid, &samples->machine);
+    samples_fill(&sections, samples, samples->within.count && !samples->interval.number);
+    if (!samples->interval.number)
+        note_emulation(&sections.all.items[sections.all.count - 1]->grid, &samples->machine);
     sections_print(&sections, out);
 }

@@ -158,6 +158,17 @@ static void add_flat_columns(struct grid *grid, const struct profile *profile)
     add_noise_marks(grid, profile);
 }
 
+void title_interval(struct section *section, const struct interval *interval)
+{
+    struct arena *arena = section->grid.arena;
+    if (!interval->number && !section->grid.view->has_intervals)
+        return;
+    const char *part = interval->number ? arena_printf(arena, "Interval %" PRIu64 ", %s.", interval->number,
+                                                       interval_text(arena, interval))
+                                        : "The whole run.";
+    section->title = section->title ? arena_printf(arena, "%s %s", part, section->title) : part;
+}
+
 void note_emulation(struct grid *grid, const struct machine_facts *machine)
 {
     if (machine->emulated)
@@ -288,14 +299,7 @@ void write_table(const struct profile *profile, const struct view *view, struct 
     } else {
         table_fill(&section->grid, profile);
     }
-    if (profile->interval.number || view->has_intervals)
-        section->title = arena_printf(&sections.arena, "%s%s%s",
-                                      profile->interval.number
-                                          ? arena_printf(&sections.arena, "Interval %" PRIu64 ", %s.",
-                                                         profile->interval.number,
-                                                         interval_text(&sections.arena, &profile->interval))
-                                          : "The whole run.",
-                                      section->title ? " " : "", section->title ?: "");
+    title_interval(section, &profile->interval);
     slowest_fill(&sections, profile);
     sections_print(&sections, out);
 }

@@ -39,9 +39,9 @@ static void *value_of(struct sampler *sampler, struct table *table, const char *
 }
 
 static struct hist_entry *user_entry(struct sampler *sampler, const struct pt_sample_report *report,
-                                     const char *owner)
+                                     const char *group)
 {
-    AUTO_FREE char *key = xasprintf("%s\nuser %.*s", owner, (int)sizeof(report->task), report->task);
+    AUTO_FREE char *key = xasprintf("%s\nuser %.*s", group, (int)sizeof(report->task), report->task);
     struct hist_entry *hist = value_of(sampler, &sampler->entries, key, sizeof(*hist));
     hist->program = hist->program
                         ?: arena_strndup(sampler->symtab.arena, report->task,
@@ -50,12 +50,12 @@ static struct hist_entry *user_entry(struct sampler *sampler, const struct pt_sa
 }
 
 static struct hist_entry *kernel_entry(struct sampler *sampler, const struct pt_sample_report *report,
-                                       const char *owner, struct payload callers)
+                                       const char *group, struct payload callers)
 {
     struct symtab *symtab = &sampler->symtab;
     AUTO_STRBUF struct strbuf key = {0};
     uint64_t caller;
-    strbuf_printf(&key, "%s\n%llx %llx", owner, report->ip, report->link_register);
+    strbuf_printf(&key, "%s\n%llx %llx", group, report->ip, report->link_register);
     for (size_t i = 0; i < PT_STACK_TOP_WORDS; i++)
         strbuf_printf(&key, ",%.0llx", report->stack_top[i]);
     for (struct payload rest = callers; payload_take(&rest, &caller, sizeof(caller));)
@@ -124,8 +124,20 @@ static void add_branch(struct sampler *sampler, struct hist_entry *hist,
                    .cycles_total = report->cycles});
 }
 
+static bool end_interval(struct sampler *sampler, struct payload *payload)
+{
+    struct pt_interval_report report;
+    if (!payload_take_last(payload, &report, sizeof(report)))
+        return false;
+    VEC_PUSH_IN(sampler->symtab.arena, &sampler->intervals,
+                interval_between(sampler->intervals.count + 1, report.start_ns, report.end_ns));
+    return true;
+}
+
 bool sampler_read(struct sampler *sampler, const struct pt_record *record, struct payload *payload)
 {
+    if (record->kind == PT_RECORD_INTERVAL)
+        return end_interval(sampler, payload);
     AUTO_ARENA struct arena scratch = {0};
     struct pt_sample_report report;
     struct payload key, callers, branches;
@@ -139,12 +151,14 @@ bool sampler_read(struct sampler *sampler, const struct pt_record *record, struc
         return false;
     const char *owner = key.left ? arena_strndup(&scratch, key.next, key.left)
                                  : arena_printf(&scratch, "%u", report.key_number);
+    const char *group = arena_printf(&scratch, "%llu %s", report.interval, owner);
     struct hist_entry *hist = report.flags & PT_SAMPLE_IN_USER
-                                  ? user_entry(sampler, &report, owner)
-                                  : kernel_entry(sampler, &report, owner, callers);
+                                  ? user_entry(sampler, &report, group)
+                                  : kernel_entry(sampler, &report, group, callers);
     if (!hist->samples && sampler->request->split)
         hist->key = (struct row_key){key.left ? KEY_STRING : KEY_NUMBER, report.key_number,
                                      arena_strdup(sampler->symtab.arena, owner)};
+    hist->interval = report.interval + 1;
     hist->samples++;
     hist->events += report.period;
     if (report.flags & PT_SAMPLE_HAS_DATA)

@@ -27,6 +27,7 @@ struct sample_request {
 /* The samples that had one stack, and what they carried. */
 struct hist_entry {
     const char *program; /* for samples in user space, which have no addresses; otherwise NULL */
+    uint64_t interval;   /* its number */
     struct row_key key;  /* unless the split is by caller */
     uint64_t ip, link_register, stack_top[PT_STACK_TOP_WORDS];
     VEC(uint64_t) callers; /* return addresses, the innermost first */
@@ -49,10 +50,12 @@ struct sampler {
     const struct sample_request *request;
     struct symtab symtab;
     struct table entries;
+    VEC(struct interval) intervals;
 };
 
 void sampler_write_script(const struct sample_request *request, struct strbuf *script);
-/* False if the record is no sample, or is damaged. */
+/* False if the record is neither a sample nor an interval's end, or is damaged. */
 bool sampler_read(struct sampler *sampler, const struct pt_record *record, struct payload *payload);
-/* Once the symbol table is complete. `samples` has its arena, and the facts of the run. */
+/* Once the symbol table is complete. `samples` has its arena, and the facts of the run; and its `interval`,
+ * unless it is to be of the whole run. */
 void sampler_summarise(struct sampler *sampler, struct samples *samples);

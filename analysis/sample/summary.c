@@ -269,8 +269,10 @@ void sampler_summarise(struct sampler *sampler, struct samples *samples)
 {
     struct summary summary = {sampler, samples, .arena = sampler->symtab.arena};
     find_jump_targets(&summary);
+    const uint64_t number = samples->interval.number;
     TABLE_EACH(entry, &sampler->entries)
-        add_entry(&summary, entry->value);
+        if (!number || ((const struct hist_entry *)entry->value)->interval == number)
+            add_entry(&summary, entry->value);
     TABLE_EACH(entry, &summary.functions) {
         struct function_tally *tally = entry->value;
         if (tally->function)
@@ -284,6 +286,7 @@ void sampler_summarise(struct sampler *sampler, struct samples *samples)
         VEC_PUSH_IN(summary.arena, &samples->within, request->word);
     if (samples->hz && samples->samples)
         samples->period = (samples->events + samples->samples / 2) / samples->samples;
-    add_notes(&summary);
+    if (!number)
+        add_notes(&summary);
     samples_sort(samples);
 }

@@ -74,6 +74,9 @@ void saved_read_samples(struct document *document, json_object *root, struct sam
     samples->event = document_text(document, root, "event");
     document_fields(document, root, samples_fields, samples);
     weigh(samples, samples->samples, &samples->events);
+    json_object *interval = document_member(document, root, "interval", json_type_object, true);
+    if (interval)
+        document_fields(document, interval, interval_fields, &samples->interval);
     samples->split = document_optional_text(document, root, "by");
     document_strings(document, root, "within", true, &samples->within);
     samples->all_samples = samples->all_samples ?: samples->samples;

@@ -36,6 +36,7 @@ struct pt_sample_report {
     pt_u32 flags;
     pt_u16 caller_count, branch_count;
     char task[16];
+    pt_u64 interval; /* how many have ended; samples are not read in order */
     pt_u32 key_number,
         key_size; /* of --by, unless that is by caller; a key is a number where it has no text */
 };

@@ -8,6 +8,8 @@
 #include <linux/jiffies.h>
 #include <linux/math64.h>
 
+u64 pt_intervals_ended __read_mostly;
+
 static u64 first_interval_ns;
 static struct pt_interval_report last_interval;
 
@@ -35,13 +37,14 @@ static void end_interval(void)
 {
     const u64 elapsed = ktime_get_ns() - first_interval_ns;
 
+    WRITE_ONCE(pt_intervals_ended, pt_intervals_ended + 1);
     pt_results_send();
     send_interval_end(elapsed);
 }
 
 long pt_intervals_serve(void)
 {
-    if (!pt_config.interval_ns || !pt_config.profile_counters)
+    if (!pt_config.interval_ns)
         return MAX_SCHEDULE_TIMEOUT;
     if (ns_until_due() <= 0)
         pt_with_process_worker(end_interval);
@@ -51,6 +54,6 @@ long pt_intervals_serve(void)
 
 void pt_intervals_finish(u64 stop_ns)
 {
-    if (pt_config.interval_ns && pt_config.profile_counters)
+    if (pt_config.interval_ns)
         send_interval_end(stop_ns - first_interval_ns);
 }

@@ -4,6 +4,9 @@
 
 #include <linux/types.h>
 
+/* Any context may read it. */
+extern u64 pt_intervals_ended;
+
 void pt_intervals_start(void);
 /* Ends the interval if it is due. Returns the jiffies until the next one is. */
 long pt_intervals_serve(void);

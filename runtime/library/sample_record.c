@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The record of `pmtap sample`. A sample is one record, so a full buffer drops all of it or nothing. */
 #include "arch/unwind.h"
+#include "kernel/intervals.h"
 #include "kernel/kallsyms.h"
 #include "kernel/output.h"
 #include "kernel/split.h"
@@ -74,7 +75,8 @@ static const char *find_sample_key(struct pt_sample_report *report)
 
 void pt_send_sample(struct pt_context *c, pt_u32 fields)
 {
-    struct pt_sample_report report = {.period = pt_sample_period(), .ip = pt_probe_address(c)};
+    struct pt_sample_report report = {
+        .period = pt_sample_period(), .ip = pt_probe_address(c), .interval = READ_ONCE(pt_intervals_ended)};
     struct pt_found_symbol symbol = {0};
 
     static_assert(sizeof(report.task) >= PT_LEAST_STRING_SIZE);
