@@ -45,9 +45,6 @@ int cmd_script(const struct options *options)
     VEC_EACH(operand, &options->trailing)
         VEC_PUSH_IN(&arena, &script.arguments, *operand);
 
-    if (options->guru)
-        return error_report(error_hint(error_new("guru mode (-g) is not supported"),
-                                       "leave it out if the script only reads: @const does not need it"));
     if (script.text) {
         script.length = strlen(script.text);
         return passes_run(options, &script, NULL);

@@ -44,7 +44,7 @@ static struct error *build_module_alone(const struct options *options)
     TRY(machine_open(options, &machine));
     TRY(machine_check(machine));
     codegen_stat_module(machine->target, &c_text);
-    TRY(machine_build_module(machine, c_text.data, &path));
+    TRY(machine_build_module(machine, c_text.data, NULL, &path));
     puts(path);
     return NULL;
 }

@@ -103,13 +103,15 @@ void machine_expect_module(struct machine *machine)
                  &machine->start);
 }
 
-struct error *machine_build_module(struct machine *machine, const char *c_text, const char **path)
+struct error *machine_build_module(struct machine *machine, const char *c_text, const char *embedded_c,
+                                   const char **path)
 {
     const struct options *options = machine->options;
     /* pmtap-run cannot rename a signed module, and two runs of one script need two names. */
     const bool is_signed_run = machine->key.key && options->last_pass == 5 && !machine->vm;
     const struct module_request request = {
         .c_text = c_text,
+        .embedded_c = embedded_c,
         .runtime = machine->layout.runtime,
         .name = options->module_name,
         .run_name = is_signed_run ? arena_printf(&machine->arena, MODULE_RUN_PREFIX "%d", getpid()) : NULL,

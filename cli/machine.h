@@ -37,7 +37,8 @@ MUST_CHECK struct error *machine_check(struct machine *machine);
 /* Does what it can towards machine_build_module() while the C is being written. */
 void machine_expect_module(struct machine *machine);
 /* module_build() with -m, -k, -v and the signing options. The path lives as long as the machine. */
-MUST_CHECK struct error *machine_build_module(struct machine *machine, const char *c_text, const char **path);
+MUST_CHECK struct error *machine_build_module(struct machine *machine, const char *c_text,
+                                              const char *embedded_c, const char **path);
 
 struct module_run {
     const char *module;     /* the .ko file */

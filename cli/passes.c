@@ -3,6 +3,7 @@
 
 #include "analysis/arguments.h"
 #include "base/file.h"
+#include "build/header_types.h"
 #include "cli/launch.h"
 #include "cli/library_files.h"
 #include "codegen/codegen.h"
@@ -32,7 +33,7 @@ struct translation {
     struct script *script;
     struct debuginfo *debuginfo;
     struct program *program;
-    struct strbuf c_text;
+    struct strbuf c_text, embedded_c;
     struct strbuf sites; /* see hands_sites */
     const char *module;
     int status;
@@ -92,6 +93,12 @@ static enum sema_goal goal_of(const struct translation *t)
     return !t->text->is_point_list ? GOAL_PROGRAM : t->options->list_vars ? GOAL_VARIABLES : GOAL_POINTS;
 }
 
+static struct error *compile_headers(void *context, bool of_kernel, const char *includes, const char **path)
+{
+    struct translation *t = context;
+    return header_types_build(&t->arena, t->machine->target, of_kernel, includes, path);
+}
+
 static struct error *check(struct translation *t)
 {
     TRY(need_machine(t));
@@ -113,6 +120,9 @@ static struct error *check(struct translation *t)
         .unoptimized = options->unoptimized,
         .skip_bad_variables = options->skip_bad_variables,
         .suppress_errors = options->suppress_errors,
+        .is_guru = options->guru,
+        .lifts_time_limits = options->no_time_limits,
+        .header_compiler = {compile_headers, t},
         .only_target = t->text->only_target,
         .describes_calls = options->slowest > 0,
         .verbose = options->verbosity > 0,
@@ -141,7 +151,7 @@ static struct error *generate(struct translation *t)
         codegen_stat_module(target, &t->c_text);
         codegen_handed_sites(t->program, target, &t->sites);
     } else {
-        codegen_program(t->program, target, t->options->module_name != NULL, &t->c_text);
+        codegen_program(t->program, target, t->options->module_name != NULL, &t->c_text, &t->embedded_c);
     }
     return NULL;
 }
@@ -150,7 +160,8 @@ static struct error *build(struct translation *t)
 {
     TRY(machine_check(t->machine));
     t->module = t->options->stat_module;
-    return t->module ? NULL : machine_build_module(t->machine, t->c_text.data, &t->module);
+    return t->module ? NULL
+                     : machine_build_module(t->machine, t->c_text.data, t->embedded_c.data, &t->module);
 }
 
 /* In memory, so that it needs no folder and nothing outlives a kill. Other processes can open the path. */
@@ -189,6 +200,8 @@ static void show_program(const struct translation *t, struct strbuf *out)
 static void show_c(const struct translation *t, struct strbuf *out)
 {
     strbuf_append(out, t->c_text.data, t->c_text.length);
+    if (t->embedded_c.length)
+        strbuf_printf(out, "\n/* The embedded C, which is compiled apart. */\n%s", t->embedded_c.data);
 }
 
 static void show_module(const struct translation *t, struct strbuf *out)
@@ -264,10 +277,12 @@ int passes_run(const struct options *options, const struct script_text *script, 
     t.diags = (struct diagnostics){.arena = &t.arena, .hide_warnings = options->no_warnings};
     t.syntax =
         (struct syntax_context){&t.arena, &t.diags, script->arguments, kernel_fact, .kernel_fact_data = &t};
+    t.syntax.is_guru = options->guru;
     struct error *error = run_all(&t);
     debuginfo_destroy(t.debuginfo);
     machine_close(t.own_machine);
     strbuf_free(&t.c_text);
+    strbuf_free(&t.embedded_c);
     strbuf_free(&t.sites);
     arena_free(&t.arena);
     return error ? error_report(error) : t.status;

@@ -19,7 +19,9 @@ OPTION(NUMBER, last_pass, "-p", "1..5", FOR_TRACING,
        "stop after: 1 parse, 2 check, 3 emit C, 4 build, 5 run", .maximum = 5, .initial = 5)
 OPTION(FLAG, unoptimized, "-u", NULL, FOR_SCRIPT, "do not optimise the script")
 OPTION(FLAG, no_warnings, "-w", NULL, FOR_TRACING, "print no warnings")
-OPTION(FLAG, guru, "-g", NULL, FOR_SCRIPT, "guru mode (not supported)")
+OPTION(FLAG, guru, "-g", NULL, FOR_SCRIPT, "guru mode: allow embedded C, and changes to the kernel")
+OPTION(FLAG, no_time_limits, "--suppress-time-limits", NULL, FOR_SCRIPT,
+       "with -g, lift MAXACTION and the overload guard")
 OPTION(NUMBER, max_probes, "--max-probes", "N", FOR_TRACING,
        "refuse more probe sites (default 5000)", .maximum = INT_MAX, .initial = 5000)
 OPTION(FLAG, no_dwarf, "--no-dwarf", NULL, FOR_TRACING, "use only the symbol table and BTF")

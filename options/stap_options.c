@@ -8,7 +8,6 @@
 static const struct {
     const char *names[6], *reason;
 } options[] = {
-    {{"--suppress-time-limits"}, "a handler always has a budget, which -D MAXACTION=N raises"},
     {{"--runtime", "--bpf", "--dyninst"}, "a script always runs as a kernel module"},
     {{"--remote", "--use-server", "--list-servers"},
      "build with -r and -m, and run the module with pmtap-run"},

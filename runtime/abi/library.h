@@ -11,9 +11,17 @@ pt_s64 pt_string_span(const char *text, const char *set, pt_s64 inside);
  * not fit, "..." follows its closing quote.
  */
 void pt_escape(struct pt_context *c, char *out, const char *text, pt_s64 room, pt_s64 quoted);
-/* The same, quoted, for `size` bytes of memory. A string ends at its NUL, and has dots if it is longer. */
+
+/* The library's scripts have these numbers. */
+enum pt_quote_kind {
+    PT_QUOTE_BYTES,
+    PT_QUOTE_TEXT,        /* ends at a NUL, and shows a character of UTF-8 by its number */
+    PT_QUOTE_BYTE_STRING, /* ends at a NUL */
+};
+
+/* The same, quoted, for at most `size` bytes of memory. */
 void pt_quote_memory(struct pt_context *c, pt_u32 where, char *out, pt_u32 space, pt_s64 address, pt_s64 size,
-                     pt_s64 room, pt_s64 is_string);
+                     pt_s64 room, pt_s64 kind);
 
 /* A value as text. library/describe.c and library/constants.c have the kinds; a buffer's size is `size`. */
 void pt_describe(struct pt_context *c, pt_u32 where, char *out, const char *kind, pt_s64 value, pt_s64 size);

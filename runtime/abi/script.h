@@ -4,6 +4,8 @@
 #pragma once
 
 #include "abi/call.h"
+#include "abi/embedded.h"
+#include "abi/guru.h"
 #include "abi/library.h"
 #include "abi/regex.h"
 #include "abi/sample.h"

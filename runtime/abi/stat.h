@@ -15,11 +15,16 @@ enum pt_histogram_kind {
 /* Linear: (high - low) / step + 3 buckets, the first for what is below `low` and the last for the rest. */
 #define PT_MAX_BUCKETS 1024
 
+/* The empty buckets that are shown on each side of a used one. A negative margin shows all between the
+ * outermost. */
+#define PT_USUAL_MARGIN 2
+
 struct pt_stat_shape {
     pt_u32 histogram; /* enum pt_histogram_kind */
     pt_u32 buckets;
     pt_s64 low, step;
     pt_u32 keeps_squares; /* for @variance */
+    pt_s32 extra_margin;  /* HIST_ELISION, less PT_USUAL_MARGIN */
 };
 
 /* All zero is empty. The sums are wide enough never to overflow. */

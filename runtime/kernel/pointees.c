@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "kernel/pointees.h"
 
-#include "kernel/safe_read.h"
+#include "kernel/foreign_memory.h"
 
 #include <linux/dcache.h>
 #include <linux/fs.h>

@@ -3,10 +3,10 @@
 
 #include "kernel/cgroups.h"
 #include "kernel/dummy_tracepoint.h"
+#include "kernel/foreign_memory.h"
 #include "kernel/hit.h"
 #include "kernel/hooks.h"
 #include "kernel/memory.h"
-#include "kernel/safe_read.h"
 
 #include <linux/cred.h>
 #include <linux/sched/signal.h>

@@ -3,7 +3,7 @@
 #include "library/describe.h"
 
 #include "abi/script.h"
-#include "kernel/safe_read.h"
+#include "kernel/foreign_memory.h"
 #include "library/structures.h"
 
 #include <linux/in.h>
@@ -47,7 +47,7 @@ static bool put_quoted(const struct subject *s, s64 address, s64 size, s64 room,
         return true;
     }
     pt_quote_memory(s->c, s->where, sink->bytes + sink->length, PT_USER_SPACE, address, size,
-                    min(room, room_left(sink)), is_string);
+                    min(room, room_left(sink)), is_string ? PT_QUOTE_BYTE_STRING : PT_QUOTE_BYTES);
     if (pt_stopped(s->c)) {
         pt_catch(s->c);
         return false;

@@ -2,7 +2,7 @@
 #include "library/structures.h"
 
 #include "abi/text.h"
-#include "kernel/safe_read.h"
+#include "kernel/foreign_memory.h"
 #include "library/constants.h"
 
 #include <linux/resource.h>

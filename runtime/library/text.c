@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Scanning, escaping and quoting. */
-#include "abi/script.h"
+#include "kernel/foreign_memory.h"
 
 #include <linux/minmax.h>
 #include <linux/string.h>
@@ -11,6 +11,7 @@ pt_s64 pt_string_span(const char *text, const char *set, pt_s64 inside)
 }
 
 #define CUT_ENDING "\"..."
+#define LONGEST_CHARACTER 4
 
 struct escaper {
     char *out;
@@ -48,19 +49,53 @@ static u32 spell(u8 byte, char *spelling)
     return 4;
 }
 
-/* False if there is no room. */
-static bool escaper_add(struct escaper *escaper, u8 byte)
+/* The bytes of the well-formed UTF-8 character beyond ASCII that these start with, or 0. */
+static u32 decode_character(const u8 *bytes, u32 count, u32 *code)
 {
-    char spelling[4];
-    u32 size = spell(byte, spelling);
+    static const u32 least[] = {[2] = 0x80, [3] = 0x800, [4] = 0x10000};
+    const u32 size = bytes[0] >= 0xf8   ? 0
+                     : bytes[0] >= 0xf0 ? 4
+                     : bytes[0] >= 0xe0 ? 3
+                     : bytes[0] >= 0xc0 ? 2
+                                        : 0;
+
+    if (!size || size > count)
+        return 0;
+    *code = bytes[0] & 0x7f >> size;
+    for (u32 i = 1; i < size; i++) {
+        if ((bytes[i] & 0xc0) != 0x80)
+            return 0;
+        *code = *code << 6 | (bytes[i] & 0x3f);
+    }
+    return *code >= least[size] && *code <= 0x10ffff && (*code < 0xd800 || *code > 0xdfff) ? size : 0;
+}
+
+static u32 spell_character(u32 code, char *spelling)
+{
+    const u32 digits = code > 0xffff ? 8 : 4;
+
+    spelling[0] = '\\';
+    spelling[1] = digits == 8 ? 'U' : 'u';
+    for (u32 i = 0; i < digits; i++)
+        spelling[2 + i] = "0123456789ABCDEF"[code >> 4 * (digits - 1 - i) & 15];
+    return 2 + digits;
+}
+
+/* Adds the first character of `count` bytes. Returns how many of them it took, or 0 if there is no room. */
+static u32 escaper_add(struct escaper *escaper, const u8 *bytes, u32 count)
+{
+    char spelling[sizeof("\\U0010FFFF")];
+    u32 code = 0;
+    const u32 taken = decode_character(bytes, count, &code);
+    const u32 size = taken ? spell_character(code, spelling) : spell(bytes[0], spelling);
 
     if (escaper->length + size + escaper->quoted > escaper->room)
-        return false;
+        return 0;
     for (u32 i = 0; i < size; i++)
         escaper->out[escaper->length++] = spelling[i];
     if (escaper->length + strlen(CUT_ENDING) <= escaper->room)
         escaper->last_cut = escaper->length;
-    return true;
+    return taken ?: 1;
 }
 
 static void escaper_finish(struct escaper *escaper, bool is_whole)
@@ -74,29 +109,30 @@ static void escaper_finish(struct escaper *escaper, bool is_whole)
 void pt_escape(struct pt_context *c, char *out, const char *text, pt_s64 room, pt_s64 quoted)
 {
     struct escaper escaper = escaper_start(c, out, room, quoted);
+    u32 taken;
 
-    while (*text && escaper_add(&escaper, *text))
-        text++;
+    /* A NUL continues no character, so nothing past it is read. */
+    while (*text && (taken = escaper_add(&escaper, (const u8 *)text, LONGEST_CHARACTER)))
+        text += taken;
     escaper_finish(&escaper, !*text);
 }
 
 void pt_quote_memory(struct pt_context *c, pt_u32 where, char *out, pt_u32 space, pt_s64 address, pt_s64 size,
-                     pt_s64 room, pt_s64 is_string)
+                     pt_s64 room, pt_s64 kind)
 {
     struct escaper escaper = escaper_start(c, out, room, true);
-    bool is_whole = true;
+    u32 taken = 1;
 
-    for (s64 i = 0; i < size || is_string; i++) {
-        u8 byte = pt_read_number(c, where, space, address + i, 1);
+    for (s64 i = 0; taken && i < size; i += taken) {
+        u8 bytes[LONGEST_CHARACTER] = {pt_read_number(c, where, space, address + i, 1)};
+        u32 count = 1;
 
-        /* What follows a string of known size need not be readable. */
-        if (i >= size)
-            pt_catch(c);
-        if (pt_stopped(c) || (is_string && !byte))
+        if (pt_stopped(c) || (kind != PT_QUOTE_BYTES && !bytes[0]))
             break;
-        is_whole = i < size && escaper_add(&escaper, byte);
-        if (!is_whole)
-            break;
+        while (kind == PT_QUOTE_TEXT && bytes[0] >= 0xc0 && count < min_t(s64, size - i, LONGEST_CHARACTER) &&
+               !pt_read_foreign(&bytes[count], space, address + i + count, 1))
+            count++;
+        taken = escaper_add(&escaper, bytes, count);
     }
-    escaper_finish(&escaper, is_whole);
+    escaper_finish(&escaper, taken);
 }

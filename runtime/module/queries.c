@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "module/queries.h"
 
+#include "kernel/foreign_memory.h"
 #include "kernel/kallsyms.h"
 #include "kernel/output.h"
-#include "kernel/safe_read.h"
 
 static void answer_with_symbol(struct pt_worker *worker, const struct pt_query *query)
 {

@@ -6,7 +6,6 @@
 
 enum {
     BAR_WIDTH = 50,
-    MARGIN = 2, /* empty buckets shown on each side of a used one */
     LOG_ZERO = PT_LOG_BUCKETS / 2,
 };
 
@@ -37,11 +36,15 @@ static struct label label_of(const struct pt_stat_shape *shape, pt_u32 bucket)
 struct extent {
     pt_u32 first, end;
     pt_u64 fullest;
+    pt_u32 margin;
+    bool elides;
 };
 
 static struct extent find_extent(const struct pt_stat_shape *shape, const pt_u64 *buckets)
 {
-    struct extent extent = {0, 0, 0};
+    const pt_s64 margin = (pt_s64)shape->extra_margin + PT_USUAL_MARGIN;
+    struct extent extent = {.elides = margin >= 0};
+    extent.margin = margin < 0 ? PT_USUAL_MARGIN : margin < PT_MAX_BUCKETS ? (pt_u32)margin : PT_MAX_BUCKETS;
     for (pt_u32 i = 0; buckets && i < shape->buckets; i++) {
         if (!buckets[i])
             continue;
@@ -56,7 +59,7 @@ static struct extent find_extent(const struct pt_stat_shape *shape, const pt_u64
     /* The margin never reaches an unused underflow or overflow bucket, or unused negative ones. */
     bool linear = shape->histogram == PT_HISTOGRAM_LINEAR;
     pt_u32 lowest = linear ? 1 : extent.first >= LOG_ZERO ? LOG_ZERO : 0;
-    for (pt_u32 i = 0; i < MARGIN; i++) {
+    for (pt_u32 i = 0; i < extent.margin; i++) {
         extent.first -= extent.first > lowest;
         extent.end += extent.end < shape->buckets - linear;
     }
@@ -65,10 +68,11 @@ static struct extent find_extent(const struct pt_stat_shape *shape, const pt_u64
 
 static bool near_a_value(const pt_u64 *buckets, const struct extent *extent, pt_u32 bucket)
 {
-    for (pt_u32 i = bucket < MARGIN ? 0 : bucket - MARGIN; i <= bucket + MARGIN && i < extent->end; i++)
+    const pt_u32 margin = extent->margin;
+    for (pt_u32 i = bucket < margin ? 0 : bucket - margin; i <= bucket + margin && i < extent->end; i++)
         if (buckets[i])
             return true;
-    return false;
+    return !extent->elides;
 }
 
 static void put_label(struct pt_sink *sink, const char *label, pt_s64 width)
@@ -88,6 +92,10 @@ void pt_format_histogram(struct pt_sink *sink, const struct pt_stat_shape *shape
         width = pt_string_length(label.text) > width ? pt_string_length(label.text) : width;
     }
 
+    pt_s64 count_width = 1;
+    for (pt_u64 rest = extent.fullest; rest >= 10; rest /= 10)
+        count_width++;
+
     put_label(sink, "value", width);
     pt_sink_fill(sink, '-', BAR_WIDTH);
     pt_sink_write(sink, " count\n", 7);
@@ -98,7 +106,9 @@ void pt_format_histogram(struct pt_sink *sink, const struct pt_stat_shape *shape
             put_label(sink, label.text, width);
             pt_sink_fill(sink, '@', bar);
             pt_sink_fill(sink, ' ', BAR_WIDTH - bar);
-            pt_format(sink, " %u\n", &(struct pt_argument)PT_NUMBER_ARGUMENT((pt_s64)buckets[i]), 1);
+            const struct pt_argument count[] = {PT_NUMBER_ARGUMENT(count_width),
+                                                PT_NUMBER_ARGUMENT((pt_s64)buckets[i])};
+            pt_format(sink, " %*u\n", count, 2);
         } else if (near_a_value(buckets, &extent, i - 1)) {
             pt_sink_fill(sink, ' ', width + 1);
             pt_sink_write(sink, "~\n", 2);

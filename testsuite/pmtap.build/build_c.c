@@ -12,7 +12,7 @@ static struct error *build(const struct options *options)
     TRY(file_read(options->operands.items[0], 1 << 20, &text));
     TRY(machine_open(options, &machine));
     TRY(machine_check(machine));
-    TRY(machine_build_module(machine, strbuf_text(&text), &path));
+    TRY(machine_build_module(machine, strbuf_text(&text), NULL, &path));
     puts(path);
     return NULL;
 }

@@ -102,5 +102,5 @@ struct error *kbuild_run(struct target *target, const struct kbuild_request *req
                                          .death_signal = SIGTERM},
                   &make));
     make.name = "kbuild";
-    return job_finish(&make, NULL) ?: plain_paths_bring_back(&arena, &paths);
+    return job_finish(&make, request->log) ?: plain_paths_bring_back(&arena, &paths);
 }

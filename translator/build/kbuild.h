@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/digest.h"
+#include "base/strbuf.h"
 #include "target/target.h"
 
 struct kbuild_request {
@@ -10,6 +11,7 @@ struct kbuild_request {
     const char *variable; /* "NAME=VALUE" for make, or NULL */
     const char *title;    /* "building ...", for a notice; NULL for silence */
     bool with_dwarf;
+    struct strbuf *log; /* gets all that it prints; may be NULL */
 };
 
 MUST_CHECK struct error *kbuild_run(struct target *target, const struct kbuild_request *request);

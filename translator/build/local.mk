@@ -1,6 +1,8 @@
 libpmtap_a_SOURCES += \
 	translator/build/command.c \
 	translator/build/command.h \
+	translator/build/header_types.c \
+	translator/build/header_types.h \
 	translator/build/kbuild.c \
 	translator/build/kbuild.h \
 	translator/build/module.c \

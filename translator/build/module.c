@@ -4,6 +4,7 @@
 #include "base/cache.h"
 #include "base/module_image.h"
 #include "base/process.h"
+#include "build/kbuild.h"
 #include "build/relink.h"
 #include "build/runtime.h"
 
@@ -41,6 +42,11 @@ static struct error *link_image(struct module_job *job, const char *work, struct
     const struct runtime *runtime = &job->runtime;
     const char *c_text = job->request->c_text;
     TRY(file_replace(arena_printf(job->arena, "%s/script.c", work), c_text, strlen(c_text)));
+    const char *embedded_c = job->request->embedded_c;
+    if (embedded_c) {
+        TRY(file_replace(arena_printf(job->arena, "%s/embedded.c", work), embedded_c, strlen(embedded_c)));
+        return runtime_kbuild_script(runtime, c_text, embedded_c, image);
+    }
     struct digest identity = runtime->key;
     digest_add_string(&identity, c_text);
     const struct digest_text build_id = digest_text(&identity);
@@ -48,13 +54,17 @@ static struct error *link_image(struct module_job *job, const char *work, struct
         runtime->folder, work, c_text, build_id.hex, &job->request->start->compiler, job->request->verbosity};
     if (file_exists(arena_printf(job->arena, "%s/" RUNTIME_OBJECT, runtime->folder)))
         TRY(relink_script(runtime->target, &relink, image));
-    return image->length ? NULL : runtime_kbuild_script(runtime, c_text, image);
+    return image->length ? NULL : runtime_kbuild_script(runtime, c_text, NULL, image);
 }
 
 /* Leaves NAME.ko in the folder, beside what it was made from. */
 static struct error *build_in(struct module_job *job, const char *work)
 {
-    TRY(runtime_build(job->arena, &job->runtime));
+    /* Embedded C can import anything, so it has no use for the runtime that is ready to link. */
+    if (job->request->embedded_c)
+        kbuild_digest_tools(job->arena, job->runtime.target, &job->runtime.key);
+    else
+        TRY(runtime_build(job->arena, &job->runtime));
     AUTO_STRBUF struct strbuf image = {0};
     struct error *error = link_image(job, work, &image);
     if (error)
@@ -155,6 +165,8 @@ struct error *module_build(struct arena *arena, struct target *target, const str
         TRY(runtime_identify(arena, target, request->runtime, &job.runtime));
     struct digest key = job.runtime.key;
     digest_add_string(&key, request->c_text);
+    if (request->embedded_c)
+        digest_add_string(&key, request->embedded_c);
     job.name = arena_printf(arena, "pmtap_%.16s", digest_text(&key).hex);
     TRY(request->keep ? build_kept(&job) : get_cached(&job, &key, fill_module));
     if (request->name || request->run_name || request->sign_key)

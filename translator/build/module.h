@@ -12,8 +12,9 @@ struct module_start {
 };
 
 struct module_request {
-    const char *c_text;   /* includes only "abi/script.h", and defines pt_script */
-    const char *runtime;  /* the folder of the runtime's sources */
+    const char *c_text;     /* includes only "abi/script.h", and defines pt_script */
+    const char *embedded_c; /* a second file, which sees the kernel's headers; may be NULL */
+    const char *runtime;    /* the folder of the runtime's sources */
     const char *name;     /* writes NAME.ko to the working folder; NULL leaves pmtap_DIGEST.ko in the cache */
     const char *run_name; /* without `name`, takes the place of pmtap_DIGEST; may be NULL */
     const char *sign_key, *sign_cert;

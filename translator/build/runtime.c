@@ -7,7 +7,9 @@
 #include "build/kbuild.h"
 #include "build/relink.h"
 
+#include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 _Static_assert(sizeof(RUNTIME_NAME) - 1 == MODULE_NAME_LIMIT, "the placeholder has room for any name");
 
@@ -70,7 +72,34 @@ static struct error *fill_sources(void *context, const char *draft)
     return tree_copy(&runtime->sources, draft);
 }
 
-struct error *runtime_kbuild_script(const struct runtime *runtime, const char *c_text, struct strbuf *image)
+/* A file that is as it was keeps its object. NULL removes it. */
+static struct error *update_file(const char *path, const char *text)
+{
+    AUTO_STRBUF struct strbuf old = {0};
+    error_free(file_read(path, 1 << 30, &old));
+    if (!text)
+        unlink(path);
+    return !text || strcmp(strbuf_text(&old), text) == 0 ? NULL : file_replace(path, text, strlen(text));
+}
+
+/* Of what kbuild printed, the errors, and what the compiler said of the script's own lines. */
+static void keep_messages(char *log, const char *folder, struct strbuf *out)
+{
+    bool keeps = false;
+    for (const char *line; (line = strsep(&log, "\n"));) {
+        const bool is_ours = strncmp(line, folder, strlen(folder)) == 0 || strstr(line, RUNTIME_STUB) ||
+                             strncmp(line, "embedded.c", strlen("embedded.c")) == 0;
+        /* An indented line quotes the source for the message before it. */
+        if (*line != ' ')
+            keeps = strstr(line, "error: ") || strstr(line, "ERROR: ") ||
+                    (!is_ours && (strstr(line, ": warning: ") || (out->length && strstr(line, ": note: "))));
+        if (keeps)
+            strbuf_printf(out, "%s%s", out->length ? "\n" : "", line);
+    }
+}
+
+struct error *runtime_kbuild_script(const struct runtime *runtime, const char *c_text, const char *embedded_c,
+                                    struct strbuf *image)
 {
     /* The folder is kept, so that make compiles only the next script. */
     AUTO_ARENA struct arena arena = {0};
@@ -80,7 +109,18 @@ struct error *runtime_kbuild_script(const struct runtime *runtime, const char *c
                   &folder));
     AUTO_CLOSE int lock = -1;
     TRY(cache_lock(folder, &lock));
-    TRY(file_replace(arena_printf(&arena, "%s/" RUNTIME_STUB ".c", folder), c_text, strlen(c_text)));
-    TRY(kbuild_run(runtime->target, &(struct kbuild_request){.folder = folder, .variable = name_variable}));
-    return file_read(arena_printf(&arena, "%s/" RUNTIME_NAME ".ko", folder), 1 << 30, image);
+    TRY(update_file(arena_printf(&arena, "%s/" RUNTIME_STUB ".c", folder), c_text));
+    TRY(update_file(arena_printf(&arena, "%s/embedded.c", folder), embedded_c));
+    AUTO_STRBUF struct strbuf log = {0}, messages = {0};
+    struct error *error =
+        kbuild_run(runtime->target, &(struct kbuild_request){folder, name_variable, .log = &log});
+    if (embedded_c)
+        keep_messages(log.data, folder, &messages);
+    if (error && messages.length) {
+        error_free(error);
+        return error_new("the embedded C does not compile:\n%s", messages.data);
+    }
+    if (messages.length)
+        fprintf(stderr, "%s\n", messages.data);
+    return error ?: file_read(arena_printf(&arena, "%s/" RUNTIME_NAME ".ko", folder), 1 << 30, image);
 }

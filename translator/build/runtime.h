@@ -24,6 +24,10 @@ MUST_CHECK struct error *runtime_identify(struct arena *arena, struct target *ta
 /* The folder that runtime_build() would give, if there is nothing to build; otherwise NULL. */
 const char *runtime_find(struct arena *arena, const struct runtime *runtime);
 MUST_CHECK struct error *runtime_build(struct arena *arena, struct runtime *runtime);
-/* The slow way, which always works: kbuild makes the whole module, with the script in the stub's place. */
+/*
+ * The slow way, which always works: kbuild makes the whole module, with the script in the stub's place. Only
+ * this way can take `embedded_c`, which may be NULL. The key must have the compiler, as after
+ * runtime_build().
+ */
 MUST_CHECK struct error *runtime_kbuild_script(const struct runtime *runtime, const char *c_text,
-                                               struct strbuf *image);
+                                               const char *embedded_c, struct strbuf *image);

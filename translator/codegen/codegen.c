@@ -80,7 +80,7 @@ static void write_script(struct emitter *e, struct strbuf *out)
 }
 
 void codegen_program(const struct program *program, const struct target *target, bool keeps_name,
-                     struct strbuf *out)
+                     struct strbuf *out, struct strbuf *embedded)
 {
     struct emitter e = {.program = program, .manifest = manifest_for(target)};
     e.manifest.keeps_name = keeps_name;
@@ -97,7 +97,9 @@ void codegen_program(const struct program *program, const struct target *target,
     write_script(&e, out);
     complete_manifest(&e);
     write_manifest(&e.manifest, out);
+    write_embedded_file(&e, embedded);
 
+    strbuf_free(&e.embedded);
     strbuf_free(&e.declarations);
     strbuf_free(&e.routines);
     arena_free(&e.arena);

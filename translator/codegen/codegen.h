@@ -4,8 +4,9 @@
 
 #include "sema/program.h"
 
+/* `embedded` gets a second file, which sees the kernel's headers, if the script has embedded C. */
 void codegen_program(const struct program *program, const struct target *target, bool keeps_name,
-                     struct strbuf *out);
+                     struct strbuf *out, struct strbuf *embedded);
 
 /* The C of the module that has no script, and measures whatever functions it is handed. */
 void codegen_stat_module(const struct target *target, struct strbuf *out);

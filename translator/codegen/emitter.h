@@ -5,7 +5,8 @@
  * Each operation becomes one C statement, so the order of evaluation is the order of the text, and control
  * flow is all goto. A value is a C expression with no effect: a constant, or the name of a word or a string.
  * Words and strings are numbered from 0 in each routine, locals first, and temporaries are taken and given
- * back like a stack. Nothing from the script appears in the C but inside escaped string literals.
+ * back like a stack. Nothing from the script appears in the C but inside escaped string literals: its
+ * embedded C goes to a file of its own.
  */
 #pragma once
 
@@ -44,8 +45,9 @@ struct emitter {
     const struct program *program;
     struct body *body;
     struct strbuf declarations, routines; /* parts of the file, in this order */
+    struct strbuf embedded;               /* the functions of the other file */
     struct manifest manifest;
-    struct table locations, formats;
+    struct table locations, formats, embedded_names;
     sort_vec *sorts;  /* for each global */
     bool *knows_rows; /* likewise: see pt_shard_insert_known */
     size_t most_printed, regex_count, most_regex_steps, most_regex_groups;
@@ -116,6 +118,11 @@ void emit_print(struct emitter *e, const char *result, const struct node *node);
 bool enters_shipped_code(const struct node *call);
 /* Where the value of an @entry call is kept. */
 const char *entry_value_text(struct emitter *e, const struct node *call);
+
+/* embedded.c. `result` is NULL for the body of a function. */
+void emit_embedded(struct emitter *e, const char *result, const struct node *code);
+/* Writes nothing for a program that has none. */
+void write_embedded_file(struct emitter *e, struct strbuf *out);
 
 /* inlining.c. The expression that stands in for a call, or NULL. */
 const struct node *inlined_body(const struct node *call);

@@ -164,13 +164,10 @@ static void emit_match(struct emitter *e, const char *result, const struct node 
 
 /* These put their value in a temporary that is taken for them. */
 static void (*const computations[])(struct emitter *e, const char *result, const struct node *node) = {
-    [NODE_CALL] = emit_call,
-    [NODE_INDEX] = emit_element,
-    [NODE_IN] = emit_membership,
-    [NODE_UNARY] = emit_unary,
-    [NODE_CHAIN] = emit_chain,
-    [NODE_MATCH] = emit_match,
-    [NODE_CONDITIONAL] = emit_conditional,
+    [NODE_CALL] = emit_call,     [NODE_EMBEDDED_C] = emit_embedded,
+    [NODE_INDEX] = emit_element, [NODE_IN] = emit_membership,
+    [NODE_UNARY] = emit_unary,   [NODE_CHAIN] = emit_chain,
+    [NODE_MATCH] = emit_match,   [NODE_CONDITIONAL] = emit_conditional,
 };
 
 static bool is_computed(const struct node *node)

@@ -12,7 +12,7 @@ static const struct node *body_within(const struct node *call, unsigned depth);
 
 static bool can_inline(const struct node *node, unsigned depth)
 {
-    if (!node || node_changes_place(node) || node->kind == NODE_MATCH)
+    if (!node || node_changes_place(node) || node->kind == NODE_MATCH || node->kind == NODE_EMBEDDED_C)
         return !node;
     if (node->kind == NODE_NAME)
         return node->variable->is_parameter;

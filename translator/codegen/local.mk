@@ -3,6 +3,7 @@ libpmtap_a_SOURCES += \
 	translator/codegen/calls.c \
 	translator/codegen/codegen.c \
 	translator/codegen/codegen.h \
+	translator/codegen/embedded.c \
 	translator/codegen/emitter.h \
 	translator/codegen/expressions.c \
 	translator/codegen/handed_sites.c \

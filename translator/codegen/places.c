@@ -83,6 +83,11 @@ void emit_element(struct emitter *e, const char *result, const struct node *node
 
 void emit_membership(struct emitter *e, const char *result, const struct node *node)
 {
+    if (node_child(node, 0)->kind == NODE_CALL) {
+        const struct variable *statistic = emit_statistic_keys(e, node_child(node, 0)).array;
+        emit(e, "%s = (pt_u64)%s < %u;", result, emit_value(e, node_child(node, 1)), statistic->stat.buckets);
+        return;
+    }
     struct keys keys = emit_place_keys(e, node);
     if (keys.wildcards)
         emit_walk_charge(e, node->span, keys.array);

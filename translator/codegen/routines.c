@@ -147,10 +147,11 @@ static void write_call_loop(struct emitter *e)
     strbuf_puts(&e->routines, "        default: return;\n        }\n    }\n}\n");
 }
 
-/* The script's own numbers and strings can be set on pmtap-run's command line. */
+/* Numbers and strings, but for the library's private ones, can be set on pmtap-run's command line. */
 static void write_preset(struct emitter *e, const struct variable *global)
 {
-    if (global->key_count || global->is_statistic || span_is_shipped(global->span))
+    if (global->key_count || global->is_statistic ||
+        (span_is_shipped(global->span) && global->global->is_private))
         return;
     bool is_string = variable_type(global) == TYPE_STRING;
     VEC_PUSH_IN(&e->arena, &e->manifest.globals, {global->name, (uint32_t)global->index, is_string});

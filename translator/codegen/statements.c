@@ -269,6 +269,9 @@ void emit_statement(struct emitter *e, const struct node *node)
     case NODE_TRY:
         emit_try(e, node);
         break;
+    case NODE_EMBEDDED_C:
+        emit_embedded(e, NULL, node);
+        break;
     default:
         break;
     }
@@ -285,7 +288,12 @@ static bool follows_lock(const struct node *node)
 {
     if (node->kind == NODE_NAME)
         return node->variable && (node->variable->needs_lock || node->variable->is_sharded);
-    return node_transfers(node) || (node->kind == NODE_CALL && node->type == TYPE_VOID);
+    if (node->kind == NODE_EMBEDDED_C)
+        return !embedded_is_marked(node, "pure");
+    if (node->kind != NODE_CALL)
+        return false;
+    return node_transfers(node) || node->type == TYPE_VOID ||
+           (node->call->builtin && node->call->builtin->needs_guru);
 }
 
 void emit_locking(struct emitter *e, const struct node *statement)

@@ -11,16 +11,17 @@ static void write_shape(struct emitter *e, struct strbuf *out, const struct vari
     unsigned string_keys = 0;
     for (size_t i = 0; i < global->key_count; i++)
         string_keys |= (unsigned)(variable_key_type(global, i) == TYPE_STRING) << i;
-    strbuf_printf(
-        out,
-        "PT_MAYBE_UNUSED static const struct pt_map_shape shape_%zu = {\n"
-        "    .name = %s, .capacity = %u, .wraps = %d, .key_count = %zu, .string_keys = %#x,\n"
-        "    .value_type = %s, .orders = %zu,\n"
-        "    .stat = {.histogram = %u, .buckets = %u, .low = %s, .step = %s, .keeps_squares = %u},\n};\n",
-        global->index, string_text(e, global->name), global->capacity, global->global->wraps,
-        global->key_count, string_keys, value_types[variable_type(global)], e->sorts[global->index].count,
-        stat->histogram, stat->buckets, number_text(e, stat->low), number_text(e, stat->step),
-        stat->keeps_squares);
+    strbuf_printf(out,
+                  "PT_MAYBE_UNUSED static const struct pt_map_shape shape_%zu = {\n"
+                  "    .name = %s, .capacity = %u, .wraps = %d, .key_count = %zu, .string_keys = %#x,\n"
+                  "    .value_type = %s, .orders = %zu,\n"
+                  "    .stat = {.histogram = %u, .buckets = %u, .low = %s, .step = %s, .keeps_squares = %u,\n"
+                  "             .extra_margin = %d},\n};\n",
+                  global->index, string_text(e, global->name), global->capacity, global->global->wraps,
+                  global->key_count, string_keys, value_types[variable_type(global)],
+                  e->sorts[global->index].count, stat->histogram, stat->buckets, number_text(e, stat->low),
+                  number_text(e, stat->step), stat->keeps_squares,
+                  e->program->histogram_margin - PT_USUAL_MARGIN);
 }
 
 static void write_storage(struct emitter *e, struct strbuf *out, const struct variable *global)

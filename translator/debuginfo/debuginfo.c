@@ -12,7 +12,7 @@
 
 struct described_module {
     bool tried_btf;
-    struct type_source *btf;
+    struct type_source *btf, *own_types; /* see debuginfo_add_types */
     bool tried_dwarf[DWARF_NEEDED + 1];
     struct dwarf_file *dwarf[DWARF_NEEDED + 1];
 };
@@ -110,9 +110,17 @@ struct dwarf_file *debuginfo_dwarf(struct debuginfo *info, const char *name, enu
                    ?: open_dwarf(info, name, debug_file_downloaded(info->arena, info->target, name));
 }
 
+void debuginfo_add_types(struct debuginfo *info, const char *name, const char *path)
+{
+    struct described_module *module = module_named(info, name);
+    module->tried_btf = true;
+    module->own_types = dwarf_file_type_source(open_dwarf(info, name, path));
+}
+
 static struct type_source *dwarf_of(struct debuginfo *info, const char *module)
 {
-    return dwarf_file_type_source(debuginfo_dwarf(info, module, DWARF_NEEDED));
+    return module_named(info, module)->own_types
+               ?: dwarf_file_type_source(debuginfo_dwarf(info, module, DWARF_NEEDED));
 }
 
 static bool same_prototype(const struct ctype *a, const struct ctype *b)

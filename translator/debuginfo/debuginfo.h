@@ -27,6 +27,8 @@ struct lookup {
 /* The name of a type is as C spells it, but "struct", "union" and "enum" may be left out. */
 struct lookup debuginfo_find(struct debuginfo *info, const char *module, enum name_space space,
                              const char *name);
+/* Makes `name` a module that has only the types in the DWARF of this object file. */
+void debuginfo_add_types(struct debuginfo *info, const char *name, const char *path);
 /* From BTF alone, which is quick. NULL if that has none, or several that differ. */
 const struct ctype *debuginfo_btf_function(struct debuginfo *info, const char *module, const char *name);
 void debuginfo_offer_types(struct debuginfo *info, const char *module, struct speller *speller);

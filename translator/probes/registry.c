@@ -21,7 +21,7 @@ static const struct {
     {"python[23].*", USER_SPACE},
     {"java.*", USER_SPACE},
     {"debuginfod.*", USER_SPACE},
-    {"*.statement.absolute", "a probe on an address needs guru mode, which is not supported"},
+    {"*.statement.absolute", "a probe on a bare address is not supported; name a function and a line"},
     {"kernel.data.*", "hardware breakpoint probes are not supported"},
     {"netfilter.hook*", "netfilter hooks are not supported; the netfilter.ip aliases can watch packets"},
     {"timer.profile.freq*", "timer.profile fires at each tick, and has no other rate"},

@@ -34,7 +34,7 @@ static void resolve_interval(const struct probe_request *request)
     const struct point_component *spread = request_component(request, "randomize");
     int64_t interval, randomize = 0;
     if (request_number(request, &request->point->components.items[1], least, most, &interval) &&
-        (!spread || request_number(request, spread, 0, interval - 1, &randomize)))
+        (!spread || request_number(request, spread, 0, interval, &randomize)))
         add_timer(request, interval * unit, randomize * unit, in_jiffies);
 }
 

@@ -130,6 +130,12 @@ static bool needs_entry(const struct specialiser *specialiser, const struct node
 static struct node *lower_at_entry(const struct specialiser *specialiser, struct node *node)
 {
     struct sema *sema = specialiser->sema;
+    if (!specialiser->probe)
+        return object_advise(
+                   object_refuse(sema, node->span, D_CONTEXT,
+                                 "a function that a .return probe calls cannot read the parameters"),
+                   "read them in the handler, and pass them as arguments")
+            .refused;
     struct specialiser inner = *specialiser;
     inner.at_entry = true;
     bool is_text = node->kind == NODE_PRETTY || is_group(node);
@@ -156,25 +162,6 @@ static bool is_file_value(const struct specialiser *specialiser, const struct no
            strcmp(node->text, "$value") == 0;
 }
 
-static struct node *lower_change(const struct specialiser *specialiser, struct node *node)
-{
-    struct sema *sema = specialiser->sema;
-    const struct node *place = node_child(node, 0);
-    if (has_split_keys(place))
-        return refuse_split_keys(sema, place).refused;
-    if (!is_file_value(specialiser, place))
-        return object_refuse(sema, place->span, D_GURU,
-                             "changing the kernel's variables needs guru mode, which is not supported")
-            .refused;
-    if (specialiser->site->procfs.is_write || node->kind != NODE_ASSIGN ||
-        (node->op != OP_NONE && node->op != OP_CONCATENATE))
-        return object_refuse(sema, node->span, D_NOT_ASSIGNABLE,
-                             "$value is set only with '=' or '.=', and only in a procfs read probe")
-            .refused;
-    return BUILD_CALL(sema, node->span, node->op == OP_NONE ? "__procfs_set" : "__procfs_append",
-                      specialise_node(specialiser, node_child(node, 1)));
-}
-
 /* @var("x") is another way to write $x, where the site has one. */
 static void prefer_local(const struct specialiser *specialiser, struct node *node)
 {
@@ -185,6 +172,55 @@ static void prefer_local(const struct specialiser *specialiser, struct node *nod
     if (name->kind == NODE_STRING && frame_variable(specialiser->sema, specialiser->site, name->text))
         *root = (struct node){NODE_CONTEXT, .span = root->span,
                               .text = arena_printf(specialiser->sema->arena, "$%s", name->text)};
+}
+
+static struct object refuse_store(const struct specialiser *specialiser, const struct node *node)
+{
+    struct sema *sema = specialiser->sema;
+    const struct node *place = node_child(node, 0);
+    if (!sema->input->is_guru && sema->input->goal == GOAL_PROGRAM)
+        return object_advise(
+            object_refuse(sema, place->span, D_GURU, "changing the kernel's variables needs guru mode (-g)"),
+            GURU_ADVICE);
+    if (node->kind == NODE_DELETE || node->kind == NODE_AGGREGATE || node->op == OP_CONCATENATE ||
+        place->kind == NODE_PRETTY || is_group(place))
+        return object_refuse(sema, node->span, D_NOT_ASSIGNABLE,
+                             "the kernel's variables can only be given a number");
+    if (needs_entry(specialiser, place))
+        return object_advise(object_refuse(sema, place->span, D_NOT_ASSIGNABLE,
+                                           "a parameter cannot be changed once the function has returned"),
+                             "to change what it pointed at, write @entry($NAME)->MEMBER");
+    return (struct object){0};
+}
+
+static struct node *lower_store(const struct specialiser *specialiser, struct node *node)
+{
+    struct sema *sema = specialiser->sema;
+    prefer_local(specialiser, node_child(node, 0));
+    const struct object refused = refuse_store(specialiser, node);
+    if (refused.refused)
+        return refused.refused;
+    const struct object place = follow(specialiser, node_child(node, 0));
+    struct node *operand = node->kind == NODE_ASSIGN ? specialise_node(specialiser, node_child(node, 1))
+                                                     : build_constant(sema, node->span, 1);
+    return store_lower(specialiser, place, node, operand);
+}
+
+static struct node *lower_change(const struct specialiser *specialiser, struct node *node)
+{
+    struct sema *sema = specialiser->sema;
+    const struct node *place = node_child(node, 0);
+    if (has_split_keys(place))
+        return refuse_split_keys(sema, place).refused;
+    if (!is_file_value(specialiser, place))
+        return lower_store(specialiser, node);
+    if (specialiser->site->procfs.is_write || node->kind != NODE_ASSIGN ||
+        (node->op != OP_NONE && node->op != OP_CONCATENATE))
+        return object_refuse(sema, node->span, D_NOT_ASSIGNABLE,
+                             "$value is set only with '=' or '.=', and only in a procfs read probe")
+            .refused;
+    return BUILD_CALL(sema, node->span, node->op == OP_NONE ? "__procfs_set" : "__procfs_append",
+                      specialise_node(specialiser, node_child(node, 1)));
 }
 
 /* Only a variable that was given a value can be a pointer. Around an array's name, parentheses mean nothing.
@@ -224,7 +260,7 @@ struct node *access_guard(const struct specialiser *specialiser, struct node *bo
 {
     struct sema *sema = specialiser->sema;
     const struct site *site = specialiser->site;
-    if (!site || !site_text(site)->guard)
+    if (!specialiser->probe || !site_text(site)->guard)
         return body;
     struct node *test = build_formula(sema, body->span, site_text(site)->guard);
     if (site->place == PLACE_RETURN)

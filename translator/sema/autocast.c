@@ -76,7 +76,7 @@ static void inquire_call(struct inquiry *inquiry, const struct node *call)
     library_functions(sema, call->text, call->span, &functions);
     VEC_EACH(each, &functions) {
         const struct function_decl *function = (*each)->function;
-        if (function->parameters.count != call->children.count)
+        if (function->parameters.count != call->children.count || function_has_variables(sema, *each))
             continue;
         /* A function that is being specialised has its lists already, and no routine yet. */
         if (!assignments_of(sema, function->body))

@@ -15,6 +15,8 @@
     {"__" name "_number", TYPE_LONG, "nn", "pt_read_sized(c, $w, " space ", $1, $2)", .can_stop = true}, \
     {"__" name "_string", TYPE_STRING, "nn", "pt_read_string(c, $w, $o, " space ", $1, $2)", .can_stop = true}
 
+#define GURU(name, ...) {"__" name, __VA_ARGS__, .can_stop = true, .needs_guru = true}
+
 #define OF_SAMPLE(name, parameters, code, field) \
     {"__" name, TYPE_LONG, parameters, code, true, .places = PLACE_SAMPLE, .effects = EFFECT_SAMPLE_FIELDS * (field)}
 // clang-format on
@@ -58,13 +60,13 @@ static const struct builtin builtins[] = {
     {"measure_reset", TYPE_VOID, "", "pt_measure_reset(c)", .can_stop = true, .places = PLACES_AT_REST,
      .effects = EFFECT_WAITS | EFFECT_INTERVALS},
     {"@delta", TYPE_LONG, "s", "pt_delta(c, $e)", true, FORM_EVENT, EVENT_PER_CALL, PLACE_RETURN,
-     EFFECT_USES_COST},
+     .effects = EFFECT_USES_COST},
     {"@self", TYPE_LONG, "s", "pt_self(c, $e)", true, FORM_EVENT, EVENT_PER_CALL, PLACE_RETURN,
-     EFFECT_USES_COST},
+     .effects = EFFECT_USES_COST},
     {"@counter", TYPE_LONG, "s", "pt_counter(c, $e)", true, FORM_EVENT, .detail = EVENT_RUNNING},
     {"@perf", TYPE_LONG, "s", "pt_counter(c, $e)", true, FORM_COUNTER, .detail = EVENT_RUNNING},
     {"@total", TYPE_LONG, "s", "pt_total(c, $e)", true, FORM_EVENT, EVENT_RUNNING,
-     PLACE_BEGIN | PLACES_AT_REST, EFFECT_WAITS | EFFECT_MACHINE_WIDE},
+     PLACE_BEGIN | PLACES_AT_REST, .effects = EFFECT_WAITS | EFFECT_MACHINE_WIDE},
 
     {"@entry", TYPE_UNKNOWN, "?", .form = FORM_ENTRY, .places = PLACE_RETURN},
     {"@defined", TYPE_LONG, "?", .form = FORM_DEFINED},
@@ -106,6 +108,23 @@ static const struct builtin builtins[] = {
     {"__procfs_value", TYPE_STRING, "", "pt_procfs_value(c, $w, $o)", .can_stop = true},
     {"__procfs_set", TYPE_VOID, "s", "pt_procfs_put(c, $w, $1, 0)", .can_stop = true},
     {"__procfs_append", TYPE_VOID, "s", "pt_procfs_put(c, $w, $1, 1)", .can_stop = true},
+
+    /* What assignments to them are lowered to, and the library's functions for guru mode. */
+    GURU("write", TYPE_LONG, "nnnn", "pt_write_bits(c, $w, pt_space_of($1), $1, $2, $3, $4)"),
+    GURU("write_kernel", TYPE_LONG, "nnnn", "pt_write_bits(c, $w, PT_KERNEL_SPACE, $1, $2, $3, $4)"),
+    GURU("write_user", TYPE_LONG, "nnnn", "pt_write_bits(c, $w, PT_USER_SPACE, $1, $2, $3, $4)"),
+    GURU("write_kernel_string", TYPE_VOID, "nns", "pt_write_string(c, $w, PT_KERNEL_SPACE, $1, $2, $3)"),
+    GURU("write_user_string", TYPE_VOID, "nns", "pt_write_string(c, $w, PT_USER_SPACE, $1, $2, $3)"),
+    GURU("set_register", TYPE_LONG, "nn", "pt_set_register(c, $w, $1, $2)", .effects = EFFECT_REGISTERS),
+    GURU("set_argument", TYPE_VOID, "nn", "pt_set_argument(c, $w, $1, $2)", .effects = EFFECT_REGISTERS),
+    GURU("set_syscall_value", TYPE_LONG, "nn", "pt_set_syscall_value(c, $w, $1, $2)"),
+    GURU("delay", TYPE_VOID, "nn", "pt_delay($1, $2)"),
+    GURU("raise", TYPE_VOID, "n", "pt_raise(c, $w, $1)"),
+    GURU("panic", TYPE_VOID, "s", "pt_panic($1)"),
+    GURU("printk", TYPE_VOID, "ns", "pt_printk(c, $w, $1, $2)"),
+    GURU("trace_line", TYPE_VOID, "s", "pt_trace_line($1)"),
+    GURU("dump_stack", TYPE_VOID, "", "pt_dump_stack()"),
+    {"__second", TYPE_LONG, "nn", .code = "$2"},
 
     {"__exit", TYPE_VOID, "", .code = "pt_exit(c)"},
     {"__error", TYPE_VOID, "s", "pt_fail(c, $w, $1)", .can_stop = true},

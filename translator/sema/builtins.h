@@ -59,6 +59,7 @@ struct builtin {
     unsigned detail;
     unsigned places; /* enum place; 0 for anywhere */
     unsigned effects;
+    bool needs_guru; /* it changes the kernel */
 };
 
 const struct builtin *builtin_find(const char *name);

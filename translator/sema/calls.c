@@ -6,7 +6,7 @@
 
 static bool is_next(const struct node *node)
 {
-    return node->kind == NODE_NEXT;
+    return node->kind == NODE_NEXT || (node->kind == NODE_EMBEDDED_C && embedded_mentions(node, "STAP_NEXT"));
 }
 
 static bool returns_value(const struct node *node)
@@ -24,21 +24,67 @@ static void add_parameter(struct sema *sema, struct routine *routine, const stru
     local->value = (struct type_slot){.type = parameter->type, .origin = parameter->span};
 }
 
-struct routine *function_use(struct sema *sema, struct definition *definition)
+/* Such a function can stand for a value of either type. */
+static bool ends_in_error(const struct node *body)
 {
-    if (definition->routine)
-        return definition->routine;
+    const struct node *last =
+        body->kind == NODE_BLOCK && body->children.count ? node_child(body, body->children.count - 1) : body;
+    return last->kind == NODE_EXPRESSION && node_child(last, 0)->kind == NODE_CALL &&
+           strcmp(node_child(last, 0)->text, "error") == 0;
+}
+
+static struct routine *add_function(struct sema *sema, const struct definition *definition, struct node *body,
+                                    const struct site *site)
+{
     const struct function_decl *function = definition->function;
-    struct routine *routine =
-        routine_new(sema, ROUTINE_FUNCTION, specialise(sema, function->body, NULL, NULL));
+    struct routine *routine = routine_new(sema, ROUTINE_FUNCTION, specialise(sema, body, NULL, site));
     routine->function = function;
+    routine->site = site;
     routine->can_pass = node_contains(routine->body, is_next);
     routine->result = (struct type_slot){.type = function->type, .origin = function->span};
     VEC_EACH(parameter, &function->parameters)
         add_parameter(sema, routine, parameter);
-    routine->returns_value = function->type != TYPE_UNKNOWN || node_contains(routine->body, returns_value);
+    routine->returns_value = function->type != TYPE_UNKNOWN ||
+                             (body->kind == NODE_EMBEDDED_C ? embedded_returns_value(body)
+                                                            : node_contains(routine->body, returns_value) ||
+                                                                  ends_in_error(routine->body));
     library_use(sema, definition->unit);
-    return definition->routine = routine;
+    return routine;
+}
+
+struct routine *function_use(struct sema *sema, struct definition *definition)
+{
+    if (!definition->routine)
+        definition->routine = add_function(sema, definition, definition->function->body, NULL);
+    return definition->routine;
+}
+
+/* A function that has $variables is copied for each site, and its own body stays as it was written. */
+static struct routine *function_use_at(struct sema *sema, struct definition *definition,
+                                       const struct site *site)
+{
+    if (!function_has_variables(sema, definition))
+        return function_use(sema, definition);
+    VEC_EACH(copy, &definition->copies)
+        if ((*copy)->site == site)
+            return *copy;
+    const struct function_decl *function = definition->function;
+    expansion_spend(sema, function->span, node_count(function->body));
+    definition->routine = add_function(sema, definition, node_clone(sema->arena, function->body), site);
+    VEC_PUSH_IN(sema->arena, &definition->copies, definition->routine);
+    return definition->routine;
+}
+
+static bool calls_guru_builtin(const struct node *node)
+{
+    const struct builtin *builtin =
+        node->kind == NODE_CALL && node->text[0] == '_' ? builtin_find(node->text) : NULL;
+    return builtin && builtin->needs_guru;
+}
+
+static bool allow_guru_call(struct sema *sema, const struct node *call)
+{
+    return guru_require(sema, call->span, arena_printf(sema->arena, "%s()", call->text));
 }
 
 /*
@@ -76,7 +122,7 @@ static void bind_functions(struct sema *sema, struct routine *caller, struct nod
             library_use(sema, definition->unit);
             return;
         }
-        struct routine *callee = function_use(sema, definition);
+        struct routine *callee = function_use_at(sema, definition, caller->site);
         VEC_PUSH_IN(sema->arena, &call->overloads, callee);
         VEC_PUSH_IN(sema->arena, &caller->callees, callee);
         /* Those after it can never run. */
@@ -136,6 +182,10 @@ bool call_bind(struct sema *sema, struct routine *caller, struct node *node)
     AUTO_VEC definition_vec functions = {0};
     if (!node->means_builtin)
         library_functions(sema, node->text, node->span, &functions);
+    /* The error belongs at the script's own call. */
+    if (functions.count && span_is_shipped(functions.items[0]->function->span) &&
+        node_contains(functions.items[0]->function->body, calls_guru_builtin) && !allow_guru_call(sema, node))
+        return false;
     bind_functions(sema, caller, node, &functions);
     if (call->overloads.count)
         return true;
@@ -149,6 +199,8 @@ bool call_bind(struct sema *sema, struct routine *caller, struct node *node)
         return false;
     }
 
+    if (call->builtin->needs_guru && !allow_guru_call(sema, node))
+        return false;
     size_t least, most;
     builtin_arity(call->builtin, &least, &most);
     if (node->children.count < least || node->children.count > most) {

@@ -46,6 +46,7 @@ static void check_handler(struct sema *sema, struct handler *handler)
     graph_reach(sema, handler->routine, &reached);
     VEC_EACH(routine, &reached) {
         (*routine)->can_run |= handler->places != PLACE_NEVER;
+        handler->effects |= (*routine)->effects;
         VEC_EACH(each, &(*routine)->builtin_calls) {
             const struct node *call = *each;
             const struct builtin *builtin = call->call->builtin;

@@ -86,6 +86,7 @@ struct handler *handler_for(struct sema *sema, const struct probe_decl *probe, s
     struct handler *handler = ARENA_NEW(sema->arena, struct handler);
     struct node *body = specialise(sema, join_bodies(sema, probe, derivation, locals), probe, site);
     *handler = (struct handler){routine_new(sema, ROUTINE_HANDLER, body), probe, .places = site->place};
+    handler->routine->site = site;
     VEC_PUSH_IN(sema->arena, &sema->program->handlers, handler);
     VEC_PUSH_IN(sema->arena, &derivation->handlers, (struct handler_variant){variant, handler});
     return handler;

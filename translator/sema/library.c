@@ -169,8 +169,6 @@ void library_use(struct sema *sema, struct unit *unit)
         return;
     unit->is_used = true;
     VEC_PUSH_IN(sema->arena, &sema->library.used, unit);
-    VEC_EACH(code, &unit->script->embedded_c)
-        diag_error(sema->diags, (*code)->span, D_UNSUPPORTED, "embedded C is not supported");
 }
 
 static bool is_own(const struct definition *definition, struct span from)

@@ -20,6 +20,7 @@ enum limit_id {
     MAXSKIPPED,
     STP_OVERLOAD_THRESHOLD,
     STP_OVERLOAD_INTERVAL,
+    HIST_ELISION,
     LIMIT_COUNT,
 };
 
@@ -42,6 +43,7 @@ static const struct limit {
     LIMIT(MAXSKIPPED, 1000000, 0, INT64_MAX),
     LIMIT(STP_OVERLOAD_THRESHOLD, 500000000, 1000, 1000000000000000),
     LIMIT(STP_OVERLOAD_INTERVAL, 1000000000, 1000, 1000000000000000),
+    LIMIT(HIST_ELISION, PT_USUAL_MARGIN, -PT_MAX_BUCKETS, PT_MAX_BUCKETS),
 };
 
 enum {
@@ -52,28 +54,54 @@ enum {
 
 #define NO_OVERLOAD "STP_NO_OVERLOAD"
 
+/* SystemTap hands the value to the C compiler, so people write 5000LL and (5000). */
+static bool parse_c_number(struct arena *arena, const char *text, int64_t *number)
+{
+    size_t length = strlen(text);
+    for (; length > 2 && text[0] == '(' && text[length - 1] == ')'; length -= 2)
+        text++;
+    for (int suffix = 0; suffix < 3 && length && strchr("uUlL", text[length - 1]); suffix++)
+        length--;
+    return number_parse(arena_strndup(arena, text, length), number);
+}
+
+static const char *name_of(struct sema *sema, const char *define)
+{
+    return arena_strndup(sema->arena, define, strcspn(define, "="));
+}
+
+static void warn_unknown(struct sema *sema, const char *name)
+{
+    struct speller speller = speller_start(name);
+    speller_consider(&speller, NO_OVERLOAD);
+    for (size_t i = 0; i < LIMIT_COUNT; i++)
+        speller_consider(&speller, limits[i].name);
+    diag_warning(sema->diags, (struct span){0}, W_UNKNOWN_LIMIT,
+                 "-D %s has no effect: pmtap has no such limit", name);
+    diag_suggest(sema->diags, speller.best);
+}
+
 static void read_define(struct sema *sema, const char *define, int64_t values[LIMIT_COUNT],
                         bool given[LIMIT_COUNT])
 {
-    const char *name = arena_strndup(sema->arena, define, strcspn(define, "="));
+    const char *name = name_of(sema, define);
     const char *value = define[strlen(name)] ? define + strlen(name) + 1 : "";
-    struct speller speller = speller_start(name);
-    speller_consider(&speller, NO_OVERLOAD);
     for (size_t i = 0; i < LIMIT_COUNT; i++) {
         const struct limit *limit = &limits[i];
-        speller_consider(&speller, limit->name);
         if (strcmp(limit->name, name) != 0)
             continue;
         given[i] = true;
-        if (!number_parse(value, &values[i]) || values[i] < limit->least || values[i] > limit->most)
+        if (!parse_c_number(sema->arena, value, &values[i]) || values[i] < limit->least ||
+            values[i] > limit->most)
             diag_error(sema->diags, (struct span){0}, D_RANGE,
                        "-D %s takes a number from %" PRId64 " to %" PRId64 ", not '%s'", name, limit->least,
                        limit->most, value);
         return;
     }
-    diag_warning(sema->diags, (struct span){0}, W_UNKNOWN_LIMIT,
-                 "-D %s has no effect: pmtap has no such limit", name);
-    diag_suggest(sema->diags, speller.best);
+    if (sema->input->is_guru)
+        VEC_PUSH_IN(sema->arena, &sema->program->c_macros, define);
+    else
+        warn_unknown(sema, name);
 }
 
 void limits_read(struct sema *sema)
@@ -101,6 +129,12 @@ void limits_read(struct sema *sema)
     sema->paths_are_default = !given[MAXPROFILEPATHS];
     sema->overload_is_default = !given[STP_OVERLOAD_THRESHOLD];
 
+    if (sema->input->lifts_time_limits && guru_require(sema, (struct span){0}, "--suppress-time-limits")) {
+        values[MAXACTION] = values[MAXACTION_INTERRUPTIBLE] = INT64_MAX;
+        guards_load = sema->interruptible_is_default = false;
+    }
+
+    sema->program->histogram_margin = (int32_t)values[HIST_ELISION];
     sema->map_entries = (uint32_t)values[MAXMAPENTRIES];
     sema->program->limits = (struct pt_limits){
         .max_action = (pt_u64)values[MAXACTION],

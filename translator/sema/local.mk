@@ -6,6 +6,7 @@ libpmtap_a_SOURCES += \
 	translator/sema/builtins.h \
 	translator/sema/calls.c \
 	translator/sema/context.c \
+	translator/sema/embedded.c \
 	translator/sema/events.c \
 	translator/sema/formats.c \
 	translator/sema/globals.c \
@@ -38,6 +39,7 @@ libpmtap_a_SOURCES += \
 	translator/sema/shards.c \
 	translator/sema/sites.c \
 	translator/sema/specialise.c \
+	translator/sema/stores.c \
 	translator/sema/types.c \
 	translator/sema/unreadable.c \
 	translator/sema/usage.c \

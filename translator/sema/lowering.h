@@ -59,6 +59,12 @@ struct object object_target(struct sema *sema, struct object pointer);
 struct object object_address(struct sema *sema, struct object object);
 /* The number that it holds, with its `ctype`. An array gives its address. */
 struct node *object_value(struct sema *sema, struct object object);
+/* Of this CPU's copy, where each has one. */
+struct node *object_byte_address(struct sema *sema, const struct object *object);
+
+/* stores.c: `change` is an assignment or a step, whose operand has been lowered. */
+struct node *store_lower(const struct specialiser *specialiser, struct object place,
+                         const struct node *change, struct node *operand);
 
 /* building.c */
 #define BUILD_CALL(sema, span, name, ...) \

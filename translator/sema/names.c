@@ -3,6 +3,8 @@
 #include "sema/passes.h"
 #include "sema/regex.h"
 
+#include <string.h>
+
 enum access {
     ACCESS_READ = 1,
     ACCESS_WRITE = 2,
@@ -174,6 +176,7 @@ static void resolve_entry(struct namer *namer, struct node *call)
     if (!routine->entry)
         routine->entry =
             routine_new(sema, ROUTINE_ENTRY, node_leaf(sema->arena, NODE_LIST, call->span, NULL));
+    routine->entry->site = routine->site;
     node_append(sema->arena, routine->entry->body, call);
 }
 
@@ -241,6 +244,43 @@ static void resolve_change(struct namer *namer, struct node *node, bool value_is
     resolve_children(namer, node, 1, 0);
 }
 
+static void offer_variable(struct namer *namer, struct node *code, const char *text, unsigned access)
+{
+    struct node *name = node_leaf(namer->sema->arena, NODE_NAME, code->span, text);
+    bind_name(namer, name, access);
+    VEC_EACH(known, &code->children)
+        if ((*known)->variable == name->variable)
+            return;
+    node_append(namer->sema->arena, code, name);
+}
+
+static void offer_globals(struct namer *namer, struct node *code, const char *verb, unsigned access)
+{
+    const string_vec names = embedded_globals(namer->sema->arena, code, verb);
+    VEC_EACH(name, &names) {
+        if (library_global(namer->sema, *name, code->span, namer->routine->kind == ROUTINE_FUNCTION))
+            offer_variable(namer, code, *name, access);
+        else
+            diag_error(namer->diags, code->span, D_UNKNOWN_GLOBAL,
+                       "pragma:%s names '%s', which is not a global", verb, *name);
+    }
+}
+
+static void resolve_embedded(struct namer *namer, struct node *code)
+{
+    struct routine *routine = namer->routine;
+    if (!guru_require(namer->sema, code->span, "embedded C"))
+        return;
+    /* C may assign to a parameter, so it gets a copy. */
+    if (routine->function && (code == routine->body || strstr(code->text, "STAP_ARG_")))
+        VEC_EACH(parameter, &routine->function->parameters)
+            offer_variable(namer, code, parameter->name, ACCESS_READ | ACCESS_WRITE);
+    offer_globals(namer, code, "read", ACCESS_READ);
+    offer_globals(namer, code, "write", ACCESS_WRITE);
+    if (embedded_mentions(code, "CONTEXT"))
+        routine->effects |= EFFECT_REGISTERS | EFFECT_POINT_NAMES;
+}
+
 static void resolve_value(struct namer *namer, struct node *node)
 {
     if (node_changes_place(node)) {
@@ -248,7 +288,7 @@ static void resolve_value(struct namer *namer, struct node *node)
     } else if (node->kind == NODE_NAME ||
                (node->kind == NODE_INDEX && node_child(node, 0)->kind != NODE_CALL)) {
         resolve_place(namer, node, ACCESS_READ);
-    } else if (node->kind == NODE_IN) {
+    } else if (node->kind == NODE_IN && node_child(node, 0)->kind != NODE_CALL) {
         resolve_place(namer, node, ACCESS_READ | ACCESS_SLICE);
     } else if (node->kind == NODE_CALL) {
         resolve_call(namer, node);
@@ -258,7 +298,7 @@ static void resolve_value(struct namer *namer, struct node *node)
         diag_error(namer->diags, node->span, D_MISPLACED,
                    "'*' can be a key only in 'in', 'delete' and 'foreach'");
     } else if (node->kind == NODE_EMBEDDED_C) {
-        diag_error(namer->diags, node->span, D_UNSUPPORTED, "embedded C is not supported");
+        resolve_embedded(namer, node);
     } else if (!refuse_kernel_value(namer, node)) {
         resolve_children(namer, node, 0, 0);
     }
@@ -386,7 +426,8 @@ static void check_condition(struct namer *namer, const struct node *node)
 {
     bool is_local = node->kind == NODE_NAME && node->variable && !node->variable->global;
     bool calls = node->kind == NODE_CALL && !node_is_builtin(node, FORM_EXTRACT);
-    if (is_local || calls || node_changes_place(node) || node->kind == NODE_MATCH) {
+    if (is_local || calls || node_changes_place(node) || node->kind == NODE_MATCH ||
+        node->kind == NODE_EMBEDDED_C) {
         diag_error(namer->diags, node->span, D_PROBE_CONDITION,
                    "the condition of a probe can only read globals");
         diag_fix(namer->diags, "test anything else in the handler: if (!(...)) next");

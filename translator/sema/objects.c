@@ -81,8 +81,7 @@ static struct node *offset_by(struct sema *sema, struct node *address, uint64_t 
                  : address;
 }
 
-/* Of this CPU's copy, where each has one. */
-static struct node *address_to_read(struct sema *sema, const struct object *object)
+struct node *object_byte_address(struct sema *sema, const struct object *object)
 {
     struct node *address = offset_by(sema, object->address, object->bit_offset / 8);
     return object->is_per_cpu
@@ -123,8 +122,9 @@ static struct node *read_memory(struct sema *sema, const struct object *object, 
     unsigned bytes = (bits.first + bits.count + 7) / 8;
     if (bytes > WORD_BITS / 8)
         return object_refuse(sema, object->span, D_C_TYPE, "this bit-field spans more than 8 bytes").refused;
-    struct node *word = BUILD_CALL(sema, object->span, object->is_user ? "__read_user" : "__read",
-                                   address_to_read(sema, object), build_constant(sema, object->span, bytes));
+    struct node *word =
+        BUILD_CALL(sema, object->span, object->is_user ? "__read_user" : "__read",
+                   object_byte_address(sema, object), build_constant(sema, object->span, bytes));
     return extract(sema, word, 8 * bytes, bits);
 }
 
@@ -173,7 +173,7 @@ struct node *object_value(struct sema *sema, struct object object)
     if (object.value) {
         value = object.value;
     } else if (plain->kind == CTYPE_ARRAY && object.address) {
-        value = address_to_read(sema, &object);
+        value = object_byte_address(sema, &object);
         object.type = ctype_pointer_to(sema->arena, plain->target);
     } else if ((plain->kind != CTYPE_INTEGER && plain->kind != CTYPE_ENUM && plain->kind != CTYPE_POINTER) ||
                !count || count > WORD_BITS) {

@@ -12,6 +12,8 @@ enum {
     EXPANSION_WORK_PER_WIDE_SEARCH = 4000,
 };
 
+#define GURU_ADVICE "add -g if you trust the script: a mistake in it can then crash the machine"
+
 /* A file: the script, or one of the library. */
 struct unit {
     size_t rank; /* its place among the files, of which the script is the last */
@@ -27,6 +29,8 @@ struct definition {
     struct variable *global;
     struct function_decl *function;
     struct routine *routine; /* once the function is used */
+    routine_vec copies;      /* one for each site, if it has $variables */
+    bool has_variables;      /* see function_has_variables */
     size_t order, visit;
     struct definition *next;
 };
@@ -70,10 +74,11 @@ struct sema {
 
     size_t units_expanded, routines_named, routines_typed; /* how far each list has been worked through */
     struct table identities;                               /* of the sites so far */
+    struct table header_faults; /* for each list of headers that @cast has compiled: why it failed, or "" */
     size_t expansion_work, visit;
     VEC(struct assignments *) assignments; /* see autocast.c */
-    unsigned inquiry_depth;
-    bool is_too_large;
+    unsigned inquiry_depth, store_count;
+    bool is_too_large, knows_variable_users;
     uint32_t map_entries;
     bool paths_are_default, overload_is_default;
     bool interruptible_is_default;
@@ -127,13 +132,15 @@ const struct node *site_locals_parse(struct sema *sema, const char *code);
 void prune_prologues(struct sema *sema, struct node *body, size_t prologue_length);
 /* Drops the assignments of what cannot be read to a local that is never read. */
 void prune_unreadable(struct sema *sema, struct node *body);
-/* specialise.c: settles, in a tree of its own, what depends on the site. Both are NULL in a function. */
+/* specialise.c: settles, in a tree of its own, what depends on the site. A function has no `probe`. */
 struct node *specialise(struct sema *sema, struct node *body, const struct probe_decl *probe,
                         const struct site *site);
 
 /* variants.c: text that is the same for the sites that can share the handler. */
 const char *variant_of(struct sema *sema, const struct probe_decl *probe, const struct derivation *derivation,
                        const struct site *site);
+/* Whether one of the user's functions has a $variable, or calls another that has. */
+bool function_has_variables(struct sema *sema, const struct definition *definition);
 enum handler_need {
     NEEDS_CALLS = 1, /* it may call measure() or read an argument by number, which only a real call allows */
     NEEDS_VARIABLES = 2,
@@ -163,6 +170,15 @@ enum value_type type_suggest(struct type_slot *slot, enum value_type type);
  */
 void format_read(struct sema *sema, struct node *call);
 void format_make(struct sema *sema, struct node *call);
+
+/* embedded.c: embedded C, and what else needs -g. */
+void embedded_check_script(struct sema *sema);
+/* False, after an error, without -g. `what` is the subject of that error. */
+bool guru_require(struct sema *sema, struct span span, const char *what);
+bool embedded_returns_value(const struct node *body);
+/* The names in its "pragma:read:" or "pragma:write:" comments. */
+string_vec embedded_globals(struct arena *arena, const struct node *code, const char *verb);
+void embedded_gather(struct sema *sema);
 
 /* globals.c */
 void globals_check_declarations(struct sema *sema);

@@ -64,7 +64,9 @@ struct routine {
     const struct function_decl *function;
     struct type_slot result;
     bool returns_value;
-    bool can_pass; /* to the next overload */
+    bool can_pass;           /* to the next overload */
+    unsigned effects;        /* enum effect, of its embedded C */
+    const struct site *site; /* where its $variables are from; NULL in a function that has none */
 
     /* Its own, without those of its callees. */
     VEC(struct global_use) uses;
@@ -155,6 +157,9 @@ struct program {
     VEC(struct attachment *) attachments;
     program_event_vec events, profile_events;
     VEC(struct pt_symbol) module_symbols;
+    VEC(const struct node *) outer_c; /* the embedded C that is in no function or probe */
+    string_vec c_macros;              /* each -D that is no limit, for embedded C */
+    int32_t histogram_margin;
     struct pt_limits limits;
     unsigned effects;  /* of every handler that can run */
     uint32_t unprobed; /* functions that a graph must leave out */
@@ -170,6 +175,11 @@ struct variable *place_variable(const struct node *place);
 bool node_is_builtin(const struct node *node, enum builtin_form form);
 /* Whether a call of the print family has a histogram as its one argument. */
 bool prints_histogram(const struct node *call);
+
+/* Whether embedded C has this identifier. */
+bool embedded_mentions(const struct node *code, const char *name);
+/* Whether it has a comment of this one word, such as "pure". */
+bool embedded_is_marked(const struct node *code, const char *word);
 
 /* The listing of -p2. */
 void program_print(const struct program *program, struct strbuf *out);

@@ -27,13 +27,16 @@ static bool call_has_effect(struct sema *sema, const struct node *call)
             return true;
     }
     const struct builtin *builtin = functions.count ? NULL : builtin_find(call->text);
-    return builtin && builtin->result == TYPE_VOID && strcmp(builtin->name, "__error") != 0;
+    return builtin &&
+           (builtin->needs_guru || (builtin->result == TYPE_VOID && strcmp(builtin->name, "__error") != 0));
 }
 
 static bool has_effect(struct sema *sema, const struct node *node, bool in_function)
 {
     if (!node)
         return false;
+    if (node->kind == NODE_EMBEDDED_C)
+        return !embedded_is_marked(node, "pure");
     if ((node_changes_place(node) || node->kind == NODE_DELETE) &&
         (!in_function || is_global(sema, node_child(node, 0))))
         return true;

@@ -24,7 +24,7 @@ static module_vec modules_in_scope(const struct specialiser *specialiser)
     return modules;
 }
 
-/* From "a:b:kernel<linux/a.h>". The kernel's types are known without their headers. */
+/* From "a:b:kernel<linux/a.h>". The headers are for find_in_headers. */
 static module_vec modules_of(const struct specialiser *specialiser, const struct node *call, size_t index)
 {
     if (index >= call->children.count)
@@ -194,6 +194,55 @@ static struct object refuse_type(struct sema *sema, const module_vec *modules, c
                              : "for a module's type, name the module: @cast(VALUE, \"NAME\", \"MODULE\")");
 }
 
+/* From "<a.h><b.h>". NULL if it is not of that form. */
+static const char *include_lines(struct arena *arena, const char *headers)
+{
+    static const char allowed[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_./+-";
+    const char *lines = "";
+    for (int length; *headers; headers += length) {
+        length = 2 + (int)strspn(headers + 1, allowed);
+        if (headers[0] != '<' || headers[length - 1] != '>')
+            return NULL;
+        lines = arena_printf(arena, "%s#include %.*s\n", lines, length, headers);
+    }
+    return lines;
+}
+
+/*
+ * Looks in each "kernel<a.h>" of the list, or in each "<a.h>", which is a program's header. Sets `*fault` if
+ * one does not compile.
+ */
+static struct lookup find_in_headers(struct sema *sema, const struct node *call, bool of_kernel,
+                                     const char **fault)
+{
+    const struct header_compiler *compiler = &sema->input->header_compiler;
+    const char *start = of_kernel ? "kernel<" : "<";
+    char *list = call->children.count > 2 && compiler->compile
+                     ? arena_strdup(sema->arena, node_child(call, 2)->text)
+                     : NULL;
+    struct lookup found = {0};
+    for (const char *word; !found.type && (word = strsep(&list, ":"));) {
+        const char *lines =
+            strncmp(word, start, strlen(start)) ? NULL : include_lines(sema->arena, strchr(word, '<'));
+        if (!lines)
+            continue;
+        const char *outcome = table_get(&sema->header_faults, word), *path = NULL;
+        if (!outcome) {
+            struct error *error = compiler->compile(compiler->context, of_kernel, lines, &path);
+            outcome = arena_strdup(sema->arena, error ? error->message : "");
+            table_set(sema->arena, &sema->header_faults, word, (char *)outcome);
+            if (!error)
+                debuginfo_add_types(sema->resolver.debuginfo, word, path);
+            error_free(error);
+        }
+        if (*outcome)
+            *fault = outcome;
+        else
+            found = debuginfo_find(sema->resolver.debuginfo, word, NAMES_OF_TYPES, node_child(call, 1)->text);
+    }
+    return found;
+}
+
 static struct object lower_cast(const struct specialiser *specialiser, struct node *call)
 {
     struct sema *sema = specialiser->sema;
@@ -201,7 +250,20 @@ static struct object lower_cast(const struct specialiser *specialiser, struct no
     module_vec modules = modules_of(specialiser, call, 2);
     if (!modules.count)
         return refuse_modules(sema, node_child(call, 2));
-    struct lookup found = find_in_modules(sema, &modules, NAMES_OF_TYPES, name->text);
+    /* Compiling a kernel's header takes seconds, and BTF has nearly all of their types. */
+    const char *fault = NULL;
+    struct lookup found = find_in_headers(sema, call, false, &fault);
+    if (!found.type)
+        found = find_in_modules(sema, &modules, NAMES_OF_TYPES, name->text);
+    if (!found.type) {
+        const struct lookup declared = find_in_headers(sema, call, true, &fault);
+        found = declared.type ? declared : found;
+    }
+    if (!found.type && fault)
+        return object_advise(object_refuse(sema, node_child(call, 2)->span, D_NO_TYPE,
+                                           "there is no type '%s', and this header does not compile",
+                                           name->text),
+                             fault);
     if (found.is_ambiguous)
         return object_refuse(sema, name->span, D_NO_TYPE, "several different types are named '%s'",
                              name->text);
@@ -225,8 +287,9 @@ static struct object lower_enumerator(const struct specialiser *specialiser, str
         return enumerator_object(sema, call->span, &found);
     if (found.is_ambiguous)
         return object_refuse(sema, call->span, D_NO_VARIABLE, "the enumerator '%s' has several values", name);
-    return object_advise(object_refuse(sema, call->span, D_NO_VARIABLE, "there is no enumerator '%s'", name),
-                         "a macro leaves no trace in BTF or DWARF, and @const knows only the common ones");
+    return object_advise(
+        object_refuse(sema, call->span, D_NO_VARIABLE, "there is no enumerator '%s'", name),
+        "a macro leaves no trace in BTF or DWARF, and without -g @const knows only the common ones");
 }
 
 static struct object lower_constant(const struct specialiser *specialiser, struct node *call)
@@ -234,7 +297,14 @@ static struct object lower_constant(const struct specialiser *specialiser, struc
     struct lookup found = {.type = &ctype_long};
     if (macro_find(specialiser->sema->resolver.target, node_child(call, 0)->text, &found.value))
         return enumerator_object(specialiser->sema, call->span, &found);
-    return lower_enumerator(specialiser, call);
+    struct sema *sema = specialiser->sema;
+    const struct object enumerator = lower_enumerator(specialiser, call);
+    /* The library asks for names that only some kernels have, so it cannot leave them to the compiler. */
+    if (!enumerator.refused || !sema->input->is_guru || span_is_shipped(call->span))
+        return enumerator;
+    const char *code = arena_printf(sema->arena, "%s /* pure */", node_child(call, 0)->text);
+    return (struct object){&ctype_long, call->span,
+                           .value = node_leaf(sema->arena, NODE_EMBEDDED_C, call->span, code)};
 }
 
 static const struct typed_operator {

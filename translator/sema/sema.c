@@ -49,6 +49,7 @@ typedef void sema_pass(struct sema *sema);
 static sema_pass *const program_passes[] = {
     limits_read,
     library_index,
+    embedded_check_script,
     globals_check_declarations,
     resolve_used_code,
     require_probes,
@@ -61,6 +62,7 @@ static sema_pass *const program_passes[] = {
     loops_check,
     events_gather,
     globals_size,
+    embedded_gather,
     limits_finish,
     sites_attach,
     shards_choose,

@@ -13,6 +13,12 @@ enum sema_goal {
 
 typedef VEC(struct script *) script_vec;
 
+/* Makes an object file whose DWARF has all the types of some #include lines. It may be left zeroed. */
+struct header_compiler {
+    struct error *(*compile)(void *context, bool of_kernel, const char *includes, const char **path);
+    void *context;
+};
+
 struct sema_input {
     enum sema_goal goal;
     struct script *script;
@@ -23,6 +29,7 @@ struct sema_input {
     struct target *target;
     struct debuginfo *debuginfo; /* the program refers to it */
     struct code_reader code_reader;
+    struct header_compiler header_compiler;
     string_vec defines;  /* -D */
     string_vec globals;  /* -G */
     const char *events;  /* for measure(), as --events lists them; NULL for the default */
@@ -30,7 +37,8 @@ struct sema_input {
     unsigned max_probes, graph_depth;
     bool unoptimized; /* -u */
     bool skip_bad_variables, suppress_errors;
-    bool describes_calls; /* for --slowest */
+    bool describes_calls;            /* for --slowest */
+    bool is_guru, lifts_time_limits; /* -g and --suppress-time-limits */
     bool only_target;
     bool verbose;
 };

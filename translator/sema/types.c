@@ -289,6 +289,8 @@ static struct type_slot *slot_of(struct typer *typer, struct node *node)
     switch (node->kind) {
     case NODE_STRING:
         return new_slot(typer, TYPE_STRING, node->span);
+    case NODE_EMBEDDED_C:
+        return new_slot(typer, embedded_is_marked(node, "string") ? TYPE_STRING : TYPE_LONG, node->span);
     case NODE_NAME:
         return value_of(typer, node->variable, node->span);
     case NODE_INDEX:
@@ -300,6 +302,8 @@ static struct type_slot *slot_of(struct typer *typer, struct node *node)
     case NODE_CONDITIONAL:
         return infer_conditional(typer, node);
     case NODE_IN:
+        if (node_child(node, 0)->kind == NODE_CALL)
+            return infer_index(typer, node);
         infer_place(typer, node);
         break;
     case NODE_MATCH:
@@ -379,6 +383,8 @@ static void infer_statement(struct typer *typer, struct node *node)
         break;
     case NODE_DELETE:
         infer_place(typer, node_child(node, 0));
+        break;
+    case NODE_EMBEDDED_C:
         break;
     case NODE_TRY:
         infer_statement(typer, node_child(node, 0));

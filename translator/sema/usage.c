@@ -41,7 +41,8 @@ static void warn_never_assigned(struct sema *sema, const struct routine *routine
 
 static bool may_act(const struct node *node)
 {
-    return node_changes_place(node) || node->kind == NODE_CALL || node->kind == NODE_MATCH;
+    return node_changes_place(node) || node->kind == NODE_CALL || node->kind == NODE_MATCH ||
+           node->kind == NODE_EMBEDDED_C;
 }
 
 static void warn_no_effect(struct sema *sema, const struct node *node)

@@ -5,11 +5,63 @@
 #include <inttypes.h>
 #include <string.h>
 
+typedef VEC(const struct node *) node_stack;
+
 struct describer {
     struct sema *sema;
     const struct site *site;
     struct strbuf text;
+    node_stack functions; /* the bodies of those that it calls which have $variables */
 };
+
+/* Who calls each name. */
+typedef VEC(struct definition *) caller_vec;
+
+static void note_variables_and_calls(struct sema *sema, struct table *callers, struct definition *function,
+                                     const struct node *node)
+{
+    if (!node)
+        return;
+    function->has_variables |= node->kind == NODE_CONTEXT;
+    if (node->kind == NODE_CALL) {
+        caller_vec *list = table_get(callers, node->text);
+        if (!list)
+            table_set(sema->arena, callers, node->text, list = ARENA_NEW(sema->arena, caller_vec));
+        VEC_PUSH_IN(sema->arena, list, function);
+    }
+    VEC_EACH(child, &node->children)
+        note_variables_and_calls(sema, callers, function, *child);
+}
+
+static void find_variable_users(struct sema *sema)
+{
+    struct table callers = {0};
+    AUTO_VEC caller_vec found = {0};
+    TABLE_EACH(entry, &sema->library.functions) {
+        for (struct definition *each = entry->value; each; each = each->next) {
+            if (!span_is_shipped(each->function->span))
+                note_variables_and_calls(sema, &callers, each, each->function->body);
+            if (each->has_variables)
+                VEC_PUSH(&found, each);
+        }
+    }
+    while (found.count) {
+        const caller_vec *list = table_get(&callers, found.items[--found.count]->function->name);
+        for (size_t i = 0; list && i < list->count; i++) {
+            if (!list->items[i]->has_variables)
+                VEC_PUSH(&found, list->items[i]);
+            list->items[i]->has_variables = true;
+        }
+    }
+}
+
+bool function_has_variables(struct sema *sema, const struct definition *definition)
+{
+    if (!sema->knows_variable_users)
+        find_variable_users(sema);
+    sema->knows_variable_users = true;
+    return definition->has_variables;
+}
 
 static void describe_variable(struct describer *describer, const struct cvariable *variable)
 {
@@ -60,6 +112,14 @@ static void describe_code(struct describer *describer, const struct node *node)
         if (strcmp(node->text, "@var") == 0 && node->children.count &&
             node_child(node, 0)->kind == NODE_STRING)
             describe_name(describer, node_child(node, 0)->text);
+    } else if (node->kind == NODE_CALL) {
+        struct sema *sema = describer->sema;
+        for (struct definition *each = table_get(&sema->library.functions, node->text); each;
+             each = each->next) {
+            if (function_has_variables(sema, each) && each->visit != sema->visit)
+                VEC_PUSH(&describer->functions, each->function->body);
+            each->visit = sema->visit;
+        }
     }
     VEC_EACH(child, &node->children)
         describe_code(describer, *child);
@@ -69,11 +129,15 @@ const char *variant_of(struct sema *sema, const struct probe_decl *probe, const 
                        const struct site *site)
 {
     struct describer describer = {sema, .site = site};
+    sema->visit++;
     describe_code(&describer, probe->body);
     for (; derivation->alias; derivation = derivation->outer) {
         describe_code(&describer, derivation->alias->body);
         describe_code(&describer, derivation->alias->epilogue);
     }
+    while (describer.functions.count)
+        describe_code(&describer, describer.functions.items[--describer.functions.count]);
+    VEC_FREE(&describer.functions);
     if (site_text(site)->guard) {
         strbuf_printf(&describer.text, " %d", site->place);
         formula_describe(&describer.text, site_text(site)->guard);
@@ -82,8 +146,6 @@ const char *variant_of(struct sema *sema, const struct probe_decl *probe, const 
     return text && *text ? arena_printf(sema->arena, "%s%s", site->variant, text) : site->variant;
 }
 
-typedef VEC(const struct node *) node_stack;
-
 static unsigned own_needs(const struct node *node)
 {
     if (node->kind == NODE_CONTEXT)
@@ -91,8 +153,9 @@ static unsigned own_needs(const struct node *node)
     if (node->kind != NODE_CALL)
         return 0;
     return strcmp(node->text, "measure") == 0 || strcmp(node->text, "measure_graph") == 0 ? NEEDS_CALLS
-           : strcmp(node->text, "__argument") == 0 ? NEEDS_CALLS | NEEDS_VARIABLES
-                                                   : 0;
+           : strcmp(node->text, "__argument") == 0 || strcmp(node->text, "__set_argument") == 0
+               ? NEEDS_CALLS | NEEDS_VARIABLES
+               : 0;
 }
 
 /* Pushes the bodies of the functions that the code calls, each once. */

@@ -37,7 +37,6 @@ static const struct fact facts[] = {
     {"systemtap_v", OPERAND_VERSION, .constant = "4.8"},
     {"systemtap_privilege", OPERAND_SETTING, .constant = "stapdev"},
     {"runtime", OPERAND_SETTING, .constant = "kernel"},
-    {"guru_mode", OPERAND_NUMBER, .constant = "0"},
 };
 
 struct reader {
@@ -71,6 +70,10 @@ static bool read_name(struct reader *reader, const struct token *name, struct op
     if (strncmp(name->text, "CONFIG_", strlen("CONFIG_")) == 0) {
         struct fact option = {name->text, OPERAND_SETTING, .kernel_name = name->text, .cut_at = ""};
         return read_fact(reader, &option, operand);
+    }
+    if (strcmp(name->text, "guru_mode") == 0) {
+        *operand = (struct operand){OPERAND_NUMBER, .number = reader->context->is_guru};
+        return true;
     }
     struct speller speller = speller_start(name->text);
     for (size_t i = 0; i < COUNT_OF(facts); i++) {

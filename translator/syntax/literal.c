@@ -21,6 +21,25 @@ static const char *decode_digits(const char *at, const char *end, unsigned base,
     return at;
 }
 
+/* `at` is at the "u" or "U". Returns NULL unless all the digits follow, and name a character. */
+static const char *decode_character(const char *at, const char *end, char **out)
+{
+    uint32_t code = 0;
+    for (int left = *at++ == 'u' ? 4 : 8; left; left--) {
+        if (at == end || digit_value(*at) == 16)
+            return NULL;
+        code = code * 16 + digit_value(*at++);
+    }
+    if (code > 0x10ffff || (code >= 0xd800 && code <= 0xdfff))
+        return NULL;
+    static const unsigned char leads[] = {0, 0xc0, 0xe0, 0xf0};
+    int following = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
+    *(*out)++ = (char)(leads[following] | code >> 6 * following);
+    while (following--)
+        *(*out)++ = (char)(0x80 | (code >> 6 * following & 0x3f));
+    return at;
+}
+
 /* `at` is just after the backslash. Returns where the escape ends. */
 static const char *decode_escape(const char *at, const char *end, char **out)
 {
@@ -34,6 +53,9 @@ static const char *decode_escape(const char *at, const char *end, char **out)
         return decode_digits(at, end, 8, (*out)++);
     if (*at == 'x' && at + 1 < end && digit_value(at[1]) < 16)
         return decode_digits(at + 1, end, 16, (*out)++);
+    const char *after = *at == 'u' || *at == 'U' ? decode_character(at, end, out) : NULL;
+    if (after)
+        return after;
     if (*at == '\n')
         return at + 1;
     if (*at == '\r' && at + 1 < end && at[1] == '\n')

@@ -17,6 +17,7 @@ struct syntax_context {
     const char *(*kernel_fact)(void *data, const char *name);
     void *kernel_fact_data;
     struct table library_macros;
+    bool is_guru; /* -g */
 };
 
 /* NULL after an error. */

@@ -13,7 +13,7 @@ enum node_kind {
     NODE_STRING,      /* `text` */
     NODE_NAME,        /* `text` */
     NODE_CONTEXT,     /* `text` is $name or $$name */
-    NODE_EMBEDDED_C,  /* `text` */
+    NODE_EMBEDDED_C,  /* `text`; sema adds the names of the parameters and globals that it can reach */
     NODE_WILDCARD,    /* the "*" of a slice */
     NODE_CALL,        /* arguments; `text` is a function or an @operator */
     NODE_INDEX,       /* base, keys */

@@ -41,3 +41,10 @@ unsigned long pt_arch_argument_address(struct pt_regs *saved, unsigned int index
         return (unsigned long)&saved->regs[index];
     return saved->sp + (index - ARGUMENT_REGISTERS) * sizeof(long);
 }
+
+void pt_arch_set_syscall_argument(struct pt_regs *saved, unsigned int index, unsigned long value)
+{
+    saved->regs[index] = value;
+    if (index == 0)
+        saved->orig_x0 = value;
+}

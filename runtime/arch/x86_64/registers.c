@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "arch/registers.h"
 
+#include <linux/compat.h>
 #include <linux/string.h>
 
 #define SLOT(member) (offsetof(struct pt_regs, member) / sizeof(long))
@@ -45,4 +46,12 @@ unsigned long pt_arch_argument_address(struct pt_regs *saved, unsigned int index
         return (unsigned long)saved + slots[index] * sizeof(long);
     /* After the return address. */
     return saved->sp + (index - ARRAY_SIZE(slots) + 1) * sizeof(long);
+}
+
+void pt_arch_set_syscall_argument(struct pt_regs *saved, unsigned int index, unsigned long value)
+{
+    static const u8 native[] = {SLOT(di), SLOT(si), SLOT(dx), SLOT(r10), SLOT(r8), SLOT(r9)},
+                    narrow[] = {SLOT(bx), SLOT(cx), SLOT(dx), SLOT(si), SLOT(di), SLOT(bp)};
+
+    ((unsigned long *)saved)[(in_ia32_syscall() ? narrow : native)[index]] = value;
 }

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "kernel/safe_read.h"
+#include "kernel/foreign_memory.h"
 
 #include "arch/arch.h"
+#include "compat/uaccess.h"
 
 #include <linux/irqflags.h>
 #include <linux/minmax.h>
@@ -29,6 +30,25 @@ int pt_read_foreign(void *out, enum pt_address_space space, u64 address, size_t 
     if (space == PT_USER_SPACE)
         return copy_from_user_nofault(out, (const void __user *)address, size) ? -EFAULT : 0;
     return copy_from_kernel_nofault(out, (const void *)address, size) ? -EFAULT : 0;
+}
+
+int pt_write_foreign(enum pt_address_space space, u64 address, const void *bytes, size_t size)
+{
+    int error = 0;
+
+    for (size_t done = 0, part; !error && done < size; done += part) {
+        u64 value = 0;
+
+        part = rounddown_pow_of_two(min(size - done, sizeof(value)));
+        /* This keeps out devices, and the addresses at which x86 warns of a fault. */
+        error = pt_read_foreign(&value, space, address + done, part);
+        memcpy(&value, bytes + done, part);
+        if (!error && space == PT_USER_SPACE)
+            error = copy_to_user_nofault((void __user *)(address + done), &value, part) ? -EFAULT : 0;
+        else if (!error)
+            error = pt_store_nofault((void *)(address + done), &value, part);
+    }
+    return error;
 }
 
 static bool read_memory(struct pt_context *c, u32 where, void *out, enum pt_address_space space, u64 address,
