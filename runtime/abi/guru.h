@@ -16,6 +16,8 @@ void pt_write_string(struct pt_context *c, pt_u32 where, pt_u32 space, pt_s64 ad
 pt_s64 pt_set_register(struct pt_context *c, pt_u32 where, pt_s64 number, pt_s64 value);
 /* An argument, from 0, at a system call's entry; or PT_SYSCALL_RESULT at its return. */
 pt_s64 pt_set_syscall_value(struct pt_context *c, pt_u32 where, pt_s64 index, pt_s64 value);
+/* At a netfilter hook. */
+pt_s64 pt_set_verdict(struct pt_context *c, pt_u32 where, pt_s64 verdict);
 /* From 1, as pt_argument counts. */
 void pt_set_argument(struct pt_context *c, pt_u32 where, pt_s64 number, pt_s64 value);
 

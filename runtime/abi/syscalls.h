@@ -8,7 +8,7 @@
 enum {
     PT_SYSCALL_NONE = -1,
     PT_SYSCALL_UNKNOWN = 1022, /* stands for each 64-bit call that the table lacks */
-    PT_SYSCALL_COMPAT,         /* stands for each 32-bit call */
+    PT_SYSCALL_COMPAT,         /* stands for each 32-bit call that no other site takes */
     PT_SYSCALL_LIMIT,
 };
 
@@ -25,7 +25,7 @@ enum {
     PT_SYSCALL_NUMBER,
 };
 
-/* "compat_N" for a 32-bit call, and "unknown_N" for one that the table lacks. */
+/* "compat_N" for a 32-bit call that is not decoded, and "unknown_N" for one that the table lacks. */
 void pt_syscall_name(struct pt_context *c, pt_u32 where, char *out, pt_s64 number);
 /* -1 if this architecture has no such call. */
 pt_s64 pt_syscall_number(const char *name);

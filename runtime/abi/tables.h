@@ -15,6 +15,8 @@ enum pt_family {
     PT_FAMILY_TRACEPOINT,
     PT_FAMILY_PROCFS,
     PT_FAMILY_PERF,
+    PT_FAMILY_NETFILTER,
+    PT_FAMILY_WATCHPOINT,
     PT_FAMILY_COUNT,
 };
 
@@ -101,6 +103,28 @@ struct pt_procfs_site {
     bool is_write;
 };
 
+struct pt_netfilter_site {
+    pt_u32 protocols, hook; /* NFPROTO_* and its number for the place */
+    pt_s32 priority;
+};
+
+/* What c->arguments holds there. */
+enum pt_netfilter_argument {
+    PT_NETFILTER_HOOK,
+    PT_NETFILTER_PACKET,
+    PT_NETFILTER_IN,
+    PT_NETFILTER_OUT,
+    PT_NETFILTER_VERDICT,
+    PT_NETFILTER_ARGUMENTS,
+};
+
+struct pt_watchpoint_site {
+    pt_s64 address;
+    pt_u32 length;
+    bool is_anchored; /* the address counts from PT_ANCHOR_SYMBOL */
+    bool sees_reads;
+};
+
 /*
  * One place where probes fire. Every probe on one address shares a site, entry and return alike. Sites may
  * share their arrays of steps.
@@ -120,6 +144,8 @@ struct pt_site {
         pt_u32 syscall; /* its row in abi/syscall_table.h */
         struct pt_tracepoint_site tracepoint;
         struct pt_procfs_site procfs;
+        struct pt_netfilter_site netfilter;
+        struct pt_watchpoint_site watchpoint;
     };
 };
 

@@ -38,9 +38,10 @@ static inline pt_s64 pt_dwarf_register(struct pt_context *c, pt_u32 where, pt_s6
 static inline pt_s64 pt_tracepoint_argument(struct pt_context *c, pt_u32 where, pt_s64 index)
 {
     const struct pt_site *site = c->site;
-    const pt_u32 count = site->family == PT_FAMILY_TRACEPOINT ? site->tracepoint.argument_count
-                         : site->family == PT_FAMILY_SYSCALL  ? PT_MAX_TRACEPOINT_ARGUMENTS
-                                                              : 0;
+    const pt_u32 count = site->family == PT_FAMILY_TRACEPOINT  ? site->tracepoint.argument_count
+                         : site->family == PT_FAMILY_SYSCALL   ? PT_MAX_TRACEPOINT_ARGUMENTS
+                         : site->family == PT_FAMILY_NETFILTER ? PT_NETFILTER_ARGUMENTS
+                                                               : 0;
     if (pt_unlikely((pt_u64)index >= count)) {
         pt_fail_number(c, where, "this probe has no argument %d", index + 1);
         return 0;

@@ -69,3 +69,20 @@ PT_FLATTEN void pt_fire(struct pt_live_site *live, struct pt_regs *registers)
     pt_hit_run(hit.cpu, live, &live->in, registers);
     pt_hit_end(&hit);
 }
+
+void pt_fire_uncalibrated(struct pt_live_site *live, struct pt_regs *registers, const s64 *arguments)
+{
+    const int preempt = preempt_count();
+    struct pt_hit hit;
+
+    if (!pt_hit_begin(&hit)) {
+        pt_hit_count_reentry(live);
+        return;
+    }
+    hit.cpu->preempt = preempt;
+    hit.cpu->worker.context.arguments = arguments;
+    pt_spoil_step();
+    pt_hit_advance(hit.cpu, &pt_no_trap);
+    pt_hit_run(hit.cpu, live, &live->in, registers);
+    pt_hit_end(&hit);
+}

@@ -138,3 +138,5 @@ void pt_hit_run_armed(struct pt_cpu *cpu, const struct pt_live_site *live, const
 
 /* A whole hit of a probe that has no trap to calibrate, such as a timer. */
 void pt_fire(struct pt_live_site *live, struct pt_regs *registers);
+/* The same, where the way to it is inside calls that may be measured, and leaves them unmeasured. */
+void pt_fire_uncalibrated(struct pt_live_site *live, struct pt_regs *registers, const s64 *arguments);

@@ -6,6 +6,7 @@
 #include "kernel/foreign_memory.h"
 #include "library/structures.h"
 
+#include <linux/compat.h>
 #include <linux/in.h>
 #include <linux/in6.h>
 #include <linux/kernel.h>
@@ -66,12 +67,17 @@ static bool put_buffer(const struct subject *s)
     return put_quoted(s, s->value, s->size, BUFFER_ROOM, false);
 }
 
+static size_t pointer_size(void)
+{
+    return in_compat_syscall() ? sizeof(u32) : sizeof(u64);
+}
+
 static bool put_strings(const struct subject *s)
 {
     const s64 ending = sizeof(", ...]");
-    s64 string;
+    s64 string = 0;
 
-    for (s64 at = s->value; fetch(&string, at, sizeof(string)); at += sizeof(string)) {
+    for (s64 at = s->value; fetch(&string, at, pointer_size()); at += pointer_size()) {
         pt_sink_text(s->sink, at == s->value ? "[" : string ? ", " : "");
         if (!string || room_left(s->sink) < BUFFER_ROOM) {
             pt_sink_text(s->sink, string ? "...]" : "]");
@@ -87,10 +93,10 @@ static bool put_strings(const struct subject *s)
 
 static bool put_environment(const struct subject *s)
 {
-    s64 string;
+    s64 string = 0;
 
-    for (s64 count = 0; count < MOST_STRINGS && fetch(&string, s->value + count * 8, sizeof(string));
-         count++) {
+    for (s64 count = 0;
+         count < MOST_STRINGS && fetch(&string, s->value + count * pointer_size(), pointer_size()); count++) {
         if (!string) {
             pt_sink_number(s->sink, count == 1 ? "[/* %d var */]" : "[/* %d vars */]", count);
             return true;

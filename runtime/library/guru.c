@@ -69,6 +69,15 @@ pt_s64 pt_set_syscall_value(struct pt_context *c, pt_u32 where, pt_s64 index, pt
     return value;
 }
 
+pt_s64 pt_set_verdict(struct pt_context *c, pt_u32 where, pt_s64 verdict)
+{
+    if (c->site->family == PT_FAMILY_NETFILTER)
+        ((s64 *)c->arguments)[PT_NETFILTER_VERDICT] = verdict;
+    else
+        pt_fail(c, where, "only a netfilter probe has a verdict");
+    return verdict;
+}
+
 void pt_set_argument(struct pt_context *c, pt_u32 where, pt_s64 number, pt_s64 value)
 {
     /* It has the same objections to the probe and to the number. */
@@ -86,8 +95,10 @@ void pt_set_argument(struct pt_context *c, pt_u32 where, pt_s64 number, pt_s64 v
 
 void pt_delay(pt_s64 count, pt_s64 microseconds_each)
 {
-    /* udelay overflows at a few milliseconds. */
-    for (s64 left = clamp_t(s64, count, 0, S32_MAX) * microseconds_each; left > 0; left -= USEC_PER_MSEC)
+    const s64 wanted = clamp_t(s64, count, 0, S32_MAX) * microseconds_each;
+
+    /* udelay can be 1% short, and overflows at a few milliseconds. */
+    for (s64 left = wanted + wanted / 64; left > 0; left -= USEC_PER_MSEC)
         udelay(min_t(s64, left, USEC_PER_MSEC));
 }
 

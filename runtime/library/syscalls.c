@@ -17,6 +17,34 @@ const struct pt_syscall pt_syscalls[] = {
 };
 const unsigned int pt_syscall_count = ARRAY_SIZE(pt_syscalls);
 
+#undef CALL
+#define CALL(name, x86, arm) {#name, IS_ENABLED(CONFIG_X86_64) ? (x86) : (arm)},
+
+static const struct {
+    const char *name;
+    int number;
+} compat_calls[] = {
+#include "library/compat_syscall_table.h"
+};
+
+const char *pt_compat_syscall_name(pt_u64 number)
+{
+    for (size_t i = 0; i < ARRAY_SIZE(compat_calls); i++)
+        if (compat_calls[i].number >= 0 && compat_calls[i].number == number)
+            return compat_calls[i].name;
+    return NULL;
+}
+
+void pt_syscall_widen_arguments(const struct pt_syscall *call, pt_s64 *arguments)
+{
+    const char *word = call->words;
+
+    for (u32 i = 0; i < PT_SYSCALL_ARGUMENTS; i++) {
+        arguments[i] = str_has_prefix(word, "long:") ? (s64)(s32)arguments[i] : (s64)(u32)arguments[i];
+        word = skip_spaces(word + strcspn(word, " "));
+    }
+}
+
 static bool is_real(s64 number)
 {
     return number >= 0 && number < PT_SYSCALL_UNKNOWN;
@@ -44,9 +72,13 @@ void pt_syscall_name(struct pt_context *c, pt_u32 where, char *out, pt_s64 numbe
 {
     const struct pt_syscall *call = is_real(number) ? find_by_number(c, number) : NULL;
     struct pt_sink sink = pt_sink_open(c, out);
+    const char *name = call ? call->name
+                       : number >= PT_SYSCALL_COMPAT_BASE
+                           ? pt_compat_syscall_name(number - PT_SYSCALL_COMPAT_BASE)
+                           : NULL;
 
-    if (call)
-        pt_sink_text(&sink, call->name);
+    if (name)
+        pt_sink_text(&sink, name);
     else if (number >= PT_SYSCALL_COMPAT_BASE)
         pt_sink_number(&sink, "compat_%d", number - PT_SYSCALL_COMPAT_BASE);
     else

@@ -46,7 +46,8 @@ static const struct {
 
 static const struct pt_provider *const providers[] = {
     &pt_function_provider,   &pt_syscall_provider, &pt_timer_provider, &pt_tick_provider,
-    &pt_tracepoint_provider, &pt_procfs_provider,  &pt_perf_provider,  &pt_tracer_watch,
+    &pt_tracepoint_provider, &pt_procfs_provider,  &pt_perf_provider,  &pt_netfilter_provider,
+    &pt_watchpoint_provider, &pt_tracer_watch,
 };
 
 static size_t parts_created, providers_attached;
@@ -64,7 +65,8 @@ static void detach_providers(void)
     WRITE_ONCE(pt_running, false);
     EACH_PROVIDER(collect);
     while (providers_attached)
-        providers[--providers_attached]->detach();
+        if (providers[--providers_attached]->detach)
+            providers[providers_attached]->detach();
 }
 
 void pt_run_destroy(void)

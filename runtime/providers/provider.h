@@ -20,7 +20,8 @@ struct pt_provider {
 };
 
 extern const struct pt_provider pt_function_provider, pt_syscall_provider, pt_timer_provider,
-    pt_tick_provider, pt_tracepoint_provider, pt_procfs_provider, pt_perf_provider;
+    pt_tick_provider, pt_tracepoint_provider, pt_procfs_provider, pt_perf_provider, pt_netfilter_provider,
+    pt_watchpoint_provider;
 
 /* No family, but it lives as they do: it keeps the cost of other tracers' probes out of measured calls. */
 extern const struct pt_provider pt_tracer_watch;

@@ -23,13 +23,26 @@ struct slot {
 };
 
 static struct pt_live_site *sites_by_number[PT_SYSCALL_LIMIT];
+/* The last is for every higher number. */
+static struct pt_live_site *sites_by_compat_number[PT_COMPAT_SYSCALL_LIMIT + 1];
 static struct pt_task_slots slots;
+
+static struct pt_live_site *compat_site(u32 number)
+{
+    return sites_by_compat_number[min_t(u32, number, PT_COMPAT_SYSCALL_LIMIT)];
+}
+
+static noinline void widen_arguments(s64 number, s64 *arguments)
+{
+    pt_syscall_widen_arguments(&pt_syscalls[compat_site(number - PT_SYSCALL_COMPAT_BASE)->site->syscall],
+                               arguments);
+}
 
 static void read_arguments(struct pt_hit *hit, struct pt_regs *registers, s64 number, s64 *arguments)
 {
     syscall_get_arguments(current, registers, (unsigned long *)arguments);
-    for (u32 i = 0; number >= PT_SYSCALL_COMPAT_BASE && i < PT_SYSCALL_ARGUMENTS; i++)
-        arguments[i] = (u32)arguments[i];
+    if (unlikely(number >= PT_SYSCALL_COMPAT_BASE))
+        widen_arguments(number, arguments);
     arguments[PT_SYSCALL_RESULT] = 0;
     arguments[PT_SYSCALL_NUMBER] = number;
     hit->cpu->worker.context.arguments = arguments;
@@ -73,10 +86,16 @@ static void on_syscall_enter(void *data, struct pt_regs *registers, long id)
     const u32 number = id;
     const bool is_compat = in_compat_syscall();
     struct pt_live_site *live =
-        sites_by_number[is_compat ? PT_SYSCALL_COMPAT : min_t(u32, number, PT_SYSCALL_UNKNOWN)];
+        unlikely(is_compat) ? compat_site(number) : sites_by_number[min_t(u32, number, PT_SYSCALL_UNKNOWN)];
 
     if (live)
         enter_syscall(live, registers, is_compat ? PT_SYSCALL_COMPAT_BASE + number : number);
+}
+
+/* An address may be above 2 GB. */
+static s64 widen_result(u32 result)
+{
+    return result >= (u32)-MAX_ERRNO ? (s64)(s32)result : (s64)result;
 }
 
 static noinline void on_syscall_return(void *data, struct pt_regs *registers, long result)
@@ -90,7 +109,7 @@ static noinline void on_syscall_return(void *data, struct pt_regs *registers, lo
     if (slot) {
         bool is_compat = slot->arguments[PT_SYSCALL_NUMBER] >= PT_SYSCALL_COMPAT_BASE;
 
-        slot->arguments[PT_SYSCALL_RESULT] = is_compat ? (s32)result : result;
+        slot->arguments[PT_SYSCALL_RESULT] = unlikely(is_compat) ? widen_result(result) : result;
         hit.cpu->worker.context.arguments = slot->arguments;
         pt_call_return(hit.cpu, &hit.cpu->traps.syscall_return, registers, &slot->pair);
         pt_task_slot_release(&slots, slot);
@@ -177,6 +196,19 @@ static void index_sites(void)
             sites_by_number[pt_syscalls[live->site->syscall].number] = live;
 }
 
+/* syscall.compat takes each 32-bit call that no site of its own name does. */
+static void index_compat_sites(void)
+{
+    for (u32 number = 0; number <= PT_COMPAT_SYSCALL_LIMIT; number++) {
+        const char *name = pt_compat_syscall_name(number);
+
+        sites_by_compat_number[number] = sites_by_number[PT_SYSCALL_COMPAT];
+        EACH_SITE_OF(live, PT_FAMILY_SYSCALL)
+            if (name && strcmp(pt_syscalls[live->site->syscall].name, name) == 0)
+                sites_by_compat_number[number] = live;
+    }
+}
+
 static int attach_syscalls(void)
 {
     bool any = false;
@@ -196,6 +228,7 @@ static int attach_syscalls(void)
     if (!any)
         return 0;
     index_sites();
+    index_compat_sites();
     pt_site_init_own(&dummy, &dummy_site);
     if (!pair_size && !pt_config.call_counters)
         return pt_hooks_attach(&syscall_hooks[ARRAY_SIZE(syscall_hooks) - 1], 1);

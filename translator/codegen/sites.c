@@ -137,6 +137,15 @@ static void write_family_part(struct emitter *e, struct strbuf *row, const struc
                       string_text(e, site->procfs.path), site->procfs.mode, site->procfs.buffer_size,
                       site->procfs.is_write);
         break;
+    case PT_FAMILY_NETFILTER:
+        strbuf_printf(row, ".netfilter = {.protocols = %u, .hook = %u, .priority = %d}",
+                      site->netfilter.protocols, site->netfilter.hook, site->netfilter.priority);
+        break;
+    case PT_FAMILY_WATCHPOINT:
+        strbuf_printf(row, ".watchpoint = {.address = %s, .length = %u, .is_anchored = %d, .sees_reads = %d}",
+                      number_text(e, site->watchpoint.address), site->watchpoint.length,
+                      site->watchpoint.is_anchored, site->watchpoint.sees_reads);
+        break;
     default:
         break;
     }

@@ -9,6 +9,7 @@ libpmtap_a_SOURCES += \
 	translator/probes/function.c \
 	translator/probes/globals.c \
 	translator/probes/lifecycle.c \
+	translator/probes/netfilter.c \
 	translator/probes/pattern.c \
 	translator/probes/pattern.h \
 	translator/probes/perf.c \
@@ -28,4 +29,5 @@ libpmtap_a_SOURCES += \
 	translator/probes/timer.c \
 	translator/probes/trace.c \
 	translator/probes/variables.c \
-	translator/probes/variables.h
+	translator/probes/variables.h \
+	translator/probes/watchpoint.c

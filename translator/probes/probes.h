@@ -22,6 +22,7 @@ enum place {
     PLACE_TRACEPOINT = 1 << 8,
     PLACE_PROCFS = 1 << 9,
     PLACE_SAMPLE = 1 << 10,
+    PLACE_HOOK = 1 << 14,                                    /* netfilter's, or a watchpoint */
     PLACES_ALONE = PLACE_BEGIN | PLACE_END | PLACE_ERROR,    /* no other probe fires meanwhile */
     PLACES_COLD = PLACES_ALONE | PLACE_TIMER | PLACE_PROCFS, /* on one CPU at a time */
 };
@@ -95,6 +96,8 @@ struct site {
         uint32_t syscall; /* its row in abi/syscall_table.h */
         struct tracepoint_site tracepoint;
         struct procfs_site procfs;
+        struct pt_netfilter_site netfilter;
+        struct pt_watchpoint_site watchpoint;
         struct perf_site perf;
     };
 };

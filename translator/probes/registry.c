@@ -5,9 +5,9 @@
 #include <fnmatch.h>
 #include <string.h>
 
-static const struct probe_form *const families[] = {lifecycle_forms, timer_forms,  function_forms,
-                                                    source_forms,    perf_forms,   tracepoint_forms,
-                                                    procfs_forms,    syscall_forms};
+static const struct probe_form *const families[] = {
+    lifecycle_forms,  timer_forms,  function_forms, source_forms,    perf_forms,
+    tracepoint_forms, procfs_forms, syscall_forms,  netfilter_forms, watchpoint_forms};
 
 #define USER_SPACE "user-space probes are not supported"
 
@@ -22,8 +22,6 @@ static const struct {
     {"java.*", USER_SPACE},
     {"debuginfod.*", USER_SPACE},
     {"*.statement.absolute", "a probe on a bare address is not supported; name a function and a line"},
-    {"kernel.data.*", "hardware breakpoint probes are not supported"},
-    {"netfilter.hook*", "netfilter hooks are not supported; the netfilter.ip aliases can watch packets"},
     {"timer.profile.freq*", "timer.profile fires at each tick, and has no other rate"},
 };
 

@@ -40,7 +40,7 @@ static bool is_also_named(const struct row *row, const char *name)
     return other && strcspn(other + 1, " ") == strlen(name) && strncmp(other + 1, name, strlen(name)) == 0;
 }
 
-/* Scripts name such a call beside the one that replaced it. Its site never fires. */
+/* Scripts name such a call beside the one that replaced it. Its site fires only for 32-bit programs. */
 static void add_absent(const struct probe_request *request, const struct row *row)
 {
     struct probe_resolver *resolver = request->resolver;
@@ -49,7 +49,7 @@ static void add_absent(const struct probe_request *request, const struct row *ro
     add_site(request, row);
     if (!request->point->optional)
         diag_warning(resolver->diags, request->point->span, W_NO_SYSCALL,
-                     "64-bit programs on %s have no system call %s, so this probe never fires",
+                     "64-bit programs on %s have no system call %s, so this probe never fires for them",
                      resolver->target->arch, row->name);
 }
 
@@ -57,7 +57,7 @@ static void explain_miss(const struct probe_request *request, const struct point
 {
     if (strncmp(name->name, "compat_", strlen("compat_")) == 0) {
         resolver_miss(request->resolver, name->span, D_UNSUPPORTED,
-                      "the calls of 32-bit programs are not decoded: syscall.compat sees all of them");
+                      "a 32-bit call fires the probe of its usual name, or else syscall.compat");
         return;
     }
     struct speller speller = speller_start(name->name);

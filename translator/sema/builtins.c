@@ -118,6 +118,7 @@ static const struct builtin builtins[] = {
     GURU("set_register", TYPE_LONG, "nn", "pt_set_register(c, $w, $1, $2)", .effects = EFFECT_REGISTERS),
     GURU("set_argument", TYPE_VOID, "nn", "pt_set_argument(c, $w, $1, $2)", .effects = EFFECT_REGISTERS),
     GURU("set_syscall_value", TYPE_LONG, "nn", "pt_set_syscall_value(c, $w, $1, $2)"),
+    GURU("set_verdict", TYPE_LONG, "n", "pt_set_verdict(c, $w, $1)"),
     GURU("delay", TYPE_VOID, "nn", "pt_delay($1, $2)"),
     GURU("raise", TYPE_VOID, "n", "pt_raise(c, $w, $1)"),
     GURU("panic", TYPE_VOID, "s", "pt_panic($1)"),

@@ -239,7 +239,9 @@ void library_functions(struct sema *sema, const char *name, struct span from, de
     bool has_private = false, library_has = all && builtin_find(name);
     for (struct definition *each = all; each; each = each->next) {
         has_private |= each->is_private && is_own(each, from);
-        library_has |= in_library(each) && is_visible(each, from);
+        /* pmtap's own function states a priority where it is a default for the script to replace. */
+        const bool is_default = each->function->priority && span_is_shipped(each->function->span);
+        library_has |= in_library(each) && is_visible(each, from) && !is_default;
     }
     for (struct definition *each = all; each; each = each->next) {
         bool hidden =

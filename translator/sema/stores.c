@@ -15,7 +15,8 @@ struct store {
     struct object place;
     unsigned bits;
     const struct formula *holder; /* the register or the argument, for a place that is not in memory */
-    struct node *first_step;      /* computes the address, once */
+    bool is_verdict;
+    struct node *first_step; /* computes the address, once */
 };
 
 static struct node *number(const struct store *store, uint64_t value)
@@ -100,6 +101,8 @@ static struct node *write_place(const struct store *store, struct node *value)
                           number(store, store->bits), value);
     if (store->holder->kind == FORMULA_REGISTER)
         return write_register(store, value);
+    if (store->is_verdict)
+        return BUILD_CALL(sema, store->span, "__set_verdict", value);
     return BUILD_CALL(sema, store->span, "__set_syscall_value",
                       number(store, (uint64_t)store->holder->number), value);
 }
@@ -121,10 +124,12 @@ static struct node *locate(const struct specialiser *specialiser, struct store *
                              "'%s' is in no register and not in memory here, so it cannot be changed",
                              variable->name)
             .refused;
-    if (store->holder && store->holder->kind == FORMULA_ARGUMENT &&
-        specialiser->site->family != PT_FAMILY_SYSCALL)
+    const bool is_argument = store->holder && store->holder->kind == FORMULA_ARGUMENT;
+    store->is_verdict = is_argument && specialiser->site->family == PT_FAMILY_NETFILTER &&
+                        store->holder->number == PT_NETFILTER_VERDICT;
+    if (is_argument && !store->is_verdict && specialiser->site->family != PT_FAMILY_SYSCALL)
         return object_advise(object_refuse(sema, place->span, D_NOT_ASSIGNABLE,
-                                           "a tracepoint's arguments are copies, so they cannot be changed"),
+                                           "this probe's arguments are copies, so they cannot be changed"),
                              "what they point at can be, as can the parameters in a function's probe")
             .refused;
     if (!store->holder) {
