@@ -12,9 +12,11 @@
 static struct error *open_target(struct machine *machine)
 {
     const struct options *options = machine->options;
-    if (!options->vm.guest)
-        return options->kernel ? target_open_named(options->kernel, &machine->target)
-                               : target_open_running(&machine->target);
+    if (!options->vm.guest) {
+        TRY(options->kernel ? target_open_named(options->kernel, &machine->target)
+                            : target_open_running(&machine->target));
+        return target_check_release(machine->target);
+    }
     TRY(vm_open(&(struct vm_request){&options->vm, options->kernel, machine->layout.data, options->verbosity},
                 &machine->vm));
     return vm_view(machine->vm, &machine->target);

@@ -51,7 +51,7 @@ static struct error *check_privileges(struct examination *exam)
 static struct error *check_modules(struct examination *exam)
 {
     exam->finding = arena_printf(&exam->arena, "Linux %s can load them", exam->target->release);
-    return loading_check_modules(exam->root);
+    return target_check_release(exam->target) ?: loading_check_modules(exam->root);
 }
 
 static struct error *check_lockdown(struct examination *exam)

@@ -63,7 +63,34 @@ static struct error *update(struct apt *apt, const char *folder)
     return NULL;
 }
 
-struct error *apt_open(const char *debian_arch, struct apt *apt)
+/* Each line of `known` is "URI SUITE". Security updates are left out: an old release's are being deleted. */
+static void list_sources(char *known, const char *codename, struct strbuf *sources)
+{
+    for (char *line; (line = strsep(&known, "\n"));) {
+        const char *uri = strsep(&line, " ");
+        if (!line || (strcmp(line, "bookworm") != 0 && strcmp(line, codename) != 0))
+            continue;
+        AUTO_FREE char *source = xasprintf(
+            "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] %s %s main\n", uri, codename);
+        if (!strstr(strbuf_text(sources), source))
+            strbuf_puts(sources, source);
+    }
+}
+
+static struct error *use_release(struct apt *apt, const char *codename, const char *folder)
+{
+    AUTO_STRBUF struct strbuf known = {0}, sources = {0};
+    TRY(process_read(&(struct process_spec){.argv = ARGV("apt-get", "indextargets", "--no-release-info",
+                                                         "--format", "$(REPO_URI) $(RELEASE)")},
+                     &known));
+    list_sources(known.data, codename, &sources);
+    const char *path = arena_printf(&apt->arena, "%s/sources.list", folder);
+    argv_add(&apt->arena, &apt->options,
+             ARGV(arena_printf(&apt->arena, "-oDir::Etc::SourceList=%s", path), "-oDir::Etc::SourceParts=-"));
+    return file_replace(path, strbuf_text(&sources), sources.length);
+}
+
+struct error *apt_open(const char *debian_arch, const char *codename, struct apt *apt)
 {
     struct arena *arena = &apt->arena;
     const struct arch *host = arch_of_host();
@@ -72,7 +99,8 @@ struct error *apt_open(const char *debian_arch, struct apt *apt)
 
     const char *lists = NULL;
     TRY(cache_folder(arena, "apt", &lists));
-    const char *folder = arena_printf(arena, "%s/%s", lists, debian_arch);
+    const char *folder =
+        arena_printf(arena, "%s/%s%s%s", lists, codename ?: "", codename ? "-" : "", debian_arch);
     TRY(cache_lock(folder, &apt->lock));
     TRY(folder_create(arena_printf(arena, "%s/lists/partial", folder)));
     const char *config = arena_printf(arena, "%s/apt.conf", folder);
@@ -83,6 +111,8 @@ struct error *apt_open(const char *debian_arch, struct apt *apt)
                   "-oDir::State::status=/dev/null", "-oAcquire::Languages=none", "-oAcquire::Retries=3",
                   arena_printf(arena, "-oAPT::Architecture=%s", debian_arch),
                   arena_printf(arena, "-oAPT::Architectures=%s,%s", debian_arch, host->debian)));
+    if (codename)
+        TRY(use_release(apt, codename, folder));
     return update(apt, folder);
 }
 

@@ -14,8 +14,11 @@ struct apt {
 
 #define AUTO_APT CLEANUP(apt_close)
 
-/* Brings private package lists up to date. A name without ":ARCH" is then one of `debian_arch`. */
-MUST_CHECK struct error *apt_open(const char *debian_arch, struct apt *apt);
+/*
+ * Brings private package lists up to date. A name without ":ARCH" is then one of `debian_arch`. With a
+ * `codename` they are that release's, from the archives where this machine has Debian 12 or that release.
+ */
+MUST_CHECK struct error *apt_open(const char *debian_arch, const char *codename, struct apt *apt);
 void apt_close(struct apt *apt);
 
 /*

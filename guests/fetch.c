@@ -8,7 +8,9 @@
 #include "target/arch.h"
 #include "target/elf.h"
 
+#include <errno.h>
 #include <string.h>
+#include <unistd.h>
 
 #define IMAGE "linux-image-"
 
@@ -84,17 +86,66 @@ static struct error *unpack_image(struct apt *apt, const char *image, const char
     return NULL;
 }
 
+/* A cross compiler looks for the assembler under its own prefix. */
+static struct error *link_assembler(struct arena *arena, const struct arch *arch, const char *prefix)
+{
+    const char *name = arena_printf(arena, "%sas", arch_tool_prefix(arch));
+    TRY(program_require(name, arch_tool_packages(arch)));
+    const char *folder = arena_printf(arena, "%s/usr/%s-linux-gnu/bin", prefix, arch->machine);
+    TRY(folder_create(folder));
+    if (symlink(program_find(arena, name), arena_printf(arena, "%s/as", folder)) != 0)
+        return error_errno(errno, "cannot create a link in %s", folder);
+    return NULL;
+}
+
+/* It goes beside the headers, which Debian's file of variables then names it to. */
+static struct error *unpack_compiler(struct apt *apt, const struct guest *guest, const char *release,
+                                     const char *draft)
+{
+    struct arena *arena = &apt->arena;
+    const struct arch *arch = arch_named(guest->arch), *host = arch_of_host();
+    const char *version = guest->older->gcc, *prefix = arena_printf(arena, "%s/usr/src/gcc", draft);
+    char *cross = arch == host ? "" : arena_printf(arena, "-%s-linux-gnu", arch->machine);
+    for (char *bar = cross; (bar = strchr(bar, '_'));)
+        *bar = '-';
+    const char *const packages[] = {
+        arena_printf(arena, "gcc-%s%s:%s", version, cross, host->debian),
+        arena_printf(arena, "cpp-%s%s:%s", version, cross, host->debian),
+        /* For stdarg.h and the like. */
+        arena_printf(arena, arch == host ? "libgcc-%s-dev:%s" : "libgcc-%s-dev-%s-cross", version,
+                     arch->debian),
+    };
+    for (size_t i = 0; i < COUNT_OF(packages); i++)
+        TRY(apt_unpack(apt, packages[i], prefix));
+    if (arch != host)
+        TRY(link_assembler(arena, arch, prefix));
+
+    AUTO_STRBUF struct strbuf variables = {0};
+    const char *path = arena_printf(arena, "%s/usr/src/linux-headers-%s/.kernelvariables", draft, release);
+    TRY(file_read(path, 1 << 20, &variables));
+    strbuf_printf(&variables, "CC = $(abspath $(CURDIR)/..)/gcc/usr/bin/%s-linux-gnu-gcc-%s\n", arch->machine,
+                  version);
+    return file_replace(path, variables.data, variables.length);
+}
+
+static const char *codename_of(const struct guest *guest)
+{
+    return guest->older ? guest->older->codename : NULL;
+}
+
 static struct error *fill_guest(void *context, const char *draft)
 {
     const struct guest *guest = context;
     const char *image = NULL;
     notice("fetching the guest %s, once", guest->name);
     AUTO_APT struct apt apt = {0};
-    TRY(apt_open(arch_named(guest->arch)->debian, &apt));
+    TRY(apt_open(arch_named(guest->arch)->debian, codename_of(guest), &apt));
     TRY(choose_image(&apt, guest, &image));
     const char *release = image + strlen(IMAGE);
     TRY(unpack_image(&apt, image, release, draft));
     TRY(unpack_headers(&apt, release, draft));
+    if (guest->older)
+        TRY(unpack_compiler(&apt, guest, release, draft));
     return file_replace(arena_printf(&apt.arena, "%s/release", draft), release, strlen(release));
 }
 
@@ -129,14 +180,14 @@ struct error *fetch_guest(struct arena *arena, const struct guest *guest, struct
 }
 
 struct single_package {
-    const char *arch, *name;
+    const char *arch, *name, *codename;
 };
 
 static struct error *fill_package(void *context, const char *draft)
 {
     const struct single_package *package = context;
     AUTO_APT struct apt apt = {0};
-    TRY(apt_open(arch_named(package->arch)->debian, &apt));
+    TRY(apt_open(arch_named(package->arch)->debian, package->codename, &apt));
     return apt_unpack(&apt, package->name, draft);
 }
 
@@ -144,7 +195,8 @@ struct error *fetch_debuginfo(struct arena *arena, const struct guest *guest)
 {
     struct guest_files files = {0};
     TRY(fetch_guest(arena, guest, &files));
-    struct single_package package = {guest->arch, arena_printf(arena, IMAGE "%s-dbg", files.release)};
+    struct single_package package = {guest->arch, arena_printf(arena, IMAGE "%s-dbg", files.release),
+                                     codename_of(guest)};
     const char *path = NULL;
     struct error *error = cache_get(
         arena,
@@ -171,7 +223,7 @@ struct error *fetch_busybox(struct arena *arena, const char *arch, const char **
 {
     if (!program_find(arena, "apt-get"))
         return find_own_busybox(arena, arch, program);
-    struct single_package package = {arch, "busybox-static"};
+    struct single_package package = {arch, "busybox-static", NULL};
     const char *name = arena_printf(arena, "busybox-%s", arch), *path = NULL;
     TRY(cache_get(arena, &(struct cache_entry){kind, name, fill_package, &package, .limit = 0}, &path));
     *program = arena_printf(arena, "%s/bin/busybox", path);

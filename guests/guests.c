@@ -48,12 +48,21 @@ static const struct platform platforms[] = {
     },
 };
 
+static const struct debian_release debian_11 = {"bullseye", "10"};
+
 static const struct guest guests[] = {
-    {"arm64-6.12", "arm64", "6.12", "cloud-"},   {"arm64-6.1", "arm64", "6.1", "cloud-"},
-    {"x86_64-6.12", "x86_64", "6.12", "cloud-"}, {"x86_64-6.1", "x86_64", "6.1", "cloud-"},
-    {"arm64-6.12-generic", "arm64", "6.12", ""}, {"x86_64-6.12-generic", "x86_64", "6.12", ""},
-    {"arm64-6.12-rt", "arm64", "6.12", "rt-"},   {"x86_64-6.12-rt", "x86_64", "6.12", "rt-"},
-    {"arm64-newest", "arm64", NULL, "cloud-"},   {"x86_64-newest", "x86_64", NULL, "cloud-"},
+    {"arm64-6.12", "arm64", "6.12", "cloud-", NULL},
+    {"arm64-6.1", "arm64", "6.1", "cloud-", NULL},
+    {"arm64-5.10", "arm64", "5.10", "cloud-", &debian_11},
+    {"x86_64-6.12", "x86_64", "6.12", "cloud-", NULL},
+    {"x86_64-6.1", "x86_64", "6.1", "cloud-", NULL},
+    {"x86_64-5.10", "x86_64", "5.10", "cloud-", &debian_11},
+    {"arm64-6.12-generic", "arm64", "6.12", "", NULL},
+    {"x86_64-6.12-generic", "x86_64", "6.12", "", NULL},
+    {"arm64-6.12-rt", "arm64", "6.12", "rt-", NULL},
+    {"x86_64-6.12-rt", "x86_64", "6.12", "rt-", NULL},
+    {"arm64-newest", "arm64", NULL, "cloud-", NULL},
+    {"x86_64-newest", "x86_64", NULL, "cloud-", NULL},
 };
 
 const struct platform *platform_of(const char *arch)

@@ -21,11 +21,18 @@ struct platform {
     const char *const *required; /* configuration options, ended by NULL */
 };
 
+/* A release before Debian 12, whose kernel needs a compiler that Debian 12 lacks. */
+struct debian_release {
+    const char *codename;
+    const char *gcc; /* its major version */
+};
+
 struct guest {
     const char *name;
     const char *arch;
-    const char *series;  /* such as "6.12"; NULL for the newest that apt offers */
-    const char *flavour; /* as Debian's package names have it before the architecture */
+    const char *series;                 /* such as "6.12"; NULL for the newest that apt offers */
+    const char *flavour;                /* as Debian's package names have it before the architecture */
+    const struct debian_release *older; /* NULL for one that Debian 12 has */
 };
 
 const struct platform *platform_of(const char *arch);

@@ -47,6 +47,7 @@ static struct error *open_tree(const struct vm_request *request, struct target *
         return error_new("with --vm, -r needs the build tree of a kernel, and %s is not a folder",
                          request->tree);
     TRY(target_open_tree(request->tree, target));
+    TRY(target_check_release(*target));
     TRY(check_tree(*target, request->settings->guest));
     *image = arena_printf(&(*target)->arena, "%s/%s", (*target)->build_tree,
                           platform_of((*target)->arch)->tree_image);

@@ -17,6 +17,11 @@
 
 #include <asm/nops.h>
 
+/* Before Linux 5.13 there were several, and no site is attached through this file. */
+#ifndef BYTES_NOP5
+#define BYTES_NOP5 P6_NOP5
+#endif
+
 /* A static key looks the same, so ftrace may still refuse the site. */
 static inline unsigned long pt_idle_ftrace_site(unsigned long start)
 {

@@ -18,7 +18,7 @@
 
 struct ftrace_ops;
 
-#ifdef CONFIG_DYNAMIC_FTRACE_WITH_DIRECT_CALLS
+#ifdef PT_HAS_WRAPPER
 
 /* A multiple of 16. */
 extern unsigned long pt_wrapper_room;

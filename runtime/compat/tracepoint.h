@@ -14,3 +14,20 @@
 #else
 #define PT_EXIT_PARAMETERS struct task_struct *task
 #endif
+
+/* Linux 5.18 adds the state of the task that leaves to sched_switch. */
+#ifdef HAVE_SWITCH_TELLS_STATE
+#define PT_SWITCH_PARAMETERS \
+    bool preempt, struct task_struct *prev, struct task_struct *next, unsigned int prev_state
+#define PT_SWITCH_ARGUMENTS preempt, prev, next, prev_state
+#define PT_SWITCH_STATE prev_state
+#else
+#define PT_SWITCH_PARAMETERS bool preempt, struct task_struct *prev, struct task_struct *next
+#define PT_SWITCH_ARGUMENTS preempt, prev, next
+/* Linux 5.14, "sched: Change task_struct::state". */
+#ifdef HAVE_TASK_HIDDEN_STATE
+#define PT_SWITCH_STATE READ_ONCE(prev->__state)
+#else
+#define PT_SWITCH_STATE READ_ONCE(prev->state)
+#endif
+#endif

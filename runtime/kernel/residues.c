@@ -3,12 +3,12 @@
 
 #include "arch/arch.h"
 #include "compat/hrtimer.h"
+#include "compat/irq_work.h"
 #include "kernel/calibrate.h"
 
 #include <linux/delay.h>
 #include <linux/interrupt.h>
 #include <linux/irq.h>
-#include <linux/irq_work.h>
 #include <linux/module.h>
 #include <linux/perf_event.h>
 

@@ -54,15 +54,14 @@ static noinline void hit_switch(struct task_struct *prev, struct task_struct *ne
     pt_hit_end(&hit);
 }
 
-static void on_switch(void *data, bool preempt, struct task_struct *prev, struct task_struct *next,
-                      unsigned int prev_state)
+static void on_switch(void *data, PT_SWITCH_PARAMETERS)
 {
     /* Both are asked, so that the way to hit_switch has one length. */
     const bool has_calls = is_watching(), may_have_calls = pt_task_slot_is_possible(&accumulators, next);
 
     raw_cpu_read(pt_cpus)->frames_start = 0;
     if (has_calls | may_have_calls)
-        hit_switch(prev, next, prev_state);
+        hit_switch(prev, next, PT_SWITCH_STATE);
 }
 
 static void enter_hard(struct pt_cpu *cpu, enum pt_level_kind kind, const struct pt_residue *residue)
@@ -238,11 +237,11 @@ int pt_tracking_start(void)
                ?: pt_hooks_attach(hooks, HOOK_COUNT) ?: PT_FALLIBLE(pt_arch_watch_nmis(on_nmi));
 }
 
-PT_DEFINE_DUMMY_TRACEPOINT(switch,
-                           TP_PROTO(bool a, struct task_struct *b, struct task_struct *c, unsigned int d),
-                           TP_ARGS(a, b, c, d), bool a = false;
-                           struct task_struct *b = current, *c = current; unsigned int d = TASK_RUNNING;
-                           PT_KEEP(a); PT_KEEP(b); PT_KEEP(c); PT_KEEP(d))
+PT_DEFINE_DUMMY_TRACEPOINT(switch, TP_PROTO(PT_SWITCH_PARAMETERS), TP_ARGS(PT_SWITCH_ARGUMENTS),
+                           bool preempt = false;
+                           struct task_struct *prev = current, *next = current;
+                           unsigned int prev_state = TASK_RUNNING; PT_KEEP(preempt); PT_KEEP(prev);
+                           PT_KEEP(next); PT_KEEP(prev_state))
 PT_DEFINE_DUMMY_TRACEPOINT(softirq, TP_PROTO(unsigned int a), TP_ARGS(a), unsigned int a = 0; PT_KEEP(a))
 
 /* The task is switched for itself, and a softirq that never began ends. */

@@ -8,6 +8,7 @@
 #include <linux/fs.h>
 #include <linux/futex.h>
 #include <linux/in.h>
+#include <linux/ioprio.h>
 #include <linux/ipc.h>
 #include <linux/mman.h>
 #include <linux/net.h>
@@ -20,7 +21,6 @@
 #include <linux/wait.h>
 #include <uapi/linux/bpf.h>
 #include <uapi/linux/fanotify.h>
-#include <uapi/linux/ioprio.h>
 #include <uapi/linux/kcmp.h>
 #include <uapi/linux/membarrier.h>
 #include <uapi/linux/mempolicy.h>
@@ -48,6 +48,8 @@ struct kind {
 
 /* clang-format off */
 #define N(name) {#name, name}
+/* One that Linux 5.10 lacks. */
+#define NEW(name, value) {#name, value}
 #define LIST(...) (const struct constant[]){__VA_ARGS__ {0}}
 #define ALL (-1)
 
@@ -194,8 +196,8 @@ static const struct kind kinds[] = {
     {"kcmp", ALL, LIST(N(KCMP_FILE), N(KCMP_VM), N(KCMP_FILES), N(KCMP_FS), N(KCMP_SIGHAND), N(KCMP_IO),
      N(KCMP_SYSVSEM), N(KCMP_EPOLL_TFD),), NULL},
     {"mempolicy", 0xff, LIST(N(MPOL_DEFAULT), N(MPOL_PREFERRED), N(MPOL_BIND), N(MPOL_INTERLEAVE),
-     N(MPOL_LOCAL), N(MPOL_PREFERRED_MANY),), LIST(N(MPOL_F_STATIC_NODES), N(MPOL_F_RELATIVE_NODES),
-     N(MPOL_F_NUMA_BALANCING),)},
+     N(MPOL_LOCAL), NEW(MPOL_PREFERRED_MANY, 5),), LIST(N(MPOL_F_STATIC_NODES), N(MPOL_F_RELATIVE_NODES),
+     NEW(MPOL_F_NUMA_BALANCING, 1 << 13),)},
     {"membarrier", ALL, LIST(N(MEMBARRIER_CMD_QUERY), N(MEMBARRIER_CMD_GLOBAL),
      N(MEMBARRIER_CMD_GLOBAL_EXPEDITED), N(MEMBARRIER_CMD_REGISTER_GLOBAL_EXPEDITED),
      N(MEMBARRIER_CMD_PRIVATE_EXPEDITED), N(MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED),), NULL},

@@ -9,11 +9,11 @@
 #include <linux/compat.h>
 #include <linux/in.h>
 #include <linux/in6.h>
+#include <linux/ioprio.h>
 #include <linux/kernel.h>
 #include <linux/quota.h>
 #include <linux/signal.h>
 #include <linux/un.h>
-#include <uapi/linux/ioprio.h>
 
 enum {
     BUFFER_ROOM = 50, /* for the text of a buffer */

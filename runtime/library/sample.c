@@ -2,11 +2,18 @@
 /* Nothing prepares a kernel counter's sample, so a field is valid only where its driver has flagged it. */
 #include "library/sample.h"
 
+#include "compat/perf_event.h"
+
 DEFINE_PER_CPU(const struct pt_sample *, pt_current_sample);
 
 static const struct perf_sample_data *sample_data(void)
 {
     return __this_cpu_read(pt_current_sample)->data;
+}
+
+static u64 filled_fields(void)
+{
+    return filled_sample_fields(__this_cpu_read(pt_current_sample)->event, sample_data());
 }
 
 pt_s64 pt_sample_period(void)
@@ -35,16 +42,16 @@ pt_s64 pt_sample_has(pt_u32 field)
 
     switch (field) {
     case PT_SAMPLE_LATENCY:
-        return (data->sample_flags & PERF_SAMPLE_WEIGHT) && data->weight.full;
+        return (filled_fields() & PERF_SAMPLE_WEIGHT) && sample_weight(data);
     case PT_SAMPLE_ADDRESS:
         /* A fault always has an address, and perf flags it unless it is 0. */
         return sample->event->attr.type == PERF_TYPE_SOFTWARE ||
-               ((data->sample_flags & PERF_SAMPLE_ADDR) && data->addr);
+               ((filled_fields() & PERF_SAMPLE_ADDR) && data->addr);
     case PT_SAMPLE_SOURCE:
-        return (data->sample_flags & PERF_SAMPLE_DATA_SRC) && data->data_src.val &&
+        return (filled_fields() & PERF_SAMPLE_DATA_SRC) && data->data_src.val &&
                data->data_src.val != (PERF_MEM_NA);
     default:
-        return (data->sample_flags & PERF_SAMPLE_BRANCH_STACK) && data->br_stack;
+        return (filled_fields() & PERF_SAMPLE_BRANCH_STACK) && data->br_stack;
     }
 }
 
@@ -57,8 +64,8 @@ pt_s64 pt_sample_memory(struct pt_context *c, pt_u32 field)
         return 0;
     }
     if (field == PT_SAMPLE_ADDRESS)
-        return data->sample_flags & PERF_SAMPLE_ADDR ? (s64)data->addr : 0;
-    return (s64)(field == PT_SAMPLE_LATENCY ? data->weight.full : data->data_src.val);
+        return filled_fields() & PERF_SAMPLE_ADDR ? (s64)data->addr : 0;
+    return (s64)(field == PT_SAMPLE_LATENCY ? sample_weight(data) : data->data_src.val);
 }
 
 pt_s64 pt_branch_count(struct pt_context *c)
@@ -111,7 +118,7 @@ u32 pt_sample_stack(unsigned long *stack, u32 room)
     const struct perf_callchain_entry *chain = sample->data->callchain;
     u32 depth = 0;
 
-    if (!(sample->data->sample_flags & PERF_SAMPLE_CALLCHAIN))
+    if (!(filled_fields() & PERF_SAMPLE_CALLCHAIN))
         return 0;
     for (u64 i = 0; i < chain->nr && depth < room; i++)
         if (chain->ip[i] < (u64)PERF_CONTEXT_MAX)

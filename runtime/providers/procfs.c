@@ -2,12 +2,12 @@
 /* Files under /proc/systemtap/MODULE. The task that reads or writes one runs its handlers. */
 #include "providers/provider.h"
 
+#include "compat/proc_fs.h"
 #include "kernel/handlers.h"
 
 #include <linux/delay.h>
 #include <linux/module.h>
 #include <linux/namei.h>
-#include <linux/proc_fs.h>
 #include <linux/slab.h>
 #include <linux/uaccess.h>
 

@@ -6,8 +6,8 @@
 #include "kernel/hit.h"
 #include "kernel/memory.h"
 
+#include <linux/kernel.h>
 #include <linux/module.h>
-#include <linux/stdarg.h>
 
 struct hook {
     struct tracepoint *tracepoint;

@@ -11,6 +11,9 @@
 #include <signal.h>
 #include <string.h>
 
+/* That of Linux 5.18 and later, so that one module's source suits every guest. */
+#define DIALECT "-std=gnu11 -Wno-declaration-after-statement"
+
 bool kbuild_is_source(const char *name)
 {
     static const char *const products[] = {".o", ".ko", ".mod", ".mod.c", ".order", ".symvers", "~"};
@@ -79,7 +82,7 @@ static const char *const *make_arguments(struct arena *arena, struct target *tar
     /* DWARF names each file from the module's folder. The assembler maps a folder's name without a slash. */
     if (request->with_dwarf)
         argv_add(arena, &argv,
-                 ARGV(arena_printf(arena, "KCFLAGS=-g -ffile-prefix-map=%s/=", paths->folder),
+                 ARGV(arena_printf(arena, "KCFLAGS=-g " DIALECT " -ffile-prefix-map=%s/=", paths->folder),
                       arena_printf(arena, "KAFLAGS=-g -fdebug-prefix-map=%s=.", paths->folder)));
     if (request->variable)
         VEC_PUSH_IN(arena, &argv, request->variable);

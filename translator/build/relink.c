@@ -108,6 +108,14 @@ static struct error *run_objtool(struct relink *relink, const string_vec *words,
     return run(relink, &argv, true);
 }
 
+static bool has_word(const struct saved_command *command, const char *ending)
+{
+    VEC_EACH(word, &command->words)
+        if (has_suffix(*word, ending))
+            return true;
+    return false;
+}
+
 struct error *relink_prepare(struct target *target, const char *runtime)
 {
     CLEANUP(relink_close) struct relink relink = {0};
@@ -120,8 +128,11 @@ struct error *relink_prepare(struct target *target, const char *runtime)
             VEC_PUSH_IN(arena, &objects, as_moved(&relink, object));
     }
     const char *product = arena_printf(arena, "%s/" RUNTIME_OBJECT, runtime);
+    /* Before Linux 5.19 the command names each object itself, and only the stub has to go. */
     string_vec argv =
-        adapt(&relink, &relink.combine, product, RUNTIME_NAME ".mod", argv_finish(arena, &objects));
+        has_word(&relink.combine, RUNTIME_NAME ".mod")
+            ? adapt(&relink, &relink.combine, product, RUNTIME_NAME ".mod", argv_finish(arena, &objects))
+            : adapt(&relink, &relink.combine, product, RUNTIME_STUB ".o", ARGV(NULL));
     TRY(run(&relink, &argv, true));
     static const char piped[] = "#include \"abi/script.h\"\n#include \"" WAITING_INPUT "\"\n";
     TRY(file_replace(arena_printf(arena, "%s/" PIPED_SOURCE, runtime), piped, strlen(piped)));

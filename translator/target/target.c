@@ -146,3 +146,13 @@ struct error *target_open_named(const char *release_or_tree, struct target **tar
     target_close(running);
     return error;
 }
+
+struct error *target_check_release(const struct target *target)
+{
+    static const char oldest[] = "5.10";
+    if (strverscmp(target->release, oldest) >= 0)
+        return NULL;
+    return error_hint(
+        error_new("pmtap needs Linux %s or later, and the kernel is %s", oldest, target->release),
+        "use a newer kernel, or try pmtap in a guest with --vm");
+}

@@ -56,6 +56,9 @@ void target_set_view(struct target *target, const char *root);
 void target_add_module(struct target *target, const char *module, const char *file);
 void target_close(struct target *target);
 
+/* Fails if the kernel is older than the oldest that pmtap supports. */
+MUST_CHECK struct error *target_check_release(const struct target *target);
+
 /* The value of an option such as "CONFIG_SMP", without quotes; NULL when it is not set. */
 const char *target_config(struct target *target, const char *option);
 /* The major version that an option such as "CONFIG_GCC_VERSION" gives; 0 when it is not set. */

@@ -9,7 +9,7 @@
 PT_DECLARE_SPECIMENS(pt_stepped)
 PT_DECLARE_SPECIMENS(pt_emulated)
 
-#ifdef CONFIG_DYNAMIC_FTRACE_WITH_DIRECT_CALLS
+#ifdef PT_HAS_WRAPPER
 /* See wrapper.S. */
 void pt_wrapped_bare(unsigned long unused), pt_wrapped_bare_again(void);
 void pt_near_probed(unsigned long target), pt_far_probed(unsigned long target);
@@ -41,7 +41,7 @@ const struct pt_specimen pt_callback_specimens[3] = {
 const struct pt_specimen pt_specimens[PT_MECHANISM_COUNT][PT_SPECIMEN_COUNT] = {
     [PT_STEPPED] = PT_SPECIMENS(pt_stepped),
     [PT_EMULATED] = PT_SPECIMENS(pt_emulated),
-#ifdef CONFIG_DYNAMIC_FTRACE_WITH_DIRECT_CALLS
+#ifdef PT_HAS_WRAPPER
     [PT_WRAPPER] = {{NULL, call_pt_wrapped_bare}, {(void *)pt_near_probed, call_pt_near_probed}},
     [PT_FAR_WRAPPER] = {{NULL, call_pt_wrapped_bare}, {(void *)pt_far_probed, call_pt_far_probed}},
 #endif

@@ -22,7 +22,7 @@ SYM_CODE_END(\name)
 	/* Relative to the program counter, so it cannot run out of line. */
 	specimens pt_emulated, "adr x9, ."
 
-#if defined(CONFIG_DYNAMIC_FTRACE_WITH_REGS) && !defined(CONFIG_DYNAMIC_FTRACE_WITH_DIRECT_CALLS)
+#if defined(CONFIG_DYNAMIC_FTRACE_WITH_REGS) && !defined(PT_HAS_WRAPPER)
 	/* As the compiler leaves a function for ftrace, which makes the first NOP a move. */
 	.macro traceable name
 	specimen \name, "nop; nop", "b pt_mark"

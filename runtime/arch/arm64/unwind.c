@@ -19,11 +19,13 @@ static unsigned long real_return_address(const struct saved_frame *record)
 {
     /* The upper bits may hold a signature. */
     unsigned long address = record->return_address | (~0UL << VA_BITS_MIN);
+#ifdef HAVE_TASK_KRETPROBES
     struct kretprobe_instance *instance;
 
     llist_for_each_entry(instance, current->kretprobe_instances.first, llist)
         if ((unsigned long)instance->fp == record->caller_frame)
             address = (unsigned long)instance->ret_addr | (~0UL << VA_BITS_MIN);
+#endif
     return address;
 }
 

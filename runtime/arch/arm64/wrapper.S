@@ -5,7 +5,7 @@
 #include <asm/asm-offsets.h>
 #include <asm/assembler.h>
 
-#ifdef CONFIG_DYNAMIC_FTRACE_WITH_DIRECT_CALLS
+#ifdef PT_HAS_WRAPPER
 
 	.text
 

@@ -10,7 +10,7 @@
 #include <linux/ftrace.h>
 #include <linux/sizes.h>
 
-#ifdef CONFIG_DYNAMIC_FTRACE_WITH_DIRECT_CALLS
+#ifdef PT_HAS_WRAPPER
 
 struct ftrace_ops pt_specimen_ops;
 unsigned long pt_specimen_targets[2];

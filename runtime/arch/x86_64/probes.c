@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "arch/arch.h"
 
-#include <linux/kprobes.h>
+#include "compat/kprobes.h"
+
 #include <linux/uaccess.h>
 
 #include <asm/text-patching.h>
@@ -31,7 +32,11 @@ static enum pt_mechanism breakpoint_mechanism(const struct kprobe *probe)
 {
     if (!IS_ENABLED(CONFIG_PREEMPTION) && probe->ainsn.boostable)
         return PT_BOOSTED;
-    return probe->ainsn.emulate_op ? PT_EMULATED : PT_STEPPED;
+#ifdef HAVE_KPROBE_EMULATION
+    if (probe->ainsn.emulate_op)
+        return PT_EMULATED;
+#endif
+    return PT_STEPPED;
 }
 
 /* The kernel turns a breakpoint into a jump when it can, some time later, and may turn it back. */
@@ -92,17 +97,23 @@ bool pt_arch_is_landing_pad(unsigned long address)
 
 bool pt_arch_follows_landing_pad(const struct kprobe *probe)
 {
-    return (probe->flags & KPROBE_FLAG_ON_FUNC_ENTRY) &&
-           pt_arch_is_landing_pad((unsigned long)probe->addr - PT_LANDING_PAD_SIZE);
+    return pt_arch_is_landing_pad((unsigned long)probe->addr - PT_LANDING_PAD_SIZE) &&
+           kprobe_is_on_entry(probe);
 }
 
 void pt_arch_emulate(struct kprobe *probe, struct pt_regs *registers)
 {
+#ifdef HAVE_KPROBE_EMULATION
     probe->ainsn.emulate_op(probe, registers);
+#endif
 }
 
-/* A second breakpoint follows the instruction's copy. */
+/* A second breakpoint follows the instruction's copy. Before Linux 5.13, the CPU's own single step did. */
 void *pt_arch_step_end(const struct kprobe *probe)
 {
+#ifdef HAVE_KPROBE_EMULATION
     return probe->ainsn.insn + probe->ainsn.size;
+#else
+    return NULL;
+#endif
 }

@@ -6,7 +6,7 @@
 #include <asm/ptrace-abi.h>
 #include <asm/unwind_hints.h>
 
-#ifdef CONFIG_DYNAMIC_FTRACE_WITH_DIRECT_CALLS
+#ifdef PT_HAS_WRAPPER
 
 #ifdef CONFIG_SMP
 #define PT_THIS_CPU(variable) %gs:variable(%rip)

@@ -6,7 +6,7 @@
 
 #include <asm/text-patching.h>
 
-#ifdef CONFIG_DYNAMIC_FTRACE_WITH_DIRECT_CALLS
+#ifdef PT_HAS_WRAPPER
 
 static struct pt_wrapper_way way_from(unsigned long start, unsigned long wrapper)
 {

@@ -2,6 +2,7 @@
 #include "providers/function/kprobe.h"
 
 #include "arch/arch.h"
+#include "compat/kprobes.h"
 #include "kernel/call.h"
 #include "kernel/memory.h"
 
@@ -133,7 +134,7 @@ int pt_probe_register(struct pt_probe *probe, struct pt_live_site *live, const s
     probe->registered = true;
     probe->follows_landing_pad = pt_arch_follows_landing_pad(kprobe);
     /* Anywhere else, what would be replaced is no return address. */
-    if (pool && !(kprobe->flags & KPROBE_FLAG_ON_FUNC_ENTRY)) {
+    if (pool && !kprobe_is_on_entry(kprobe)) {
         probe->is_leaving = true;
         pt_probes_unregister(probe, 1);
         return -EINVAL;

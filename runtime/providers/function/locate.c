@@ -2,6 +2,7 @@
 #include "providers/function/locate.h"
 
 #include "arch/arch.h"
+#include "compat/kprobes.h"
 #include "kernel/memory.h"
 #include "kernel/symbols.h"
 #include "providers/function/kprobe.h"
@@ -54,7 +55,7 @@ static int locate_by_kprobe(struct pt_live_site *live, unsigned long *start)
     locator->is_leaving = true;
     *start =
         (unsigned long)locator->own.kprobe.addr - (locator->follows_landing_pad ? PT_LANDING_PAD_SIZE : 0);
-    return locator->own.kprobe.flags & KPROBE_FLAG_ON_FUNC_ENTRY ? 0 : -EOPNOTSUPP;
+    return kprobe_is_on_entry(&locator->own.kprobe) ? 0 : -EOPNOTSUPP;
 }
 
 int pt_site_locate(struct pt_live_site *live, const struct module *coming, unsigned long *start)

@@ -12,7 +12,7 @@
 #include <linux/sched/signal.h>
 
 static const struct pt_attach_method *const methods[] = {
-#ifdef CONFIG_DYNAMIC_FTRACE_WITH_DIRECT_CALLS
+#ifdef PT_HAS_WRAPPER
     &pt_wrapper_method,
 #endif
 #ifdef PT_HAS_CALLBACK

@@ -3,6 +3,7 @@
 
 #include "arch/arch.h"
 #include "kernel/memory.h"
+#include "providers/function/instances.h"
 #include "providers/function/kprobe_table.h"
 
 #include <linux/mm.h>
@@ -38,19 +39,9 @@ static u32 registered_count;
 
 static int on_return(struct kretprobe_instance *instance, struct pt_regs *registers);
 
-#ifdef CONFIG_KRETPROBE_ON_RETHOOK
-#define INSTANCE_LINK node.llist
-#define TASK_INSTANCES rethooks
-#else
-#define INSTANCE_LINK llist
-#define TASK_INSTANCES kretprobe_instances
-#endif
-
 /* Context: interrupts off, which keeps another tracer's kretprobe from being freed. */
-static struct hooked_return *hooked_at(struct llist_node *link)
+static struct hooked_return *hooked_at(struct kretprobe_instance *instance)
 {
-    struct kretprobe_instance *instance =
-        link ? container_of(link, struct kretprobe_instance, INSTANCE_LINK) : NULL;
     const struct kretprobe *kretprobe = instance ? get_kretprobe(instance) : NULL;
 
     return kretprobe && kretprobe->handler == on_return ? (struct hooked_return *)instance->data : NULL;
@@ -58,14 +49,14 @@ static struct hooked_return *hooked_at(struct llist_node *link)
 
 struct pt_pair *pt_innermost_pair(void)
 {
-    struct hooked_return *hooked = hooked_at(current->TASK_INSTANCES.first);
+    struct hooked_return *hooked = hooked_at(pt_innermost_instance());
 
     return hooked ? &hooked->pair : NULL;
 }
 
 static noinline void join_tail_calls(struct hooked_return *hooked)
 {
-    const struct hooked_return *caller = hooked_at(current->TASK_INSTANCES.first);
+    const struct hooked_return *caller = hooked_at(pt_innermost_instance());
 
     hooked->tails = caller ? caller->tails + 1 : 1;
     hooked->follows_tracer = !caller || caller->follows_tracer || caller->tails == U8_MAX;
@@ -82,7 +73,10 @@ static PT_FLATTEN int on_instance(struct kretprobe_instance *instance, struct pt
     memset(hooked, 0, offsetof(struct hooked_return, pair));
     if (unlikely(pt_arch_return_address(registers) == pt_return_trampoline))
         join_tail_calls(hooked);
-    return !pt_call_enter(cpu, live, registers, &hooked->pair);
+    if (!pt_call_enter(cpu, live, registers, &hooked->pair))
+        return 1;
+    pt_instance_is_kept(instance);
+    return 0;
 }
 
 static noinline void try_other_stripes(struct pt_cpu *cpu, const struct pt_pool *pool,
@@ -114,7 +108,7 @@ static noinline struct pt_trap *add_tail_calls(struct pt_cpu *cpu, struct kretpr
                                                struct pt_return_traps *traps)
 {
     struct hooked_return *hooked = (struct hooked_return *)instance->data;
-    struct hooked_return *caller = hooked->tails ? hooked_at(instance->INSTANCE_LINK.next) : NULL;
+    struct hooked_return *caller = hooked->tails ? hooked_at(pt_outer_instance(instance)) : NULL;
     struct pt_trap_sum *sum = pt_trap_sum_start(cpu, &traps->plain);
 
     hooked->pair.quick_columns = 0;
@@ -130,6 +124,23 @@ static noinline struct pt_trap *add_tail_calls(struct pt_cpu *cpu, struct kretpr
     return &sum->trap;
 }
 
+#ifndef HAVE_TASK_KRETPROBES
+/*
+ * The kernel passes other tasks' instances twice, each as it passes a kprobe. Afterwards, unlinking this one
+ * takes one more instruction if another follows it.
+ */
+static noinline struct pt_trap *add_chain(struct pt_cpu *cpu, struct kretprobe_instance *instance,
+                                          struct pt_trap *trap, bool is_first)
+{
+    struct pt_trap_sum *sum = pt_trap_sum_start(cpu, trap);
+
+    pt_trap_sum_add(sum, &cpu->traps.lookup_step, is_first ? 2 * pt_instances_passed(instance) : 0, 0);
+    for (u32 i = 0; instance->hlist.next && i < pt_config.call_counters; i++)
+        sum->trap.columns[i].after += cpu->traps.instruction[i];
+    return &sum->trap;
+}
+#endif
+
 static PT_FLATTEN void leave_site(struct pt_cpu *cpu, struct kretprobe_instance *instance,
                                   struct pt_regs *registers)
 {
@@ -139,6 +150,9 @@ static PT_FLATTEN void leave_site(struct pt_cpu *cpu, struct kretprobe_instance 
 
     if (unlikely(hooked->tails | hooked->tails_returned))
         trap = add_tail_calls(cpu, instance, traps);
+#ifndef HAVE_TASK_KRETPROBES
+    trap = add_chain(cpu, instance, trap, !hooked->tails_returned);
+#endif
     if (IS_ENABLED(CONFIG_KRETPROBE_ON_RETHOOK) && !hooked->tails)
         trap = pt_trap_with_preemption(cpu, trap, &cpu->traps.return_preemption);
     pt_call_return(cpu, trap, registers, &hooked->pair);

@@ -15,7 +15,7 @@
 #include <linux/random.h>
 #include <linux/sizes.h>
 
-#ifdef CONFIG_DYNAMIC_FTRACE_WITH_DIRECT_CALLS
+#ifdef PT_HAS_WRAPPER
 
 struct registration {
     struct registration *next;

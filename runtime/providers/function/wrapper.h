@@ -5,7 +5,7 @@
 #include "arch/wrapper.h"
 #include "providers/function/returns.h"
 
-#ifdef CONFIG_DYNAMIC_FTRACE_WITH_DIRECT_CALLS
+#ifdef PT_HAS_WRAPPER
 
 /*
  * The wrapper makes frames only in the first so many bytes of a task's stack, and only so many bytes of them

@@ -9,7 +9,7 @@
 #include <linux/sched/signal.h>
 #include <linux/workqueue.h>
 
-#ifdef CONFIG_DYNAMIC_FTRACE_WITH_DIRECT_CALLS
+#ifdef PT_HAS_WRAPPER
 
 enum {
     LONGEST_PAUSE = 8 * HZ

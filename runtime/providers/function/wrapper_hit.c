@@ -5,7 +5,7 @@
 #include "kernel/details.h"
 #include "kernel/slowest.h"
 
-#ifdef CONFIG_DYNAMIC_FTRACE_WITH_DIRECT_CALLS
+#ifdef PT_HAS_WRAPPER
 
 unsigned long pt_wrapper_room __read_mostly;
 struct pt_wrapper_state pt_wrapper __read_mostly;

@@ -5,7 +5,7 @@
 #include "kernel/calibrate.h"
 #include "providers/function/traps.h"
 
-#ifdef CONFIG_DYNAMIC_FTRACE_WITH_DIRECT_CALLS
+#ifdef PT_HAS_WRAPPER
 
 void pt_wrapper_init_specimen(struct pt_wrapped_site *site)
 {

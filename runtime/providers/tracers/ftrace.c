@@ -3,11 +3,11 @@
  * step. */
 #include "providers/tracers/tracers.h"
 
+#include "compat/ftrace.h"
 #include "providers/function/callback.h"
 #include "providers/function/kprobe.h"
 #include "providers/function/wrapper.h"
 
-#include <linux/ftrace.h>
 #include <linux/module.h>
 #include <linux/uaccess.h>
 

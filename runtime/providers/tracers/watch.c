@@ -5,12 +5,12 @@
  */
 #include "providers/provider.h"
 
+#include "compat/kprobes.h"
 #include "kernel/counters.h"
 #include "kernel/tasks.h"
 #include "providers/function/kprobe_table.h"
 #include "providers/tracers/tracers.h"
 
-#include <linux/kprobes.h>
 #include <linux/workqueue.h>
 
 enum {
