@@ -57,3 +57,9 @@ void cgroup_configure(struct record_reader *reader, const struct run_settings *s
     else if (root && !is_folder(arena_printf(&arena, "%s%s", root, config->cgroup)))
         records_note(reader, "there was no cgroup %s when the run began", config->cgroup);
 }
+
+const char *cgroup_folder(struct arena *arena, const struct pt_config *config)
+{
+    const char *root = *config->cgroup ? mount_point(arena) : NULL;
+    return root ? arena_printf(arena, "%s%s", root, config->cgroup) : NULL;
+}

@@ -7,3 +7,5 @@
  * empty. */
 void cgroup_configure(struct record_reader *reader, const struct run_settings *settings,
                       struct pt_config *config);
+/* After that. NULL without --cgroup, or if cgroups are not mounted. */
+const char *cgroup_folder(struct arena *arena, const struct pt_config *config);

@@ -29,6 +29,8 @@ record_sources = \
 pmtap_run_SOURCES = $(record_sources) \
 	loader/sudo_user.c \
 	loader/sudo_user.h \
+	loader/cpu_traits.c \
+	loader/cpu_traits.h \
 	loader/command.c \
 	loader/cgroup.c \
 	loader/cgroup.h \

@@ -2,6 +2,7 @@
 /* pmtap-run: loads a module that pmtap built, runs it, and always unloads it. */
 #include "base/file.h"
 #include "loader/cgroup.h"
+#include "loader/cpu_traits.h"
 #include "loader/encodings.h"
 #include "loader/handed_sites.h"
 #include "loader/main_loop.h"
@@ -138,10 +139,11 @@ static struct error *prepare(struct run *run)
 
     struct pt_config config = initial_config(run);
     config.presets = presets;
+    const struct core_kinds kinds = core_kinds_read(&run->arena, PMU_FOLDER);
     cgroup_configure(&run->reader, settings, &config);
+    cpu_traits_configure(&kinds, cgroup_folder(&run->arena, &config), &config);
     TRY(counters_configure(&run->arena, run->inputs.device, &run->module.manifest, &config, &run->plan));
-    records_start(&run->reader, &run->module.manifest, run->plan.columns, run->plan.column_events,
-                  core_kinds_read(&run->arena, PMU_FOLDER));
+    records_start(&run->reader, &run->module.manifest, run->plan.columns, run->plan.column_events, kinds);
     notes_at_start(&run->reader, settings, &run->plan);
     return rings_map(&run->rings, run->inputs.device, &config);
 }

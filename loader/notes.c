@@ -150,6 +150,11 @@ static void note_unmeasured(struct record_reader *reader)
     if (reader->tallies.calibrations[PT_READING] && file_exists("/proc/lockdep"))
         records_note(reader, "this kernel has lockdep, whose work inside a probe varies: a call's cost may "
                              "be off by a hundred instructions or so, and as much again for each interrupt");
+    if (status->held_cpus)
+        records_note(reader,
+                     "a real-time task kept calibration off CPU %u%s: calls there are corrected by another "
+                     "CPU's figures",
+                     status->first_held_cpu, status->held_cpus > 1 ? " and others" : "");
     if (!unmeasured)
         return;
     const size_t before = reader->blank.notes.count;

@@ -23,6 +23,7 @@ enum pt_request {
 };
 
 #define PT_MAX_ENCODINGS 2048
+#define PT_MAX_CPUS 8192
 #define PT_MAX_OWN_PIDS 4
 #define PT_ZONE_NAME_SIZE 16
 #define PT_TRACER_NAME_SIZE 64
@@ -76,6 +77,14 @@ enum pt_config_flag {
     PT_MAY_STAY_LOADED = 128, /* no later run needs the module's name */
 };
 
+/* What is known of a CPU, for the choice of those to calibrate on. */
+enum pt_cpu_trait {
+    PT_CPU_KIND = 63, /* a mask: cores of one kind have the same number */
+    PT_CPU_IS_ISOLATED = 64,
+    PT_CPU_LACKS_SELECTION =
+        128, /* neither the cgroup's tasks nor, without one, the target's may run there */
+};
+
 /* What splits each function's row. */
 enum pt_split {
     PT_NO_SPLIT,
@@ -120,6 +129,7 @@ struct pt_config {
     pt_u32 encoding_count;
     struct pt_encoding encodings[PT_MAX_ENCODINGS];
     struct pt_presets presets;
+    pt_u8 cpu_traits[PT_MAX_CPUS];
 
     /* The answer. */
     pt_u32 ring_count;
@@ -311,6 +321,8 @@ struct pt_status {
     pt_u32 direct_counters;  /* a bit for each that some CPU reads from its register */
     pt_u32 hooked_counters;  /* and for each that some CPU reads through its driver */
     pt_u32 uncalibrated;     /* a bit for each enum pt_mechanism whose calibration failed */
+    pt_u32 held_cpus;        /* how many never gave calibration its turn */
+    pt_u32 first_held_cpu;
     pt_u8 met_untraced_interrupt;
     pt_u8 cpus_take_turns;                  /* see kernel/turns.h */
     pt_u16 tracers_are_unknown;             /* they have too many probes to follow, so nothing is measured */

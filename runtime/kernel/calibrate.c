@@ -4,10 +4,10 @@
 #include "arch/arch.h"
 #include "kernel/hit.h"
 #include "kernel/output.h"
+#include "kernel/visit.h"
 
 #include <linux/cpu.h>
 #include <linux/sort.h>
-#include <linux/workqueue.h>
 
 enum {
     WARM_UP_RUNS = 4,
@@ -34,6 +34,7 @@ static u64
 
 static struct pt_calibration_report reports[PT_CALIBRATION_COUNT][PT_MAX_EVENTS];
 static unsigned long unsent, failed_subjects;
+static struct cpumask held_cpus, visited_cpus;
 
 noinline void pt_trial_log_step(struct pt_cpu *cpu)
 {
@@ -132,6 +133,8 @@ bool pt_estimate(const struct pt_trial *trial, struct pt_estimate *estimate)
     u32 taken = 0;
 
     for (u32 run = 0; run < (taken ? MAX_RUNS : SAMPLES) && taken < SAMPLES; run++) {
+        if (!pt_visit_goes_on())
+            return false;
         if (!run_trial(trial) || run < WARM_UP_RUNS)
             continue;
         for (u32 i = 0; i < pt_config.call_counters; i++) {
@@ -158,18 +161,32 @@ struct job {
     pt_calibrator *calibrator;
     const void *data;
     u32 subject;
+    struct pt_cpu *cpu;
+    bool is_known;
 };
 
-/* The report gives the greatest of the CPUs' figures. */
-static long calibrate_here(void *data)
-{
-    static struct pt_calibration_report here[PT_MAX_EVENTS];
-    const struct job *job = data;
+static struct pt_calibration_report here[PT_MAX_EVENTS];
 
+static void calibrate_here(void *data)
+{
+    struct job *job = data;
+
+    job->is_known = job->calibrator(job->cpu, job->data, here);
+}
+
+/* The report gives the greatest of the CPUs' figures. */
+static void calibrate_on(u32 number, struct job *job)
+{
     memset(here, 0, sizeof(here));
-    if (!job->calibrator(raw_cpu_read(pt_cpus), job->data, here)) {
+    job->cpu = per_cpu(pt_cpus, number);
+    if (!pt_visit(number, calibrate_here, job)) {
+        cpumask_set_cpu(number, &held_cpus);
+        return;
+    }
+    cpumask_set_cpu(number, &visited_cpus);
+    if (!job->is_known) {
         pt_calibration_fails(job->subject);
-        return 0;
+        return;
     }
     for (u32 i = 0; i < pt_config.call_counters; i++) {
         struct pt_calibration_report *report = &reports[job->subject][i];
@@ -181,7 +198,6 @@ static long calibrate_here(void *data)
     /* Pairs with test_and_clear_bit below. */
     smp_mb__before_atomic();
     set_bit(job->subject, &unsent);
-    return 0;
 }
 
 static void copy_calibration(struct pt_cpu *to, const struct pt_cpu *from)
@@ -191,19 +207,61 @@ static void copy_calibration(struct pt_cpu *to, const struct pt_cpu *from)
     to->account.rules = from->account.rules;
 }
 
+static u8 traits_of(u32 number)
+{
+    const bool is_selective = pt_config.cgroup[0] || (pt_script.flags & PT_MEASURES_ONLY_TARGET);
+
+    BUILD_BUG_ON(NR_CPUS > PT_MAX_CPUS);
+    return pt_config.cpu_traits[number] & ~(is_selective ? 0 : PT_CPU_LACKS_SELECTION);
+}
+
+/* A CPU of the same kind that has been calibrated, or null. */
+static const struct pt_cpu *find_stand_in(u32 number)
+{
+    u32 other;
+
+    for_each_cpu(other, &visited_cpus)
+        if (!((traits_of(other) ^ traits_of(number)) & PT_CPU_KIND))
+            return per_cpu(pt_cpus, other);
+    return NULL;
+}
+
+/* Every CPU that the run is about, and then others only for a kind of core that still has no figures. */
+static void visit_cpus(struct job *job)
+{
+    static const u8 avoided[] = {PT_CPU_IS_ISOLATED | PT_CPU_LACKS_SELECTION, PT_CPU_IS_ISOLATED, 0};
+    u32 number;
+
+    cpumask_clear(&visited_cpus);
+    for (u32 pass = 0; pass < ARRAY_SIZE(avoided); pass++)
+        for_each_online_cpu(number)
+            if (!(traits_of(number) & avoided[pass]) && !cpumask_test_cpu(number, &held_cpus) &&
+                !(pass && find_stand_in(number)))
+                calibrate_on(number, job);
+}
+
+static void lend_calibrations(void)
+{
+    const struct pt_cpu *any = per_cpu(pt_cpus, cpumask_first(&visited_cpus));
+    u32 number;
+
+    for_each_possible_cpu(number)
+        if (!cpumask_test_cpu(number, &visited_cpus))
+            copy_calibration(per_cpu(pt_cpus, number), find_stand_in(number) ?: any);
+}
+
 void pt_calibrate(pt_calibrator *calibrator, const void *data, u32 subject)
 {
     struct job job = {calibrator, data, subject};
-    u32 number;
 
     /* A module may arrive, and need calibrating, while other probes attach. */
     mutex_lock(&calibration_lock);
     cpus_read_lock();
-    for_each_online_cpu(number)
-        work_on_cpu(number, calibrate_here, &job);
-    for_each_possible_cpu(number)
-        if (!cpu_online(number))
-            copy_calibration(per_cpu(pt_cpus, number), per_cpu(pt_cpus, cpumask_first(cpu_online_mask)));
+    visit_cpus(&job);
+    if (cpumask_empty(&visited_cpus))
+        pt_calibration_fails(subject);
+    else
+        lend_calibrations();
     cpus_read_unlock();
     mutex_unlock(&calibration_lock);
 }
@@ -254,7 +312,7 @@ bool pt_estimate_preemption(void (*body)(void), u32 steps, struct pt_trap *const
 }
 
 /* Its two readings are most of a lone call's time, and far more where a hypervisor traps them. */
-static u64 time_lone_call(struct pt_cpu *cpu)
+static u64 time_lone_call(void)
 {
     static struct pt_reading reading;
     u64 ticks;
@@ -262,7 +320,7 @@ static u64 time_lone_call(struct pt_cpu *cpu)
     local_irq_disable();
     ticks = pt_arch_ticks();
     for (u32 i = 0; i < 2 * SAMPLES; i++)
-        pt_counters_read(cpu, &reading);
+        pt_counters_read(raw_cpu_read(pt_cpus), &reading);
     ticks = pt_arch_ticks() - ticks;
     local_irq_enable();
     return DIV_ROUND_UP(2 * ticks, SAMPLES);
@@ -287,7 +345,7 @@ static bool measure_readings(struct pt_cpu *cpu, const void *unused, struct pt_c
         if (shorter.total[i] >= LEAST_STEADY_STEP + (s64)shorter.spreads[i])
             rules->steady |= rules->from_pmu & BIT(i);
     }
-    cpu->lone_ticks = time_lone_call(cpu);
+    cpu->lone_ticks = time_lone_call();
     return pt_estimate_preemption(check_preemption, 3,
                                   (struct pt_trap *[]){NULL, &cpu->traps.callback_preemption, NULL});
 }
@@ -299,6 +357,8 @@ void pt_calibrate_readings(void)
 
 void pt_calibrations_send(struct pt_status *status)
 {
+    status->held_cpus = cpumask_weight(&held_cpus);
+    status->first_held_cpu = cpumask_first(&held_cpus);
     status->uncalibrated = READ_ONCE(failed_subjects);
     for (u32 subject = 0; subject < PT_CALIBRATION_COUNT; subject++)
         if (test_and_clear_bit(subject, &unsent))

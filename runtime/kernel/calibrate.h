@@ -37,7 +37,10 @@ bool pt_estimate_preemption(void (*body)(void), u32 steps, struct pt_trap *const
  */
 typedef bool pt_calibrator(struct pt_cpu *cpu, const void *data, struct pt_calibration_report *reports);
 
-/* On each CPU in turn, since cores differ. `subject` is an enum pt_mechanism. */
+/*
+ * On each CPU in turn, since cores differ. One that is isolated, offline, held by a real-time task or of no
+ * use to the run takes another's figures. `subject` is an enum pt_mechanism.
+ */
 void pt_calibrate(pt_calibrator *calibrator, const void *data, u32 subject);
 /* For a subject that could not even be tried. */
 void pt_calibration_fails(u32 subject);
