@@ -39,6 +39,7 @@ include guests/local.mk
 include analysis/disasm/local.mk
 include analysis/local.mk
 include doctor/local.mk
+include selftest/local.mk
 include cli/local.mk
 include tapsets/local.mk
 include examples/local.mk
@@ -49,7 +50,7 @@ include testsuite/unit/local.mk
 include testsuite/fuzz/local.mk
 
 # pmtap builds the runtime for each kernel, and the agent and pmtap-run for each guest, from installed sources.
-installed_sources = runtime guests/agent base options loader translator/manifest results
+installed_sources = runtime guests/agent base options loader translator/manifest results selftest/module
 EXTRA_DIST += runtime
 
 install-data-local: install-manual-pages

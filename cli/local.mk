@@ -14,6 +14,7 @@ cli_sources = \
 	cli/cmd_report.c \
 	cli/cmd_sample.c \
 	cli/cmd_script.c \
+	cli/cmd_selftest.c \
 	cli/cmd_stall.c \
 	cli/cmd_stat.c \
 	cli/cmd_top.c \
@@ -39,6 +40,8 @@ cli_sources = \
 	cli/machine_run.c \
 	cli/passes.c \
 	cli/passes.h \
+	cli/selftest_module.c \
+	cli/selftest_module.h \
 	cli/top_screen.c \
 	cli/top_screen.h \
 	cli/usage.c \

@@ -38,6 +38,9 @@ COMMAND(events, EVENTS, FOR_TARGETING,
 COMMAND(doctor, DOCTOR, 0,
         "Say what this machine lacks for tracing, and how to mend it.",
         "doctor [OPTION...]")
+COMMAND(selftest, SELFTEST, FOR_TARGETING,
+        "Measure functions of known length, and print what is true against what was measured.",
+        "selftest [OPTION...]")
 COMMAND(vm, VM, FOR_TARGETING,
         "Fetch or list the guests, or run a command in one.",
         "vm fetch [--debuginfo] GUEST...", "vm list", "vm run [OPTION...] -c CMD")

@@ -58,8 +58,8 @@ OPTION(TEXT, split, "--by", "KEY", FOR_STAT | FOR_SAMPLE | FOR_RUNNER,
        "split each row by process, pid, thread, cpu, cgroup or caller", .check = check_split)
 OPTION(TEXT, cgroup, "--cgroup", "PATH", FOR_STAT | FOR_SAMPLE | FOR_RUNNER,
        "measure only this cgroup, and those below it", .check = check_cgroup)
-OPTION(FLAG, raw, "--raw", NULL, FOR_MEASURING | FOR_RUNNER, "leave the probes' own cost in")
-OPTION(FLAG, with_interrupts, "--with-interrupts", NULL, FOR_MEASURING | FOR_SAMPLE | FOR_RUNNER,
+OPTION(FLAG, raw, "--raw", NULL, FOR_MEASURING | FOR_SELFTEST | FOR_RUNNER, "leave the probes' own cost in")
+OPTION(FLAG, with_interrupts, "--with-interrupts", NULL, FOR_MEASURING | FOR_SELFTEST | FOR_SAMPLE | FOR_RUNNER,
        "leave interrupt work in")
 OPTION(FLAG, with_tracers, "--with-tracers", NULL, FOR_MEASURING | FOR_STALL | FOR_RUNNER,
        "leave other tracers' probes in")
@@ -97,8 +97,8 @@ OPTION(TEXT, module_name, "-m", "NAME", FOR_TRACING,
 OPTION(TEXT, stat_module, "--module", "FILE", FOR_STAT,
        "build nothing, and use this module, from stat -p4 with no function", .check = check_not_empty)
 OPTION(FLAG, keep, "-k", NULL, FOR_TRACING, "keep the temporary folder")
-OPTION(TEXT, sign_key, "--sign-key", "FILE", FOR_TRACING, "sign the module with this private key")
-OPTION(TEXT, sign_cert, "--sign-cert", "FILE", FOR_TRACING, "the certificate of that key")
+OPTION(TEXT, sign_key, "--sign-key", "FILE", FOR_TRACING | FOR_SELFTEST, "sign the module with this private key")
+OPTION(TEXT, sign_cert, "--sign-cert", "FILE", FOR_TRACING | FOR_SELFTEST, "the certificate of that key")
 
 VM_OPTION(OPTIONAL_TEXT, guest, "--vm", "GUEST", FOR_ALL,
           "target a throw-away QEMU guest (default " VM_DEFAULT_GUEST ")", .check = check_not_empty)

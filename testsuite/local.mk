@@ -3,11 +3,6 @@
 check-local: all $(check_PROGRAMS)
 	@PMTAP_FULL='$(FULL)' PMTAP_UNIT_PROGRAMS='$(check_PROGRAMS)' $(srcdir)/testsuite/run $(ONLY)
 
-# This machine's own PMU. It needs root, and loads modules into the running kernel.
-.PHONY: check-hardware
-check-hardware: all
-	@PMTAP_AREA=pmtap-hardware $(srcdir)/testsuite/run
-
 # Whole folders, so that a new test needs no line here.
 EXTRA_DIST += .clang-format .clang-tidy testsuite/debian-root testsuite/in-turns testsuite/lint testsuite/lint.tcl testsuite/parallel-qemu testsuite/pmu-qemu testsuite/promtool testsuite/reference testsuite/run testsuite/small-kernel testsuite/fixtures testsuite/lib testsuite/config $(wildcard $(srcdir)/testsuite/pmtap*)
 CLEANFILES += pmtap.sum pmtap.log

@@ -32,6 +32,7 @@ END
     step doctor 'pmtap doctor'
     step measure 'pmtap -e "$MEASURE" -c "$READS" --format json'
     step stat 'pmtap stat vfs_read -- $READS'
+    step selftest 'pmtap selftest --sign-key /packages/key.pem --sign-cert /packages/cert.der; ! grep selftest /proc/modules'
     step no_dwarf 'pmtap -e "probe kernel.statement(\"vfs_read@fs/read_write.c:*\") {}"'
     step user 'setpriv --reuid nobody env HOME=/tmp pmtap -e "$MEASURE" -c true'
     step killed 'pmtap -e "probe begin { println(\"armed\") } $MEASURE" >log & until grep -qs armed log; do sleep 1; done

@@ -26,15 +26,13 @@ static const char *module_in(const struct module_job *job, const char *folder)
     return arena_printf(job->arena, "%s/%s.ko", folder, job->name);
 }
 
-static struct error *sign(const struct module_job *job, const char *module)
+struct error *module_sign(struct target *target, const char *key, const char *certificate, const char *module)
 {
-    struct target *target = job->runtime.target;
     const char *hash = target_config(target, "CONFIG_MODULE_SIG_HASH");
-    const char *signer = arena_printf(job->arena, "%s/scripts/sign-file", target->build_tree);
-    struct error *error = process_run(
-        &(struct process_spec){.argv = ARGV(signer, hash ? hash : "sha256", job->request->sign_key,
-                                            job->request->sign_cert, module)});
-    return error ? error_wrap(error, "cannot sign the module with %s", job->request->sign_key) : NULL;
+    AUTO_FREE char *signer = xasprintf("%s/scripts/sign-file", target->build_tree);
+    struct error *error =
+        process_run(&(struct process_spec){.argv = ARGV(signer, hash ?: "sha256", key, certificate, module)});
+    return error ? error_wrap(error, "cannot sign the module with %s", key) : NULL;
 }
 
 static struct error *link_image(struct module_job *job, const char *work, struct strbuf *image)
@@ -87,7 +85,8 @@ static struct error *fill_copy(void *context, const char *draft)
     TRY(file_read(job->module, 1 << 30, &image));
     TRY(module_image_rename(&image, job->name));
     TRY(file_replace(module_in(job, draft), image.data, image.length));
-    return job->request->sign_key ? sign(job, module_in(job, draft)) : NULL;
+    const char *key = job->request->sign_key;
+    return key ? module_sign(job->runtime.target, key, job->request->sign_cert, module_in(job, draft)) : NULL;
 }
 
 static struct error *get_cached(struct module_job *job, const struct digest *key,

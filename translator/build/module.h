@@ -32,3 +32,7 @@ void module_abandon(struct module_start *start);
 /* Builds the runtime first, with progress, unless it is cached. The path is in `arena`. */
 MUST_CHECK struct error *module_build(struct arena *arena, struct target *target,
                                       const struct module_request *request, const char **path);
+
+/* Appends a signature to the file. */
+MUST_CHECK struct error *module_sign(struct target *target, const char *key, const char *certificate,
+                                     const char *module);
