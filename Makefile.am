@@ -17,7 +17,7 @@ libbase_a_SOURCES =
 libpmtap_a_SOURCES =
 nodist_libpmtap_a_SOURCES =
 PMTAP_LIBS = libpmtap.a libbase.a $(JSONC_LIBS) $(LIBDW_LIBS) $(LIBELF_LIBS) $(PFM_LIBS) \
-	$(CAPSTONE_LIBS) $(CURSES_LIBS) -lm
+	$(CAPSTONE_LIBS) $(CURSES_LIBS) $(IBERTY_LIBS) -lm
 
 include base/local.mk
 include runtime/local.mk

@@ -29,6 +29,8 @@ PMTAP_LIBRARY([LIBDW], [libdw], [libdw-dev])
 PMTAP_LIBRARY([JSONC], [json-c], [libjson-c-dev])
 PMTAP_LIBRARY([CAPSTONE], [capstone >= 4], [libcapstone-dev])
 PMTAP_LIBRARY([CURSES], [ncursesw], [libncurses-dev])
+AC_CHECK_LIB([iberty], [cplus_demangle_v3], [AC_SUBST([IBERTY_LIBS], [-liberty])],
+             [PMTAP_MISSING([libiberty], [libiberty-dev])])
 AC_CHECK_HEADER([perfmon/pfmlib_perf_event.h], [AC_SUBST([PFM_LIBS], [-lpfm])], [PMTAP_MISSING([libpfm4], [libpfm4-dev])])
 
 AS_IF([test -n "$missing"], [AC_MSG_ERROR([these are needed and were not found:$missing])])

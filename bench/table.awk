@@ -74,6 +74,11 @@ END {
     hit("measure(), with cycles and instructions", "arm64-measure", "arm64-counting", "", "", 300)
     details("arm64-")
 
+    heading("Instructions added to a call in a program, x86-64")
+    hit("n++", "user-count", "", "", f["bpftrace-user-count"], f["bpftrace-user-count"])
+    hit("Time from entry to return", "user-timed", "", "", f["bpftrace-user-timed"], f["bpftrace-user-timed"])
+    hit("measure(), with cycles and instructions", "user-measure")
+
     heading("Instructions added by a graph of do_sys_openat2; the floor is function_graph")
     graph("x86-64: open and close", "", "open")
     graph("x86-64: getppid", "", "getppid")

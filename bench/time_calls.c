@@ -2,7 +2,7 @@
 /*
  * The benchmark's workload, for a guest that counts instructions.
  *
- *     time-calls getppid | open | switch | interrupt
+ *     time-calls getppid | open | own | switch | interrupt
  *                                                prints the median instructions of one of them
  *     time-calls repeat COUNT                    calls getppid so many times
  *     time-calls pace RATE                       calls getppid RATE times, evenly over one second
@@ -51,6 +51,12 @@ static uint64_t instructions(void)
 static void call_getppid(void)
 {
     syscall(SYS_getppid);
+}
+
+static __attribute__((noinline)) void own_function(void)
+{
+    static volatile unsigned calls;
+    calls++;
 }
 
 static void open_and_close(void)
@@ -136,6 +142,8 @@ int main(int argc, char **argv)
         figure = median(call_getppid);
     else if (strcmp(mode, "open") == 0)
         figure = median(open_and_close);
+    else if (strcmp(mode, "own") == 0)
+        figure = median(own_function);
     else if (strcmp(mode, "interrupt") == 0)
         figure = median(raise_interrupt);
     else if (strcmp(mode, "switch") == 0)
@@ -145,7 +153,9 @@ int main(int argc, char **argv)
     else if (strcmp(mode, "repeat") == 0 && argc == 3)
         figure = repeat(strtol(argv[2], NULL, 10));
     else
-        return fputs("usage: time-calls getppid | switch | interrupt | repeat COUNT | pace RATE\n", stderr),
+        return fputs(
+                   "usage: time-calls getppid | open | own | switch | interrupt | repeat COUNT | pace RATE\n",
+                   stderr),
                2;
     printf("%llu\n", (unsigned long long)figure);
     return 0;

@@ -10,6 +10,18 @@
 
 #include <string.h>
 
+/* For PATH:NAME. A C++ name has colons of its own. */
+static struct error *write_program_probe(const char *word, const char *handler, struct strbuf *script)
+{
+    const char *colon = strchr(strchr(word, '/'), ':');
+    if (!colon || !colon[1] || strpbrk(word, "\"\\\n"))
+        return error_hint(error_new("'%s' is not PATH:FUNCTION, as in ./work:parse", word),
+                          "to run it as the command, put -- before it");
+    strbuf_printf(script, "probe process(\"%.*s\").function(\"%s\") { %s } # %s\n", (int)(colon - word), word,
+                  colon + 1, handler, word);
+    return NULL;
+}
+
 /* One probe, with a point for the kernel and for each module that has such a function. */
 static struct error *write_probe(struct machine *machine, const char *word, const char *handler,
                                  struct strbuf *script)
@@ -31,7 +43,8 @@ static struct error *write_probe(struct machine *machine, const char *word, cons
 static struct error *write_script(struct machine *machine, const char *handler, struct strbuf *script)
 {
     VEC_EACH(word, &machine->options->operands)
-        TRY(write_probe(machine, *word, handler, script));
+        TRY(strchr(*word, '/') ? write_program_probe(*word, handler, script)
+                               : write_probe(machine, *word, handler, script));
     return NULL;
 }
 
@@ -49,9 +62,13 @@ static struct error *build_module_alone(const struct options *options)
     return NULL;
 }
 
-/* Whoever asks for the C or the module wants one that stands alone. */
+/* Whoever asks for the C or the module wants one that stands alone. Only the kernel's functions can be
+ * handed. */
 static bool hands_sites(const struct options *options)
 {
+    VEC_EACH(word, &options->operands)
+        if (strchr(*word, '/'))
+            return false;
     return options->last_pass == 5 && !options->module_name && !options->keep;
 }
 

@@ -99,6 +99,17 @@ static struct error *compile_headers(void *context, bool of_kernel, const char *
     return header_types_build(&t->arena, t->machine->target, of_kernel, includes, path);
 }
 
+static const char *program_of_workload(struct translation *t)
+{
+    const struct options *options = t->options;
+    const char *line = options->command ? options->command + strspn(options->command, " \t") : NULL;
+    if (t->text->command && t->text->command->count)
+        return t->text->command->items[0];
+    return line           ? arena_strndup(&t->arena, line, strcspn(line, " \t\n;&|<>"))
+           : options->pid ? arena_printf(&t->arena, "/proc/%u/exe", options->pid)
+                          : NULL;
+}
+
 static struct error *check(struct translation *t)
 {
     TRY(need_machine(t));
@@ -124,6 +135,8 @@ static struct error *check(struct translation *t)
         .lifts_time_limits = options->no_time_limits,
         .header_compiler = {compile_headers, t},
         .only_target = t->text->only_target,
+        .all_tasks = options->all_tasks,
+        .command = program_of_workload(t),
         .describes_calls = options->slowest > 0,
         .verbose = options->verbosity > 0,
         .debuginfo = t->debuginfo,

@@ -9,6 +9,7 @@
 #include "guests/modules.h"
 #include "guests/programs.h"
 #include "guests/snapshot.h"
+#include "target/programs.h"
 
 #include <errno.h>
 #include <libgen.h>
@@ -94,6 +95,8 @@ static struct error *configure(struct vm *vm)
     VEC_EACH(path, &settings->files)
         TRY(choose_files(vm, *path));
     libraries_add(&vm->arena, vm->target->arch, &vm->files);
+    VEC_EACH(file, &vm->files)
+        target_add_guest_file(vm->target, (struct program_file){file->destination, file->source});
     VEC_EACH(module, &settings->modules)
         TRY(modules_choose(&vm->arena, vm->target, *module, &vm->modules, &vm->view_key));
     return NULL;

@@ -10,6 +10,7 @@
 #include "loader/notes.h"
 #include "loader/presets.h"
 #include "loader/queries.h"
+#include "loader/user_specimens.h"
 #include "options/values.h"
 #include "portable/hash.h"
 
@@ -145,6 +146,7 @@ static struct error *prepare(struct run *run)
     TRY(counters_configure(&run->arena, run->inputs.device, &run->module.manifest, &config, &run->plan));
     records_start(&run->reader, &run->module.manifest, run->plan.columns, run->plan.column_events, kinds);
     notes_at_start(&run->reader, settings, &run->plan);
+    TRY(user_specimens_run(run->inputs.device));
     return rings_map(&run->rings, run->inputs.device, &config);
 }
 

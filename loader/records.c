@@ -173,11 +173,17 @@ static bool read_command(struct record_reader *reader, const struct pt_record *r
     return true;
 }
 
+enum {
+    KERNEL_ENOTSUPP = 524 /* which the C library does not know */
+};
+
 static void tell_refusal(struct record_reader *reader, const struct manifest_site *site,
                          const struct pt_site_report *report)
 {
-    const char *cause =
-        report->refusal == EINVAL ? "the kernel does not allow a probe there" : strerror(report->refusal);
+    const char *cause = report->refusal == EINVAL   ? "the kernel does not allow a probe there"
+                        : report->refusal == ESTALE ? "the file has changed since the module was built"
+                        : report->refusal == KERNEL_ENOTSUPP ? "the kernel cannot probe the instruction there"
+                                                             : strerror(report->refusal);
     AUTO_FREE char *message = xasprintf("cannot probe %s: %s", site->point, cause);
     if (!report->optional || report->refusal == ENOMEM) {
         records_diagnose(reader, site->location, "error", message);

@@ -59,7 +59,7 @@ static void fill_figures(struct arena *arena, const struct column_tally *column,
 static uint64_t noise_of(const struct tallies *tallies, uint32_t site, uint32_t column)
 {
     uint64_t noise = 0;
-    for (uint32_t mechanism = 0; mechanism < PT_MECHANISM_COUNT; mechanism++) {
+    for (uint32_t mechanism = 0; mechanism <= PT_UPROBE; mechanism++) {
         const struct pt_calibration_report *reports = tallies->calibrations[mechanism];
         if (reports && tallies->sites[site].report.mechanisms >> mechanism & 1 &&
             reports[column].spread > noise)
@@ -73,6 +73,8 @@ const char *attached_by(const struct pt_site_report *report)
     const uint32_t wrappers = 1U << PT_WRAPPER | 1U << PT_FAR_WRAPPER, kprobes = (1U << PT_WRAPPER) - 1;
     if (report->mechanisms & wrappers)
         return report->needs_kretprobe ? "wrapper-and-kretprobe" : "wrapper";
+    if (report->mechanisms & 1U << PT_UPROBE)
+        return "uprobe";
     if (report->mechanisms & 1U << PT_CALLBACK)
         return "ftrace-callback-and-kretprobe";
     return report->mechanisms & kprobes ? "kprobe" : NULL;
@@ -201,6 +203,7 @@ const char *calibration_subject(enum pt_mechanism subject)
         [PT_DEVICE_INTERRUPT_RESIDUE] = "device-interrupt",
         [PT_NESTED_INTERRUPT_RESIDUE] = "interrupt-in-softirq",
         [PT_NMI_RESIDUE] = "nmi",
+        [PT_UPROBE] = "uprobe",
         [PT_SWITCH_HOOK] = "context-switch",
         [PT_INTERRUPT_HOOK] = "interrupt-hook",
         [PT_FORK_HOOK] = "fork-hook",

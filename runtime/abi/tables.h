@@ -17,6 +17,7 @@ enum pt_family {
     PT_FAMILY_PERF,
     PT_FAMILY_NETFILTER,
     PT_FAMILY_WATCHPOINT,
+    PT_FAMILY_PROCESS, /* it has `process`, and of `text` only the flags */
     PT_FAMILY_COUNT,
 };
 
@@ -87,6 +88,29 @@ struct pt_function_site {
     pt_u32 max_active;  /* .maxactive(N), or 0 */
 };
 
+/* What the kernel does with a probed instruction of a program, which decides what a hit costs. */
+enum pt_instruction_kind {
+    PT_IS_STEPPED,
+    PT_IS_NOP,
+    PT_IS_BRANCH,
+    PT_IS_SIMULATED, /* x86-64's push; arm64's adr, adrp and loads of literals */
+    PT_INSTRUCTION_KINDS,
+};
+
+/* A place in the file that the site's `module` names. */
+struct pt_process_site {
+    pt_u64 offset, semaphore_offset; /* in the file; the second may be 0 */
+    pt_u64 address;                  /* as the file was linked */
+    /* A breakpoint in another version of the file could land inside an instruction. */
+    pt_u64 file_size;
+    pt_u32 code;
+    pt_u32 instruction_kind;
+    const char *program; /* null, or the only one whose processes are probed */
+    pt_u32 pid;          /* 0, or the only process */
+    bool is_for_all;     /* and not only for the target, if the run has one */
+    bool unwinds;        /* its function is about to read the return addresses on the stack */
+};
+
 struct pt_timer_site {
     pt_u64 interval, randomize;
     bool in_jiffies; /* and not in nanoseconds */
@@ -132,8 +156,9 @@ struct pt_watchpoint_site {
 struct pt_site {
     const struct pt_step *steps, *return_steps; /* in script order */
     pt_u32 step_count, return_step_count;
-    const char *function;   /* ppfunc() and probefunc(); null outside a function */
-    const char *module;     /* null in vmlinux */
+    const char *function; /* ppfunc() and probefunc(); null outside a function */
+    const char *module;   /* null in vmlinux */
+    const struct pt_process_site *process;
     pt_u32 entry_data_size; /* a multiple of 8, at most PT_MAX_ENTRY_DATA */
     bool is_optional;       /* came from a wildcard or `?`: if the kernel refuses it, the run goes on */
 

@@ -61,6 +61,8 @@ pt_s64 pt_task_current(void);
 pt_s64 pt_kernel_address(pt_s64 offset);
 /* So many bytes from an entry of pt_script.symbols. An error while its module is not loaded. */
 pt_s64 pt_module_address(struct pt_context *c, pt_u32 where, pt_s64 index, pt_s64 offset);
+/* Where the probed process has what its file was linked to have at that address. */
+pt_s64 pt_program_address(struct pt_context *c, pt_s64 address);
 /* What to add to a per-CPU variable's address, for this CPU's copy. */
 pt_s64 pt_cpu_offset(void);
 

@@ -20,6 +20,7 @@ enum pt_request {
     PT_REQUEST_FINISH, /* detaches, runs `end` or `error`, and sends the results */
     PT_REQUEST_QUERY,  /* struct pt_query; after FINISH, and with the rings read, so that the answer fits */
     PT_REQUEST_TAKE_SITES, /* struct pt_handed_sites; before CONFIGURE, for a module with PT_TAKES_SITES */
+    PT_REQUEST_PROBE_SPECIMENS, /* see abi/user_specimens.h; after CONFIGURE, and before START */
 };
 
 #define PT_MAX_ENCODINGS 2048
@@ -223,6 +224,7 @@ enum pt_mechanism {
     PT_NESTED_INTERRUPT_RESIDUE, /* a timer's, during a softirq */
     PT_NMI_RESIDUE,
     PT_WRAPPED_CALL, /* the wrapper, where it calls the body */
+    PT_UPROBE,
     PT_SWITCH_HOOK,
     PT_INTERRUPT_HOOK,
     PT_FORK_HOOK,

@@ -266,6 +266,12 @@ void pt_calibrate(pt_calibrator *calibrator, const void *data, u32 subject)
     mutex_unlock(&calibration_lock);
 }
 
+void pt_calibration_report(u32 subject, const struct pt_calibration_report *figures)
+{
+    memcpy(reports[subject], figures, sizeof(reports[subject]));
+    set_bit(subject, &unsent);
+}
+
 void pt_calibration_fails(u32 subject)
 {
     set_bit(subject, &failed_subjects);

@@ -42,6 +42,8 @@ typedef bool pt_calibrator(struct pt_cpu *cpu, const void *data, struct pt_calib
  * use to the run takes another's figures. `subject` is an enum pt_mechanism.
  */
 void pt_calibrate(pt_calibrator *calibrator, const void *data, u32 subject);
+/* For a subject that is calibrated some other way. */
+void pt_calibration_report(u32 subject, const struct pt_calibration_report *figures);
 /* For a subject that could not even be tried. */
 void pt_calibration_fails(u32 subject);
 bool pt_calibration_failed(u32 subject);

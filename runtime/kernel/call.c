@@ -190,6 +190,15 @@ static bool close_call(struct pt_cpu *cpu, struct pt_call *call)
     return closed;
 }
 
+noinline void pt_call_abandon(struct pt_cpu *cpu, struct pt_pair *pair)
+{
+    /* Its cost would be taken from its caller's own, and shown nowhere. */
+    if (pair->opened && pt_call_close(&cpu->account, call_of(pair), &cpu->cost))
+        cpu->account.top->accumulator.missing = PT_ALL_COUNTERS;
+    if (pair->graph_change)
+        pt_graph_return(cpu, pair->graph_change);
+}
+
 static void return_by_accumulator(struct pt_cpu *cpu, const struct pt_trap *trap, struct pt_regs *registers,
                                   struct pt_pair *pair)
 {

@@ -47,6 +47,8 @@ bool pt_call_enter(struct pt_cpu *cpu, struct pt_live_site *live, struct pt_regs
                    struct pt_pair *pair);
 /* The same, when there is no room to wait for the return. */
 void pt_call_miss(struct pt_cpu *cpu, struct pt_live_site *live, struct pt_regs *registers);
+/* After pt_hit_advance, for a call that will never return. It stays unfinished. */
+void pt_call_abandon(struct pt_cpu *cpu, struct pt_pair *pair);
 /* In place of pt_hit_advance. */
 void pt_call_return(struct pt_cpu *cpu, const struct pt_trap *trap, struct pt_regs *registers,
                     struct pt_pair *pair);

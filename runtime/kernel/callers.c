@@ -41,6 +41,8 @@ u32 pt_callers_at_return(struct pt_cpu *cpu, struct pt_regs *registers)
 {
     unsigned long *stack = cpu->worker.stack;
 
+    if (user_mode(registers))
+        return 0;
     stack[0] = instruction_pointer(registers);
     return drop_probes(stack,
                        1 + pt_arch_unwind(registers, stack[0], false, stack + 1, PT_MAX_STACK_DEPTH - 1), 0);

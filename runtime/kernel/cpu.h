@@ -28,6 +28,7 @@ struct pt_worker {
     u32 row;                    /* what measure() chose, or PT_NO_ROW */
     bool opens_graph;           /* measure_graph() has been called */
     bool is_only_root;          /* and no measure() before it */
+    unsigned long program_bias; /* in a probe of a program: how far its file is from where it was linked */
     const struct pt_cost *cost; /* of the call that is returning, or null */
     u64 losses[PT_LOSS_COUNT];
     u32 stack_depth;

@@ -33,7 +33,7 @@ static struct pt_dispatch dispatch_for(const struct pt_step *steps, u32 count)
 static void init_site(struct pt_live_site *live, const struct pt_site *site, const bool *armed)
 {
     const u32 flags = flags_of(site->steps, site->step_count);
-    const u32 text_flags = site->family == PT_FAMILY_FUNCTION ? site->text.flags : 0;
+    const u32 text_flags = site->family == PT_FAMILY_FUNCTION || site->process ? site->text.flags : 0;
     const bool is_in_graph = text_flags & PT_SITE_IN_GRAPH, hides = text_flags & PT_SITE_HIDES,
                measures = (flags & PT_MEASURES) || (is_in_graph && !hides),
                always_opens = flags_of(site->return_steps, site->return_step_count) & PT_USES_COST;

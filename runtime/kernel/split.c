@@ -56,8 +56,12 @@ static u32 keyed_row(struct pt_cpu *cpu, struct pt_question question)
 
 static noinline u32 row_of_caller(struct pt_cpu *cpu, u32 site, struct pt_regs *registers)
 {
-    u32 row = keyed_row(cpu, (struct pt_question){{pt_arch_return_address(registers)}, site});
+    u32 row;
 
+    /* The module knows no program's symbols. */
+    if (user_mode(registers))
+        return site;
+    row = keyed_row(cpu, (struct pt_question){{pt_arch_return_address(registers)}, site});
     if (row == PT_NO_ROW)
         row = keyed_row(cpu, (struct pt_question){{pt_caller_behind_probe(cpu, registers)}, site});
     return row == PT_NO_ROW ? site : row;

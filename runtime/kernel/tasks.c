@@ -77,8 +77,7 @@ static int follow_target_set(void)
     return 0;
 }
 
-/* The process of a task that the caller knows by this number; 0 if there is none. */
-static u32 kernel_pid(u32 pid)
+u32 pt_kernel_pid(u32 pid)
 {
     struct task_struct *task;
 
@@ -92,10 +91,10 @@ static u32 kernel_pid(u32 pid)
 int pt_tasks_start(void)
 {
     for (u32 i = 0; i < PT_MAX_OWN_PIDS; i++) {
-        pt_config.own_pids[i] = kernel_pid(pt_config.own_pids[i]) ?: (u32)current->tgid;
+        pt_config.own_pids[i] = pt_kernel_pid(pt_config.own_pids[i]) ?: (u32)current->tgid;
         highest_own_pid = max_t(pid_t, highest_own_pid, pt_config.own_pids[i]);
     }
-    if (pt_config.target_pid && !(pt_config.target_pid = kernel_pid(pt_config.target_pid)))
+    if (pt_config.target_pid && !(pt_config.target_pid = pt_kernel_pid(pt_config.target_pid)))
         return -ESRCH;
     return pt_script.flags & PT_USES_TARGET_SET ? follow_target_set() : 0;
 }

@@ -9,6 +9,8 @@ int pt_tasks_start(void);
 void pt_tasks_stop(void);
 int pt_tasks_calibrate(void);
 u32 pt_tasks_count(void);
+/* The process of a task that the caller knows by this number; 0 if there is none. */
+u32 pt_kernel_pid(u32 pid);
 
 /* Context: any. */
 bool pt_current_is_own(void);

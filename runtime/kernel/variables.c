@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Registers, arguments and addresses, as a script names them. */
 #include "arch/registers.h"
+#include "kernel/cpu.h"
 #include "kernel/site.h"
 
 #include <linux/percpu.h>
@@ -34,7 +35,8 @@ pt_s64 pt_argument(struct pt_context *c, pt_u32 where, pt_s64 number)
         return pt_tracepoint_argument(c, where, number - 1);
     if (site->family == PT_FAMILY_SYSCALL && number >= 1 && number <= PT_SYSCALL_ARGUMENTS)
         return c->arguments[number - 1];
-    if (site->family != PT_FAMILY_FUNCTION || (site->text.flags & PT_SITE_INSIDE) || pt_is_at_return(c)) {
+    if ((site->family != PT_FAMILY_FUNCTION && !site->process) || (site->text.flags & PT_SITE_INSIDE) ||
+        pt_is_at_return(c)) {
         pt_fail(c, where, "arguments can be read by number only at a function's entry, or inside @entry");
         return 0;
     }
@@ -43,7 +45,7 @@ pt_s64 pt_argument(struct pt_context *c, pt_u32 where, pt_s64 number)
         return 0;
     }
     address = pt_arch_argument_address(c->registers, number - 1);
-    return pt_read_number(c, where, PT_KERNEL_SPACE, address, sizeof(long));
+    return pt_read_number(c, where, pt_space_of(address), address, sizeof(long));
 }
 
 pt_s64 pt_return_value(struct pt_context *c, pt_u32 where)
@@ -72,6 +74,11 @@ pt_s64 pt_task_current(void)
 pt_s64 pt_kernel_address(pt_s64 offset)
 {
     return (long)PT_ANCHOR + offset;
+}
+
+pt_s64 pt_program_address(struct pt_context *c, pt_s64 address)
+{
+    return address + pt_worker_of(c)->program_bias;
 }
 
 pt_s64 pt_cpu_offset(void)

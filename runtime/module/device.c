@@ -6,6 +6,7 @@
 #include "module/queries.h"
 #include "module/run.h"
 #include "providers/function/wrapper.h"
+#include "providers/provider.h"
 
 #include <linux/fs.h>
 #include <linux/miscdevice.h>
@@ -103,6 +104,8 @@ static long serve_request(unsigned int request, unsigned long argument)
         return pt_handed_sites_take((const struct pt_handed_sites __user *)argument);
     if (request == PT_REQUEST_CONFIGURE && stage == FRESH && !(pt_script.flags & PT_TAKES_SITES))
         return configure((void __user *)argument);
+    if (request == PT_REQUEST_PROBE_SPECIMENS && stage == CONFIGURED)
+        return pt_user_specimens_probe((const struct pt_user_specimens __user *)argument);
     if (request == PT_REQUEST_START && stage == CONFIGURED) {
         WRITE_ONCE(stage, STARTED);
         return pt_run_start();

@@ -41,13 +41,14 @@ static const struct {
     {pt_turns_start, pt_turns_stop}, /* its hook on interrupts comes before tracking's */
     {pt_tracking_start, pt_tracking_stop},
     {pt_symbols_create, pt_symbols_destroy},
+    {pt_processes_create, pt_processes_destroy},
     {pt_samplers_create, pt_samplers_destroy},
 };
 
 static const struct pt_provider *const providers[] = {
     &pt_function_provider,   &pt_syscall_provider, &pt_timer_provider, &pt_tick_provider,
     &pt_tracepoint_provider, &pt_procfs_provider,  &pt_perf_provider,  &pt_netfilter_provider,
-    &pt_watchpoint_provider, &pt_tracer_watch,
+    &pt_watchpoint_provider, &pt_process_provider, &pt_tracer_watch,
 };
 
 static size_t parts_created, providers_attached;

@@ -21,7 +21,7 @@ struct pt_provider {
 
 extern const struct pt_provider pt_function_provider, pt_syscall_provider, pt_timer_provider,
     pt_tick_provider, pt_tracepoint_provider, pt_procfs_provider, pt_perf_provider, pt_netfilter_provider,
-    pt_watchpoint_provider;
+    pt_watchpoint_provider, pt_process_provider;
 
 /* No family, but it lives as they do: it keeps the cost of other tracers' probes out of measured calls. */
 extern const struct pt_provider pt_tracer_watch;
@@ -29,3 +29,9 @@ extern const struct pt_provider pt_tracer_watch;
 /* The perf probes take their counters when the run is configured, so that a refusal is in the answer. */
 int pt_samplers_create(void);
 void pt_samplers_destroy(void);
+
+/* Probes in programs are calibrated between the configuration and the start: see abi/user_specimens.h. */
+struct pt_user_specimens;
+int pt_processes_create(void);
+void pt_processes_destroy(void);
+int pt_user_specimens_probe(const struct pt_user_specimens __user *specimens);

@@ -26,7 +26,7 @@ static unsigned script_flags(const struct program *program)
            (effects & EFFECT_REGISTERS ? PT_READS_REGISTERS : 0) |
            (program->effects & EFFECT_OPENS_GRAPH ? PT_HAS_GRAPH : 0) |
            (effects & EFFECT_INTERVALS ? PT_PRINTS_INTERVALS : 0) |
-           (effects & EFFECT_TARGET_SET ? PT_USES_TARGET_SET : 0) |
+           ((effects & EFFECT_TARGET_SET) || program->probes_programs ? PT_USES_TARGET_SET : 0) |
            (effects & EFFECT_ANALYSIS_RECORDS ? PT_ANSWERS_QUERIES : 0) |
            (program->only_target ? PT_USES_TARGET_SET | PT_MEASURES_ONLY_TARGET : 0) |
            (program->suppresses_errors ? PT_SUPPRESSES_ERRORS : 0);

@@ -79,7 +79,7 @@ static const char *write_steps(struct emitter *e, struct strbuf *out, struct tab
 
 struct pt_function_site function_site_of(const struct attachment *attachment)
 {
-    const struct function_site *text = &attachment->site->text;
+    const struct function_site *text = site_text(attachment->site);
     pt_u32 pointees = 0;
     VEC_EACH(value, &attachment->values.all)
         pointees |= (pt_u32)value->pointee << PT_POINTEE_BITS * value->slot;
@@ -112,6 +112,19 @@ static void write_function_site(struct emitter *e, struct strbuf *row, const str
         strbuf_printf(row, ", .text.pointees = %u", text.pointees);
 }
 
+static void write_process_site(struct emitter *e, struct strbuf *row, const struct attachment *attachment)
+{
+    const struct pt_process_site *place = &attachment->site->process.place;
+    strbuf_printf(
+        row,
+        ".text.flags = %u,\n     .process = &(const struct pt_process_site){.offset = %llu, "
+        ".semaphore_offset = %llu, .address = %lluULL, .file_size = %llu, .code = %#x,\n"
+        "         .instruction_kind = %u, .program = %s, .pid = %u, .is_for_all = %d, .unwinds = %d}",
+        function_site_of(attachment).flags, place->offset, place->semaphore_offset, place->address,
+        place->file_size, place->code, place->instruction_kind, string_text(e, place->program), place->pid,
+        place->is_for_all, attachment->unwinds);
+}
+
 /* The member of struct pt_site's union. */
 static void write_family_part(struct emitter *e, struct strbuf *row, const struct attachment *attachment)
 {
@@ -119,6 +132,9 @@ static void write_family_part(struct emitter *e, struct strbuf *row, const struc
     switch (site->family) {
     case PT_FAMILY_FUNCTION:
         write_function_site(e, row, attachment);
+        break;
+    case PT_FAMILY_PROCESS:
+        write_process_site(e, row, attachment);
         break;
     case PT_FAMILY_SYSCALL:
         strbuf_printf(row, ".syscall = %u", site->syscall);

@@ -30,6 +30,8 @@ typedef VEC(struct instance) instance_vec;
 
 /* Appends, to a vector on the heap, the copies whose name matches. Those of one name are together. */
 void code_find_instances(struct dwarf_file *file, const char *pattern, instance_vec *found);
+/* The copy that is called at that address. False if there is none. */
+bool code_instance_at(struct dwarf_file *file, uint64_t address, struct instance *instance);
 /* Whether the path, or its last few components, match. */
 bool code_file_matches(const char *pattern, const char *path);
 

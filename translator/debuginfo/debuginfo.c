@@ -7,6 +7,7 @@
 #include "debuginfo/dwarf_open.h"
 #include "debuginfo/files.h"
 #include "target/packages.h"
+#include "target/programs.h"
 
 #include <string.h>
 
@@ -69,7 +70,7 @@ static const char *btf_on_disk(struct debuginfo *info, const char *module)
 static struct type_source *btf_of(struct debuginfo *info, const char *name)
 {
     struct described_module *module = module_named(info, name);
-    if (module->tried_btf)
+    if (module->tried_btf || module_is_program(name))
         return module->btf;
     module->tried_btf = true;
     struct type_source *base = name ? btf_of(info, NULL) : NULL;
@@ -197,7 +198,8 @@ static struct lookup find(struct debuginfo *info, const char *module, enum name_
                           enum ctype_kind kind)
 {
     /* A module's BTF leaves out the types that vmlinux's has. */
-    bool is_shared = module && (space == NAMES_OF_TYPES || space == NAMES_OF_ENUMERATORS);
+    bool is_shared =
+        module && !module_is_program(module) && (space == NAMES_OF_TYPES || space == NAMES_OF_ENUMERATORS);
     const struct {
         struct type_source *(*open)(struct debuginfo *info, const char *module);
         const char *module;
@@ -299,6 +301,8 @@ const char *debuginfo_dwarf_advice(struct debuginfo *info, const char *module)
     const char *release = info->target->release;
     if (!info->uses_dwarf)
         return "leave out --no-dwarf";
+    if (module_is_program(module))
+        return "compile it with -g, install its debug package, or set DEBUGINFOD_URLS";
     const char *own = module ? "; a module of your own needs -g" : "";
     if (info->target->emulated)
         return arena_printf(info->arena, "'pmtap vm fetch --debuginfo GUEST' gets linux-image-%s-dbg%s",

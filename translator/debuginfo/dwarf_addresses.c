@@ -135,6 +135,9 @@ static uint64_t anchor_of(struct dwarf_file *file)
 
 const struct formula *code_address_formula(struct dwarf_file *file, uint64_t address)
 {
+    if (module_is_program(file->type_source.types.module))
+        return formula_new(file->arena,
+                           (struct formula){FORMULA_PROGRAM_ADDRESS, .number = (int64_t)address});
     if (file->type_source.types.module)
         return address_in_module(file, address);
     /* x86's per-CPU variables are offsets from zero, which do not move. Anything else there was discarded. */

@@ -37,6 +37,19 @@ void code_find_instances(struct dwarf_file *file, const char *pattern, instance_
     }
 }
 
+bool code_instance_at(struct dwarf_file *file, uint64_t address, struct instance *instance)
+{
+    const struct index *index = &file->index;
+    for (size_t i = 0; i < index->header.function_count; i++) {
+        const struct index_function *row = &index->functions[i];
+        if (row->address == address && row->entry_offset == row->host_offset) {
+            *instance = instance_of(index, row);
+            return true;
+        }
+    }
+    return false;
+}
+
 bool code_file_matches(const char *pattern, const char *path)
 {
     for (;; path++) {

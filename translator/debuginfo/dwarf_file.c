@@ -34,8 +34,8 @@ bool dwarf_file_load(struct dwarf_file *file)
         return file->dwarf != NULL;
     file->tried_opening = true;
     file->session = dwfl_begin(&callbacks);
-    /* vmlinux stays at the addresses that it was linked for. */
-    file->image = file->type_source.types.module
+    /* vmlinux and programs stay at the addresses that they were linked for. */
+    file->image = file->type_source.types.module && !module_is_program(file->type_source.types.module)
                       ? dwfl_report_offline(file->session, "module", file->path, -1)
                       : dwfl_report_elf(file->session, "kernel", file->path, -1, 0, true);
     dwfl_report_end(file->session, NULL, NULL);

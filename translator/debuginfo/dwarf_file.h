@@ -6,6 +6,7 @@
 #include "debuginfo/code.h"
 #include "debuginfo/convention.h"
 #include "debuginfo/index.h"
+#include "target/programs.h"
 
 #include <dwarf.h>
 #include <elfutils/libdwfl.h>

@@ -118,14 +118,16 @@ static void add_inlined(struct indexer *indexer, Dwarf_Die *scope, const void *o
     }
 }
 
-static void add_unit(struct indexer *indexer, Dwarf_Die *unit)
+static void add_unit(struct indexer *indexer, Dwarf_Die *unit, unsigned depth)
 {
     EACH_CHILD(die, unit) {
         int tag = dwarf_tag(&die);
         if (tag == DW_TAG_enumeration_type)
             add_enumerators(indexer, &die);
-        if (tag == DW_TAG_structure_type || tag == DW_TAG_union_type || tag == DW_TAG_enumeration_type ||
-            tag == DW_TAG_typedef || tag == DW_TAG_base_type) {
+        if (tag == DW_TAG_namespace && depth < MOST_SCOPE_DEPTH)
+            add_unit(indexer, &die, depth + 1);
+        if (tag == DW_TAG_structure_type || tag == DW_TAG_class_type || tag == DW_TAG_union_type ||
+            tag == DW_TAG_enumeration_type || tag == DW_TAG_typedef || tag == DW_TAG_base_type) {
             add_type(indexer, &die);
         } else if (tag == DW_TAG_variable) {
             add_variable(indexer, &die);
@@ -220,7 +222,7 @@ void dwarf_make_index(struct dwarf_file *file, struct strbuf *out)
     uint8_t kind;
     for (Dwarf_CU *each = NULL; dwarf_get_units(file->dwarf, each, &each, NULL, &kind, &unit, NULL) == 0;)
         if (kind == DW_UT_compile || kind == DW_UT_partial)
-            add_unit(&indexer, &unit);
+            add_unit(&indexer, &unit, 0);
     add_symbols(&indexer, file);
 
     struct index_header header = {indexer.functions.count, indexer.names.count, indexer.symbols.count,

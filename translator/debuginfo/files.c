@@ -4,6 +4,7 @@
 #include "base/build_id.h"
 #include "base/file.h"
 #include "target/elf.h"
+#include "target/programs.h"
 
 #include <dlfcn.h>
 #include <fcntl.h>
@@ -29,6 +30,15 @@ static bool has_dwarf(const char *path)
     return found;
 }
 
+static const char *file_of(struct target *target, const char *module)
+{
+    struct program_file program = {0};
+    if (!module_is_program(module))
+        return target_module_file(target, module);
+    target_find_program(target, module, &program);
+    return program.source;
+}
+
 /* The module in memory may be older than its file. */
 static const char *build_id_of(struct arena *arena, struct target *target, const char *module)
 {
@@ -36,7 +46,7 @@ static const char *build_id_of(struct arena *arena, struct target *target, const
         return target->build_id;
     const char *loaded = build_id_from_notes_file(
         arena, arena_printf(arena, "%s/sys/module/%s/notes/.note.gnu.build-id", target->root, module));
-    const char *file = loaded ? NULL : target_module_file(target, module);
+    const char *file = loaded ? NULL : file_of(target, module);
     return file ? elf_build_id(arena, file) : loaded;
 }
 
@@ -62,6 +72,10 @@ static void add_named_paths(struct arena *arena, struct target *target, const ch
         VEC_PUSH_IN(arena, paths, arena_printf(arena, "%s/lib/modules/%s/vmlinux", root, target->release));
         return;
     }
+    if (module_is_program(module)) {
+        VEC_PUSH_IN(arena, paths, arena_printf(arena, "%s%s.debug", root, module));
+        return;
+    }
     const char *file = target_module_file(target, module);
     const char *start = file ? strstr(file, "/lib/modules/") : NULL;
     const char *end = start ? strstr(strrchr(start, '/'), ".ko") : NULL;
@@ -81,7 +95,7 @@ static bool fits(struct arena *arena, const char *path, const char *build_id)
 
 const char *debug_file_installed(struct arena *arena, struct target *target, const char *module)
 {
-    const char *own = module               ? target_module_file(target, module)
+    const char *own = module               ? file_of(target, module)
                       : target->build_tree ? arena_printf(arena, "%s/vmlinux", target->build_tree)
                                            : NULL;
     string_vec roots = debug_roots(arena, target), paths = {0};

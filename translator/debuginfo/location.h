@@ -6,13 +6,14 @@
 #include "debuginfo/ctype.h"
 
 enum formula_kind {
-    FORMULA_CONSTANT,       /* `number` */
-    FORMULA_REGISTER,       /* `number`, as DWARF counts them */
-    FORMULA_ARGUMENT,       /* of a tracepoint or a system call: `number`, from 0 */
-    FORMULA_KERNEL_ADDRESS, /* `number` bytes from PT_ANCHOR_SYMBOL, which moves with the rest of vmlinux */
-    FORMULA_MODULE_ADDRESS, /* `number` bytes from the symbol `text` of `module` */
-    FORMULA_READ,           /* `number` bytes at `left`, not sign-extended */
-    FORMULA_OPERATION,      /* `left`, `right` and the operator that a script spells `text` */
+    FORMULA_CONSTANT,        /* `number` */
+    FORMULA_REGISTER,        /* `number`, as DWARF counts them */
+    FORMULA_ARGUMENT,        /* of a tracepoint or a system call: `number`, from 0 */
+    FORMULA_KERNEL_ADDRESS,  /* `number` bytes from PT_ANCHOR_SYMBOL, which moves with the rest of vmlinux */
+    FORMULA_MODULE_ADDRESS,  /* `number` bytes from the symbol `text` of `module` */
+    FORMULA_PROGRAM_ADDRESS, /* `number`, as the probed program or library was linked */
+    FORMULA_READ,            /* `number` bytes at `left`, not sign-extended */
+    FORMULA_OPERATION,       /* `left`, `right` and the operator that a script spells `text` */
 };
 
 /* A number of 64 bits. */

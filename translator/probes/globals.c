@@ -3,6 +3,7 @@
  */
 #include "probes/symbols.h"
 #include "probes/variables.h"
+#include "target/programs.h"
 
 #include <string.h>
 
@@ -95,7 +96,7 @@ bool globals_find(struct probe_resolver *resolver, const struct global_request *
             .fix = arena_printf(resolver->arena, "name one: @var(\"%s@FILE\")", request->name)};
     if (count)
         return count == 1;
-    if (!request->file)
+    if (!request->file && !module_is_program(request->module))
         return find_by_symbol(resolver, request, variable, miss);
     if (!file)
         need_dwarf(resolver, request, miss, "nothing else tells which file it is in");

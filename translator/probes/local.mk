@@ -16,6 +16,10 @@ libpmtap_a_SOURCES += \
 	translator/probes/placing.c \
 	translator/probes/point.c \
 	translator/probes/probes.h \
+	translator/probes/process.c \
+	translator/probes/process.h \
+	translator/probes/process_files.c \
+	translator/probes/process_variables.c \
 	translator/probes/procfs.c \
 	translator/probes/registry.c \
 	translator/probes/search.c \

@@ -50,6 +50,16 @@ struct function_site {
     const struct formula *guard;  /* the handler runs only where this is not 0 */
 };
 
+/* A place in a program or a library. */
+struct process_site {
+    struct pt_process_site place;
+    const struct process_file *file; /* see probes/process.h */
+    const char *symbol;              /* of its function; NULL at a mark */
+    const char *no_return;           /* why its return cannot be probed, worded to follow its name; or NULL */
+    const struct site_code *code;    /* at a statement */
+    const char *arguments;           /* of a mark, as its note has them */
+};
+
 struct timer_site {
     uint64_t interval, randomize;
     bool in_jiffies;
@@ -99,6 +109,7 @@ struct site {
         struct pt_netfilter_site netfilter;
         struct pt_watchpoint_site watchpoint;
         struct perf_site perf;
+        struct process_site process;
     };
 };
 
@@ -125,14 +136,17 @@ struct probe_resolver {
     struct diagnostics *diags;
     struct target *target;
     bool verbose, listing;
+    const char *command;   /* the program of -c, or of -x; may be NULL */
+    bool probes_all_tasks; /* even if there is one */
     bool needs_calls;      /* the handler of the point in hand measures, or reads arguments by number */
+    bool measures_calls;   /* and so needs their returns */
     bool reads_variables;  /* by name or by number */
     bool searched_widely;  /* it went through all functions, or all events */
     struct error *failure; /* of the system, not of the script; the first one stands */
     struct probe_miss miss;
     struct debuginfo *debuginfo;
     struct code_reader code_reader;
-    struct table symbol_indexes, tracepoint_lists;
+    struct table symbol_indexes, tracepoint_lists, process_files;
     site_vec procfs_sites;
 };
 

@@ -3,6 +3,7 @@
 
 #include "debuginfo/convention.h"
 #include "probes/family.h"
+#include "probes/process.h"
 #include "probes/symbols.h"
 
 #include <string.h>
@@ -150,6 +151,28 @@ static bool keeps_result(const char *symbol)
     return strstr(symbol, ".constprop.") && !strstr(symbol, ".isra.") && !strstr(symbol, ".part.");
 }
 
+bool site_frame_from_code(struct probe_resolver *resolver, const struct site *site, struct site_frame *frame,
+                          const struct site_code *code, bool is_conventional)
+{
+    struct code_scope scope =
+        code_scope_at(code->file, &code->instance, code->address, code->is_entry, is_conventional);
+    if (!scope.function)
+        return false;
+
+    *frame = (struct site_frame){.has_locals = true, .unit = scope.unit};
+    VEC_EACH(variable, &scope.variables) {
+        if (!variable->location.pieces.count)
+            variable->location.lack = arena_printf(resolver->arena, "%s at %s+%#x", variable->location.lack,
+                                                   code->host, code->offset);
+        if (!variable->is_parameter && site->place == PLACE_RETURN)
+            variable->location =
+                (struct location){.lack = "is a local, which is gone when the function returns"};
+        VEC_PUSH_IN(resolver->arena, &frame->variables, *variable);
+    }
+    set_result(resolver, site, frame, scope.function, scope.returns_as_declared || keeps_result(code->host));
+    return true;
+}
+
 static bool read_from_dwarf(struct probe_resolver *resolver, const struct site *site,
                             struct site_frame *frame, enum dwarf_need need)
 {
@@ -159,22 +182,7 @@ static bool read_from_dwarf(struct probe_resolver *resolver, const struct site *
     else if (!find_code(resolver, site, need, &code))
         return false;
     bool is_called = !code.instance.is_inlined && code.address == code.instance.address;
-    struct code_scope scope = code_scope_at(code.file, &code.instance, code.address, code.is_entry,
-                                            is_called && !strchr(code.host, '.'));
-    if (!scope.function)
-        return false;
-    *frame = (struct site_frame){.has_locals = true, .unit = scope.unit};
-    VEC_EACH(variable, &scope.variables) {
-        if (!variable->location.pieces.count)
-            variable->location.lack = arena_printf(resolver->arena, "%s at %s+%#x", variable->location.lack,
-                                                   code.host, code.offset);
-        if (!variable->is_parameter && site->place == PLACE_RETURN)
-            variable->location =
-                (struct location){.lack = "is a local, which is gone when the function returns"};
-        VEC_PUSH_IN(resolver->arena, &frame->variables, *variable);
-    }
-    set_result(resolver, site, frame, scope.function, scope.returns_as_declared || keeps_result(code.host));
-    return true;
+    return site_frame_from_code(resolver, site, frame, &code, is_called && !strchr(code.host, '.'));
 }
 
 static void read_function(struct probe_resolver *resolver, const struct site *site, struct site_frame *frame)
@@ -225,6 +233,8 @@ const struct site_frame *site_frame(struct probe_resolver *resolver, const struc
         read_tracepoint(resolver, cache, frame);
     else if (site->family == PT_FAMILY_FUNCTION)
         read_function(resolver, site, frame);
+    else if (site->family == PT_FAMILY_PROCESS)
+        process_read_frame(resolver, site, frame);
     else
         frame->has_locals = true;
     return cache->frame = frame;
@@ -261,6 +271,12 @@ const char *site_list_variables(struct probe_resolver *resolver, const struct si
 
 bool module_find(struct probe_resolver *resolver, const char *written, const char **module)
 {
+    struct program_file program;
+    if (strchr(written, '/') && !strstr(written, ".ko") &&
+        target_find_program(resolver->target, written, &program)) {
+        *module = program.path;
+        return true;
+    }
     *module = *written && strcmp(written, "kernel") != 0 ? module_name(resolver->arena, written) : NULL;
     return !*module || target_module_presence(resolver->target, *module) != MODULE_UNKNOWN;
 }

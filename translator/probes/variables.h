@@ -26,6 +26,9 @@ struct site_frame {
 
 /* Read when it is first asked for. */
 const struct site_frame *site_frame(struct probe_resolver *resolver, const struct site *site);
+/* False if DWARF does not describe it. `is_conventional` is as for code_scope_at. */
+bool site_frame_from_code(struct probe_resolver *resolver, const struct site *site, struct site_frame *frame,
+                          const struct site_code *code, bool is_conventional);
 /* At a function's entry: whether its type shows that it is passed nothing on the stack. */
 bool site_has_arguments_in_registers(struct probe_resolver *resolver, const struct site *site);
 /* At a function's entry: its parameters, and its result as it will be. It fetches no DWARF. */

@@ -59,6 +59,8 @@ struct node *build_formula(struct sema *sema, struct span span, const struct for
         return BUILD_CALL(sema, span, "__tracepoint_argument", number);
     case FORMULA_KERNEL_ADDRESS:
         return BUILD_CALL(sema, span, "__kernel_address", number);
+    case FORMULA_PROGRAM_ADDRESS:
+        return BUILD_CALL(sema, span, "__program_address", number);
     case FORMULA_MODULE_ADDRESS:
         return BUILD_CALL(sema, span, "__module_address",
                           build_constant(sema, span, (int64_t)module_symbol_index(sema, formula)), number);

@@ -94,6 +94,7 @@ static const struct builtin builtins[] = {
      .effects = EFFECT_REGISTERS},
     {"__tracepoint_argument", TYPE_LONG, "n", "pt_tracepoint_argument(c, $w, $1)", .can_stop = true},
     {"__kernel_address", TYPE_LONG, "n", .code = "pt_kernel_address($1)"},
+    {"__program_address", TYPE_LONG, "n", .code = "pt_program_address(c, $1)"},
     {"__module_address", TYPE_LONG, "nn", "pt_module_address(c, $w, $1, $2)", .can_stop = true},
     {"__cpu_offset", TYPE_LONG, "", .code = "pt_cpu_offset()"},
     {"__read", TYPE_LONG, "nn", "pt_read_number(c, $w, pt_space_of($1), $1, (pt_u32)$2)", .can_stop = true},

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The sites that measure_graph() needs: one for every function. See runtime/kernel/graph.h. */
 #include "probes/every_function.h"
+#include "probes/process.h"
 #include "sema/passes.h"
 
 #include <fnmatch.h>
@@ -17,8 +18,9 @@ static const char *const interrupt_ways[] = {"irq_enter_rcu",
 
 static bool names_site(struct arena *arena, const char *word, const struct site *site)
 {
-    const char *colon = strchr(word, ':'), *name = colon ? colon + 1 : word;
-    return (fnmatch(name, site->text.source_name ?: site->function, 0) == 0 ||
+    const char *colon = strstr(word, "::") == strchr(word, ':') ? NULL : strchr(word, ':'),
+               *name = colon ? colon + 1 : word;
+    return (fnmatch(name, site_text(site)->source_name ?: site->function, 0) == 0 ||
             strcmp(name, site->function) == 0) &&
            (!colon ||
             fnmatch(arena_strndup(arena, word, (size_t)(colon - word)), site->module ?: "kernel", 0) == 0);
@@ -60,6 +62,27 @@ static const struct attachment *mark_roots(struct program *program)
     return first;
 }
 
+/* A root in a program has that file's functions under it, and one in the kernel has the kernel's. */
+static void attach_under(struct sema *sema, struct table *attachments, const struct attachment *root)
+{
+    site_vec sites = {0};
+    if (root->site->family == PT_FAMILY_PROCESS) {
+        sema->program->unprobed += process_every_function(&sema->resolver, root->site, &sites);
+        notice("notice: every call of a function in %s now takes two traps, under the root or not. That is a "
+               "few "
+               "microseconds each, which the figures leave out",
+               root->site->module);
+    } else if (kernel_has_a_way(sema->input->target)) {
+        sema->program->unprobed += every_function(&sema->resolver, &sites);
+    } else {
+        diag_error(sema->diags, root->span, D_UNSUPPORTED,
+                   "a graph needs ftrace's direct calls, or on arm64 its saved registers, and this kernel "
+                   "has neither");
+    }
+    VEC_EACH(site, &sites)
+        sites_attachment(sema, attachments, *site, root->span)->is_in_graph = true;
+}
+
 void measured_graph_attach(struct sema *sema, struct table *attachments)
 {
     struct program *program = sema->program;
@@ -69,15 +92,14 @@ void measured_graph_attach(struct sema *sema, struct table *attachments)
                    "--depth and --exclude bound a graph, and the script never calls measure_graph()");
     if (!root)
         return;
-    if (!kernel_has_a_way(sema->input->target)) {
-        diag_error(sema->diags, root->span, D_UNSUPPORTED,
-                   "a graph needs ftrace's direct calls, or on arm64 its saved registers, and this kernel "
-                   "has neither");
-        return;
+    struct table covered = {0};
+    for (size_t i = 0, count = program->attachments.count; i < count; i++) {
+        const struct attachment *each = program->attachments.items[i];
+        const char *world = each->site->family == PT_FAMILY_PROCESS ? each->site->module : "";
+        if (each->opens_graph && !table_get(&covered, world))
+            attach_under(sema, attachments, each);
+        if (each->opens_graph)
+            table_set(sema->arena, &covered, world, program);
     }
-    site_vec sites = {0};
-    program->unprobed = every_function(&sema->resolver, &sites);
-    VEC_EACH(site, &sites)
-        sites_attachment(sema, attachments, *site, root->span)->is_in_graph = true;
     mark_hidden(sema, root->span);
 }

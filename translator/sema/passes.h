@@ -144,6 +144,7 @@ bool function_has_variables(struct sema *sema, const struct definition *definiti
 enum handler_need {
     NEEDS_CALLS = 1, /* it may call measure() or read an argument by number, which only a real call allows */
     NEEDS_VARIABLES = 2,
+    NEEDS_RETURNS = 4, /* it may measure, which takes a probe at the call's return */
 };
 unsigned handler_needs(struct sema *sema, const struct probe_decl *probe,
                        const struct derivation *derivation);

@@ -228,6 +228,7 @@ static bool expand_point(struct sema *sema, struct route route, const struct pro
     const unsigned needs =
         names_function_or_tracepoint(point) ? handler_needs(sema, route.probe, route.derivation) : 0;
     sema->resolver.needs_calls = needs & NEEDS_CALLS;
+    sema->resolver.measures_calls = needs & NEEDS_RETURNS;
     sema->resolver.reads_variables = needs & NEEDS_VARIABLES;
     sema->resolver.searched_widely = false;
     bool is_built_in = probes_resolve(&sema->resolver, point, &sites);

@@ -135,6 +135,7 @@ struct attachment {
     size_t order; /* in which the script first named it */
     step_vec steps, return_steps;
     bool optional, has_parts, has_arguments_in_registers;
+    bool unwinds;                         /* see struct pt_process_site */
     bool is_in_graph, hides, opens_graph; /* see enum pt_function_site_flag */
     struct call_values values;            /* only for --slowest */
     uint32_t shares_row;                  /* see struct pt_site */
@@ -163,7 +164,7 @@ struct program {
     struct pt_limits limits;
     unsigned effects;  /* of every handler that can run */
     uint32_t unprobed; /* functions that a graph must leave out */
-    bool suppresses_errors, only_target;
+    bool suppresses_errors, only_target, probes_programs;
 };
 
 /* TYPE_STATS for a statistic. */

@@ -20,7 +20,8 @@ static module_vec modules_in_scope(const struct specialiser *specialiser)
     module_vec modules = {0};
     if (specialiser->site && specialiser->site->module)
         VEC_PUSH_IN(specialiser->sema->arena, &modules, specialiser->site->module);
-    VEC_PUSH_IN(specialiser->sema->arena, &modules, NULL);
+    if (!specialiser->site || specialiser->site->family != PT_FAMILY_PROCESS)
+        VEC_PUSH_IN(specialiser->sema->arena, &modules, NULL);
     return modules;
 }
 

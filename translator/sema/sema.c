@@ -92,6 +92,8 @@ struct error *sema_check(struct arena *arena, struct diagnostics *diags, const s
     };
     sema.program->suppresses_errors = input->suppress_errors;
     sema.program->only_target = input->only_target;
+    sema.resolver.command = input->command;
+    sema.resolver.probes_all_tasks = input->all_tasks;
     sema.resolver.debuginfo = input->debuginfo;
     sema.resolver.code_reader = input->code_reader;
     for (sema_pass *const *pass = passes_for_goal[input->goal]; *pass && !failed(&sema); pass++)

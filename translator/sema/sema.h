@@ -39,7 +39,8 @@ struct sema_input {
     bool skip_bad_variables, suppress_errors;
     bool describes_calls;            /* for --slowest */
     bool is_guru, lifts_time_limits; /* -g and --suppress-time-limits */
-    bool only_target;
+    bool only_target, all_tasks;
+    const char *command; /* see struct probe_resolver */
     bool verbose;
 };
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Gathers the steps at each place in the kernel, in the order in which they run. */
 #include "manifest/manifest.h"
-#include "probes/variables.h"
+#include "probes/process.h"
 #include "sema/passes.h"
 
 #include <stdlib.h>
@@ -140,6 +140,31 @@ static void describe_calls(struct sema *sema)
             (*each)->values = call_values_of(&sema->resolver, (*each)->site);
 }
 
+/* An exception must find the true return addresses of the calls that it passes. */
+static void attach_unwinders(struct sema *sema, struct table *attachments)
+{
+    struct program *program = sema->program;
+    struct table guarded = {0};
+    for (size_t i = 0, count = program->attachments.count; i < count; i++) {
+        const struct attachment *user = program->attachments.items[i];
+        const struct site *site = user->site;
+        program->probes_programs |= site->family == PT_FAMILY_PROCESS;
+        if (site->family != PT_FAMILY_PROCESS || !wants_return(user))
+            continue;
+        const char *scope = arena_printf(sema->arena, "%s %s %u", site->module,
+                                         site->process.place.program ?: "", site->process.place.pid);
+        site_vec unwinders = {0};
+        if (!table_get(&guarded, scope))
+            process_unwinders(&sema->resolver, site, &unwinders);
+        table_set(sema->arena, &guarded, scope, program);
+        VEC_EACH(unwinder, &unwinders) {
+            struct attachment *attachment = sites_attachment(sema, attachments, *unwinder, user->span);
+            attachment->unwinds = true;
+            attachment->optional = false;
+        }
+    }
+}
+
 void sites_attach(struct sema *sema)
 {
     struct program *program = sema->program;
@@ -162,6 +187,7 @@ void sites_attach(struct sema *sema)
                 !(site_text(step->site)->is_part && table_get(&named_in_full, step->site->identity)))
                 attach(sema, &attachments, *step);
     measured_graph_attach(sema, &attachments);
+    attach_unwinders(sema, &attachments);
     if (program->attachments.count)
         qsort(program->attachments.items, program->attachments.count, sizeof(struct attachment *),
               compare_sequences);

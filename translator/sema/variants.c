@@ -152,8 +152,9 @@ static unsigned own_needs(const struct node *node)
         return NEEDS_VARIABLES;
     if (node->kind != NODE_CALL)
         return 0;
-    return strcmp(node->text, "measure") == 0 || strcmp(node->text, "measure_graph") == 0 ? NEEDS_CALLS
-           : strcmp(node->text, "__argument") == 0 || strcmp(node->text, "__set_argument") == 0
+    if (strcmp(node->text, "measure") == 0 || strcmp(node->text, "measure_graph") == 0)
+        return NEEDS_CALLS | NEEDS_RETURNS;
+    return strcmp(node->text, "__argument") == 0 || strcmp(node->text, "__set_argument") == 0
                ? NEEDS_CALLS | NEEDS_VARIABLES
                : 0;
 }

@@ -16,6 +16,10 @@ libpmtap_a_SOURCES += \
 	translator/target/packages.h \
 	translator/target/signing_key.c \
 	translator/target/signing_key.h \
+	translator/target/program_image.c \
+	translator/target/program_image.h \
+	translator/target/programs.c \
+	translator/target/programs.h \
 	translator/target/state.h \
 	translator/target/symbols.c \
 	translator/target/target.c \

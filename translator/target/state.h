@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/table.h"
-#include "target/target.h"
+#include "target/programs.h"
 
 struct address_range {
     uint64_t start, end;
@@ -23,6 +23,8 @@ struct target_state {
 
     bool blacklist_read;
     VEC(struct address_range) blacklist; /* sorted, and without overlaps */
+
+    program_file_vec guest_files;
 
     bool loaded_read, installed_read;
     string_vec loaded;

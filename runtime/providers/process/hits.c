@@ -1,0 +1,357 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * The way from a uprobe to a site's handlers. The kernel gives a return no data, and says nothing of a call
+ * that a longjmp skips. So each task has a stack of frames here, which is kept in step by the stack pointer.
+ */
+#include "providers/process/process.h"
+
+#include "kernel/hooks.h"
+#include "kernel/task_slots.h"
+
+#include <linux/mm.h>
+#include <linux/uaccess.h>
+
+#ifdef CONFIG_UPROBES
+
+/* What a return pops of the stack. */
+#define RETURN_ADDRESS_SIZE (IS_ENABLED(CONFIG_X86_64) ? sizeof(long) : 0)
+
+struct user_stack {
+    u64 exec_id;
+    u32 depth;
+    bool is_cold; /* the kernel is yet to make the page that it steps in and returns to, or to fault it in */
+};
+
+struct user_frame {
+    unsigned long stack_pointer, return_address;
+    const struct pt_process_probe *probe;
+    bool is_followed, is_tail_call, returns_with_callee;
+    struct pt_pair pair; /* last: its data follows */
+};
+
+struct pt_user_traps pt_user_traps;
+
+/* A task's stack is under the task's own address, and its frames under those that follow. */
+static struct pt_task_slots user_slots;
+static u32 kernel_mode_counters;
+
+static const struct task_struct *frame_key(const struct task_struct *task, u32 depth)
+{
+    return (const void *)task + depth;
+}
+
+static struct user_frame *top_frame(const struct user_stack *stack)
+{
+    return stack && stack->depth ? pt_task_slot_search(&user_slots, frame_key(current, stack->depth)) : NULL;
+}
+
+static void pop_frame(struct user_stack *stack, struct user_frame *frame)
+{
+    pt_task_slot_release(&user_slots, frame);
+    stack->depth--;
+}
+
+/* Those that lie below this stack pointer will never return. */
+static void abandon_frames(struct pt_cpu *cpu, struct user_stack *stack, unsigned long stack_pointer)
+{
+    struct user_frame *frame;
+
+    if (stack && stack->exec_id != current->self_exec_id)
+        stack_pointer = ULONG_MAX;
+    while ((frame = top_frame(stack)) && frame->stack_pointer < stack_pointer) {
+        if (frame->is_followed)
+            pt_call_abandon(cpu, &frame->pair);
+        pop_frame(stack, frame);
+    }
+}
+
+static void release_if_empty(struct user_stack *stack)
+{
+    if (stack && !stack->depth)
+        pt_task_slot_release(&user_slots, stack);
+}
+
+static void on_task_freed(void *data, struct task_struct *task)
+{
+    struct user_stack *stack = pt_task_slot_find(&user_slots, task);
+
+    for (; stack && stack->depth; stack->depth--)
+        pt_task_slot_release(&user_slots, pt_task_slot_search(&user_slots, frame_key(task, stack->depth)));
+    release_if_empty(stack);
+}
+
+static struct pt_hook free_hook = {.name = "sched_process_free", .callback = on_task_freed};
+
+int pt_user_calls_create(size_t pair_size)
+{
+    kernel_mode_counters = 0;
+    for (u32 i = 0; i < pt_config.call_counters; i++)
+        kernel_mode_counters |= pt_config.counters[i].exclude & PT_EXCLUDE_KERNEL ? 0 : BIT(i);
+    return pt_task_slots_create(&user_slots, offsetof(struct user_frame, pair) + pair_size)
+               ?: pt_hooks_attach(&free_hook, 1);
+}
+
+void pt_user_calls_destroy(void)
+{
+    pt_hooks_detach(&free_hook, 1);
+}
+
+static bool wants_process(const struct pt_process_probe *probe, struct mm_struct *mm, pid_t pid)
+{
+    const struct file *program;
+    bool is_its_program;
+
+    rcu_read_lock();
+    program = rcu_dereference(mm->exe_file);
+    /* A process that is starting a program maps its loader before it has a name. */
+    is_its_program = !probe->program.dentry || !program || program->f_path.dentry == probe->program.dentry;
+    rcu_read_unlock();
+    return is_its_program && (!pid || ((!probe->pid || pid == probe->pid) &&
+                                       (!probe->is_only_for_target || pt_in_target_set(pid))));
+}
+
+static struct pt_process_probe *process_probe_of(struct uprobe_consumer *consumer)
+{
+    return container_of(consumer, struct pt_process_probe, uprobe.consumer);
+}
+
+/* Whether the kernel should put a breakpoint in that process. Only some kernels know whose memory it is. */
+static bool on_filter(struct uprobe_consumer *consumer, PT_UPROBE_FILTER_CONTEXT struct mm_struct *mm)
+{
+    pid_t pid = mm == current->mm ? current->tgid : 0;
+#ifdef CONFIG_MEMCG
+    const struct task_struct *owner;
+
+    rcu_read_lock();
+    owner = rcu_dereference(mm->owner);
+    pid = owner ? owner->tgid : pid;
+    rcu_read_unlock();
+#endif
+    return wants_process(process_probe_of(consumer), mm, pid);
+}
+
+static unsigned long user_return_address(struct pt_regs *registers)
+{
+#ifdef CONFIG_X86_64
+    unsigned long address = 0;
+
+    copy_from_user_nofault(&address, (const void __user *)registers->sp, sizeof(address));
+    return address;
+#else
+    return registers->regs[30];
+#endif
+}
+
+static void set_hit_context(struct pt_cpu *cpu, const struct pt_process_probe *probe, unsigned long address)
+{
+    const struct pt_process_site *site = probe->live->site->process;
+
+    cpu->preempt = 0;
+    cpu->worker.program_bias = site ? address - site->address : 0;
+}
+
+/* False if the hit before was an interrupt's, a context switch's or a kernel probe's. */
+static bool follows_user_hit(const struct pt_cpu *cpu)
+{
+    return (unsigned long)cpu->account.trap - (unsigned long)&pt_user_traps < sizeof(pt_user_traps);
+}
+
+/* Null if there is no room, which the kernel's own limit on the depth counts as. */
+static struct user_frame *push_frame(struct user_stack **stack)
+{
+    struct user_frame *frame;
+
+    if (current->utask->depth >= MAX_URETPROBE_DEPTH)
+        return NULL;
+    if (!*stack) {
+        *stack = pt_task_slot_claim(&user_slots, current);
+        if (!*stack)
+            return NULL;
+        **stack = (struct user_stack){};
+    }
+    frame = pt_task_slot_claim(&user_slots, frame_key(current, (*stack)->depth + 1));
+    (*stack)->exec_id = current->self_exec_id;
+    (*stack)->is_cold |= !current->mm->uprobes_state.xol_area;
+    (*stack)->depth += frame != NULL;
+    return frame;
+}
+
+/* Returns the counters for which the kernel's way from here is not the calibrated one. */
+static u32 enter_user_call(struct pt_cpu *cpu, const struct pt_process_probe *probe,
+                           struct pt_regs *registers)
+{
+    const unsigned long stack_pointer = user_stack_pointer(registers),
+                        returns_to = user_return_address(registers);
+    struct user_stack *stack = pt_task_slot_find(&user_slots, current);
+    struct user_frame *frame;
+    bool is_tail_call;
+
+    abandon_frames(cpu, stack, stack_pointer);
+    frame = top_frame(stack);
+    /* The caller has had its return address replaced, by the start of a page. */
+    is_tail_call = frame && frame->stack_pointer == stack_pointer && PAGE_ALIGNED(returns_to) &&
+                   (frame->is_tail_call || returns_to != frame->return_address);
+    if (!is_tail_call)
+        abandon_frames(cpu, stack, stack_pointer + 1);
+    frame = push_frame(&stack);
+    if (!frame) {
+        release_if_empty(stack);
+        pt_call_miss(cpu, probe->live, registers);
+        return PT_ALL_COUNTERS;
+    }
+    *frame = (struct user_frame){stack_pointer, returns_to, probe, .is_tail_call = is_tail_call};
+    frame->is_followed = pt_call_enter(cpu, probe->live, registers, &frame->pair);
+    /* The kernel is about to free what it kept for calls that never returned. */
+    return !is_tail_call && current->utask->return_instances &&
+                   current->utask->return_instances->stack <= stack_pointer
+               ? kernel_mode_counters
+               : 0;
+}
+
+static noinline PT_FLATTEN u32 enter_user_site(struct pt_cpu *cpu, const struct pt_process_probe *probe,
+                                               struct pt_regs *registers)
+{
+    const bool is_clean = follows_user_hit(cpu);
+    const enum pt_user_call call = !probe->uprobe.consumer.ret_handler ? PT_ENTRY_ONLY
+                                   : current->utask->depth             ? PT_NESTED
+                                                                       : PT_OUTERMOST;
+    u32 spoilt = current->mm->uprobes_state.xol_area ? 0 : kernel_mode_counters;
+
+    pt_hit_advance(cpu, &pt_user_traps.entries[call][probe->kind]);
+    if (unlikely(probe->is_specimen))
+        pt_user_specimen_log(cpu, probe, false, is_clean);
+    set_hit_context(cpu, probe, instruction_pointer(registers));
+    if (!wants_process(probe, current->mm, current->tgid))
+        return spoilt;
+    if (unlikely(probe->unwinds)) {
+        struct user_stack *stack = pt_task_slot_find(&user_slots, current);
+
+        abandon_frames(cpu, stack, ULONG_MAX);
+        release_if_empty(stack);
+    }
+    if (probe->uprobe.consumer.ret_handler)
+        spoilt |= enter_user_call(cpu, probe, registers);
+    else
+        pt_hit_run(cpu, probe->live, &probe->live->in, registers);
+    return spoilt;
+}
+
+static int on_user_entry(struct uprobe_consumer *consumer, struct pt_regs *registers PT_UPROBE_SESSION)
+{
+    const struct pt_process_probe *probe = process_probe_of(consumer);
+    struct pt_hit hit;
+    u32 spoilt;
+
+    /* A program never runs inside a hit. */
+    if (!pt_hit_begin(&hit))
+        return 0;
+    spoilt = enter_user_site(hit.cpu, probe, registers);
+    barrier();
+    pt_hit_settle(hit.cpu);
+    barrier();
+    pt_hit_read(hit.cpu, &hit.cpu->account.end);
+    hit.cpu->account.end.missing |= spoilt;
+    pt_cpu_release(hit.cpu, hit.flags);
+    if (unlikely(probe->unwinds) && wants_process(probe, current->mm, current->tgid))
+        pt_restore_return_addresses(registers);
+    return 0;
+}
+
+/* A caller that jumped to its callee returns in the same trap, with nothing of the program's between them. */
+static const struct pt_trap *trap_since_callee(struct pt_cpu *cpu)
+{
+    const struct pt_account *account = &cpu->account;
+    struct pt_trap_sum *sum = pt_trap_sum_start(cpu, &pt_user_traps.exits[PT_NESTED]);
+
+    for (u32 i = 0; i < pt_config.call_counters; i++)
+        sum->trap.columns[i].before =
+            account->begin.values[i] - account->end.values[i] - account->trap->columns[i].after;
+    return &sum->trap;
+}
+
+static noinline PT_FLATTEN void leave_user_site(struct pt_cpu *cpu, const struct pt_process_probe *probe,
+                                                unsigned long function, struct pt_regs *registers)
+{
+    const unsigned long stack_pointer = user_stack_pointer(registers) - RETURN_ADDRESS_SIZE;
+    struct user_stack *stack = pt_task_slot_find(&user_slots, current);
+    struct user_frame *frame = top_frame(stack);
+    const bool is_clean = follows_user_hit(cpu);
+    const struct pt_trap *trap =
+        frame && frame->returns_with_callee
+            ? trap_since_callee(cpu)
+            : &pt_user_traps
+                   .exits[frame && stack->depth == 1 + frame->is_tail_call ? PT_OUTERMOST : PT_NESTED];
+
+    if (stack && stack->is_cold) {
+        cpu->account.begin.missing |= kernel_mode_counters;
+        stack->is_cold = false;
+    }
+    set_hit_context(cpu, probe, function);
+    /* What pt_call_return does first must be done before any frame is given up. */
+    if (frame && (frame->stack_pointer != stack_pointer || frame->probe != probe)) {
+        pt_hit_advance(cpu, trap);
+        abandon_frames(cpu, stack, stack_pointer);
+        cpu->account.end = cpu->account.begin;
+        trap = trap_since_callee(cpu);
+        frame = top_frame(stack);
+    }
+    if (!frame || frame->stack_pointer != stack_pointer || frame->probe != probe) {
+        pt_hit_advance(cpu, trap);
+    } else {
+        const bool is_tail_call = frame->is_tail_call;
+
+        if (frame->is_followed)
+            pt_call_return(cpu, trap, registers, &frame->pair);
+        else
+            pt_hit_advance(cpu, trap);
+        pop_frame(stack, frame);
+        if (is_tail_call && (frame = top_frame(stack)))
+            frame->returns_with_callee = true;
+    }
+    if (unlikely(probe->is_specimen))
+        pt_user_specimen_log(cpu, probe, true, is_clean);
+    release_if_empty(stack);
+}
+
+static int on_user_return(struct uprobe_consumer *consumer, unsigned long function,
+                          struct pt_regs *registers PT_UPROBE_SESSION)
+{
+    struct pt_hit hit;
+
+    if (pt_hit_begin(&hit)) {
+        leave_user_site(hit.cpu, process_probe_of(consumer), function, registers);
+        pt_hit_end(&hit);
+    }
+    return 0;
+}
+
+int pt_process_probe_register(struct pt_process_probe *probe, enum pt_instruction_kind kind,
+                              loff_t semaphore_offset)
+{
+    const bool wants_return = pt_site_needs_return(probe->live);
+    int error;
+
+    probe->kind = kind;
+    probe->uprobe.consumer = (struct uprobe_consumer){
+        .handler = on_user_entry, .ret_handler = wants_return ? on_user_return : NULL, .filter = on_filter};
+    error = PT_FALLIBLE(pt_uprobe_register(&probe->uprobe, semaphore_offset));
+    probe->uprobe.is_registered = !error;
+    return error;
+}
+
+void pt_process_probes_unregister(struct pt_process_probe *probes, size_t count)
+{
+    for (struct pt_process_probe *probe = probes; probe < probes + count; probe++)
+        if (probe->uprobe.is_registered)
+            pt_uprobe_unregister(&probe->uprobe);
+    pt_uprobes_await_handlers();
+    for (struct pt_process_probe *probe = probes; probe < probes + count; probe++) {
+        if (probe->file.dentry)
+            path_put(&probe->file);
+        if (probe->program.dentry)
+            path_put(&probe->program);
+        *probe = (struct pt_process_probe){};
+    }
+}
+
+#endif

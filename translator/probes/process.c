@@ -1,0 +1,325 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* process(...).function, .statement and .mark, in a program or in its libraries. */
+#include "probes/process.h"
+
+#include "probes/family.h"
+#include "probes/pattern.h"
+
+#include <fnmatch.h>
+#include <limits.h>
+#include <string.h>
+
+enum {
+    AT_ENTRY,
+    AT_RETURN,
+    AT_STATEMENT,
+    AT_MARK,
+};
+
+struct process_search {
+    const struct probe_request *request;
+    struct probe_resolver *resolver;
+    const struct node *argument; /* of function(), statement() or mark() */
+    struct code_pattern pattern;
+    struct process_scope scope;
+    const char *program; /* its path */
+    struct process_file *file;
+    size_t found;
+    const char *first_refused, *refusal;
+    bool lacks_dwarf;
+};
+
+static struct site *new_site(struct process_search *search, enum place place)
+{
+    struct site *site = ARENA_NEW(search->resolver->arena, struct site);
+    *site = (struct site){.place = place, .from_wildcard = is_glob(search->argument->text)};
+    return site;
+}
+
+static void add_site(struct process_search *search, struct site *site, const char *component,
+                     const char *name)
+{
+    struct arena *arena = search->resolver->arena;
+    const char *file = search->file->file.path;
+    const char *start = search->scope.program
+                            ? arena_printf(arena, "process(\"%s\").library(\"%s\")", search->program, file)
+                            : arena_printf(arena, "process(\"%s\")", file);
+    site->point = arena_printf(arena, "%s.%s(\"%s\")%s", start, component, name,
+                               site->place == PLACE_RETURN ? ".return" : "");
+    VEC_PUSH_IN(arena, search->request->sites, site);
+    search->found++;
+}
+
+static void refuse(struct process_search *search, const char *name, const char *reason)
+{
+    if (search->resolver->verbose)
+        notice("not probing %s: it %s", name, reason);
+    if (search->first_refused)
+        return;
+    search->first_refused = name;
+    search->refusal = reason;
+}
+
+/* A C++ or Rust function also answers to its name without its namespaces. */
+static bool has_name(const char *pattern, const struct program_function *function)
+{
+    const char *last = strrchr(function->name, ':');
+    if (!function_is_entry(function))
+        return strchr(pattern, '.') && fnmatch(pattern, function->symbol, 0) == 0;
+    return fnmatch(pattern, function->symbol, 0) == 0 || strcmp(pattern, function->name) == 0 ||
+           fnmatch(pattern, function->name, 0) == 0 || (last && fnmatch(pattern, last + 1, 0) == 0);
+}
+
+static struct dwarf_file *dwarf_of(struct process_search *search)
+{
+    struct dwarf_file *dwarf =
+        debuginfo_dwarf(search->resolver->debuginfo, search->file->file.path, DWARF_NEEDED);
+    search->lacks_dwarf |= !dwarf;
+    return dwarf;
+}
+
+static bool is_in_file(struct process_search *search, const struct program_function *function)
+{
+    struct instance instance;
+    return !search->pattern.file ||
+           (dwarf_of(search) && code_instance_at(dwarf_of(search), function->address, &instance) &&
+            code_file_matches(search->pattern.file, instance.file));
+}
+
+static void scan_functions(struct process_search *search)
+{
+    const bool at_return = search->request->detail == AT_RETURN;
+    struct table seen = {0};
+    VEC_EACH(function, &search->file->image.functions) {
+        if (!has_name(search->pattern.function, function) || !is_in_file(search, function))
+            continue;
+        struct site *site = new_site(search, at_return ? PLACE_RETURN : PLACE_ENTRY);
+        if (!process_site_at_function(search->resolver, site, search->file, search->scope, function) ||
+            table_get(&seen, site->identity))
+            continue;
+        table_set(search->resolver->arena, &seen, site->identity, site);
+        if (function->is_indirect)
+            refuse(search, function->name,
+                   "only chooses among several versions when the program starts (an IFUNC); name those, "
+                   "which the "
+                   "file's debug symbols list");
+        else if ((at_return || search->resolver->measures_calls) && site->process.no_return)
+            refuse(search, function->name,
+                   arena_printf(search->resolver->arena, "%s, so only its entry can be probed",
+                                site->process.no_return));
+        else
+            add_site(search, site, "function", site->function);
+    }
+}
+
+static bool has_line(const struct code_pattern *pattern, const struct instance *instance, unsigned line)
+{
+    for (size_t i = 0; i < pattern->lines.count; i++) {
+        const struct line_range range = code_pattern_range(pattern, i, instance->line);
+        if (range.first <= line && line <= range.last)
+            return true;
+    }
+    return false;
+}
+
+static void add_statements(struct process_search *search, const struct instance *instance)
+{
+    struct arena *arena = search->resolver->arena;
+    AUTO_VEC code_mark_vec lines = {0};
+    code_find_lines(dwarf_of(search), instance, &lines);
+    VEC_EACH(line, &lines) {
+        struct site *site = new_site(search, PLACE_INSIDE);
+        if (!has_line(&search->pattern, instance, line->line) ||
+            !process_site_place(search->resolver, site, search->file, search->scope, line->address))
+            continue;
+        const struct site_code code = {dwarf_of(search), *instance, line->address, .host = instance->name,
+                                       .offset = (uint32_t)(line->address - instance->address)};
+        site->function = instance->name;
+        site->process.code = arena_copy(arena, &code, sizeof(code));
+        site->identity = arena_printf(arena, "%s at %u", site->identity, line->line);
+        add_site(search, site, "statement",
+                 arena_printf(arena, "%s@%s:%u", instance->name, instance->file, line->line));
+    }
+}
+
+static void scan_statements(struct process_search *search)
+{
+    AUTO_VEC instance_vec instances = {0};
+    if (dwarf_of(search))
+        code_find_instances(dwarf_of(search), search->pattern.function, &instances);
+    VEC_EACH(instance, &instances)
+        if (code_file_matches(search->pattern.file, instance->file))
+            add_statements(search, instance);
+}
+
+/* A mark that its source calls a__b is a-b to DTrace's users. */
+static bool has_mark_name(struct arena *arena, const char *pattern, const char *name)
+{
+    char *dashed = arena_strdup(arena, name);
+    for (char *at = dashed; (at = strstr(at, "__"));) {
+        *at = '-';
+        memmove(at + 1, at + 2, strlen(at + 1));
+    }
+    return fnmatch(pattern, name, 0) == 0 || fnmatch(pattern, dashed, 0) == 0;
+}
+
+static void scan_marks(struct process_search *search)
+{
+    const struct point_component *provider = request_component(search->request, "provider");
+    VEC_EACH(mark, &search->file->image.marks) {
+        struct site *site = new_site(search, PLACE_INSIDE);
+        if (!has_mark_name(search->resolver->arena, search->argument->text, mark->name) ||
+            (provider && fnmatch(provider->argument->text, mark->provider, 0) != 0) ||
+            !process_site_place(search->resolver, site, search->file, search->scope, mark->address))
+            continue;
+        uint64_t semaphore = 0;
+        if (mark->semaphore)
+            program_image_offset(&search->file->image, mark->semaphore, &semaphore);
+        site->process.place.semaphore_offset = semaphore;
+        site->process.arguments = mark->arguments;
+        site->function = mark->name;
+        site->identity = arena_printf(search->resolver->arena, "%s mark", site->identity);
+        add_site(search, site, "mark", mark->name);
+    }
+}
+
+static void scan(struct process_search *search)
+{
+    if (search->request->detail == AT_MARK) {
+        scan_marks(search);
+    } else if (search->request->detail == AT_STATEMENT) {
+        scan_statements(search);
+    } else {
+        process_file_add_symbols(search->resolver, search->file, DWARF_IF_INSTALLED);
+        scan_functions(search);
+        if (search->found || search->first_refused || search->file->image.has_symbol_table)
+            return;
+        process_file_add_symbols(search->resolver, search->file, DWARF_NEEDED);
+        scan_functions(search);
+    }
+}
+
+static void explain(struct process_search *search)
+{
+    struct probe_resolver *resolver = search->resolver;
+    const struct span span = search->argument->span;
+    const struct program_image *image = &search->file->image;
+    const char *path = search->file->file.path, *text = search->argument->text;
+    struct speller speller = speller_start(text);
+    if (search->first_refused) {
+        resolver_miss(resolver, span, D_UNSAFE_FUNCTION, "%s %s", search->first_refused, search->refusal);
+    } else if (search->lacks_dwarf) {
+        resolver_miss(resolver, span, D_NEEDS_DWARF, "naming a source file needs the DWARF of %s", path);
+        resolver->miss.fix = debuginfo_dwarf_advice(resolver->debuginfo, path);
+    } else if (search->request->detail == AT_STATEMENT) {
+        resolver_miss(resolver, span, D_NO_STATEMENT, "%s has no statement at '%s'", path, text);
+    } else if (search->request->detail == AT_MARK) {
+        resolver_miss(resolver, span, D_NO_FUNCTION, "%s has no mark '%s'", path, text);
+        VEC_EACH(mark, &image->marks)
+            speller_consider(&speller, mark->name);
+    } else {
+        resolver_miss(resolver, span, D_NO_FUNCTION, "%s has no function '%s'", path, text);
+        resolver->miss.fix =
+            image->has_symbol_table
+                ? "a function that is always inlined has no symbol, and one of a library is in that library"
+                : "it is stripped: install its debug package, or set DEBUGINFOD_URLS";
+        VEC_EACH(function, &image->functions)
+            speller_consider(&speller, function->name);
+    }
+    if (speller.best)
+        resolver_suggest(resolver, speller.best);
+}
+
+static void miss_file(struct probe_resolver *resolver, struct span span, const char *written)
+{
+    resolver_miss(resolver, span, D_NO_MODULE, "there is no program or library '%s'%s", written,
+                  resolver->target->emulated ? " among the guest's files" : "");
+    resolver->miss.fix = resolver->target->emulated ? "bring it with --vm-file" : NULL;
+}
+
+/* False, after a miss or an error, if the point names no file. */
+static bool find_files(struct process_search *search, program_file_vec *files)
+{
+    struct probe_resolver *resolver = search->resolver;
+    const struct point_component *process = request_component(search->request, "process"),
+                                 *library = request_component(search->request, "library");
+    const struct node *named = process->argument;
+    const struct span span = named ? named->span : search->request->point->span;
+    int64_t pid = 0;
+    if (named && named->kind == NODE_NUMBER && !request_number(search->request, process, 1, INT_MAX, &pid))
+        return false;
+    const char *written = pid     ? arena_printf(resolver->arena, "/proc/%d/exe", (int)pid)
+                          : named ? named->text
+                                  : resolver->command;
+    struct program_file program, direct;
+    if (!written)
+        resolver_miss(resolver, span, D_POINT_ARGUMENT,
+                      "process without a path needs a command (-c) or a process (-x)");
+    else if (!target_find_program(resolver->target, written, &program))
+        miss_file(resolver, span, written);
+    else
+        search->program = program.path;
+    search->scope = (struct process_scope){library ? search->program : NULL, (uint32_t)pid};
+    if (!search->program)
+        return false;
+    if (!library)
+        VEC_PUSH_IN(resolver->arena, files, program);
+    else if (strchr(library->argument->text, '/') &&
+             target_find_program(resolver->target, library->argument->text, &direct))
+        VEC_PUSH_IN(resolver->arena, files, direct);
+    else
+        target_find_libraries(resolver->target, resolver->arena, &program, library->argument->text, files);
+    if (!files->count)
+        resolver_miss(resolver, library->argument->span, D_NO_MODULE,
+                      "%s needs no library '%s'; give the path of one that it loads with dlopen",
+                      program.path, library->argument->text);
+    return files->count;
+}
+
+static void resolve_process(const struct probe_request *request)
+{
+    static const char *const components[] = {"function", "function", "statement", "mark"};
+    struct probe_resolver *resolver = request->resolver;
+    struct process_search search = {
+        request, resolver, .argument = request_component(request, components[request->detail])->argument};
+    program_file_vec files = {0};
+    if (request->detail != AT_MARK &&
+        (!code_pattern_parse(resolver->arena, search.argument->text, &search.pattern) ||
+         (request->detail == AT_STATEMENT) != (search.pattern.lines.count > 0))) {
+        diag_error(resolver->diags, search.argument->span, D_POINT_ARGUMENT, "expected %s",
+                   request->detail == AT_STATEMENT ? "FUNCTION@FILE:LINE" : "FUNCTION or FUNCTION@FILE");
+        return;
+    }
+    if (!target_config(resolver->target, "CONFIG_UPROBES")) {
+        resolver_miss(resolver, request->point->span, D_UNSUPPORTED,
+                      "this kernel was built without CONFIG_UPROBES");
+        return;
+    }
+    if (!find_files(&search, &files))
+        return;
+    VEC_EACH(file, &files) {
+        const char *problem = NULL;
+        search.file = process_file_open(resolver, *file, &problem);
+        if (!search.file) {
+            resolver_miss(resolver, request->point->span, D_NO_MODULE, "%s", problem);
+            return;
+        }
+        scan(&search);
+    }
+    if (!search.found)
+        explain(&search);
+}
+
+// clang-format off
+#define PLACE_FORMS(start)                                      \
+    {start ".function(S)", resolve_process, AT_ENTRY},          \
+    {start ".function(S).call", resolve_process, AT_ENTRY},     \
+    {start ".function(S).return", resolve_process, AT_RETURN},  \
+    {start ".statement(S)", resolve_process, AT_STATEMENT},     \
+    {start ".mark(S)", resolve_process, AT_MARK},               \
+    {start ".provider(S).mark(S)", resolve_process, AT_MARK}
+#define PROCESS_FORMS(start) PLACE_FORMS(start), PLACE_FORMS(start ".library(S)")
+// clang-format on
+
+const struct probe_form process_forms[] = {
+    PROCESS_FORMS("process(S)"), PROCESS_FORMS("process(N)"), PROCESS_FORMS("process"), {0}};

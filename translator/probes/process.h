@@ -1,0 +1,46 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Probes in programs and libraries. process.c has the points, and process_files.c the places that they lead
+ * to. */
+#pragma once
+
+#include "probes/variables.h"
+#include "target/program_image.h"
+#include "target/programs.h"
+
+struct process_file {
+    struct program_file file;
+    struct program_image image;
+    bool tried_debug_file;
+};
+
+/* Which processes a point is for. */
+struct process_scope {
+    const char *program; /* for a library: the only one that it is probed in; may be NULL */
+    uint32_t pid;
+};
+
+/* Read once. NULL, with the reason in `problem`, if it cannot be probed. */
+struct process_file *process_file_open(struct probe_resolver *resolver, struct program_file file,
+                                       const char **problem);
+/* For a stripped file: takes the symbols of its debug file, if there is one. */
+void process_file_add_symbols(struct probe_resolver *resolver, struct process_file *file,
+                              enum dwarf_need need);
+
+/* Whether a call enters it, and not only a jump from the rest of its function. */
+bool function_is_entry(const struct program_function *function);
+
+/* Fills in a site whose `place` is set. False if the file has no code there. */
+bool process_site_place(struct probe_resolver *resolver, struct site *site, const struct process_file *file,
+                        struct process_scope scope, uint64_t address);
+bool process_site_at_function(struct probe_resolver *resolver, struct site *site,
+                              const struct process_file *file, struct process_scope scope,
+                              const struct program_function *function);
+
+/* Adds a site at each function of the same file whose return can be probed, and returns how many others it
+ * has. */
+uint32_t process_every_function(struct probe_resolver *resolver, const struct site *model, site_vec *sites);
+/* Adds a site at each way into an unwinder that the same processes may have. */
+void process_unwinders(struct probe_resolver *resolver, const struct site *model, site_vec *sites);
+
+/* process_variables.c */
+void process_read_frame(struct probe_resolver *resolver, const struct site *site, struct site_frame *frame);

@@ -1,0 +1,229 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* From an address in a program's file to a site, and what may be done there. */
+#include "probes/process.h"
+
+#include "debuginfo/files.h"
+
+#include <fnmatch.h>
+#include <inttypes.h>
+#include <string.h>
+
+struct process_file *process_file_open(struct probe_resolver *resolver, struct program_file file,
+                                       const char **problem)
+{
+    struct process_file *opened = table_get(&resolver->process_files, file.path);
+    if (opened)
+        return opened;
+    opened = ARENA_NEW(resolver->arena, struct process_file);
+    opened->file = file;
+    struct error *error = program_image_read(resolver->arena, file.source, &opened->image);
+    if (!error && opened->image.arch != arch_named(resolver->target->arch))
+        error = error_new("%s is not a 64-bit program for %s", file.source, resolver->target->arch);
+    if (error) {
+        *problem = arena_strdup(resolver->arena, error->message);
+        error_free(error);
+        return NULL;
+    }
+    table_set(resolver->arena, &resolver->process_files, file.path, opened);
+    return opened;
+}
+
+void process_file_add_symbols(struct probe_resolver *resolver, struct process_file *file,
+                              enum dwarf_need need)
+{
+    const char *path =
+        file->image.has_symbol_table ? NULL
+        : need == DWARF_NEEDED   ? debug_file_downloaded(resolver->arena, resolver->target, file->file.path)
+        : file->tried_debug_file ? NULL
+                                 : debug_file_installed(resolver->arena, resolver->target, file->file.path);
+    file->tried_debug_file = true;
+    if (path)
+        program_image_add_symbols(resolver->arena, path, &file->image);
+}
+
+bool function_is_entry(const struct program_function *function)
+{
+    return !strstr(function->symbol, ".cold") && !strstr(function->symbol, ".part.");
+}
+
+static enum pt_instruction_kind x86_64_kind(uint32_t code)
+{
+    const uint8_t first = code & 0xff, second = code >> 8 & 0xff;
+    if (first == 0x90)
+        return PT_IS_NOP;
+    if (first == 0xe8 || first == 0xe9 || first == 0xeb || (first & 0xf0) == 0x70 ||
+        (first == 0x0f && (second & 0xf0) == 0x80))
+        return PT_IS_BRANCH;
+    return ((first == 0x41 ? second : first) & 0xf8) == 0x50 ? PT_IS_SIMULATED : PT_IS_STEPPED;
+}
+
+static enum pt_instruction_kind arm64_kind(uint32_t code)
+{
+    static const struct {
+        uint32_t mask, value;
+        enum pt_instruction_kind kind;
+    } forms[] = {
+        {0xffffffff, 0xd503201f, PT_IS_NOP},       {0x7c000000, 0x14000000, PT_IS_BRANCH}, /* b, bl */
+        {0xff000010, 0x54000000, PT_IS_BRANCH},                                            /* b.cond */
+        {0x7c000000, 0x34000000, PT_IS_BRANCH},    /* cbz, cbnz, tbz, tbnz */
+        {0xff9ffc1f, 0xd61f0000, PT_IS_BRANCH},    /* br, blr, ret */
+        {0x1f000000, 0x10000000, PT_IS_SIMULATED}, /* adr, adrp */
+        {0x3f000000, 0x18000000, PT_IS_SIMULATED}, /* ldr of a literal */
+    };
+    for (size_t i = 0; i < COUNT_OF(forms); i++)
+        if ((code & forms[i].mask) == forms[i].value)
+            return forms[i].kind;
+    return PT_IS_STEPPED;
+}
+
+static bool is_arm64(const struct process_file *file)
+{
+    return strcmp(file->image.arch->name, "arm64") == 0;
+}
+
+bool process_site_place(struct probe_resolver *resolver, struct site *site, const struct process_file *file,
+                        struct process_scope scope, uint64_t address)
+{
+    uint64_t offset;
+    uint32_t code[2];
+    if (!program_image_offset(&file->image, address, &offset))
+        return false;
+    program_image_code(&file->image, offset, code);
+    site->family = PT_FAMILY_PROCESS;
+    site->variant = "process";
+    site->module = file->file.path;
+    site->identity = arena_printf(resolver->arena, "process %s+%" PRIx64 " in %s %u", file->file.path, offset,
+                                  scope.program ?: "", scope.pid);
+    site->process = (struct process_site){
+        .file = file,
+        .place = {.offset = offset,
+                  .address = address,
+                  .file_size = file->image.size,
+                  .code = code[0],
+                  .instruction_kind = is_arm64(file) ? arm64_kind(code[0]) : x86_64_kind(code[0]),
+                  .program = scope.program,
+                  .pid = scope.pid,
+                  .is_for_all = resolver->probes_all_tasks || scope.pid},
+    };
+    return true;
+}
+
+static bool signs_return_address(const struct process_file *file, uint64_t offset)
+{
+    const uint32_t paciasp = 0xd503233f, other_key = 0x40;
+    uint32_t code[2];
+    program_image_code(&file->image, offset, code);
+    return is_arm64(file) && ((code[0] & ~other_key) == paciasp || (code[1] & ~other_key) == paciasp);
+}
+
+/* A return probe replaces the return address, for as long as the call lasts. */
+static const char *why_no_return(const struct process_file *file, const char *symbol, uint64_t offset)
+{
+    static const struct {
+        const char *symbol, *reason;
+    } denied[] = {
+        {"*setjmp*", "returns more than once"},
+        {"*vfork", "returns more than once"},
+        {"*[gs]etcontext", "returns more than once"},
+        {"*swapcontext", "changes stacks"},
+        {"*clone", "changes stacks"},
+        {"*clone3", "changes stacks"},
+        {"_start", "is not called"},
+        {"__restore_rt", "is not called"},
+        {"_dl_runtime_*", "is not called"},
+        {"_dl_tlsdesc_*", "is not called as a function is"},
+        {"_Unwind_*", "reads its own return address"},
+        {"uw_*", "reads its own return address"},
+        {"*dl*open", "reads its own return address"},
+        {"*dl*sym", "reads its own return address"},
+        {"*mcount", "reads its own return address"},
+        {"__fentry__", "reads its own return address"},
+    };
+    if (file->image.is_go)
+        return "is in a Go program, which moves its stacks and would crash at a return address that it does "
+               "not know";
+    if (file->image.switches_stacks)
+        return "is in a program that switches between stacks with makecontext, which return probes cannot "
+               "follow";
+    if (file->image.has_exceptions && signs_return_address(file, offset))
+        return "signs its return address, so an exception could not be let through it";
+    for (size_t i = 0; i < COUNT_OF(denied); i++)
+        if (fnmatch(denied[i].symbol, symbol, 0) == 0)
+            return denied[i].reason;
+    return NULL;
+}
+
+bool process_site_at_function(struct probe_resolver *resolver, struct site *site,
+                              const struct process_file *file, struct process_scope scope,
+                              const struct program_function *function)
+{
+    if (!process_site_place(resolver, site, file, scope, function->address))
+        return false;
+    site->function = function_is_entry(function) ? function->name : function->symbol;
+    site->process.symbol = function->symbol;
+    site->process.no_return = strstr(function->symbol, ".cold")
+                                  ? "is not called"
+                                  : why_no_return(file, function->symbol, site->process.place.offset);
+    return true;
+}
+
+static struct site *site_like(struct probe_resolver *resolver, const struct site *model,
+                              const struct process_file *file, const struct program_function *function)
+{
+    const struct process_scope scope = {model->process.place.program, model->process.place.pid};
+    struct site *site = ARENA_NEW(resolver->arena, struct site);
+    *site = (struct site){.point = arena_printf(resolver->arena, "%s:%s", file->file.path, function->name),
+                          .place = PLACE_ENTRY};
+    return process_site_at_function(resolver, site, file, scope, function) ? site : NULL;
+}
+
+uint32_t process_every_function(struct probe_resolver *resolver, const struct site *model, site_vec *sites)
+{
+    const struct process_file *file = model->process.file;
+    uint32_t left_out = 0;
+    VEC_EACH(function, &file->image.functions) {
+        struct site *site = function->is_indirect || strstr(function->symbol, ".cold")
+                                ? NULL
+                                : site_like(resolver, model, file, function);
+        if (site && !site->process.no_return)
+            VEC_PUSH_IN(resolver->arena, sites, site);
+        left_out += site && site->process.no_return;
+    }
+    return left_out;
+}
+
+static void add_unwinders_of(struct probe_resolver *resolver, const struct site *model,
+                             struct program_file path, site_vec *sites)
+{
+    const char *problem;
+    const struct process_file *file = process_file_open(resolver, path, &problem);
+    for (size_t i = 0; file && i < file->image.functions.count; i++) {
+        const struct program_function *function = &file->image.functions.items[i];
+        struct site *site = strcmp(function->symbol, "_Unwind_RaiseException") == 0 ||
+                                    strcmp(function->symbol, "_Unwind_ForcedUnwind") == 0
+                                ? site_like(resolver, model, file, function)
+                                : NULL;
+        if (site)
+            VEC_PUSH_IN(resolver->arena, sites, site);
+    }
+}
+
+void process_unwinders(struct probe_resolver *resolver, const struct site *model, site_vec *sites)
+{
+    static const char *const usual[] = {"libgcc_s.so.1", "libunwind.so.1"};
+    struct target *target = resolver->target;
+    program_file_vec files = {0};
+    struct program_file file = model->process.file->file;
+    VEC_PUSH_IN(resolver->arena, &files, file);
+    for (size_t i = 0; i < COUNT_OF(usual); i++)
+        target_find_libraries(target, resolver->arena, &file, usual[i], &files);
+    /* A program may have its own, and be calling a library that is probed. */
+    if ((model->process.place.program ?: resolver->command) &&
+        target_find_program(target, model->process.place.program ?: resolver->command, &file))
+        VEC_PUSH_IN(resolver->arena, &files, file);
+    for (size_t i = 0; i < COUNT_OF(usual); i++)
+        if (target_find_library(target, usual[i], &file))
+            VEC_PUSH_IN(resolver->arena, &files, file);
+    VEC_EACH(each, &files)
+        add_unwinders_of(resolver, model, *each, sites);
+}

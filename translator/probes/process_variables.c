@@ -1,0 +1,163 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The variables of a program's function, from DWARF, and the arguments of a mark, from its note. */
+#include "probes/process.h"
+
+#include "debuginfo/convention.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* DWARF's number for a register as the assembler names it, at any width; or -1. */
+static int register_number(const char *name, size_t length, bool is_arm64)
+{
+    static const char *const x86_64_names[] = {" rax eax ax al ",  " rdx edx dx dl ",  " rcx ecx cx cl ",
+                                               " rbx ebx bx bl ",  " rsi esi si sil ", " rdi edi di dil ",
+                                               " rbp ebp bp bpl ", " rsp esp sp spl "};
+    char word[8];
+    snprintf(word, sizeof(word), " %.*s ", (int)length, name);
+    if (is_arm64 && strcmp(word, " sp ") == 0)
+        return 31;
+    if (strchr(is_arm64 ? "xw" : "r", word[1]) && isdigit((unsigned char)word[2]))
+        return (int)strtol(word + 2, NULL, 10);
+    for (int i = 0; !is_arm64 && i < (int)COUNT_OF(x86_64_names); i++)
+        if (strstr(x86_64_names[i], word))
+            return i;
+    return -1;
+}
+
+struct operand_reader {
+    struct arena *arena;
+    const char *next;
+    bool is_arm64, has_failed;
+};
+
+static bool skip(struct operand_reader *reader, const char *text)
+{
+    const bool is_there = strncmp(reader->next, text, strlen(text)) == 0;
+    reader->next += is_there ? strlen(text) : 0;
+    return is_there;
+}
+
+static int64_t take_number(struct operand_reader *reader)
+{
+    char *end;
+    const int64_t number = strtoll(reader->next, &end, 0);
+    reader->next = end;
+    return number;
+}
+
+static const struct formula *take_register(struct operand_reader *reader)
+{
+    skip(reader, "%");
+    const size_t length = strspn(reader->next, "abcdefghijklmnopqrstuvwxyz0123456789");
+    const int number = register_number(reader->next, length, reader->is_arm64);
+    reader->next += length;
+    reader->has_failed |= number < 0;
+    return formula_register(reader->arena, (unsigned)number);
+}
+
+/* "%eax", "$5" or "-8(%rbp,%rdx,4)". */
+static struct location x86_64_operand(struct operand_reader *reader)
+{
+    struct arena *arena = reader->arena;
+    if (*reader->next == '%')
+        return location_whole(arena, PIECE_VALUE, take_register(reader));
+    if (skip(reader, "$"))
+        return location_whole(arena, PIECE_VALUE, formula_constant(arena, take_number(reader)));
+    const int64_t offset = take_number(reader);
+    reader->has_failed |= !skip(reader, "(");
+    const struct formula *address = formula_offset(arena, take_register(reader), offset);
+    if (skip(reader, ",")) {
+        const struct formula *index = take_register(reader);
+        const struct formula *scale = formula_constant(arena, skip(reader, ",") ? take_number(reader) : 1);
+        address = formula_operation(arena, address, "+", formula_operation(arena, index, "*", scale));
+    }
+    reader->has_failed |= !skip(reader, ")");
+    return location_whole(arena, PIECE_MEMORY, address);
+}
+
+/* "x1", "5", "[sp, 16]" or "[x0, x1]". */
+static struct location arm64_operand(struct operand_reader *reader)
+{
+    struct arena *arena = reader->arena;
+    if (!skip(reader, "["))
+        return location_whole(arena, PIECE_VALUE,
+                              isalpha((unsigned char)*reader->next)
+                                  ? take_register(reader)
+                                  : formula_constant(arena, take_number(reader)));
+    const struct formula *address = take_register(reader);
+    if (skip(reader, ", "))
+        address = *reader->next == 'x'
+                      ? formula_operation(arena, address, "+", take_register(reader))
+                      : formula_offset(arena, address, (skip(reader, "#"), take_number(reader)));
+    reader->has_failed |= !skip(reader, "]");
+    return location_whole(arena, PIECE_MEMORY, address);
+}
+
+/* Each is SIZE@OPERAND, with a negative size for a signed number. */
+static void read_mark(struct probe_resolver *resolver, const struct site *site, struct site_frame *frame)
+{
+    struct arena *arena = resolver->arena;
+    frame->has_locals = true;
+    for (const char *text = site->process.arguments, *at; (at = strchr(text, '@'));) {
+        const int64_t size = strtoll(text, NULL, 10);
+        struct operand_reader reader = {arena, at + 1,
+                                        .is_arm64 = strcmp(resolver->target->arch, "arm64") == 0};
+        struct ctype *type = ARENA_NEW(arena, struct ctype);
+        *type = (struct ctype){CTYPE_INTEGER, size < 0 ? "long" : "unsigned long", (uint64_t)llabs(size),
+                               .is_signed = size < 0};
+        struct cvariable argument = {arena_printf(arena, "arg%zu", frame->variables.count + 1), type,
+                                     reader.is_arm64 ? arm64_operand(&reader) : x86_64_operand(&reader),
+                                     true};
+        if (reader.has_failed || (*reader.next && *reader.next != ' ') || at[-1] == 'f')
+            argument.location = (struct location){.lack = "is given in a way that a probe cannot evaluate"};
+        VEC_PUSH_IN(arena, &frame->variables, argument);
+        /* An operand may have a space in it, and the next size has none. */
+        const char *next = strchr(at + 1, '@');
+        text = next ? memrchr(at, ' ', (size_t)(next - at)) ?: next + 1 : "";
+    }
+}
+
+/* C++ passes some classes by reference, and Go and Rust have conventions of their own. */
+static bool is_called_as_in_c(const struct site *site, const struct ctype *function)
+{
+    const char *symbol = site->process.symbol;
+    bool has_record = ctype_is_record(function->target);
+    VEC_EACH(parameter, ctype_members(function))
+        has_record |= ctype_is_record(parameter->type);
+    const bool is_mangled = strncmp(symbol, "_Z", 2) == 0;
+    return !site->process.file->image.is_go && !strchr(symbol, '.') && strncmp(symbol, "_R", 2) != 0 &&
+           !(is_mangled && (has_record || strstr(symbol, "17h")));
+}
+
+void process_read_frame(struct probe_resolver *resolver, const struct site *site, struct site_frame *frame)
+{
+    if (site->process.arguments) {
+        read_mark(resolver, site, frame);
+        return;
+    }
+    struct site_code code = {debuginfo_dwarf(resolver->debuginfo, site->module, DWARF_NEEDED),
+                             .address = site->process.place.address, .is_entry = true,
+                             .host = site->function};
+    if (site->process.code)
+        code = *site->process.code;
+    else if (code.file && !code_instance_at(code.file, code.address, &code.instance))
+        code.file = NULL;
+    const struct ctype *function =
+        code.file ? code_scope_at(code.file, &code.instance, code.address, code.is_entry, false).function
+                  : NULL;
+    if (function) {
+        site_frame_from_code(resolver, site, frame, &code,
+                             code.is_entry && is_called_as_in_c(site, function));
+        return;
+    }
+    frame->miss = (struct probe_miss){
+        D_NEEDS_DWARF,
+        .message = arena_printf(resolver->arena,
+                                "the variables of %s need DWARF; long_arg(1) and returnval() do not",
+                                site->function),
+        .fix = debuginfo_dwarf_advice(resolver->debuginfo, site->module),
+    };
+}

@@ -1,0 +1,44 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* What probes need of a program's or a library's ELF file. Addresses are as it was linked. */
+#pragma once
+
+#include "target/arch.h"
+#include "target/target.h"
+
+struct program_function {
+    const char *symbol; /* without its version */
+    const char *name;   /* demangled, and without the compiler's suffix */
+    uint64_t address;
+    bool is_indirect; /* an IFUNC: this code only chooses the function */
+    bool is_global;
+};
+
+/* A USDT probe. */
+struct program_mark {
+    const char *provider, *name, *arguments;
+    uint64_t address, semaphore;
+};
+
+struct program_segment {
+    uint64_t address, offset, size;
+};
+
+struct program_image {
+    const struct arch *arch; /* NULL for one that pmtap lacks */
+    const char *source;
+    size_t size;
+    VEC(struct program_function) functions;
+    VEC(struct program_mark) marks;
+    VEC(struct program_segment) segments;
+    bool has_symbol_table;
+    bool is_go, has_exceptions, switches_stacks;
+};
+
+MUST_CHECK struct error *program_image_read(struct arena *arena, const char *path,
+                                            struct program_image *image);
+/* Adds the functions that a separate debug file names. */
+void program_image_add_symbols(struct arena *arena, const char *debug_file, struct program_image *image);
+/* False if the file has no bytes for that address. */
+bool program_image_offset(const struct program_image *image, uint64_t address, uint64_t *offset);
+/* The eight bytes at that offset, with zeros for any that cannot be read. */
+void program_image_code(const struct program_image *image, uint64_t offset, uint32_t code[2]);

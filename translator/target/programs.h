@@ -1,0 +1,29 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The programs and libraries of the machine that is traced. */
+#pragma once
+
+#include "target/target.h"
+
+struct program_file {
+    const char *path;   /* on that machine, and absolute */
+    const char *source; /* where this one can read it */
+};
+
+typedef VEC(struct program_file) program_file_vec;
+
+/* A guest has only the files that it is given. */
+void target_add_guest_file(struct target *target, struct program_file file);
+
+/* A name without a slash is looked for as a shell would. False if there is none. */
+bool target_find_program(struct target *target, const char *written, struct program_file *file);
+/* Appends the libraries that the program needs, directly or not, whose name or path matches. */
+void target_find_libraries(struct target *target, struct arena *arena, const struct program_file *program,
+                           const char *pattern, program_file_vec *found);
+/* In the places where the loader looks for any program's. */
+bool target_find_library(struct target *target, const char *name, struct program_file *file);
+
+/* Where the name of a module may be the path of a program. */
+static inline bool module_is_program(const char *module)
+{
+    return module && *module == '/';
+}
