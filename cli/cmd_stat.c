@@ -80,8 +80,8 @@ int stat_run(const struct options *options, const char *script_name, const char 
 
     AUTO_MACHINE struct machine *machine = NULL;
     AUTO_STRBUF struct strbuf script = {0};
-    struct error *error = machine_open(options, &machine) ?: machine_check(machine) ?: write_script(machine, handler, &script);
-    if (error)
+    struct error *error = machine_open(options, &machine) ?: machine_check(machine);
+    if (error || (error = write_script(machine, handler, &script)))
         return error_report(error);
     workload_tell_if_endless(options, "measuring");
     const struct script_text text = {script_name,

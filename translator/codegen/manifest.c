@@ -63,6 +63,8 @@ static struct manifest_event describe_event(struct emitter *e, const struct prog
 
 static struct manifest_site describe_site(struct emitter *e, const struct attachment *attachment)
 {
+    const bool is_graph_only =
+        attachment->is_in_graph && !attachment->steps.count && !attachment->return_steps.count;
     const struct site *site = attachment->site;
     struct manifest_site described = {
         .point = site->point,
@@ -71,9 +73,7 @@ static struct manifest_site describe_site(struct emitter *e, const struct attach
         .location = location_of(e, attachment->span),
         .shares_row = attachment->shares_row,
         .unmeasured_inlines = site_text(site)->inlined_copies,
-        .graph_role = attachment->opens_graph ? GRAPH_ROOT
-                      : attachment->is_in_graph && !attachment->steps.count && !attachment->return_steps.count ? GRAPH_ONLY
-                                                                                                     : GRAPH_NO_ROLE,
+        .graph_role = attachment->opens_graph ? GRAPH_ROOT : is_graph_only ? GRAPH_ONLY : GRAPH_NO_ROLE,
     };
     VEC_EACH(value, &attachment->values.all)
         VEC_PUSH_IN(&e->arena, &described.values,

@@ -41,6 +41,8 @@ bool process_site_at_function(struct probe_resolver *resolver, struct site *site
 uint32_t process_every_function(struct probe_resolver *resolver, const struct site *model, site_vec *sites);
 /* Adds a site at each way into an unwinder that the same processes may have. */
 void process_unwinders(struct probe_resolver *resolver, const struct site *model, site_vec *sites);
+/* Adds a site where each of those processes starts. */
+void process_starts(struct probe_resolver *resolver, const struct site *model, site_vec *sites);
 
 /* process_variables.c */
 void process_read_frame(struct probe_resolver *resolver, const struct site *site, struct site_frame *frame);

@@ -208,6 +208,13 @@ static void add_unwinders_of(struct probe_resolver *resolver, const struct site 
     }
 }
 
+static bool find_main_program(struct probe_resolver *resolver, const struct site *model,
+                              struct program_file *file)
+{
+    const char *program = model->process.place.program ?: resolver->command;
+    return program && target_find_program(resolver->target, program, file);
+}
+
 void process_unwinders(struct probe_resolver *resolver, const struct site *model, site_vec *sites)
 {
     static const char *const usual[] = {"libgcc_s.so.1", "libunwind.so.1"};
@@ -218,12 +225,33 @@ void process_unwinders(struct probe_resolver *resolver, const struct site *model
     for (size_t i = 0; i < COUNT_OF(usual); i++)
         target_find_libraries(target, resolver->arena, &file, usual[i], &files);
     /* A program may have its own, and be calling a library that is probed. */
-    if ((model->process.place.program ?: resolver->command) &&
-        target_find_program(target, model->process.place.program ?: resolver->command, &file))
+    if (find_main_program(resolver, model, &file))
         VEC_PUSH_IN(resolver->arena, &files, file);
     for (size_t i = 0; i < COUNT_OF(usual); i++)
         if (target_find_library(target, usual[i], &file))
             VEC_PUSH_IN(resolver->arena, &files, file);
     VEC_EACH(each, &files)
         add_unwinders_of(resolver, model, *each, sites);
+}
+
+static void add_start_of(struct probe_resolver *resolver, const struct site *model,
+                         const struct process_file *file, site_vec *sites)
+{
+    if (!file || !file->image.entry)
+        return;
+    /* On arm64 the first instruction is a nop, which the kernel need not step. */
+    const struct program_function start = {"_start", "_start",
+                                           .address = file->image.entry + (is_arm64(file) ? 4 : 0)};
+    struct site *site = site_like(resolver, model, file, &start);
+    if (site)
+        VEC_PUSH_IN(resolver->arena, sites, site);
+}
+
+void process_starts(struct probe_resolver *resolver, const struct site *model, site_vec *sites)
+{
+    struct program_file program;
+    const char *problem;
+    add_start_of(resolver, model, model->process.file, sites);
+    if (find_main_program(resolver, model, &program))
+        add_start_of(resolver, model, process_file_open(resolver, program, &problem), sites);
 }

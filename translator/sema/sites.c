@@ -140,8 +140,9 @@ static void describe_calls(struct sema *sema)
             (*each)->values = call_values_of(&sema->resolver, (*each)->site);
 }
 
-/* An exception must find the true return addresses of the calls that it passes. */
-static void attach_unwinders(struct sema *sema, struct table *attachments)
+/* An exception must find the true return addresses of the calls that it passes. And the kernel prepares a
+ * process at its first hit, which had better not be in a measured call. */
+static void attach_unwinders_and_starts(struct sema *sema, struct table *attachments)
 {
     struct program *program = sema->program;
     struct table guarded = {0};
@@ -153,10 +154,14 @@ static void attach_unwinders(struct sema *sema, struct table *attachments)
             continue;
         const char *scope = arena_printf(sema->arena, "%s %s %u", site->module,
                                          site->process.place.program ?: "", site->process.place.pid);
-        site_vec unwinders = {0};
-        if (!table_get(&guarded, scope))
-            process_unwinders(&sema->resolver, site, &unwinders);
+        if (table_get(&guarded, scope))
+            continue;
         table_set(sema->arena, &guarded, scope, program);
+        site_vec unwinders = {0}, starts = {0};
+        process_unwinders(&sema->resolver, site, &unwinders);
+        process_starts(&sema->resolver, site, &starts);
+        VEC_EACH(start, &starts)
+            sites_attachment(sema, attachments, *start, user->span);
         VEC_EACH(unwinder, &unwinders) {
             struct attachment *attachment = sites_attachment(sema, attachments, *unwinder, user->span);
             attachment->unwinds = true;
@@ -187,7 +192,7 @@ void sites_attach(struct sema *sema)
                 !(site_text(step->site)->is_part && table_get(&named_in_full, step->site->identity)))
                 attach(sema, &attachments, *step);
     measured_graph_attach(sema, &attachments);
-    attach_unwinders(sema, &attachments);
+    attach_unwinders_and_starts(sema, &attachments);
     if (program->attachments.count)
         qsort(program->attachments.items, program->attachments.count, sizeof(struct attachment *),
               compare_sequences);

@@ -110,8 +110,10 @@ struct error *program_image_read(struct arena *arena, const char *path, struct p
     GElf_Ehdr header;
     if (!gelf_getehdr(elf, &header) || (header.e_type != ET_EXEC && header.e_type != ET_DYN))
         return error_new("%s is not a compiled program or a shared library", path);
-    *image = (struct program_image){
-        .arch = gelf_getclass(elf) == ELFCLASS64 ? arch_of_elf(header.e_machine) : NULL, .source = path};
+    *image = (struct program_image){.arch = gelf_getclass(elf) == ELFCLASS64 ? arch_of_elf(header.e_machine)
+                                                                             : NULL,
+                                    .source = path,
+                                    .entry = header.e_entry};
     elf_rawfile(elf, &image->size);
     GElf_Phdr segment;
     for (int i = 0; gelf_getphdr(elf, i, &segment); i++)

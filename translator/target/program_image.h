@@ -27,6 +27,7 @@ struct program_image {
     const struct arch *arch; /* NULL for one that pmtap lacks */
     const char *source;
     size_t size;
+    uint64_t entry; /* 0 in most libraries */
     VEC(struct program_function) functions;
     VEC(struct program_mark) marks;
     VEC(struct program_segment) segments;
