@@ -59,6 +59,8 @@ pmtap_run_SOURCES = $(record_sources) \
 	loader/relay.h \
 	loader/samplers.c \
 	loader/samplers.h \
+	loader/script_input.c \
+	loader/script_input.h \
 	loader/user_specimens.c \
 	loader/user_specimens.h \
 	loader/settings.c \

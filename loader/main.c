@@ -136,6 +136,8 @@ static struct error *prepare(struct run *run)
     TRY(command_fork(&run->command, &run->output, &command_mask));
     TRY(system_commands_start(&run->reader.commands, &run->output, &command_mask));
     TRY(module_file_load(&run->arena, &run->module, &run->inputs.device));
+    run->inputs.manifest = &run->module.manifest;
+    run->inputs.module = run->module.loaded_as;
     TRY(handed_sites_send(run->inputs.device, sites));
 
     struct pt_config config = initial_config(run);

@@ -2,6 +2,7 @@
 #include "loader/main_loop.h"
 
 #include "loader/control_thread.h"
+#include "loader/script_input.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -34,6 +35,7 @@ enum {
 struct loop {
     struct loop_inputs *inputs;
     struct control_thread control;
+    struct script_input script_input;
     struct pollfd sources[SOURCE_COUNT];
     struct error *failure;
     bool stopping, done;
@@ -71,6 +73,8 @@ static void go_live(struct loop *loop)
         .it_value = {(time_t)seconds, (long)((seconds - (double)(time_t)seconds) * 1e9) | 1}};
     /* What `begin` printed comes before anything of the command's. */
     read_rings(loop, TURN_BYTES);
+    if (!loop->stopping && !loop->failure)
+        loop->failure = script_input_start(&loop->script_input, loop->inputs->manifest, loop->inputs->module);
     if (loop->stopping || loop->failure)
         return;
     if (seconds > 0)
@@ -147,6 +151,7 @@ struct error *main_loop_run(struct loop_inputs *inputs)
     while (!loop.done)
         take_turn(&loop);
     control_thread_join(&loop.control);
+    script_input_stop(&loop.script_input);
     rings_complete(inputs->rings);
     read_rings(&loop, SIZE_MAX);
     /* A site that was refused has already said so. */

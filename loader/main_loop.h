@@ -12,6 +12,8 @@ struct loop_inputs {
     int signals; /* a signalfd for the signals that stop a run, and SIGCHLD */
     int target;  /* a pidfd for -x, or -1 */
     double seconds;
+    const struct manifest *manifest;
+    const char *module; /* the name that it is loaded under */
     struct rings *rings;
     struct record_reader *reader;
     struct command *command;

@@ -164,6 +164,11 @@ static inline int pt_embedded_copy(char *out, enum pt_address_space space, u64 a
     return 0;
 }
 
+static inline size_t pt_number_size(size_t size)
+{
+    return min(size, sizeof(long));
+}
+
 #define PT_ACCESS(action, address, operation)                           \
     ({                                                                  \
         const u64 pt_address = (unsigned long)(address);                \
@@ -171,18 +176,17 @@ static inline int pt_embedded_copy(char *out, enum pt_address_space space, u64 a
             goto deref_fault;                                           \
     })
 
-#define PT_DEREF(space, size, address)                                                                     \
-    ({                                                                                                     \
-        long pt_value = 0;                                                                                 \
-        PT_ACCESS("read", address, pt_read_foreign(&pt_value, space, pt_address, min_t(size_t, size, 8))); \
-        pt_value;                                                                                          \
+#define PT_DEREF(space, size, address)                                                                   \
+    ({                                                                                                   \
+        long pt_value = 0;                                                                               \
+        PT_ACCESS("read", address, pt_read_foreign(&pt_value, space, pt_address, pt_number_size(size))); \
+        pt_value;                                                                                        \
     })
 
-#define PT_STORE(space, size, address, value)                                               \
-    ({                                                                                      \
-        const long pt_stored = (long)(value);                                               \
-        PT_ACCESS("write", address,                                                         \
-                  pt_write_foreign(space, pt_address, &pt_stored, min_t(size_t, size, 8))); \
+#define PT_STORE(space, size, address, value)                                                               \
+    ({                                                                                                      \
+        const long pt_stored = (long)(value);                                                               \
+        PT_ACCESS("write", address, pt_write_foreign(space, pt_address, &pt_stored, pt_number_size(size))); \
     })
 
 #define PT_DEREF_BYTES(space, out, address, size, is_string)                                      \
