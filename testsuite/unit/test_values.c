@@ -142,7 +142,8 @@ static void histograms_keep_the_extremes_apart(void **state)
     assert_true(log->buckets[0] == 1 && log->buckets[64 - 3] == 1 && log->buckets[64] == 1 &&
                 log->buckets[65] == 1 && log->buckets[127] == 1);
     /* Below -10; -10, 0 and 10; the rest. */
-    struct pt_stat *linear = stat_of(&(struct pt_stat_shape){PT_HISTOGRAM_LINEAR, 5, -10, 10, 0}, values, 5);
+    struct pt_stat *linear =
+        stat_of(&(struct pt_stat_shape){PT_HISTOGRAM_LINEAR, 5, -10, 10, 0, 0}, values, 5);
     assert_memory_equal(linear->buckets, ((const pt_u64[]){1, 1, 2, 0, 1}), 5 * sizeof(pt_u64));
     free(log);
     free(linear);
