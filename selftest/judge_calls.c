@@ -12,21 +12,21 @@ enum {
     MOST_CALLER_FRAME = 48,
     /* The driver of the interrupt controller is no part of the calibration. */
     MOST_PER_INTERRUPT = 100,
-    /* The kernel's way to a sleep and back is the call's own. */
-    MOST_PER_SLEEP = LONG_TURNS / 20,
+    /* The kernel's way off the CPU and back is the call's own. */
+    MOST_PER_SWITCH = 25000,
 };
 
 /* One function's figures for a call. They are NAN if no call was measured. */
 struct subject {
     const char *how;
-    double calls, interrupts;
+    double calls, interrupts, switches;
     double mean, self, least;
     double of_probes, of_interrupts; /* what was taken out */
 };
 
 static struct subject find_subject(const struct profile *profile, const char *name, int event)
 {
-    struct subject subject = {"none", 0, 0, NAN, NAN, NAN, 0, 0};
+    struct subject subject = {"none", .mean = NAN, .self = NAN, .least = NAN};
     VEC_EACH(row, &profile->rows) {
         if (strcmp(row->name, name) != 0 || event < 0)
             continue;
@@ -37,6 +37,7 @@ static struct subject find_subject(const struct profile *profile, const char *na
         if (!figures->measured)
             continue;
         subject.interrupts = (double)row->interrupts / measured;
+        subject.switches = (double)row->switches / measured;
         subject.mean = figures->mean;
         subject.self = (double)figures->self / measured;
         subject.least = (double)figures->min;
@@ -58,7 +59,7 @@ static void judge_length(struct verdict *verdict, const struct subject *subject,
 {
     const double doubt = subject->interrupts * MOST_PER_INTERRUPT;
     verdict_add(verdict, (struct comparison){what, "instructions", subject->how, length, subject->mean, doubt,
-                                             doubt + most_more});
+                                             doubt + subject->switches * MOST_PER_SWITCH + most_more});
 }
 
 static void judge_instructions(struct verdict *verdict, const struct profile *profile, int event)
@@ -71,12 +72,14 @@ static void judge_instructions(struct verdict *verdict, const struct profile *pr
 
     judge_length(verdict, &brief, "short call", TURN_LENGTH * SHORT_TURNS, MOST_FRAME);
     /* These two multiply any error in a probe's correction by the number of children. */
-    parent.interrupts += twin.interrupts;
-    judge_length(verdict, &parent, "probed children", twin.mean, 0);
+    const double doubt = (parent.interrupts + twin.interrupts) * MOST_PER_INTERRUPT +
+                         (parent.switches + twin.switches) * MOST_PER_SWITCH;
+    verdict_add(verdict, (struct comparison){"probed children", "instructions", parent.how, twin.mean,
+                                             parent.mean, doubt, doubt});
     parent.mean = parent.self;
     judge_length(verdict, &parent, "parent's self", CALL_LENGTH * CHILDREN, MOST_CALLER_FRAME);
     judge_length(verdict, &interrupted, "interrupted", TURN_LENGTH * LONG_TURNS, MOST_FRAME);
-    judge_length(verdict, &sleeper, "sleeping", 2 * TURN_LENGTH * LONG_TURNS, MOST_PER_SLEEP);
+    judge_length(verdict, &sleeper, "sleeping", 2 * TURN_LENGTH * LONG_TURNS, MOST_FRAME);
 }
 
 /*
