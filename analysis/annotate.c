@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "analysis/annotate.h"
 
+#include "analysis/programs/symbols.h"
 #include "debuginfo/code.h"
 
 #include <inttypes.h>
@@ -12,8 +13,10 @@ static const char *text_of(struct symtab *symtab, const struct function *functio
     if (!instruction->target)
         return instruction->text;
     const uint64_t target = instruction->target;
-    const struct function *holder =
-        target - function->start < function->size ? function : symtab_function_at(symtab, target);
+    const struct function *holder = target - function->start < function->size ? function
+                                    : function->program
+                                        ? program_function_at(symtab, function->program, target)
+                                        : symtab_function_at(symtab, target);
     if (!holder)
         return arena_printf(symtab->arena, "%s %#" PRIx64, instruction->text, target);
     if (target == holder->start)
@@ -36,7 +39,7 @@ struct listed_instruction annotate(struct symtab *symtab, struct function *funct
                                                 &function->dwarf_address);
     }
     unsigned line = 0;
-    const char *file = function->is_in_dwarf
+    const char *file = dwarf && function->is_in_dwarf
                            ? code_line_at(dwarf, function->dwarf_address, instruction->offset, &line)
                            : NULL;
     listed.file = file ? arena_strdup(symtab->arena, file) : NULL;

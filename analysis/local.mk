@@ -7,6 +7,12 @@ libpmtap_a_SOURCES += \
 	analysis/flow.h \
 	analysis/frame.c \
 	analysis/frame.h \
+	analysis/programs/spaces.c \
+	analysis/programs/spaces.h \
+	analysis/programs/symbols.c \
+	analysis/programs/symbols.h \
+	analysis/programs/unwind.c \
+	analysis/programs/unwind.h \
 	analysis/sample/sampler.c \
 	analysis/sample/sampler.h \
 	analysis/sample/stacks.c \

@@ -52,6 +52,8 @@ static void index_namesakes(struct symtab *symtab)
 
 uint32_t symtab_instance(struct symtab *symtab, const struct function *function)
 {
+    if (function->program)
+        return function->instance;
     if (!symtab->has_namesakes)
         index_namesakes(symtab);
     AUTO_VEC VEC(uint64_t) addresses = {0};

@@ -26,8 +26,10 @@ enum symtab_detail {
 struct function {
     const char *name, *module; /* "kernel" in vmlinux */
     uint64_t start, size;
-    byte_vec code;                /* empty if it was not wanted, or is too long or unreadable */
-    instruction_vec instructions; /* their targets are past any veneer */
+    byte_vec code;                   /* empty if it was not wanted, or is too long or unreadable */
+    instruction_vec instructions;    /* their targets are past any veneer */
+    struct program_symbols *program; /* NULL in the kernel; otherwise `module` is its path */
+    uint32_t instance;               /* in a program: see symtab_instance */
 
     bool is_code_asked;
     enum symtab_detail followed; /* the detail for which its callees have been wanted */

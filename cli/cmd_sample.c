@@ -8,6 +8,8 @@
 #include "options/values.h"
 
 #include <linux/perf_event.h>
+#include <stdlib.h>
+#include <string.h>
 
 enum {
     DEFAULT_HZ = 997 /* a prime, so that it keeps step with no timer */
@@ -49,6 +51,30 @@ static struct error *choose_event(struct machine *machine, const struct options 
     return NULL;
 }
 
+static struct error *find_in_program(struct machine *machine, const char *word,
+                                     struct function_request *request)
+{
+    const char *colon = strchr(strchr(word, '/'), ':');
+    if (!colon)
+        return error_hint(error_new("'%s' is not PATH:FUNCTION, as in ./work:parse", word),
+                          "to run it as the command, put -- before it");
+    const char *written = arena_strndup(&machine->arena, word, (size_t)(colon - word));
+    /* The kernel names a mapped file by its real path. */
+    AUTO_FREE char *real = machine->target->emulated ? NULL : realpath(written, NULL);
+    struct program_file file;
+    struct program_symbols *symbols =
+        target_find_program(machine->target, real ?: written, &file)
+            ? program_symbols_read(&(struct symtab){&machine->arena, .target = machine->target}, file)
+            : NULL;
+    if (!symbols)
+        return error_new("there is no program or library '%s'", written);
+    *request = (struct function_request){word, file.path, colon + 1};
+    VEC_EACH(function, &symbols->image.functions)
+        if (function_name_matches(request->name, function->name))
+            return NULL;
+    return error_new("%s has no function '%s'", file.path, request->name);
+}
+
 static struct error *make_request(struct machine *machine, const struct options *options,
                                   struct sample_request *request)
 {
@@ -63,7 +89,8 @@ static struct error *make_request(struct machine *machine, const struct options 
     };
     VEC_EACH(word, &options->operands) {
         struct function_request function;
-        TRY(functions_find(machine, *word, &function, &(matched_symbol_vec){0}));
+        TRY(strchr(*word, '/') ? find_in_program(machine, *word, &function)
+                               : functions_find(machine, *word, &function, &(matched_symbol_vec){0}));
         VEC_PUSH_IN(&machine->arena, &request->within, function);
     }
     return choose_event(machine, options, request);
@@ -121,6 +148,7 @@ static int sample(struct inspection *inspection, const struct options *options)
     int status = inspection_run(inspection, "<sample>", &script, &capture);
     if (capture_is_whole(&capture))
         status |= error_report(present_samples(inspection, &sampler, &capture.result.profile, &samples));
+    unwinder_close(&sampler.unwinder);
     arena_free(&samples.arena);
     return status;
 }

@@ -48,6 +48,8 @@ pmtap_run_SOURCES = $(record_sources) \
 	loader/handed_sites.h \
 	loader/system_commands.c \
 	loader/system_commands.h \
+	loader/mappings.c \
+	loader/mappings.h \
 	loader/module_file.c \
 	loader/module_file.h \
 	loader/main.c \

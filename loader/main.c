@@ -119,6 +119,21 @@ static struct pt_config initial_config(const struct run *run)
     return config;
 }
 
+/* Only `pmtap sample` has samplers and asks for records. */
+static void follow_mappings(struct run *run)
+{
+    const struct manifest *manifest = &run->module.manifest;
+    if (!manifest->samplers.count || !run->settings.options.queries_fd)
+        return;
+    struct error *error =
+        mapping_watch_start(&run->inputs.mappings, &run->output, !manifest->only_target || !run->command.pid);
+    if (error)
+        records_note(&run->reader, "%s, so their functions have no names", error->message);
+    if (error)
+        mapping_watch_stop(&run->inputs.mappings);
+    error_free(error);
+}
+
 static struct error *prepare(struct run *run)
 {
     const struct run_settings *settings = &run->settings;
@@ -149,6 +164,7 @@ static struct error *prepare(struct run *run)
     records_start(&run->reader, &run->module.manifest, run->plan.columns, run->plan.column_events, kinds);
     notes_at_start(&run->reader, settings, &run->plan);
     TRY(user_specimens_run(run->inputs.device));
+    follow_mappings(run);
     return rings_map(&run->rings, run->inputs.device, &config);
 }
 
@@ -175,9 +191,15 @@ static int trace(struct run *run)
                                        .seconds = run->settings.seconds,
                                        .rings = &run->rings,
                                        .reader = &run->reader,
-                                       .command = &run->command};
+                                       .command = &run->command,
+                                       .mappings.ready = -1};
     int status = tell(run, prepare(run) ?: main_loop_run(&run->inputs));
 
+    if (run->inputs.mappings.lost)
+        records_note(&run->reader,
+                     "%llu changes of what programs had mapped were lost, so their functions may be misnamed",
+                     (unsigned long long)run->inputs.mappings.lost);
+    mapping_watch_stop(&run->inputs.mappings);
     command_end(&run->command);
     relay_pass_on(&run->command.relay, &run->output);
     const int queries_fd = (int)run->settings.options.queries_fd;

@@ -17,6 +17,7 @@ enum source {
     SIGNALS,
     DEADLINE,
     TARGET,
+    MAPPINGS,
     COMMAND_OUTPUT,
     COMMAND_ERRORS,
     SYSTEM_OUTPUT,
@@ -57,6 +58,8 @@ static size_t read_rings(struct loop *loop, size_t limit)
     size_t total = 0;
     for (size_t size = 1; size && total < limit; total += size) {
         struct error *error = rings_take(inputs->rings, &size);
+        /* Whatever was mapped before these samples were taken is there to read by now. */
+        mapping_watch_read(&inputs->mappings);
         if (loop->failure)
             error_free(error);
         else
@@ -147,6 +150,7 @@ struct error *main_loop_run(struct loop_inputs *inputs)
     loop.sources[NEWS].fd = loop.control.news[0];
     loop.sources[SIGNALS].fd = inputs->signals;
     loop.sources[DEADLINE].fd = deadline;
+    loop.sources[MAPPINGS].fd = inputs->mappings.ready;
 
     while (!loop.done)
         take_turn(&loop);

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "loader/command.h"
+#include "loader/mappings.h"
 #include "loader/records.h"
 #include "loader/rings.h"
 
@@ -17,6 +18,7 @@ struct loop_inputs {
     struct rings *rings;
     struct record_reader *reader;
     struct command *command;
+    struct mapping_watch mappings;
     bool interrupted; /* set when a signal ended the run */
 };
 

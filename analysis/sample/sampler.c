@@ -10,6 +10,14 @@ enum {
     PAGE_SHIFT = 12
 };
 
+static bool wants_user_stacks(const struct sample_request *request)
+{
+    bool names_program = false;
+    VEC_EACH(function, &request->within)
+        names_program |= module_is_program(function->module);
+    return names_program || (!request->within.count && (request->stacks || request->split == PT_BY_CALLER));
+}
+
 void sampler_write_script(const struct sample_request *request, struct strbuf *script)
 {
     strbuf_puts(script, "probe perf");
@@ -19,8 +27,9 @@ void sampler_write_script(const struct sample_request *request, struct strbuf *s
         strbuf_putc(script, ')');
     }
     strbuf_printf(
-        script, ".%s(%" PRIu64 ") { if (__selected()) __send_sample(0%s%s%s%s) }\n",
+        script, ".%s(%" PRIu64 ") { if (__selected()) __send_sample(%d%s%s%s%s) }\n",
         request->hz ? "hz" : "sample", request->hz ?: request->period,
+        wants_user_stacks(request) ? PT_SEND_USER_STATE : 0,
         request->stacks || request->within.count || request->split == PT_BY_CALLER ? " | __field_stack()"
                                                                                    : "",
         request->memory ? " | __field_data_addr()" : "",
@@ -38,14 +47,35 @@ static void *value_of(struct sampler *sampler, struct table *table, const char *
     return value;
 }
 
-static struct hist_entry *user_entry(struct sampler *sampler, const struct pt_sample_report *report,
-                                     const char *group)
+/* Without a copy of the stack, that is only the function of a sample in user space. */
+static struct user_stack user_stack_of(struct sampler *sampler, struct arena *arena,
+                                       const struct pt_sample_report *report, struct payload state,
+                                       uint64_t *linked_ip)
 {
-    AUTO_FREE char *key = xasprintf("%s\nuser %.*s", group, (int)sizeof(report->task), report->task);
+    const struct moment moment = {report->pid, report->time};
+    sampler->unwinder.symtab = &sampler->symtab;
+    struct user_stack stack =
+        state.left ? unwind_user_stack(&sampler->unwinder, arena, moment, state) : (struct user_stack){0};
+    if (!(report->flags & PT_SAMPLE_IN_USER))
+        return stack;
+    const struct mapped_code code =
+        spaces_find(&sampler->symtab, &sampler->unwinder.spaces, moment, report->ip);
+    struct function *leaf =
+        code.symbols ? program_function_at(&sampler->symtab, code.symbols, report->ip - code.bias) : NULL;
+    *linked_ip = leaf ? report->ip - code.bias : 0;
+    if (leaf && !stack.frames.count)
+        VEC_PUSH_IN(arena, &stack.frames, leaf);
+    else if (stack.frames.count)
+        stack.frames.items[0] = leaf;
+    return stack;
+}
+
+static struct hist_entry *user_entry(struct sampler *sampler, uint64_t linked_ip, const char *group)
+{
+    AUTO_FREE char *key = xasprintf("%s\nuser %" PRIx64, group, linked_ip);
     struct hist_entry *hist = value_of(sampler, &sampler->entries, key, sizeof(*hist));
-    hist->program = hist->program
-                        ?: arena_strndup(sampler->symtab.arena, report->task,
-                                         strnlen(report->task, sizeof(report->task)));
+    hist->is_in_user = true;
+    hist->ip = linked_ip;
     return hist;
 }
 
@@ -77,6 +107,31 @@ static struct hist_entry *kernel_entry(struct sampler *sampler, const struct pt_
         VEC_PUSH_IN(symtab->arena, &hist->callers, caller);
         symtab_want(symtab, caller - 1, DETAIL_CODE);
     }
+    return hist;
+}
+
+/* `group` has what must be alike besides the stacks. */
+static struct hist_entry *entry_of(struct sampler *sampler, const struct pt_sample_report *report,
+                                   const char *group, struct payload callers, struct payload state)
+{
+    AUTO_ARENA struct arena scratch = {0};
+    AUTO_STRBUF struct strbuf key = {0};
+    uint64_t linked_ip = 0;
+    const struct user_stack user = user_stack_of(sampler, &scratch, report, state, &linked_ip);
+    const bool is_in_user = report->flags & PT_SAMPLE_IN_USER;
+    const char *task = arena_strndup(&scratch, report->task, strnlen(report->task, sizeof(report->task)));
+    strbuf_printf(&key, "%s\n%s %d", group, is_in_user || user.frames.count ? task : "",
+                  user.frames.count && user.is_cut);
+    VEC_EACH(frame, &user.frames)
+        strbuf_printf(&key, " %p", (void *)*frame);
+    struct hist_entry *hist = is_in_user ? user_entry(sampler, linked_ip, key.data)
+                                         : kernel_entry(sampler, report, key.data, callers);
+    if (hist->samples)
+        return hist;
+    hist->task = arena_strdup(sampler->symtab.arena, task);
+    hist->user.is_cut = user.frames.count && user.is_cut;
+    VEC_EACH(frame, &user.frames)
+        VEC_PUSH_IN(sampler->symtab.arena, &hist->user.frames, *frame);
     return hist;
 }
 
@@ -138,23 +193,24 @@ bool sampler_read(struct sampler *sampler, const struct pt_record *record, struc
 {
     if (record->kind == PT_RECORD_INTERVAL)
         return end_interval(sampler, payload);
+    if (record->kind == PT_RECORD_MAPPING)
+        return spaces_read(&sampler->symtab, &sampler->unwinder.spaces, payload);
     AUTO_ARENA struct arena scratch = {0};
     struct pt_sample_report report;
-    struct payload key, callers, branches;
+    struct payload key, callers, branches, user;
     struct function data = {0};
     if (record->kind != PT_RECORD_SAMPLE || !payload_take(payload, &report, sizeof(report)) ||
         !payload_take_part(payload, report.key_size, &key) ||
         !payload_take_part(payload, report.caller_count * sizeof(uint64_t), &callers) ||
         !payload_take_part(payload, report.branch_count * sizeof(struct pt_branch_report), &branches) ||
+        !payload_take_part(payload, report.user_size, &user) ||
         ((report.flags & PT_SAMPLE_HAS_DATA_SYMBOL) && !symbol_report_take(&scratch, payload, &data)) ||
         payload->left)
         return false;
     const char *owner = key.left ? arena_strndup(&scratch, key.next, key.left)
                                  : arena_printf(&scratch, "%u", report.key_number);
     const char *group = arena_printf(&scratch, "%llu %s", report.interval, owner);
-    struct hist_entry *hist = report.flags & PT_SAMPLE_IN_USER
-                                  ? user_entry(sampler, &report, group)
-                                  : kernel_entry(sampler, &report, group, callers);
+    struct hist_entry *hist = entry_of(sampler, &report, group, callers, user);
     if (!hist->samples && sampler->request->split)
         hist->key = (struct row_key){key.left ? KEY_STRING : KEY_NUMBER, report.key_number,
                                      arena_strdup(sampler->symtab.arena, owner)};

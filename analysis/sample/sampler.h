@@ -2,7 +2,7 @@
 /* `pmtap sample`: writes its script, and makes the result from its records. */
 #pragma once
 
-#include "analysis/symtab.h"
+#include "analysis/programs/unwind.h"
 #include "results/samples.h"
 
 /* FUNCTION on a command line. */
@@ -26,9 +26,11 @@ struct sample_request {
 
 /* The samples that had one stack, and what they carried. */
 struct hist_entry {
-    const char *program; /* for samples in user space, which have no addresses; otherwise NULL */
-    uint64_t interval;   /* its number */
-    struct row_key key;  /* unless the split is by caller */
+    const char *task;
+    bool is_in_user; /* then `ip` is as its file was linked, or 0 if no symbol covers it */
+    struct user_stack user;
+    uint64_t interval;  /* its number */
+    struct row_key key; /* unless the split is by caller */
     uint64_t ip, link_register, stack_top[PT_STACK_TOP_WORDS];
     VEC(uint64_t) callers; /* return addresses, the innermost first */
     uint64_t samples, events;
@@ -49,12 +51,13 @@ struct raw_branch {
 struct sampler {
     const struct sample_request *request;
     struct symtab symtab;
+    struct unwinder unwinder;
     struct table entries;
     VEC(struct interval) intervals;
 };
 
 void sampler_write_script(const struct sample_request *request, struct strbuf *script);
-/* False if the record is neither a sample nor an interval's end, or is damaged. */
+/* False if the record is not a sample, a mapping or an interval's end, or is damaged. */
 bool sampler_read(struct sampler *sampler, const struct pt_record *record, struct payload *payload);
 /* Once the symbol table is complete. `samples` has its arena, and the facts of the run; and its `interval`,
  * unless it is to be of the whole run. */

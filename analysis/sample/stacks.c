@@ -10,7 +10,8 @@
 
 /* The frames outside one of these belong to whatever was interrupted. */
 static const char *const interrupt_entries[] = {
-    "el1h_64_irq*", "el1h_64_fiq*", "asm_common_interrupt", "asm_sysvec_*", "__do_softirq", "handle_softirqs",
+    "el1h_64_irq*", "el1h_64_fiq*", "el0t_64_irq*",    "asm_common_interrupt",
+    "asm_sysvec_*", "__do_softirq", "handle_softirqs",
 };
 
 static bool enters_interrupt(const struct function *function)
@@ -49,7 +50,7 @@ static uint64_t skipped_caller(const struct symtab *symtab, const struct hist_en
     return caller && caller != leaf && !was_walked && flow_call_before(caller, address) ? address : 0;
 }
 
-struct stack stack_resolve(const struct symtab *symtab, const struct hist_entry *hist)
+static struct stack kernel_stack(const struct symtab *symtab, const struct hist_entry *hist)
 {
     struct stack stack = {.is_cut = hist->callers.count + 1 >= PT_MAX_STACK_DEPTH};
     struct function *leaf = symtab_function_at(symtab, hist->ip);
@@ -59,6 +60,15 @@ struct stack stack_resolve(const struct symtab *symtab, const struct hist_entry 
         add_caller(symtab, &stack, skipped);
     VEC_EACH(caller, &hist->callers)
         add_caller(symtab, &stack, *caller);
+    return stack;
+}
+
+struct stack stack_resolve(const struct symtab *symtab, const struct hist_entry *hist)
+{
+    struct stack stack = hist->is_in_user ? (struct stack){0} : kernel_stack(symtab, hist);
+    VEC_EACH(frame, &hist->user.frames)
+        VEC_PUSH_IN(symtab->arena, &stack.frames, *frame);
+    stack.is_cut |= hist->user.is_cut;
     while (stack.own_frames < stack.frames.count && !enters_interrupt(stack.frames.items[stack.own_frames++]))
         continue;
     return stack;
@@ -68,7 +78,8 @@ bool function_is_requested(const function_request_vec *requests, const struct fu
 {
     VEC_EACH(request, requests)
         if (function && function_name_matches(request->name, function->name) &&
-            (!request->module || fnmatch(request->module, function->module, 0) == 0))
+            (function->program ? request->module && strcmp(request->module, function->module) == 0
+                               : !request->module || fnmatch(request->module, function->module, 0) == 0))
             return true;
     return false;
 }

@@ -19,7 +19,7 @@ struct weight {
 
 struct function_tally {
     struct sampled_function sampled;
-    struct function *function; /* NULL for user space, and for code without a symbol */
+    struct function *function; /* NULL for code without a symbol */
     struct weight *at_offset;
 };
 
@@ -48,7 +48,8 @@ static struct function_tally *tally_of(struct summary *summary, const struct his
                                        struct function *function, struct row_key owner)
 {
     struct arena *arena = summary->arena;
-    AUTO_FREE char *key = xasprintf("%s\n%p %s", owner.string ?: "", (void *)function, hist->program ?: "");
+    const char *program = hist->is_in_user && !function ? hist->task : NULL;
+    AUTO_FREE char *key = xasprintf("%s\n%p %s", owner.string ?: "", (void *)function, program ?: "");
     struct function_tally *tally = table_get(&summary->functions, key);
     if (tally)
         return tally;
@@ -56,8 +57,10 @@ static struct function_tally *tally_of(struct summary *summary, const struct his
     table_set(arena, &summary->functions, arena_strdup(arena, key), tally);
     tally->function = function;
     tally->sampled.key = owner;
-    tally->sampled.name = hist->program ?: function ? function->name : "[unknown]";
-    tally->sampled.module = hist->program ? USER_MODULE : function ? function->module : "kernel";
+    tally->sampled.name = program ?: function ? function->name : "[unknown]";
+    tally->sampled.module = program ? USER_MODULE : function ? function->module : "kernel";
+    if (function && function->program)
+        program_function_decode(&summary->sampler->symtab, function);
     if (function) {
         tally->sampled.instance = symtab_instance(&summary->sampler->symtab, function);
         tally->at_offset = ARENA_ARRAY(arena, struct weight, function->code.count);
@@ -79,16 +82,20 @@ static void add_stack(struct summary *summary, const struct hist_entry *hist, co
     strbuf_printf(&key, "%s\n", owner ?: "");
     for (size_t i = 0; i < depth; i++)
         strbuf_printf(&key, "%p ", (void *)stack->frames.items[i]);
-    strbuf_puts(&key, hist->program ?: "");
+    const bool starts_in_program =
+        (hist->is_in_user || hist->user.frames.count) && !summary->sampler->request->within.count;
+    strbuf_printf(&key, "%s %d", starts_in_program ? hist->task : "", starts_in_program && hist->user.is_cut);
     struct sampled_stack *sampled = table_get(&summary->stacks, strbuf_text(&key));
     if (!sampled) {
         sampled = ARENA_NEW(summary->arena, struct sampled_stack);
         table_set(summary->arena, &summary->stacks, arena_strdup(summary->arena, strbuf_text(&key)), sampled);
         if (owner)
             VEC_PUSH_IN(summary->arena, &sampled->frames, arena_printf(summary->arena, "[%s]", owner));
-        if (hist->program)
+        if (starts_in_program)
             VEC_PUSH_IN(summary->arena, &sampled->frames,
-                        function_label(summary->arena, USER_MODULE, hist->program, 0));
+                        function_label(summary->arena, USER_MODULE, hist->task, 0));
+        if (starts_in_program && hist->user.is_cut)
+            VEC_PUSH_IN(summary->arena, &sampled->frames, "[cut short]");
         while (depth--)
             VEC_PUSH_IN(summary->arena, &sampled->frames,
                         label_of(summary->arena, stack->frames.items[depth]));
@@ -108,16 +115,20 @@ static struct code_place place_of(const struct symtab *symtab, uint64_t address)
 
 static void add_loads(struct summary *summary, const struct hist_entry *hist)
 {
+    const struct function *in_program = hist->is_in_user && hist->ip ? hist->user.frames.items[0] : NULL;
+    const struct code_place place =
+        in_program ? (struct code_place){in_program->name, in_program->module, hist->ip - in_program->start}
+        : hist->is_in_user ? (struct code_place){hist->task, USER_MODULE, 0}
+                           : place_of(&summary->sampler->symtab, hist->ip);
     TABLE_EACH(entry, &hist->loads) {
         const struct raw_load *raw = entry->value;
-        const char *key =
-            arena_printf(summary->arena, "%" PRIx64 " %s %s", hist->ip, entry->key, hist->program ?: "");
+        const char *key = arena_printf(summary->arena, "%" PRIx64 " %s %s %s", hist->ip, entry->key,
+                                       place.module, place.function);
         struct sampled_load *load = table_get(&summary->loads, key);
         if (!load) {
             table_set(summary->arena, &summary->loads, key,
                       load = ARENA_NEW(summary->arena, struct sampled_load));
-            load->place = hist->program ? (struct code_place){hist->program, USER_MODULE, 0}
-                                        : place_of(&summary->sampler->symtab, hist->ip);
+            load->place = place;
             load->symbol = raw->symbol;
             load->source = raw->source;
         }
@@ -164,8 +175,7 @@ static size_t requested_depth(struct summary *summary, const struct hist_entry *
 static void add_entry(struct summary *summary, const struct hist_entry *hist)
 {
     const struct sample_request *request = summary->sampler->request;
-    const struct stack stack =
-        hist->program ? (struct stack){0} : stack_resolve(&summary->sampler->symtab, hist);
+    const struct stack stack = stack_resolve(&summary->sampler->symtab, hist);
     const size_t depth = request->within.count ? requested_depth(summary, hist, &stack) : stack.frames.count;
     summary->samples->all_samples += hist->samples;
     if (request->within.count && !depth)
@@ -248,7 +258,7 @@ static void add_notes(struct summary *summary)
             arena, notes,
             arena_printf(arena,
                          "%" PRIu64
-                         " samples were left out because their stacks are too deep to tell who called",
+                         " samples were left out because their stacks are cut too short to tell who called",
                          summary->cut));
     if (summary->unsure) {
         const struct function *jumper = table_get(&summary->jump_targets, summary->unsure_target);

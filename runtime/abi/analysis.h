@@ -24,9 +24,21 @@ enum pt_sample_flag {
 /* Enough for the registers that a function may save, and its return address. */
 #define PT_STACK_TOP_WORDS 8
 
+/* Asks pt_send_sample for a struct pt_user_state. It is beyond every enum pt_sample_field. */
+#define PT_SEND_USER_STATE 0x10000
+#define PT_USER_REGISTERS 32
+#define PT_MAX_USER_STACK (16U << 10)
+
+/* What unwinding a program needs. A copy of its stack follows. */
+struct pt_user_state {
+    pt_u64 ip, stack_start;
+    pt_u64 registers[PT_USER_REGISTERS]; /* by DWARF's numbers */
+};
+
 /*
  * PT_RECORD_SAMPLE. After it come the text of its key; a pt_u64 for each caller, the innermost first; a
- * struct pt_branch_report for each branch; and, with PT_SAMPLE_HAS_DATA_SYMBOL, a struct pt_symbol_report.
+ * struct pt_branch_report for each branch; `user_size` bytes of a struct pt_user_state and its stack; and,
+ * with PT_SAMPLE_HAS_DATA_SYMBOL, a struct pt_symbol_report.
  */
 struct pt_sample_report {
     pt_u64 period, ip;
@@ -36,9 +48,26 @@ struct pt_sample_report {
     pt_u32 flags;
     pt_u16 caller_count, branch_count;
     char task[16];
+    pt_u64 time; /* on perf's clock */
+    pt_u32 pid;  /* as pmtap-run numbers it; 0 if that cannot see the process */
+    pt_u32 user_size;
     pt_u64 interval; /* how many have ended; samples are not read in order */
     pt_u32 key_number,
         key_size; /* of --by, unless that is by caller; a key is a number where it has no text */
+};
+
+enum pt_mapping_change {
+    PT_MAPS_CODE,
+    PT_FORKS,
+    PT_EXECS,
+};
+
+/* PT_RECORD_MAPPING, which pmtap-run itself writes, before any sample that depends on it. A path follows. */
+struct pt_mapping_report {
+    pt_u64 time; /* 0 for what was there before the run */
+    pt_u64 start, size, offset, inode;
+    pt_u32 pid, parent;
+    pt_u32 change, unused;
 };
 
 enum pt_branch_flag {

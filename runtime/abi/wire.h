@@ -200,6 +200,7 @@ enum pt_record_kind {
     PT_RECORD_PROBE_ADDRESS, /* a pt_u64, where a probe of `pmtap stall` fired */
     PT_RECORD_SYMBOL,        /* id: query. struct pt_symbol_report */
     PT_RECORD_CODE,          /* id: query. Bytes */
+    PT_RECORD_MAPPING,
     PT_RECORD_KIND_COUNT,
 };
 

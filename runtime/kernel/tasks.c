@@ -9,6 +9,7 @@
 #include "kernel/memory.h"
 
 #include <linux/cred.h>
+#include <linux/pid_namespace.h>
 #include <linux/sched/signal.h>
 #include <trace/events/sched.h>
 
@@ -88,8 +89,17 @@ u32 pt_kernel_pid(u32 pid)
     return pid;
 }
 
+/* It outlasts the run, which ends before pmtap-run does. */
+static struct pid_namespace *runner_namespace;
+
+u32 pt_current_pid_for_runner(void)
+{
+    return task_tgid_nr_ns(current, runner_namespace);
+}
+
 int pt_tasks_start(void)
 {
+    runner_namespace = task_active_pid_ns(current);
     for (u32 i = 0; i < PT_MAX_OWN_PIDS; i++) {
         pt_config.own_pids[i] = pt_kernel_pid(pt_config.own_pids[i]) ?: (u32)current->tgid;
         highest_own_pid = max_t(pid_t, highest_own_pid, pt_config.own_pids[i]);

@@ -14,6 +14,8 @@ u32 pt_kernel_pid(u32 pid);
 
 /* Context: any. */
 bool pt_current_is_own(void);
+/* The number that pmtap-run knows the running process by; 0 if it is outside its namespace. */
+u32 pt_current_pid_for_runner(void);
 /* Quicker, but false for some tasks that are not pmtap's. */
 bool pt_current_is_surely_other(void);
 /* For a script that uses the target set. */

@@ -38,7 +38,7 @@ static void parts_of_a_damaged_sample_go_to_no_other(void **state)
 
     assert_int_equal(sampler.entries.count, 1);
     const struct hist_entry *hist = table_next(&sampler.entries, NULL)->value;
-    assert_string_equal(hist->program, "program");
+    assert_string_equal(hist->task, "program");
     assert_int_equal(hist->events, 100);
     assert_int_equal(hist->loads.count, 1);
     assert_int_equal(hist->branches.count, 1);

@@ -123,6 +123,7 @@ struct manifest manifest_for(const struct target *target)
 void complete_manifest(struct emitter *e)
 {
     struct manifest *manifest = &e->manifest;
+    manifest->only_target = e->program->only_target;
     manifest->unprobed = e->program->unprobed;
     VEC_EACH(attachment, &e->program->attachments) {
         if ((*attachment)->site->family == PT_FAMILY_PERF)

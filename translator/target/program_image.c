@@ -50,7 +50,7 @@ static void add_functions(struct arena *arena, Elf *elf, Elf_Scn *section, size_
         if (*symbol && raw.st_shndx != SHN_UNDEF && (type == STT_FUNC || type == STT_GNU_IFUNC))
             VEC_PUSH_IN(arena, &image->functions,
                         {symbol, image->is_go ? symbol : source_name_of(arena, symbol), raw.st_value,
-                         type == STT_GNU_IFUNC, GELF_ST_BIND(raw.st_info) != STB_LOCAL});
+                         raw.st_size, type == STT_GNU_IFUNC, GELF_ST_BIND(raw.st_info) != STB_LOCAL});
     }
 }
 
@@ -142,6 +142,17 @@ bool program_image_offset(const struct program_image *image, uint64_t address, u
     VEC_EACH(segment, &image->segments) {
         if (address - segment->address < segment->size) {
             *offset = address - segment->address + segment->offset;
+            return true;
+        }
+    }
+    return false;
+}
+
+bool program_image_address(const struct program_image *image, uint64_t offset, uint64_t *address)
+{
+    VEC_EACH(segment, &image->segments) {
+        if (offset - segment->offset < segment->size) {
+            *address = offset - segment->offset + segment->address;
             return true;
         }
     }

@@ -8,7 +8,7 @@
 struct program_function {
     const char *symbol; /* without its version */
     const char *name;   /* demangled, and without the compiler's suffix */
-    uint64_t address;
+    uint64_t address, size;
     bool is_indirect; /* an IFUNC: this code only chooses the function */
     bool is_global;
 };
@@ -41,5 +41,7 @@ MUST_CHECK struct error *program_image_read(struct arena *arena, const char *pat
 void program_image_add_symbols(struct arena *arena, const char *debug_file, struct program_image *image);
 /* False if the file has no bytes for that address. */
 bool program_image_offset(const struct program_image *image, uint64_t address, uint64_t *offset);
+/* The other way. */
+bool program_image_address(const struct program_image *image, uint64_t offset, uint64_t *address);
 /* The eight bytes at that offset, with zeros for any that cannot be read. */
 void program_image_code(const struct program_image *image, uint64_t offset, uint32_t code[2]);
