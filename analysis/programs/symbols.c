@@ -15,8 +15,12 @@ static int compare_functions(const void *first, const void *second)
     const struct program_function *a = first, *b = second;
     if (a->address != b->address)
         return a->address < b->address ? -1 : 1;
-    return (a->size != 0) - (b->size != 0) ?: a->is_global - b->is_global ?: (int)strspn(b->name, "_") - (int)strspn(a->name, "_")
-           ?: (int)strlen(b->name) - (int)strlen(a->name) ?: strcmp(b->name, a->name);
+    if ((a->size != 0) != (b->size != 0))
+        return a->size ? 1 : -1;
+    if (a->is_global != b->is_global)
+        return a->is_global ? 1 : -1;
+    const int underscores = (int)strspn(b->name, "_") - (int)strspn(a->name, "_");
+    return underscores ?: (int)strlen(b->name) - (int)strlen(a->name) ?: strcmp(b->name, a->name);
 }
 
 struct program_symbols *program_symbols_read(struct symtab *symtab, struct program_file file)
