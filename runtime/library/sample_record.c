@@ -17,7 +17,7 @@
 enum {
     /* In an epilogue, x86's unwinding tables still look for registers that were popped. */
     BELOW_STACK_POINTER = 128,
-    STACK_PIECE = 512,
+    STACK_PIECE = 256,
 };
 
 /* Null for a task that never runs in user space. */

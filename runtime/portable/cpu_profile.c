@@ -21,7 +21,7 @@ enum {
 
 _Static_assert(sizeof(struct pt_cpu_profile_row) + PT_MAX_EVENTS * sizeof(struct pt_cpu_profile_column) <=
                        PT_BLOCK_SIZE &&
-                   PT_PATHS_IN_PAGE * (1 + 2 * PT_MAX_EVENTS) * sizeof(pt_u64) <= PT_BLOCK_SIZE,
+                   sizeof(pt_u64) * PT_PATHS_IN_PAGE * (1 + 2 * PT_MAX_EVENTS) <= PT_BLOCK_SIZE,
                "whatever is cut fits one block");
 
 static pt_u64 row_size(const struct pt_cpu_profile *profile)
@@ -63,8 +63,9 @@ void pt_cpu_profile_place(struct pt_cpu_profile *profile, void *memory)
 pt_u64 pt_cpu_profile_spare_blocks(const struct pt_cpu_profile *profile, pt_u32 profiles)
 {
     const pt_u64 rows = profile->row_count < MOST_SPARE_ROWS ? profile->row_count : MOST_SPARE_ROWS;
-    const pt_u64 bytes = rows * (row_size(profile) + profile->column_count * SPARE_OCTAVES * OCTAVE_SIZE) +
-                         path_page_count(profile) * path_page_size(profile) / SPARE_PROFILES;
+    const pt_u64 bytes =
+        rows * (row_size(profile) + (pt_u64)profile->column_count * SPARE_OCTAVES * OCTAVE_SIZE) +
+        path_page_count(profile) * path_page_size(profile) / SPARE_PROFILES;
     return (profiles < SPARE_PROFILES ? profiles : SPARE_PROFILES) * bytes / PT_BLOCK_SIZE +
            (pt_u64)profiles * SPARE_BLOCKS_FOR_EACH;
 }

@@ -26,9 +26,11 @@ static void *wait_in_kernel(void *unused)
 
 int main(int argc, char **argv)
 {
-    const int count = argc == 2 ? atoi(argv[1]) : 0;
-    pthread_t *threads = calloc((size_t)count, sizeof(*threads));
+    static pthread_t threads[4096];
+    const long count = argc == 2 ? strtol(argv[1], NULL, 10) : 0;
     pthread_attr_t small;
+    if (count < 1 || count > (long)(sizeof(threads) / sizeof(*threads)))
+        return 2;
     known = open("/proc/known", O_WRONLY);
     pthread_attr_init(&small);
     pthread_attr_setstacksize(&small, 128 << 10);

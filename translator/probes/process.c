@@ -269,7 +269,7 @@ static bool find_files(struct process_search *search, program_file_vec *files)
         VEC_PUSH_IN(resolver->arena, files, direct);
     else
         target_find_libraries(resolver->target, resolver->arena, &program, library->argument->text, files);
-    if (!files->count)
+    if (library && !files->count)
         resolver_miss(resolver, library->argument->span, D_NO_MODULE,
                       "%s needs no library '%s'; give the path of one that it loads with dlopen",
                       program.path, library->argument->text);
@@ -306,7 +306,7 @@ static void resolve_process(const struct probe_request *request)
         }
         scan(&search);
     }
-    if (!search.found)
+    if (search.file && !search.found)
         explain(&search);
 }
 
