@@ -90,6 +90,11 @@ static const struct {
     {"__rcu_read_*lock", RUNS_PROBES},
     {"rcu_read_unlock_special", RUNS_PROBES},
     {"rcu_is_watching", RUNS_PROBES},
+    /* With lockdep, the way to a kretprobe's handler calls these, and would return through itself for ever.
+     */
+    {"rcu_read_lock*_held", RUNS_PROBES},
+    {"rcu_lockdep_*", RUNS_PROBES},
+    {"debug_lockdep_rcu_enabled", RUNS_PROBES},
     {"preempt_count_add", RUNS_PROBES},
     {"preempt_count_sub", RUNS_PROBES},
     {"preempt_schedule_notrace*", RUNS_PROBES},
