@@ -7,6 +7,8 @@ libpmtap_a_SOURCES += \
 	analysis/flow.h \
 	analysis/frame.c \
 	analysis/frame.h \
+	analysis/programs/choices.c \
+	analysis/programs/choices.h \
 	analysis/programs/spaces.c \
 	analysis/programs/spaces.h \
 	analysis/programs/symbols.c \

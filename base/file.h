@@ -9,6 +9,7 @@
 #include <stdbool.h>
 
 bool file_exists(const char *path);
+bool file_is_same(const char *path, const char *other);
 bool is_folder(const char *path);
 bool has_suffix(const char *name, const char *suffix);
 

@@ -1,18 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "cli/library_files.h"
 
+#include "base/file.h"
 #include "base/tree.h"
 #include "cli/layout.h"
 #include "syntax/limits.h"
 
 #include <string.h>
-#include <sys/stat.h>
-
-static bool file_is_same(const char *path, const char *other)
-{
-    struct stat a, b;
-    return stat(path, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
-}
 
 static struct error *read_folder(struct arena *arena, const char *folder, const char *ending,
                                  const char *script, source_vec *sources)

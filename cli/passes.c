@@ -2,6 +2,7 @@
 #include "cli/passes.h"
 
 #include "analysis/arguments.h"
+#include "analysis/programs/choices.h"
 #include "base/file.h"
 #include "build/header_types.h"
 #include "cli/launch.h"
@@ -127,6 +128,7 @@ static struct error *check(struct translation *t)
         .events = options->events,
         .max_probes = options->max_probes,
         .excluded = options->excluded,
+        .described = options->described,
         .graph_depth = options->depth,
         .unoptimized = options->unoptimized,
         .skip_bad_variables = options->skip_bad_variables,
@@ -137,10 +139,11 @@ static struct error *check(struct translation *t)
         .only_target = t->text->only_target,
         .all_tasks = options->all_tasks,
         .command = program_of_workload(t),
+        .names_callers = options->split && strcmp(options->split, "caller") == 0,
         .describes_calls = options->slowest > 0,
         .verbose = options->verbosity > 0,
         .debuginfo = t->debuginfo,
-        .code_reader = {arguments_find_read, finder},
+        .code_reader = {arguments_find_read, finder, choices_find},
     };
     AUTO_STRBUF struct strbuf lacks = {0};
     TRY(file_read(arena_printf(&t->arena, "%s/lacks.txt", layout_find(&t->arena).tapsets), MAX_SCRIPT_BYTES,

@@ -28,8 +28,8 @@ OPTION(FLAG, no_dwarf, "--no-dwarf", NULL, FOR_TRACING, "use only the symbol tab
 OPTION(FLAG, skip_bad_variables, "--skip-badvars", NULL, FOR_SCRIPT, "read a $variable that is missing or faults as 0")
 OPTION(FLAG, suppress_errors, "--suppress-handler-errors", NULL, FOR_SCRIPT,
        "let an error end its handler, silently, and not the run")
-/* SystemTap needs these to name addresses. Here every loaded module has names, and no program has. */
-OPTION(TEXT, ignored_module, "-d", "MODULE", FOR_SCRIPT, NULL)
+OPTION(LIST, described, "-d", "FILE", FOR_SCRIPT, "unwind and name this program or library too, and its libraries")
+/* SystemTap needs these to name addresses. Here every loaded module and every needed library has names. */
 OPTION(FLAG, ignored_all_modules, "--all-modules", NULL, FOR_SCRIPT, NULL)
 OPTION(FLAG, ignored_ldd, "--ldd", NULL, FOR_SCRIPT, NULL)
 

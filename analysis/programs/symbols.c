@@ -9,20 +9,6 @@
 #include <string.h>
 #include <unistd.h>
 
-/* Of several names for one address, the last is shown: malloc, and not __libc_malloc. */
-static int compare_functions(const void *first, const void *second)
-{
-    const struct program_function *a = first, *b = second;
-    if (a->address != b->address)
-        return a->address < b->address ? -1 : 1;
-    if ((a->size != 0) != (b->size != 0))
-        return a->size ? 1 : -1;
-    if (a->is_global != b->is_global)
-        return a->is_global ? 1 : -1;
-    const int underscores = (int)strspn(b->name, "_") - (int)strspn(a->name, "_");
-    return underscores ?: (int)strlen(b->name) - (int)strlen(a->name) ?: strcmp(b->name, a->name);
-}
-
 struct program_symbols *program_symbols_read(struct symtab *symtab, struct program_file file)
 {
     struct program_symbols *symbols = ARENA_NEW(symtab->arena, struct program_symbols);
@@ -36,9 +22,7 @@ struct program_symbols *program_symbols_read(struct symtab *symtab, struct progr
         image->has_symbol_table ? NULL : debug_file_installed(symtab->arena, symtab->target, file.path);
     if (debug_file)
         program_image_add_symbols(symtab->arena, debug_file, image);
-    if (image->functions.count)
-        qsort(image->functions.items, image->functions.count, sizeof(*image->functions.items),
-              compare_functions);
+    program_image_sort(image);
     symbols->file = file;
     symbols->functions = ARENA_ARRAY(symtab->arena, struct function *, image->functions.count);
     return symbols;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "abi/map.h"
+#include "abi/programs.h"
 
 enum pt_family {
     PT_FAMILY_BEGIN, /* sites of these three run in the order of the table */
@@ -17,7 +18,7 @@ enum pt_family {
     PT_FAMILY_PERF,
     PT_FAMILY_NETFILTER,
     PT_FAMILY_WATCHPOINT,
-    PT_FAMILY_PROCESS, /* it has `process`, and of `text` only the flags */
+    PT_FAMILY_PROCESS, /* it has `process`, and of `text` only the flags and the shared row */
     PT_FAMILY_COUNT,
 };
 
@@ -239,6 +240,7 @@ enum pt_script_flag {
     PT_TAKES_SITES = 64,          /* and has none yet: see abi/handed_sites.h */
     PT_READS_REGISTERS = 128,
     PT_HAS_GRAPH = 256,
+    PT_READS_PROGRAMS = 512, /* their stacks or their names */
 };
 
 struct pt_script {
@@ -247,7 +249,8 @@ struct pt_script {
     const struct pt_site *sites;
     const struct pt_global *globals;
     const struct pt_symbol *symbols;
-    pt_u32 site_count, global_count, symbol_count, condition_count;
+    const struct pt_program *programs;
+    pt_u32 site_count, global_count, symbol_count, program_count, condition_count;
     pt_u32 frames_size, scratch_size, shard_size;
     pt_u32 most_printed; /* values in one call */
     pt_u32 flags;

@@ -3,7 +3,7 @@
  * claimed. */
 #pragma once
 
-#include "kernel/cpu.h"
+#include "kernel/kallsyms.h"
 
 struct pt_regs;
 
@@ -13,3 +13,7 @@ bool pt_returns_to_probe(struct pt_cpu *cpu, unsigned long address);
 unsigned long pt_caller_behind_probe(struct pt_cpu *cpu, struct pt_regs *registers);
 /* Leaves them in the worker's `stack`, and returns how many. */
 u32 pt_callers_at_return(struct pt_cpu *cpu, struct pt_regs *registers);
+/* At the entry of a program's function. This, and that for a program, is the same in every process. */
+unsigned long pt_caller_in_program(struct pt_cpu *cpu, struct pt_regs *registers);
+/* The function that holds a return address, or a caller in a program. */
+bool pt_caller_lookup(struct pt_worker *worker, unsigned long caller, struct pt_found_symbol *found);

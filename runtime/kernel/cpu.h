@@ -31,7 +31,9 @@ struct pt_worker {
     unsigned long program_bias; /* in a probe of a program: how far its file is from where it was linked */
     const struct pt_cost *cost; /* of the call that is returning, or null */
     u64 losses[PT_LOSS_COUNT];
-    u32 stack_depth;
+    u64 *user_stack; /* only for a script that reads programs */
+    bool user_stack_is_cut;
+    u32 user_stack_depth, stack_depth;
     unsigned long stack[PT_MAX_STACK_DEPTH];
     char symbol[KSYM_SYMBOL_LEN];
 };

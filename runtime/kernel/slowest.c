@@ -92,7 +92,7 @@ static void name_frame(struct pt_cpu *cpu, u64 return_address)
 
     if (pt_memo_answers(memo, question))
         return;
-    if (pt_kallsyms_lookup(worker, return_address - 1, &found)) {
+    if (pt_caller_lookup(worker, return_address, &found)) {
         if (!pt_output_begin(worker, &(struct pt_record){PT_RECORD_FRAME,
                                                          .size = sizeof(u64) + pt_found_symbol_size(&found)}))
             return;

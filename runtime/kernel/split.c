@@ -11,9 +11,10 @@ static const char *caller_name(struct pt_cpu *cpu, u64 return_address)
 {
     struct pt_found_symbol found;
 
-    if (!pt_kallsyms_lookup(&cpu->worker, return_address - 1, &found))
+    if (!pt_caller_lookup(&cpu->worker, return_address, &found))
         return "[unknown]";
-    cpu->worker.symbol[strcspn(found.name, ".+")] = '\0';
+    if (found.name == cpu->worker.symbol)
+        cpu->worker.symbol[strcspn(found.name, ".+")] = '\0';
     return found.name;
 }
 
@@ -58,9 +59,8 @@ static noinline u32 row_of_caller(struct pt_cpu *cpu, u32 site, struct pt_regs *
 {
     u32 row;
 
-    /* The module knows no program's symbols. */
     if (user_mode(registers))
-        return site;
+        return keyed_row(cpu, (struct pt_question){{pt_caller_in_program(cpu, registers)}, site});
     row = keyed_row(cpu, (struct pt_question){{pt_arch_return_address(registers)}, site});
     if (row == PT_NO_ROW)
         row = keyed_row(cpu, (struct pt_question){{pt_caller_behind_probe(cpu, registers)}, site});

@@ -45,7 +45,8 @@ pt_s64 pt_set_register(struct pt_context *c, pt_u32 where, pt_s64 number, pt_s64
 {
     const s64 slot = pt_register_slot(number);
 
-    if (c->site->family != PT_FAMILY_FUNCTION || !c->registers || slot < 0 || slot == PT_IP_SLOT)
+    if ((c->site->family != PT_FAMILY_FUNCTION && c->site->family != PT_FAMILY_PROCESS) || !c->registers ||
+        slot < 0 || slot == PT_IP_SLOT)
         pt_fail_number(c, where, "this probe cannot change register %d", number);
     else
         ((s64 *)c->registers)[slot] = value;

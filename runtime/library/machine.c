@@ -88,11 +88,6 @@ pt_s64 pt_task_is_32_bit(void)
 #endif
 }
 
-pt_s64 pt_user_address(void)
-{
-    return current->mm && !(current->flags & PF_KTHREAD) ? instruction_pointer(task_pt_regs(current)) : 0;
-}
-
 pt_s64 pt_in_user_mode(struct pt_context *c)
 {
     return c->registers && c->site->family != PT_FAMILY_SYSCALL && user_mode((struct pt_regs *)c->registers);

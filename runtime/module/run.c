@@ -11,6 +11,7 @@
 #include "kernel/memory.h"
 #include "kernel/output.h"
 #include "kernel/profile.h"
+#include "kernel/programs.h"
 #include "kernel/residues.h"
 #include "kernel/results.h"
 #include "kernel/slowest.h"
@@ -41,6 +42,7 @@ static const struct {
     {pt_turns_start, pt_turns_stop}, /* its hook on interrupts comes before tracking's */
     {pt_tracking_start, pt_tracking_stop},
     {pt_symbols_create, pt_symbols_destroy},
+    {pt_programs_create, pt_programs_destroy},
     {pt_processes_create, pt_processes_destroy},
     {pt_samplers_create, pt_samplers_destroy},
 };

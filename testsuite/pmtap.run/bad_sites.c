@@ -3,7 +3,6 @@
  * bad_sites DEVICE         hands the module tables that have one fault each, and prints each answer
  * bad_sites DEVICE OFFSET  starts a run at that offset in vfs_read, and prints the answer
  */
-#define _GNU_SOURCE
 #include "abi/handed_sites.h"
 #include "abi/wire.h"
 

@@ -25,6 +25,7 @@ static unsigned script_flags(const struct program *program)
     return (effects & EFFECT_MEASURES_BY_KEY ? PT_MEASURES_BY_KEY : 0) |
            (effects & EFFECT_REGISTERS ? PT_READS_REGISTERS : 0) |
            (program->effects & EFFECT_OPENS_GRAPH ? PT_HAS_GRAPH : 0) |
+           (effects & EFFECT_READS_PROGRAMS ? PT_READS_PROGRAMS : 0) |
            (effects & EFFECT_INTERVALS ? PT_PRINTS_INTERVALS : 0) |
            ((effects & EFFECT_TARGET_SET) || program->probes_programs ? PT_USES_TARGET_SET : 0) |
            (effects & EFFECT_ANALYSIS_RECORDS ? PT_ANSWERS_QUERIES : 0) |
@@ -59,6 +60,8 @@ static void write_script(struct emitter *e, struct strbuf *out)
     strbuf_printf(out, "    .globals = %s, .global_count = %zu,\n", program->globals.count ? "globals" : "0",
                   program->globals.count);
     strbuf_printf(out, "    .symbols = symbols, .symbol_count = %zu,\n", program->module_symbols.count);
+    if (program->programs.count)
+        strbuf_printf(out, "    .programs = programs, .program_count = %zu,\n", program->programs.count);
     strbuf_printf(out, "    .condition_count = %zu, .scratch_size = %zu, .flags = %u,\n",
                   program->conditions.count, scratch, script_flags(program));
     strbuf_printf(out, "    .shard_size = sizeof(struct shard), .most_printed = %zu,\n", e->most_printed);
@@ -94,6 +97,7 @@ void codegen_program(const struct program *program, const struct target *target,
     strbuf_printf(out, "%s%s\n", strbuf_text(&e.declarations), strbuf_text(&e.routines));
     write_sites(&e, out);
     write_symbols(&e, out);
+    write_programs(&e, out);
     write_script(&e, out);
     complete_manifest(&e);
     write_manifest(&e.manifest, out);

@@ -144,6 +144,9 @@ void emit_repeated(struct emitter *e, struct span where, const struct node *body
 void write_routines(struct emitter *e);
 bool routine_suspends(const struct routine *routine);
 
+/* programs.c */
+void write_programs(struct emitter *e, struct strbuf *out);
+
 /* tables.c */
 void write_globals(struct emitter *e, struct strbuf *out);
 size_t table_regex(struct emitter *e, const struct compiled_regex *regex);

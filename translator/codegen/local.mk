@@ -11,6 +11,7 @@ libpmtap_a_SOURCES += \
 	translator/codegen/manifest.c \
 	translator/codegen/places.c \
 	translator/codegen/printing.c \
+	translator/codegen/programs.c \
 	translator/codegen/routines.c \
 	translator/codegen/sites.c \
 	translator/codegen/statements.c \

@@ -117,12 +117,13 @@ static void write_process_site(struct emitter *e, struct strbuf *row, const stru
     const struct pt_process_site *place = &attachment->site->process.place;
     strbuf_printf(
         row,
-        ".text.flags = %u,\n     .process = &(const struct pt_process_site){.offset = %llu, "
+        ".text = {.flags = %u, .shares_row = %u},\n     .process = &(const struct pt_process_site){.offset = "
+        "%llu, "
         ".semaphore_offset = %llu, .address = %lluULL, .file_size = %llu, .code = %#x,\n"
         "         .instruction_kind = %u, .program = %s, .pid = %u, .is_for_all = %d, .unwinds = %d}",
-        function_site_of(attachment).flags, place->offset, place->semaphore_offset, place->address,
-        place->file_size, place->code, place->instruction_kind, string_text(e, place->program), place->pid,
-        place->is_for_all, attachment->unwinds);
+        function_site_of(attachment).flags, attachment->shares_row, place->offset, place->semaphore_offset,
+        place->address, place->file_size, place->code, place->instruction_kind,
+        string_text(e, place->program), place->pid, place->is_for_all, attachment->unwinds);
 }
 
 /* The member of struct pt_site's union. */

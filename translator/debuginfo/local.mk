@@ -2,6 +2,9 @@ libpmtap_a_SOURCES += \
 	translator/debuginfo/btf.c \
 	translator/debuginfo/btf_file.c \
 	translator/debuginfo/btf_file.h \
+	translator/debuginfo/program_frames.c \
+	translator/debuginfo/program_tables.c \
+	translator/debuginfo/program_tables.h \
 	translator/debuginfo/type_source.h \
 	translator/debuginfo/code.h \
 	translator/debuginfo/convention.c \

@@ -117,7 +117,8 @@ static struct call_values system_call_values(struct arena *arena, const char *fu
 
 struct call_values call_values_of(struct probe_resolver *resolver, const struct site *site)
 {
-    const char *words = system_call_words(resolver, site->function);
+    const char *words =
+        site->family == PT_FAMILY_PROCESS ? NULL : system_call_words(resolver, site->function);
     if (words)
         return system_call_values(resolver->arena, site->function, words);
     const struct convention *convention = convention_of(resolver->target->arch);
@@ -131,5 +132,8 @@ struct call_values call_values_of(struct probe_resolver *resolver, const struct 
     }
     if (frame.result.type && register_index(&frame.result.location, convention->result_registers, 1) == 0)
         add_variable(resolver->arena, &frame.result, PT_CALL_RESULT, &values);
+    /* A program's structures are not the kernel's, whatever they are called. */
+    for (size_t i = 0; site->family == PT_FAMILY_PROCESS && i < values.all.count; i++)
+        values.all.items[i].pointee = PT_POINTS_AT_NOTHING;
     return values;
 }

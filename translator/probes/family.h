@@ -22,7 +22,7 @@ struct probe_form {
 
 extern const struct probe_form lifecycle_forms[], timer_forms[], function_forms[], source_forms[],
     perf_forms[], tracepoint_forms[], procfs_forms[], syscall_forms[], netfilter_forms[], watchpoint_forms[],
-    process_forms[];
+    process_forms[], process_event_forms[];
 
 /* The kernel has a function of this name, followed by the tracepoint's, for each tracepoint. */
 #define TRACEPOINT_CALLER "__traceiter_"

@@ -18,7 +18,12 @@ libpmtap_a_SOURCES += \
 	translator/probes/probes.h \
 	translator/probes/process.c \
 	translator/probes/process.h \
+	translator/probes/process_events.c \
 	translator/probes/process_files.c \
+	translator/probes/process_functions.c \
+	translator/probes/process_search.c \
+	translator/probes/process_search.h \
+	translator/probes/process_tables.c \
 	translator/probes/process_variables.c \
 	translator/probes/procfs.c \
 	translator/probes/registry.c \

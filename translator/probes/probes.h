@@ -4,6 +4,7 @@
 
 #include "abi/tables.h"
 #include "base/spelling.h"
+#include "debuginfo/program_tables.h"
 #include "diag/diag.h"
 #include "events/events.h"
 #include "syntax/tree.h"
@@ -22,7 +23,7 @@ enum place {
     PLACE_TRACEPOINT = 1 << 8,
     PLACE_PROCFS = 1 << 9,
     PLACE_SAMPLE = 1 << 10,
-    PLACE_HOOK = 1 << 14,                                    /* netfilter's, or a watchpoint */
+    PLACE_HOOK = 1 << 14, /* netfilter's, a watchpoint, or a task's begin or end */
     PLACES_ALONE = PLACE_BEGIN | PLACE_END | PLACE_ERROR,    /* no other probe fires meanwhile */
     PLACES_COLD = PLACES_ALONE | PLACE_TIMER | PLACE_PROCFS, /* on one CPU at a time */
 };
@@ -56,8 +57,12 @@ struct process_site {
     const struct process_file *file; /* see probes/process.h */
     const char *symbol;              /* of its function; NULL at a mark */
     const char *no_return;           /* why its return cannot be probed, worded to follow its name; or NULL */
-    const struct site_code *code;    /* at a statement */
-    const char *arguments;           /* of a mark, as its note has them */
+    const struct site_code *code;    /* at a statement or an inlined copy */
+    /* A function's clones, versions and an IFUNC's choices have one `origin`, and `joins` its row. */
+    const char *origin;
+    bool joins;
+    uint32_t inlined_copies; /* of the function, which this site does not see */
+    const char *arguments;   /* of a mark, as its note has them */
 };
 
 struct timer_site {
@@ -97,6 +102,7 @@ struct site {
     const struct site_frame *frame; /* see probes/variables.h */
     const char *variable_list;      /* for -L */
     VEC(struct site_local) locals;
+    const char *test; /* script text: the handler runs only where it is not 0 */
 
     enum pt_family family; /* says which of these it has */
     union {
@@ -125,10 +131,12 @@ struct probe_miss {
     const char *message, *fix;
 };
 
-/* Tells which argument registers a function's code reads, as inspect/arguments.h does. */
+/* What only a disassembler can tell, as analysis/arguments.h and analysis/programs/choices.h do. */
 struct code_reader {
     bool (*find_read)(void *context, const char *module, const char *function, uint32_t *registers);
     void *context;
+    bool (*find_choices)(struct arena *arena, const struct program_image *image,
+                         const struct program_function *chooser, address_vec *choices);
 };
 
 struct probe_resolver {
@@ -148,6 +156,7 @@ struct probe_resolver {
     struct code_reader code_reader;
     struct table symbol_indexes, tracepoint_lists, process_files;
     site_vec procfs_sites;
+    program_tables_vec programs; /* become pt_script.programs */
 };
 
 /*

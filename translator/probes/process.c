@@ -1,116 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* process(...).function, .statement and .mark, in a program or in its libraries. */
-#include "probes/process.h"
-
-#include "probes/family.h"
-#include "probes/pattern.h"
+#include "probes/process_search.h"
 
 #include <fnmatch.h>
 #include <limits.h>
 #include <string.h>
-
-enum {
-    AT_ENTRY,
-    AT_RETURN,
-    AT_STATEMENT,
-    AT_MARK,
-};
-
-struct process_search {
-    const struct probe_request *request;
-    struct probe_resolver *resolver;
-    const struct node *argument; /* of function(), statement() or mark() */
-    struct code_pattern pattern;
-    struct process_scope scope;
-    const char *program; /* its path */
-    struct process_file *file;
-    size_t found;
-    const char *first_refused, *refusal;
-    bool lacks_dwarf;
-};
-
-static struct site *new_site(struct process_search *search, enum place place)
-{
-    struct site *site = ARENA_NEW(search->resolver->arena, struct site);
-    *site = (struct site){.place = place, .from_wildcard = is_glob(search->argument->text)};
-    return site;
-}
-
-static void add_site(struct process_search *search, struct site *site, const char *component,
-                     const char *name)
-{
-    struct arena *arena = search->resolver->arena;
-    const char *file = search->file->file.path;
-    const char *start = search->scope.program
-                            ? arena_printf(arena, "process(\"%s\").library(\"%s\")", search->program, file)
-                            : arena_printf(arena, "process(\"%s\")", file);
-    site->point = arena_printf(arena, "%s.%s(\"%s\")%s", start, component, name,
-                               site->place == PLACE_RETURN ? ".return" : "");
-    VEC_PUSH_IN(arena, search->request->sites, site);
-    search->found++;
-}
-
-static void refuse(struct process_search *search, const char *name, const char *reason)
-{
-    if (search->resolver->verbose)
-        notice("not probing %s: it %s", name, reason);
-    if (search->first_refused)
-        return;
-    search->first_refused = name;
-    search->refusal = reason;
-}
-
-/* A C++ or Rust function also answers to its name without its namespaces. */
-static bool has_name(const char *pattern, const struct program_function *function)
-{
-    const char *last = strrchr(function->name, ':');
-    if (!function_is_entry(function))
-        return strchr(pattern, '.') && fnmatch(pattern, function->symbol, 0) == 0;
-    return fnmatch(pattern, function->symbol, 0) == 0 || strcmp(pattern, function->name) == 0 ||
-           fnmatch(pattern, function->name, 0) == 0 || (last && fnmatch(pattern, last + 1, 0) == 0);
-}
-
-static struct dwarf_file *dwarf_of(struct process_search *search)
-{
-    struct dwarf_file *dwarf =
-        debuginfo_dwarf(search->resolver->debuginfo, search->file->file.path, DWARF_NEEDED);
-    search->lacks_dwarf |= !dwarf;
-    return dwarf;
-}
-
-static bool is_in_file(struct process_search *search, const struct program_function *function)
-{
-    struct instance instance;
-    return !search->pattern.file ||
-           (dwarf_of(search) && code_instance_at(dwarf_of(search), function->address, &instance) &&
-            code_file_matches(search->pattern.file, instance.file));
-}
-
-static void scan_functions(struct process_search *search)
-{
-    const bool at_return = search->request->detail == AT_RETURN;
-    struct table seen = {0};
-    VEC_EACH(function, &search->file->image.functions) {
-        if (!has_name(search->pattern.function, function) || !is_in_file(search, function))
-            continue;
-        struct site *site = new_site(search, at_return ? PLACE_RETURN : PLACE_ENTRY);
-        if (!process_site_at_function(search->resolver, site, search->file, search->scope, function) ||
-            table_get(&seen, site->identity))
-            continue;
-        table_set(search->resolver->arena, &seen, site->identity, site);
-        if (function->is_indirect)
-            refuse(search, function->name,
-                   "only chooses among several versions when the program starts (an IFUNC); name those, "
-                   "which the "
-                   "file's debug symbols list");
-        else if ((at_return || search->resolver->measures_calls) && site->process.no_return)
-            refuse(search, function->name,
-                   arena_printf(search->resolver->arena, "%s, so only its entry can be probed",
-                                site->process.no_return));
-        else
-            add_site(search, site, "function", site->function);
-    }
-}
 
 static bool has_line(const struct code_pattern *pattern, const struct instance *instance, unsigned line)
 {
@@ -126,27 +20,24 @@ static void add_statements(struct process_search *search, const struct instance 
 {
     struct arena *arena = search->resolver->arena;
     AUTO_VEC code_mark_vec lines = {0};
-    code_find_lines(dwarf_of(search), instance, &lines);
+    code_find_lines(process_search_dwarf(search), instance, &lines);
     VEC_EACH(line, &lines) {
-        struct site *site = new_site(search, PLACE_INSIDE);
-        if (!has_line(&search->pattern, instance, line->line) ||
-            !process_site_place(search->resolver, site, search->file, search->scope, line->address))
+        struct site *site = has_line(&search->pattern, instance, line->line)
+                                ? process_search_inside(search, instance, line->address, false)
+                                : NULL;
+        if (!site)
             continue;
-        const struct site_code code = {dwarf_of(search), *instance, line->address, .host = instance->name,
-                                       .offset = (uint32_t)(line->address - instance->address)};
-        site->function = instance->name;
-        site->process.code = arena_copy(arena, &code, sizeof(code));
         site->identity = arena_printf(arena, "%s at %u", site->identity, line->line);
-        add_site(search, site, "statement",
-                 arena_printf(arena, "%s@%s:%u", instance->name, instance->file, line->line));
+        process_search_add(search, site, "statement",
+                           arena_printf(arena, "%s@%s:%u", instance->name, instance->file, line->line));
     }
 }
 
 static void scan_statements(struct process_search *search)
 {
     AUTO_VEC instance_vec instances = {0};
-    if (dwarf_of(search))
-        code_find_instances(dwarf_of(search), search->pattern.function, &instances);
+    if (process_search_dwarf(search))
+        code_find_instances(process_search_dwarf(search), search->pattern.function, &instances);
     VEC_EACH(instance, &instances)
         if (code_file_matches(search->pattern.file, instance->file))
             add_statements(search, instance);
@@ -167,7 +58,7 @@ static void scan_marks(struct process_search *search)
 {
     const struct point_component *provider = request_component(search->request, "provider");
     VEC_EACH(mark, &search->file->image.marks) {
-        struct site *site = new_site(search, PLACE_INSIDE);
+        struct site *site = process_search_new_site(search, PLACE_INSIDE);
         if (!has_mark_name(search->resolver->arena, search->argument->text, mark->name) ||
             (provider && fnmatch(provider->argument->text, mark->provider, 0) != 0) ||
             !process_site_place(search->resolver, site, search->file, search->scope, mark->address))
@@ -179,7 +70,7 @@ static void scan_marks(struct process_search *search)
         site->process.arguments = mark->arguments;
         site->function = mark->name;
         site->identity = arena_printf(search->resolver->arena, "%s mark", site->identity);
-        add_site(search, site, "mark", mark->name);
+        process_search_add(search, site, "mark", mark->name);
     }
 }
 
@@ -191,11 +82,11 @@ static void scan(struct process_search *search)
         scan_statements(search);
     } else {
         process_file_add_symbols(search->resolver, search->file, DWARF_IF_INSTALLED);
-        scan_functions(search);
+        process_search_functions(search);
         if (search->found || search->first_refused || search->file->image.has_symbol_table)
             return;
         process_file_add_symbols(search->resolver, search->file, DWARF_NEEDED);
-        scan_functions(search);
+        process_search_functions(search);
     }
 }
 
@@ -209,7 +100,8 @@ static void explain(struct process_search *search)
     if (search->first_refused) {
         resolver_miss(resolver, span, D_UNSAFE_FUNCTION, "%s %s", search->first_refused, search->refusal);
     } else if (search->lacks_dwarf) {
-        resolver_miss(resolver, span, D_NEEDS_DWARF, "naming a source file needs the DWARF of %s", path);
+        resolver_miss(resolver, span, D_NEEDS_DWARF, "%s needs the DWARF of %s",
+                      search->request->detail == AT_INLINED ? ".inline" : "naming a source file", path);
         resolver->miss.fix = debuginfo_dwarf_advice(resolver->debuginfo, path);
     } else if (search->request->detail == AT_STATEMENT) {
         resolver_miss(resolver, span, D_NO_STATEMENT, "%s has no statement at '%s'", path, text);
@@ -218,7 +110,8 @@ static void explain(struct process_search *search)
         VEC_EACH(mark, &image->marks)
             speller_consider(&speller, mark->name);
     } else {
-        resolver_miss(resolver, span, D_NO_FUNCTION, "%s has no function '%s'", path, text);
+        resolver_miss(resolver, span, D_NO_FUNCTION, "%s has no %s '%s'", path,
+                      search->request->detail == AT_INLINED ? "inlined copy of" : "function", text);
         resolver->miss.fix =
             image->has_symbol_table
                 ? "a function that is always inlined has no symbol, and one of a library is in that library"
@@ -230,7 +123,7 @@ static void explain(struct process_search *search)
         resolver_suggest(resolver, speller.best);
 }
 
-static void miss_file(struct probe_resolver *resolver, struct span span, const char *written)
+void process_miss_file(struct probe_resolver *resolver, struct span span, const char *written)
 {
     resolver_miss(resolver, span, D_NO_MODULE, "there is no program or library '%s'%s", written,
                   resolver->target->emulated ? " among the guest's files" : "");
@@ -251,12 +144,12 @@ static bool find_files(struct process_search *search, program_file_vec *files)
     const char *written = pid     ? arena_printf(resolver->arena, "/proc/%d/exe", (int)pid)
                           : named ? named->text
                                   : resolver->command;
-    struct program_file program, direct;
+    struct program_file program = {0}, direct;
     if (!written)
         resolver_miss(resolver, span, D_POINT_ARGUMENT,
                       "process without a path needs a command (-c) or a process (-x)");
     else if (!target_find_program(resolver->target, written, &program))
-        miss_file(resolver, span, written);
+        process_miss_file(resolver, span, written);
     else
         search->program = program.path;
     search->scope = (struct process_scope){library ? search->program : NULL, (uint32_t)pid};
@@ -278,10 +171,12 @@ static bool find_files(struct process_search *search, program_file_vec *files)
 
 static void resolve_process(const struct probe_request *request)
 {
-    static const char *const components[] = {"function", "function", "statement", "mark"};
+    const char *component = request->detail == AT_MARK        ? "mark"
+                            : request->detail == AT_STATEMENT ? "statement"
+                                                              : "function";
     struct probe_resolver *resolver = request->resolver;
-    struct process_search search = {
-        request, resolver, .argument = request_component(request, components[request->detail])->argument};
+    struct process_search search = {request, resolver,
+                                    .argument = request_component(request, component)->argument};
     program_file_vec files = {0};
     if (request->detail != AT_MARK &&
         (!code_pattern_parse(resolver->arena, search.argument->text, &search.pattern) ||
@@ -313,7 +208,8 @@ static void resolve_process(const struct probe_request *request)
 // clang-format off
 #define PLACE_FORMS(start)                                      \
     {start ".function(S)", resolve_process, AT_ENTRY},          \
-    {start ".function(S).call", resolve_process, AT_ENTRY},     \
+    {start ".function(S).call", resolve_process, AT_CALL},      \
+    {start ".function(S).inline", resolve_process, AT_INLINED}, \
     {start ".function(S).return", resolve_process, AT_RETURN},  \
     {start ".statement(S)", resolve_process, AT_STATEMENT},     \
     {start ".mark(S)", resolve_process, AT_MARK},               \

@@ -44,5 +44,18 @@ void process_unwinders(struct probe_resolver *resolver, const struct site *model
 /* Adds a site where each of those processes starts. */
 void process_starts(struct probe_resolver *resolver, const struct site *model, site_vec *sites);
 
+void process_miss_file(struct probe_resolver *resolver, struct span span, const char *written);
+
+/* process_tables.c */
+enum program_part {
+    PROGRAM_FRAMES = 1,
+    PROGRAM_LINES = 2,
+};
+
+/* Its number, from 1, among the resolver's programs. */
+uint32_t process_number_program(struct probe_resolver *resolver, const char *path);
+/* Makes the functions' table and these others, for a file and its libraries. False if it is no program. */
+bool process_describe(struct probe_resolver *resolver, const char *written, unsigned parts);
+
 /* process_variables.c */
 void process_read_frame(struct probe_resolver *resolver, const struct site *site, struct site_frame *frame);

@@ -161,6 +161,11 @@ bool process_site_at_function(struct probe_resolver *resolver, struct site *site
         return false;
     site->function = function_is_entry(function) ? function->name : function->symbol;
     site->process.symbol = function->symbol;
+    if (function_is_entry(function))
+        site->process.origin =
+            arena_printf(resolver->arena, "%s:%.*s", site->module,
+                         (int)strcspn(function->symbol, file->image.is_go ? "" : "."), function->symbol);
+    site->process.joins = function->is_global || strchr(function->symbol, '.');
     site->process.no_return = strstr(function->symbol, ".cold")
                                   ? "is not called"
                                   : why_no_return(file, function->symbol, site->process.place.offset);

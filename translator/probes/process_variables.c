@@ -5,27 +5,8 @@
 #include "debuginfo/convention.h"
 
 #include <ctype.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-/* DWARF's number for a register as the assembler names it, at any width; or -1. */
-static int register_number(const char *name, size_t length, bool is_arm64)
-{
-    static const char *const x86_64_names[] = {" rax eax ax al ",  " rdx edx dx dl ",  " rcx ecx cx cl ",
-                                               " rbx ebx bx bl ",  " rsi esi si sil ", " rdi edi di dil ",
-                                               " rbp ebp bp bpl ", " rsp esp sp spl "};
-    char word[8];
-    snprintf(word, sizeof(word), " %.*s ", (int)length, name);
-    if (is_arm64 && strcmp(word, " sp ") == 0)
-        return 31;
-    if (strchr(is_arm64 ? "xw" : "r", word[1]) && isdigit((unsigned char)word[2]))
-        return (int)strtol(word + 2, NULL, 10);
-    for (int i = 0; !is_arm64 && i < (int)COUNT_OF(x86_64_names); i++)
-        if (strstr(x86_64_names[i], word))
-            return i;
-    return -1;
-}
 
 struct operand_reader {
     struct arena *arena;
@@ -52,7 +33,7 @@ static const struct formula *take_register(struct operand_reader *reader)
 {
     skip(reader, "%");
     const size_t length = strspn(reader->next, "abcdefghijklmnopqrstuvwxyz0123456789");
-    const int number = register_number(reader->next, length, reader->is_arm64);
+    const int number = register_named(reader->next, length, reader->is_arm64);
     reader->next += length;
     reader->has_failed |= number < 0;
     return formula_register(reader->arena, (unsigned)number);
@@ -150,7 +131,7 @@ void process_read_frame(struct probe_resolver *resolver, const struct site *site
                   : NULL;
     if (function) {
         site_frame_from_code(resolver, site, frame, &code,
-                             code.is_entry && is_called_as_in_c(site, function));
+                             !site->process.code && is_called_as_in_c(site, function));
         return;
     }
     frame->miss = (struct probe_miss){

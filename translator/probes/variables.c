@@ -245,6 +245,11 @@ struct site_frame site_call_frame(struct probe_resolver *resolver, const struct 
     struct site at_return = *site;
     struct site_frame frame = {0};
     at_return.place = PLACE_RETURN;
+    if (site->family == PT_FAMILY_PROCESS) {
+        if (debuginfo_dwarf(resolver->debuginfo, site->module, DWARF_IF_INSTALLED))
+            process_read_frame(resolver, &at_return, &frame);
+        return frame;
+    }
     read_from_prototype(resolver, &at_return, &frame);
     if (frame.miss.message)
         read_from_dwarf(resolver, &at_return, &frame, DWARF_IF_INSTALLED);

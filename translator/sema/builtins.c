@@ -201,6 +201,18 @@ static const struct builtin builtins[] = {
     {"__stack_address", TYPE_LONG, "n", .code = "pt_stack_address(c, $1)"},
     {"__symbol", TYPE_STRING, "n", .code = "pt_symbol(c, $w, $o, $1)"},
 
+    {"__user_stack_take", TYPE_LONG, "", "pt_user_stack_take(c)",
+     .effects = EFFECT_REGISTERS | EFFECT_READS_PROGRAMS | EFFECT_UNWINDS_PROGRAMS},
+    {"__user_stack_take_from", TYPE_LONG, "nnn", "pt_user_stack_take_from(c, $1, $2, $3)",
+     .effects = EFFECT_READS_PROGRAMS | EFFECT_UNWINDS_PROGRAMS},
+    {"__user_stack_address", TYPE_LONG, "n", .code = "pt_user_stack_address(c, $1)"},
+    {"__user_stack_is_cut", TYPE_LONG, "", .code = "pt_user_stack_is_cut(c)"},
+    {"__user_name", TYPE_STRING, "nnn", "pt_user_name(c, $w, $o, $1, $2, $3)",
+     .effects = EFFECT_READS_PROGRAMS},
+    {"__user_source", TYPE_STRING, "nn", "pt_user_name(c, $w, $o, PT_NAME_SOURCE, $1, $2)",
+     .effects = EFFECT_READS_PROGRAMS | EFFECT_READS_LINES},
+    {"__task_is_of", TYPE_LONG, "nnn", "pt_task_is_of($1, $2, $3)", .effects = EFFECT_TARGET_SET},
+
     OF_SAMPLE("sample_ip", "", "pt_probe_address(c)", 0),
     OF_SAMPLE("sample_period", "", "pt_sample_period()", 0),
     OF_SAMPLE("sample_precise", "", "pt_sample_precise()", 0),

@@ -44,6 +44,9 @@ enum effect {
     EFFECT_ANALYSIS_RECORDS = 1 << 9, /* sends those of abi/analysis.h */
     EFFECT_REGISTERS = 1 << 10,
     EFFECT_OPENS_GRAPH = 1 << 11,
+    EFFECT_READS_PROGRAMS = 1 << 12, /* the tables of abi/programs.h; the next two say which others */
+    EFFECT_UNWINDS_PROGRAMS = 1 << 13,
+    EFFECT_READS_LINES = 1 << 14,
     EFFECT_SAMPLE_FIELDS = 1 << 16, /* times each enum pt_sample_field that it reads */
 };
 

@@ -23,6 +23,7 @@ libpmtap_a_SOURCES += \
 	translator/sema/names.c \
 	translator/sema/objects.c \
 	translator/sema/lacks.c \
+	translator/sema/programs.c \
 	translator/sema/site_locals.c \
 	translator/sema/outline.c \
 	translator/sema/passes.h \

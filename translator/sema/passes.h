@@ -198,6 +198,7 @@ void context_check(struct sema *sema);
 void loops_check(struct sema *sema);
 void events_gather(struct sema *sema);
 void sites_attach(struct sema *sema);
+void programs_describe(struct sema *sema);
 void shards_choose(struct sema *sema);
 void locks_assign(struct sema *sema);
 

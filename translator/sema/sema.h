@@ -30,13 +30,15 @@ struct sema_input {
     struct debuginfo *debuginfo; /* the program refers to it */
     struct code_reader code_reader;
     struct header_compiler header_compiler;
-    string_vec defines;  /* -D */
-    string_vec globals;  /* -G */
-    const char *events;  /* for measure(), as --events lists them; NULL for the default */
-    string_vec excluded; /* from a graph: NAME or MODULE:NAME, with wildcards */
+    string_vec defines;   /* -D */
+    string_vec globals;   /* -G */
+    const char *events;   /* for measure(), as --events lists them; NULL for the default */
+    string_vec excluded;  /* from a graph: NAME or MODULE:NAME, with wildcards */
+    string_vec described; /* -d */
     unsigned max_probes, graph_depth;
     bool unoptimized; /* -u */
     bool skip_bad_variables, suppress_errors;
+    bool names_callers;              /* for --by caller */
     bool describes_calls;            /* for --slowest */
     bool is_guru, lifts_time_limits; /* -g and --suppress-time-limits */
     bool only_target, all_tasks;

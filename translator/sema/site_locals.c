@@ -53,6 +53,8 @@ const char *site_locals_wanted(struct sema *sema, const struct probe_decl *probe
                                const struct derivation *derivation, const struct site *site)
 {
     AUTO_STRBUF struct strbuf code = {0};
+    if (site->test)
+        strbuf_printf(&code, "if (!%s) next;\n", site->test);
     VEC_EACH(local, &site->locals) {
         if (!is_wanted(sema, probe, derivation, site, local))
             continue;

@@ -108,6 +108,25 @@ static void join_rows(struct sema *sema)
                              table_get(&parts, origin_key(sema, (*each)->site));
 }
 
+/* Static functions of one name, from different source files, keep a row each. */
+static void join_program_rows(struct sema *sema)
+{
+    struct attachment **first = sema->program->attachments.items;
+    struct table rows = {0};
+    for (int round = 0; round < 2; round++) {
+        VEC_EACH(each, &sema->program->attachments) {
+            const struct process_site *site = &(*each)->site->process;
+            if ((*each)->site->family != PT_FAMILY_PROCESS || !site->origin || site->joins != (round == 1))
+                continue;
+            struct attachment **row = table_get(&rows, site->origin);
+            if (!row)
+                table_set(sema->arena, &rows, site->origin, each);
+            else if (site->joins)
+                (*each)->shares_row = (uint32_t)(row - first) + 1;
+        }
+    }
+}
+
 static bool measures_calls(const struct program *program)
 {
     VEC_EACH(event, &program->events)
@@ -136,7 +155,8 @@ static void find_register_arguments(struct sema *sema)
 static void describe_calls(struct sema *sema)
 {
     VEC_EACH(each, &sema->program->attachments)
-        if ((*each)->site->family == PT_FAMILY_FUNCTION && wants_return(*each))
+        if (((*each)->site->family == PT_FAMILY_FUNCTION || (*each)->site->family == PT_FAMILY_PROCESS) &&
+            wants_return(*each))
             (*each)->values = call_values_of(&sema->resolver, (*each)->site);
 }
 
@@ -197,6 +217,7 @@ void sites_attach(struct sema *sema)
         qsort(program->attachments.items, program->attachments.count, sizeof(struct attachment *),
               compare_sequences);
     join_rows(sema);
+    join_program_rows(sema);
     find_register_arguments(sema);
     if (sema->input->describes_calls)
         describe_calls(sema);

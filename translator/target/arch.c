@@ -3,7 +3,10 @@
 
 #include "base/alloc.h"
 
+#include <ctype.h>
 #include <elf.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/utsname.h>
 
@@ -64,4 +67,21 @@ const char *system_call_kernel_name(const char *name)
         if (strcmp(names[i][0], name) == 0)
             return names[i][1];
     return name;
+}
+
+int register_named(const char *name, size_t length, bool is_arm64)
+{
+    static const char *const x86_64_names[] = {" rax eax ax al ",  " rdx edx dx dl ",  " rcx ecx cx cl ",
+                                               " rbx ebx bx bl ",  " rsi esi si sil ", " rdi edi di dil ",
+                                               " rbp ebp bp bpl ", " rsp esp sp spl "};
+    char word[8];
+    snprintf(word, sizeof(word), " %.*s ", (int)length, name);
+    if (is_arm64 && strcmp(word, " sp ") == 0)
+        return 31;
+    if (strchr(is_arm64 ? "xw" : "r", word[1]) && isdigit((unsigned char)word[2]))
+        return (int)strtol(word + 2, NULL, 10);
+    for (int i = 0; !is_arm64 && i < (int)COUNT_OF(x86_64_names); i++)
+        if (strstr(x86_64_names[i], word))
+            return i;
+    return -1;
 }

@@ -2,6 +2,9 @@
 /* The names that one architecture goes by. */
 #pragma once
 
+#include <stdbool.h>
+#include <stddef.h>
+
 struct arch {
     const char *name;    /* pmtap's, and kbuild's ARCH */
     const char *machine; /* as uname -m */
@@ -28,3 +31,6 @@ const char *arch_tool_packages(const struct arch *arch);
 
 /* What follows `call_prefix` in the name of its function. */
 const char *system_call_kernel_name(const char *name);
+
+/* DWARF's number for a register as the assembler names it, at any width; or -1. */
+int register_named(const char *name, size_t length, bool is_arm64);

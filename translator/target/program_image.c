@@ -118,11 +118,16 @@ struct error *program_image_read(struct arena *arena, const char *path, struct p
     GElf_Phdr segment;
     for (int i = 0; gelf_getphdr(elf, i, &segment); i++)
         if (segment.p_type == PT_LOAD)
-            VEC_PUSH_IN(arena, &image->segments, {segment.p_vaddr, segment.p_offset, segment.p_filesz});
+            VEC_PUSH_IN(arena, &image->segments,
+                        {segment.p_vaddr, segment.p_offset, segment.p_filesz, segment.p_flags & PF_X});
     GElf_Shdr section;
     image->is_go = section_named(elf, ".go.buildinfo", &section) ||
                    section_named(elf, ".gopclntab", &section) ||
                    section_named(elf, ".note.go.buildid", &section);
+    image->has_debug_frame =
+        section_named(elf, ".debug_frame", &section) || section_named(elf, ".zdebug_frame", &section);
+    if (section_named(elf, ".note.gnu.build-id", &section))
+        image->build_id_offset = section.sh_offset + sizeof(GElf_Nhdr) + sizeof(ELF_NOTE_GNU);
     add_table(arena, elf, ".dynsym", image);
     image->has_symbol_table = add_table(arena, elf, ".symtab", image);
     const uint64_t base = section_named(elf, ".stapsdt.base", &section) ? section.sh_addr : 0;
@@ -135,6 +140,26 @@ void program_image_add_symbols(struct arena *arena, const char *debug_file, stru
     AUTO_CLOSE int fd = open(debug_file, O_RDONLY | O_CLOEXEC);
     CLEANUP(close_elf) Elf *elf = elf_begin(fd, ELF_C_READ_MMAP, NULL);
     image->has_symbol_table |= add_table(arena, elf, ".symtab", image);
+}
+
+static int compare_functions(const void *first, const void *second)
+{
+    const struct program_function *a = first, *b = second;
+    if (a->address != b->address)
+        return a->address < b->address ? -1 : 1;
+    if ((a->size != 0) != (b->size != 0))
+        return a->size ? 1 : -1;
+    if (a->is_global != b->is_global)
+        return a->is_global ? 1 : -1;
+    const int underscores = (int)strspn(b->name, "_") - (int)strspn(a->name, "_");
+    return underscores ?: (int)strlen(b->name) - (int)strlen(a->name) ?: strcmp(b->name, a->name);
+}
+
+void program_image_sort(struct program_image *image)
+{
+    if (image->functions.count)
+        qsort(image->functions.items, image->functions.count, sizeof(*image->functions.items),
+              compare_functions);
 }
 
 bool program_image_offset(const struct program_image *image, uint64_t address, uint64_t *offset)

@@ -13,6 +13,8 @@ struct program_function {
     bool is_global;
 };
 
+typedef VEC(uint64_t) address_vec;
+
 /* A USDT probe. */
 struct program_mark {
     const char *provider, *name, *arguments;
@@ -21,17 +23,19 @@ struct program_mark {
 
 struct program_segment {
     uint64_t address, offset, size;
+    bool is_code;
 };
 
 struct program_image {
     const struct arch *arch; /* NULL for one that pmtap lacks */
     const char *source;
     size_t size;
-    uint64_t entry; /* 0 in most libraries */
+    uint64_t entry;           /* 0 in most libraries */
+    uint64_t build_id_offset; /* 0 if it has none */
     VEC(struct program_function) functions;
     VEC(struct program_mark) marks;
     VEC(struct program_segment) segments;
-    bool has_symbol_table;
+    bool has_symbol_table, has_debug_frame;
     bool is_go, has_exceptions, switches_stacks;
 };
 
@@ -39,6 +43,9 @@ MUST_CHECK struct error *program_image_read(struct arena *arena, const char *pat
                                             struct program_image *image);
 /* Adds the functions that a separate debug file names. */
 void program_image_add_symbols(struct arena *arena, const char *debug_file, struct program_image *image);
+/* Puts the functions in order of address. Of several names for one, the last is to be shown: malloc, and not
+ * __libc_malloc. */
+void program_image_sort(struct program_image *image);
 /* False if the file has no bytes for that address. */
 bool program_image_offset(const struct program_image *image, uint64_t address, uint64_t *offset);
 /* The other way. */

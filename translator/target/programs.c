@@ -17,13 +17,6 @@ void target_add_guest_file(struct target *target, struct program_file file)
                 {arena_strdup(&target->arena, file.path), arena_strdup(&target->arena, file.source)});
 }
 
-static bool is_same_file(const char *a, const char *b)
-{
-    AUTO_FREE char *first = realpath(a, NULL);
-    AUTO_FREE char *second = realpath(b, NULL);
-    return first && second && strcmp(first, second) == 0;
-}
-
 /* By its path in the guest, by one from the folder that commands start in, or by its path here. */
 static bool find_in_guest(struct target *target, const char *written, struct program_file *file)
 {
@@ -31,7 +24,7 @@ static bool find_in_guest(struct target *target, const char *written, struct pro
     const char *ending = *written == '/' ? written : arena_printf(&target->arena, "/%s", relative);
     for (int round = 0; round < 2; round++) {
         VEC_EACH(each, &target->state->guest_files) {
-            if (round             ? is_same_file(each->source, written)
+            if (round             ? file_is_same(each->source, written)
                 : *written == '/' ? strcmp(each->path, written) == 0
                                   : has_suffix(each->path, ending)) {
                 *file = *each;

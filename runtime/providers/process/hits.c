@@ -346,10 +346,8 @@ void pt_process_probes_unregister(struct pt_process_probe *probes, size_t count)
             pt_uprobe_unregister(&probe->uprobe);
     pt_uprobes_await_handlers();
     for (struct pt_process_probe *probe = probes; probe < probes + count; probe++) {
-        if (probe->file.dentry)
-            path_put(&probe->file);
-        if (probe->program.dentry)
-            path_put(&probe->program);
+        pt_file_release(&probe->file);
+        pt_file_release(&probe->program);
         *probe = (struct pt_process_probe){};
     }
 }

@@ -4,8 +4,7 @@
 
 #include "compat/uprobes.h"
 #include "kernel/call.h"
-
-#include <linux/path.h>
+#include "kernel/program_files.h"
 
 #ifdef CONFIG_UPROBES
 

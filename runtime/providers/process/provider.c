@@ -5,10 +5,7 @@
 #include "kernel/memory.h"
 #include "providers/process/process.h"
 
-#include <linux/cred.h>
-#include <linux/file.h>
 #include <linux/fs.h>
-#include <linux/namei.h>
 #include <linux/sched/signal.h>
 
 #ifdef CONFIG_UPROBES
@@ -37,39 +34,14 @@ void pt_processes_destroy(void)
     pt_user_calls_destroy();
 }
 
-static int check_file(const struct path *path, const struct pt_process_site *site)
-{
-    struct file *file = dentry_open(path, O_RDONLY | O_LARGEFILE, current_cred());
-    loff_t position = site->offset;
-    u32 code = 0;
-    bool is_same;
-
-    if (IS_ERR(file))
-        return PTR_ERR(file);
-    is_same = i_size_read(file_inode(file)) == site->file_size &&
-              kernel_read(file, &code, sizeof(code), &position) > 0 && code == site->code;
-    fput(file);
-    return is_same ? 0 : -ESTALE;
-}
-
-static int find_file(const char *name, struct path *held)
-{
-    struct path path;
-    const int error = kern_path(name, LOOKUP_FOLLOW, &path);
-
-    if (error)
-        return error;
-    *held = path;
-    return d_is_reg(path.dentry) ? 0 : -EINVAL;
-}
-
 static int arm_process_probe(struct pt_process_probe *probe, struct pt_live_site *live)
 {
     const struct pt_process_site *site = live->site->process;
-    int error = find_file(live->site->module, &probe->file) ?: check_file(&probe->file, site);
+    const struct pt_file_version version = {site->file_size, site->offset, site->code};
+    int error = pt_file_hold(live->site->module, &probe->file) ?: pt_file_check(&probe->file, &version);
 
     if (!error && site->program)
-        error = find_file(site->program, &probe->program);
+        error = pt_file_hold(site->program, &probe->program);
     if (error)
         return error;
     probe->pid = pt_kernel_pid(site->pid);
@@ -96,6 +68,9 @@ static int attach_processes(void)
             if (live->site->process->unwinds != !round)
                 continue;
             error = arm_process_probe(probe++, live);
+            /* The machine that built the module may have an unwinder that this one lacks. */
+            if (error == -ENOENT && !round && !live->site->step_count)
+                continue;
             live->report.mechanisms |= error ? 0 : BIT(PT_UPROBE);
             live->report.refusal = live->is_only_in_graph ? 0 : -error;
             if (fatal_signal_pending(current))
