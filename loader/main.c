@@ -139,6 +139,10 @@ static struct error *prepare(struct run *run)
     const struct run_settings *settings = &run->settings;
     sigset_t command_mask;
     TRY(module_file_read(&run->arena, settings->module, &run->module));
+    if (run->module.manifest.needs_pmtap && run->output.frames_fd < 0)
+        return error_hint(error_new("%s is a module of sample or stall, whose results only pmtap can read",
+                                    settings->module),
+                          "run that command itself, without -p4");
     const void *sites = NULL;
     TRY(handed_sites_read(&run->arena, settings->options.sites, &run->module, &sites));
     struct pt_presets presets = {0};

@@ -47,8 +47,6 @@ void output_frame(struct output *output, enum run_frame kind, const char *bytes,
 
 void output_record(struct output *output, const struct pt_record *record, const char *payload)
 {
-    if (output->frames_fd < 0)
-        return;
     strbuf_append(&output->records, record, sizeof(*record));
     strbuf_append(&output->records, payload, record->size);
 }

@@ -23,7 +23,7 @@ bool output_is_closed(const struct output *output);
 
 void output_flush(struct output *output);
 void output_frame(struct output *output, enum run_frame kind, const char *bytes, size_t size);
-/* Without frames there is no pmtap to read it, and it is dropped. */
+/* For pmtap, so only with frames. */
 void output_record(struct output *output, const struct pt_record *record, const char *payload);
 void output_profile(struct output *output, const struct profile *profile, bool is_final);
 /* A line for standard error, after the output that came before it. */

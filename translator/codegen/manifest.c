@@ -72,7 +72,8 @@ static struct manifest_site describe_site(struct emitter *e, const struct attach
         .module = site->module ? site->module : "kernel",
         .location = location_of(e, attachment->span),
         .shares_row = attachment->shares_row,
-        .unmeasured_inlines = site->family == PT_FAMILY_PROCESS ? site->process.inlined_copies : site_text(site)->inlined_copies,
+        .unmeasured_inlines =
+            site->family == PT_FAMILY_PROCESS ? site->process.inlined_copies : site_text(site)->inlined_copies,
         .graph_role = attachment->opens_graph ? GRAPH_ROOT : is_graph_only ? GRAPH_ONLY : GRAPH_NO_ROLE,
     };
     VEC_EACH(value, &attachment->values.all)
@@ -124,6 +125,7 @@ void complete_manifest(struct emitter *e)
 {
     struct manifest *manifest = &e->manifest;
     manifest->only_target = e->program->only_target;
+    manifest->needs_pmtap = (e->program->effects & EFFECT_ANALYSIS_RECORDS) != 0;
     manifest->unprobed = e->program->unprobed;
     VEC_EACH(attachment, &e->program->attachments) {
         if ((*attachment)->site->family == PT_FAMILY_PERF)

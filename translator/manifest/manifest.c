@@ -145,6 +145,7 @@ static void code_manifest(struct codec *codec, struct manifest *manifest)
     code_u32(codec, &manifest->keeps_name);
     code_u32(codec, &manifest->takes_sites);
     code_u32(codec, &manifest->only_target);
+    code_u32(codec, &manifest->needs_pmtap);
     code_u32(codec, &manifest->unprobed);
     CODE_VEC(codec, &manifest->locations, code_location);
     CODE_VEC(codec, &manifest->sites, code_site);

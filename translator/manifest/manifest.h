@@ -89,6 +89,7 @@ struct manifest {
     uint32_t keeps_name;  /* -m named it, so it is loaded under that name */
     uint32_t takes_sites; /* it has no script: its sites come with a manifest of their own */
     uint32_t only_target; /* it selects the tasks of -c or -x */
+    uint32_t needs_pmtap; /* it sends the records of abi/analysis.h, which pmtap-run cannot show */
     uint32_t unprobed;    /* functions that a graph has no site for */
     VEC(struct manifest_location) locations;
     VEC(struct manifest_site) sites;
