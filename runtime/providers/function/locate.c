@@ -19,6 +19,7 @@ struct held_module {
     const char *name;
     struct module *module; /* null if it is not loaded */
     u32 position;
+    bool is_in_graph; /* so it is held until the run ends, and not only while its sites are found */
 };
 
 static struct held_module *held_modules;
@@ -69,12 +70,15 @@ int pt_site_locate(struct pt_live_site *live, const struct module *coming, unsig
         *start = (unsigned long)PT_ANCHOR + site->text.from_anchor;
         return 0;
     }
+    if (site->module && !coming && (is_vetted || live->is_only_in_graph) &&
+        !(held = hold_module(site->module)))
+        return -ENOMEM;
     if (site->module && live->is_only_in_graph) {
-        held = coming ? NULL : hold_module(site->module);
         if (!held || !held->module)
-            return held || coming ? -EOPNOTSUPP : -ENOMEM;
+            return -EOPNOTSUPP;
+        held->is_in_graph = true;
     }
-    if (is_vetted && held) {
+    if (is_vetted && held && held->module) {
         *start = pt_module_find_next(held->module, site->text.symbol, &held->position) + site->text.offset;
         error = within_module_core(*start, held->module) ? 0 : -EOPNOTSUPP;
     } else {
@@ -90,6 +94,15 @@ void pt_locating_done(void)
 {
     if (locators)
         pt_probes_unregister(locators, pt_script.site_count);
+    /* One that goes now waits in its notifier until the sites are armed, and then disarms them. */
+    for (struct held_module **link = &held_modules; *link;) {
+        if ((*link)->is_in_graph) {
+            link = &(*link)->next;
+        } else {
+            module_put((*link)->module);
+            *link = (*link)->next;
+        }
+    }
 }
 
 void pt_locating_destroy(void)
