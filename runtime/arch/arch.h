@@ -38,6 +38,11 @@ struct pt_regs;
 /* Whether the page is mapped here as a device's registers are. Context: interrupts off, which keeps page
  * tables. */
 bool pt_arch_is_device(unsigned long address);
+/*
+ * A CPU of Armv8.0 faults on a page that is marked as not yet used, as all are after a fork. This reads
+ * within one such page of the current process, by the kernel's own mapping. 0 or -EFAULT. Context: likewise.
+ */
+int pt_arch_read_unused_page(void *out, unsigned long address, size_t size);
 
 /* Two instructions for each count. */
 void pt_arch_known_loop(unsigned long count);

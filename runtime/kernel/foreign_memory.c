@@ -20,6 +20,21 @@ static bool touches_device(u64 address, size_t size)
     return found;
 }
 
+static noinline int read_by_pages(void *out, u64 address, size_t size)
+{
+    unsigned long flags;
+    int error = IS_ENABLED(CONFIG_ARM64) ? 0 : -EFAULT;
+
+    raw_local_irq_save(flags);
+    for (size_t done = 0, part; IS_ENABLED(CONFIG_ARM64) && !error && done < size; done += part) {
+        part = min_t(size_t, size - done, PAGE_SIZE - (address + done) % PAGE_SIZE);
+        if (copy_from_user_nofault(out + done, (const void __user *)(address + done), part))
+            error = pt_arch_read_unused_page(out + done, address + done, part);
+    }
+    raw_local_irq_restore(flags);
+    return error;
+}
+
 int pt_read_foreign(void *out, enum pt_address_space space, u64 address, size_t size)
 {
     /* Only x86 keeps a kernel read out of user space by itself. */
@@ -28,7 +43,9 @@ int pt_read_foreign(void *out, enum pt_address_space space, u64 address, size_t 
     if (touches_device(address, size))
         return -ENODEV;
     if (space == PT_USER_SPACE)
-        return copy_from_user_nofault(out, (const void __user *)address, size) ? -EFAULT : 0;
+        return copy_from_user_nofault(out, (const void __user *)address, size)
+                   ? read_by_pages(out, address, size)
+                   : 0;
     return copy_from_kernel_nofault(out, (const void *)address, size) ? -EFAULT : 0;
 }
 

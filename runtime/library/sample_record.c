@@ -65,7 +65,8 @@ static void write_user_state(struct pt_ring *ring, struct pt_regs *registers, u6
         pt_ring_write(ring, &value, sizeof(value));
     }
     for (u32 done = 0; done < size; done += sizeof(piece)) {
-        if (copy_from_user_nofault(piece, (const void __user *)(start + done), sizeof(piece)))
+        if (copy_from_user_nofault(piece, (const void __user *)(start + done), sizeof(piece)) &&
+            pt_read_foreign(piece, PT_USER_SPACE, start + done, sizeof(piece)))
             memset(piece, 0, sizeof(piece));
         pt_ring_write(ring, piece, sizeof(piece));
     }

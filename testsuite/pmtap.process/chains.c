@@ -12,6 +12,11 @@
 /* Keeps the call before it from becoming a jump. */
 #define GOES_ON() __asm__ volatile("")
 
+/* The child never touches its page. */
+static volatile struct __attribute__((aligned(4096))) {
+    int number;
+} inherited;
+
 KEPT int end(int chain)
 {
     munmap(mmap(NULL, 77777, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0), 77777);
@@ -79,6 +84,7 @@ int main(void)
     descend(300);
     pthread_create(&thread, NULL, in_thread, NULL);
     pthread_join(thread, NULL);
+    inherited.number = 4242;
     if (!fork())
         in_child();
     wait(NULL);
