@@ -40,6 +40,9 @@ static struct error *present(const struct listener *listener, const struct frame
     case RUN_FRAME_SCRIPT_OUTPUT:
         presenter_script_output(presenter, frame->payload, frame->size);
         return NULL;
+    case RUN_FRAME_SWITCH_FILE:
+        presenter_switch_file(presenter);
+        return NULL;
     case RUN_FRAME_RECORDS:
         return listener->capture ? capture_records(listener->capture, frame) : NULL;
     case RUN_FRAME_QUERIES:

@@ -14,4 +14,5 @@ enum run_frame {
      * with one frame of this kind, which holds an array of struct pt_query. An empty one is the last.
      */
     RUN_FRAME_QUERIES,
+    RUN_FRAME_SWITCH_FILE, /* empty */
 };

@@ -66,6 +66,15 @@ void output_flush(struct output *output)
     strbuf_truncate(&output->text, 0);
 }
 
+void output_switch_file(struct output *output)
+{
+    output_flush(output);
+    if (output->frames_fd >= 0)
+        output_frame(output, RUN_FRAME_SWITCH_FILE, "", 0);
+    else
+        presenter_switch_file(&output->presenter);
+}
+
 void output_profile(struct output *output, const struct profile *profile, bool is_final)
 {
     output_flush(output);

@@ -22,6 +22,7 @@ MUST_CHECK struct error *output_close(struct output *output);
 bool output_is_closed(const struct output *output);
 
 void output_flush(struct output *output);
+void output_switch_file(struct output *output);
 void output_frame(struct output *output, enum run_frame kind, const char *bytes, size_t size);
 /* For pmtap, so only with frames. */
 void output_record(struct output *output, const struct pt_record *record, const char *payload);

@@ -173,6 +173,14 @@ static bool read_command(struct record_reader *reader, const struct pt_record *r
     return true;
 }
 
+static bool read_switch_file(struct record_reader *reader, const struct pt_record *record,
+                             struct payload *payload)
+{
+    (void)record;
+    output_switch_file(reader->output);
+    return payload->left == 0;
+}
+
 enum {
     KERNEL_ENOTSUPP = 524 /* which the C library does not know */
 };
@@ -287,6 +295,7 @@ static bool (*const readers[PT_RECORD_KIND_COUNT])(struct record_reader *reader,
     [PT_RECORD_WARNING] = read_warning,
     [PT_RECORD_ERROR] = read_error,
     [PT_RECORD_COMMAND] = read_command,
+    [PT_RECORD_SWITCH_FILE] = read_switch_file,
     [PT_RECORD_SITE] = read_site,
     [PT_RECORD_CALIBRATION] = read_figures,
     [PT_RECORD_KEY] = read_figures,

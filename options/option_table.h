@@ -19,6 +19,7 @@ OPTION(NUMBER, last_pass, "-p", "1..5", FOR_TRACING,
        "stop after: 1 parse, 2 check, 3 emit C, 4 build, 5 run", .maximum = 5, .initial = 5)
 OPTION(FLAG, unoptimized, "-u", NULL, FOR_SCRIPT, "do not optimise the script")
 OPTION(FLAG, no_warnings, "-w", NULL, FOR_TRACING, "print no warnings")
+OPTION(FLAG, strict, "-W", NULL, FOR_SCRIPT, "refuse a script that has a warning")
 OPTION(FLAG, guru, "-g", NULL, FOR_SCRIPT, "guru mode: allow embedded C, and changes to the kernel")
 OPTION(FLAG, no_time_limits, "--suppress-time-limits", NULL, FOR_SCRIPT,
        "with -g, lift MAXACTION and the overload guard")
@@ -67,6 +68,8 @@ OPTION(TEXT, attach, "--attach", "auto|kprobe", FOR_MEASURING | FOR_STALL | FOR_
        "probe by the lightest hook (default), or only by kprobes", .check = check_attach)
 
 OPTION(TEXT, output, "-o", "FILE", FOR_PRINTING | FOR_RUNNER, "write the output to this file", .check = check_not_empty)
+OPTION(TEXT, rotation, "-S", "MB[,N]", FOR_SCRIPT | FOR_RUNNER,
+       "split the file of -o at this size, and keep the last N", .check = check_rotation)
 OPTION(TEXT, format, "--format", "FORMAT", FOR_PRINTING | FOR_RUNNER,
        "", .write_help = write_format_help, .check = check_format)
 OPTION(FLAG, tree, "--tree", NULL, FOR_MEASURING | FOR_REPORT | FOR_RUNNER, "show the table as a call tree")

@@ -1,11 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "options/presentation.h"
 
+#include "options/values.h"
+
 #include <stdlib.h>
 
 struct presentation options_presentation(const struct options *options, enum result_kind kind)
 {
+    struct rotation rotation = {0};
+    if (options->rotation)
+        parse_rotation(options->rotation, &rotation.megabytes, &rotation.kept);
     return (struct presentation){
+        .rotation = rotation,
         .format = options->format,
         .output = options->output,
         .save = options->save,

@@ -12,7 +12,7 @@ static const struct {
     {{"--remote", "--use-server", "--list-servers"},
      "build with -r and -m, and run the module with pmtap-run"},
     {{"--privilege", "--unprivileged"}, "only root can run a script"},
-    {{"-F", "-S"}, "there is no flight recorder, and -o writes one file"},
+    {{"-F"}, "there is no flight recorder; run it in the background, with -o and -S"},
     {{"-b"}, "the output of all CPUs is always merged"},
     {{"-t", "--monitor"}, "handlers are not timed"},
     {{"--compatible"}, "the language is that of SystemTap 4.8"},

@@ -5,6 +5,7 @@
 #include "results/format.h"
 
 #include <ctype.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -132,4 +133,20 @@ bool parse_count(const char *text, unsigned minimum, unsigned maximum, unsigned 
         return false;
     *count = (unsigned)number;
     return true;
+}
+
+bool parse_rotation(const char *text, unsigned *megabytes, unsigned *kept)
+{
+    AUTO_FREE char *size = xstrdup(text);
+    char *count = size;
+    strsep(&count, ",");
+    *kept = 0;
+    return parse_count(size, 1, INT_MAX, megabytes) && (!count || parse_count(count, 1, INT_MAX, kept));
+}
+
+bool check_rotation(const char *value, struct strbuf *wanted)
+{
+    unsigned megabytes, kept;
+    strbuf_puts(wanted, "a size in MB, and perhaps a comma and a number of files");
+    return parse_rotation(value, &megabytes, &kept);
 }

@@ -30,6 +30,8 @@ libbase_a_SOURCES += \
 	results/pprof.c \
 	results/presenter.c \
 	results/presenter.h \
+	results/rotation.c \
+	results/rotation.h \
 	results/profile.c \
 	results/profile.h \
 	results/prometheus.c \

@@ -5,7 +5,6 @@
 #include "results/selection.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <libgen.h>
 #include <string.h>
@@ -36,8 +35,7 @@ static struct error *open_output(struct presenter *presenter, const char *path)
     presenter->fd = -1;
     if (presenter->format->accumulates)
         return check_can_replace("write", path);
-    presenter->fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-    return presenter->fd < 0 ? error_errno(errno, "cannot write %s", path) : NULL;
+    return rotation_open(&presenter->rotation, path, &presenter->fd);
 }
 
 struct error *presenter_open(struct presenter *presenter, const struct presentation *presentation)
@@ -46,6 +44,7 @@ struct error *presenter_open(struct presenter *presenter, const struct presentat
         .format = format_find(presentation->format),
         .name = presentation->output ? presentation->output : "standard output",
         .save = presentation->save,
+        .rotation = presentation->rotation,
         .fd = STDOUT_FILENO,
     };
     if (!presenter->format)
@@ -56,6 +55,8 @@ struct error *presenter_open(struct presenter *presenter, const struct presentat
         (!presenter->format->repeats || presenter->format->accumulates))
         return error_new("the intervals of samples are printed as a table or as json, not as %s",
                          presenter->format->name);
+    if (presentation->rotation.megabytes && (!presentation->output || !presenter->format->shares_output))
+        return error_new("-S splits a script's output, so it needs -o, and no other format than a table");
     if (presentation->save)
         TRY(check_can_replace("save to", presentation->save));
     if (presentation->output)
@@ -97,7 +98,8 @@ static void put(struct presenter *presenter, const char *bytes, size_t size)
 {
     struct error *error = presenter->closed   ? NULL
                           : presenter->fd < 0 ? file_replace(presenter->name, bytes, size)
-                                              : file_write_fd(presenter->fd, presenter->name, bytes, size);
+                                              : rotation_write(&presenter->rotation, presenter->name,
+                                                               &presenter->fd, bytes, size);
     presenter->closed |= error != NULL;
     keep_failure(presenter, error);
 }
@@ -113,6 +115,17 @@ void presenter_script_output(struct presenter *presenter, const char *bytes, siz
         put(presenter, bytes, size);
     else
         put_aside(bytes, size);
+}
+
+void presenter_switch_file(struct presenter *presenter)
+{
+    struct stat status;
+    if (presenter->closed || presenter->fd == STDOUT_FILENO || !presenter->format->shares_output ||
+        fstat(presenter->fd, &status) != 0 || !S_ISREG(status.st_mode))
+        return;
+    struct error *error = rotation_advance(&presenter->rotation, presenter->name, &presenter->fd);
+    presenter->closed = error != NULL;
+    keep_failure(presenter, error);
 }
 
 int presenter_command_fd(const struct presenter *presenter)

@@ -192,6 +192,7 @@ enum pt_record_kind {
                           */
     PT_RECORD_FRAME,     /* a pt_u64 return address, and the struct pt_symbol_report of its function */
     PT_RECORD_COMMAND,   /* text, for a shell */
+    PT_RECORD_SWITCH_FILE,
     /* The rest are for pmtap: see abi/analysis.h. */
     PT_RECORD_SAMPLE,
     PT_RECORD_EDGE,
