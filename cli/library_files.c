@@ -26,6 +26,12 @@ static struct error *read_folder(struct arena *arena, const char *folder, const 
     return NULL;
 }
 
+static bool folder_exists(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
 static struct error *read_with_arch_folder(struct arena *arena, const struct library_search *search,
                                            const char *folder, const char *ending, source_vec *sources)
 {
@@ -34,13 +40,34 @@ static struct error *read_with_arch_folder(struct arena *arena, const struct lib
     return below && file_exists(below) ? read_folder(arena, below, ending, search->script, sources) : NULL;
 }
 
+/* For the release 6.12.9-amd64, the folders 6.12.9-amd64, 6.12.9 and 6.12 come first, as in SystemTap. */
+static struct error *read_included(struct arena *arena, const struct library_search *search,
+                                   const char *folder, const char *ending, source_vec *sources)
+{
+    const char *release = search->release ?: "", *dot = strchr(release, '.');
+    const size_t lengths[] = {strlen(release), strspn(release, "0123456789."),
+                              dot ? (size_t)(dot + 1 - release) + strspn(dot + 1, "0123456789") : 0};
+    for (size_t i = 0; i < COUNT_OF(lengths); i++) {
+        const char *below = arena_printf(arena, "%s/%.*s", folder, (int)lengths[i], release);
+        if (lengths[i] && (!i || lengths[i] != lengths[i - 1]) && folder_exists(below))
+            TRY(read_with_arch_folder(arena, search, below, ending, sources));
+    }
+    const char *for_linux = arena_printf(arena, "%s/linux", folder);
+    if (folder_exists(for_linux))
+        TRY(read_with_arch_folder(arena, search, for_linux, ending, sources));
+    return read_with_arch_folder(arena, search, folder, ending, sources);
+}
+
 struct error *library_files_read(struct arena *arena, const struct library_search *search, const char *ending,
                                  source_vec *sources)
 {
     TRY(read_with_arch_folder(arena, search, layout_find(arena).tapsets, ending, sources));
     VEC_EACH(source, sources)
         (*source)->is_shipped = strcmp(ending, ".stp") == 0;
+    const size_t own_count = sources->count;
     VEC_EACH(folder, &search->include_dirs)
-        TRY(read_with_arch_folder(arena, search, *folder, ending, sources));
+        TRY(read_included(arena, search, *folder, ending, sources));
+    for (size_t i = own_count; i < sources->count; i++)
+        sources->items[i]->is_trusted = true;
     return NULL;
 }

@@ -8,8 +8,9 @@
 
 struct library_search {
     string_vec include_dirs;
-    const char *arch;   /* NULL while no target is known */
-    const char *script; /* is left out: with -I ., it is among the files */
+    const char *arch;    /* NULL while no target is known */
+    const char *release; /* the same */
+    const char *script;  /* is left out: with -I ., it is among the files */
 };
 
 /* Reads those with that ending into an empty list. */

@@ -65,8 +65,9 @@ static const char *kernel_fact(void *data, const char *name)
 
 static struct error *read_library(struct translation *t, const char *ending, source_vec *sources)
 {
-    const struct library_search search = {t->options->include_dirs,
-                                          t->machine ? t->machine->target->arch : NULL, t->text->name};
+    const struct target *target = t->machine ? t->machine->target : NULL;
+    const struct library_search search = {t->options->include_dirs, target ? target->arch : NULL,
+                                          target ? target->release : NULL, t->text->name};
     return library_files_read(&t->arena, &search, ending, sources);
 }
 
@@ -253,6 +254,8 @@ static struct error *run_pass(struct translation *t, const struct pass *pass)
 {
     double start = now_ms();
     struct error *error = pass->run(t);
+    if (!error && t->options->strict && t->diags.pending.count && !t->diags.error_count)
+        error = error_new("the script has a warning, which -W makes an error");
     AUTO_STRBUF struct strbuf messages = {0};
     diag_flush(&t->diags, &messages);
     fputs(strbuf_text(&messages), stderr);

@@ -76,6 +76,11 @@ struct span span_line(struct span span)
     return (struct span){source, (uint32_t)start, (uint32_t)(end - start)};
 }
 
+bool span_is_trusted(struct span span)
+{
+    return span.source && span.source->is_trusted;
+}
+
 bool span_is_shipped(struct span span)
 {
     return span.source && span.source->is_shipped;

@@ -13,6 +13,7 @@ struct source {
     size_t length;
     bool is_library;
     bool is_shipped; /* pmtap's own code: not of a -I folder, nor a macro that takes in a script's words */
+    bool is_trusted; /* of a -I folder, whose code may do what -g allows */
     /* A command wrote it, so it is never quoted. A line may end with a comment that has the user's word for
      * it. */
     bool is_generated;
@@ -43,6 +44,7 @@ struct position span_position(struct span span);
 struct span span_line(struct span span);
 bool span_in_library(struct span span);
 bool span_is_shipped(struct span span);
+bool span_is_trusted(struct span span);
 
 /* The length of the well-formed UTF-8 sequence at `text`, or 0. */
 size_t utf8_sequence_length(const char *text, size_t available);

@@ -33,6 +33,7 @@ struct site_local {
     const char *name;
     const struct node *value; /* a use of one of the library's macros, not yet expanded */
     bool is_argument;
+    const char *store; /* a call that passes the local's value on to the kernel, or NULL */
 };
 
 /* A place in the kernel's code: a function's entry or return, a statement, or an inlined copy. */

@@ -112,6 +112,14 @@ static void add_text(const struct argument *argument, const char *name)
 }
 
 /* A variable that a function of the library reads from the argument's memory. */
+/* For the local that was added last. */
+static void set_store(const struct argument *argument, const char *call)
+{
+    struct site *site = argument->site;
+    if (site->place == PLACE_ENTRY && strncmp(site->point, "nd_", strlen("nd_")) == 0)
+        site->locals.items[site->locals.count - 1].store = call;
+}
+
 static void add_reading(const struct argument *argument, const char *name, const char *function)
 {
     struct arena *arena = argument->arena;
@@ -159,8 +167,12 @@ static void add_name(const struct argument *argument, const char *name, bool is_
         add_text(argument, name);
     else
         add_local(arena, site, name, number);
+    if (!is_text)
+        set_store(argument, arena_printf(arena, "__set_syscall_value(%u, %s)", argument->index, name));
     if (is_string) {
         add_reading(argument, arena_printf(arena, "%s_unquoted", name), "__unquoted");
+        set_store(argument,
+                  arena_printf(arena, "set_user_string_arg(%u, %s_unquoted)", argument->index + 1, name));
         int length = (int)(strlen(name) - (has_suffix(name, "_str") ? strlen("_str") : 0));
         if (is_first)
             add_local(arena, site, arena_printf(arena, "%.*s" ADDRESS_ENDING, length, name), number);

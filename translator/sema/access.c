@@ -178,7 +178,7 @@ static struct object refuse_store(const struct specialiser *specialiser, const s
 {
     struct sema *sema = specialiser->sema;
     const struct node *place = node_child(node, 0);
-    if (!sema->input->is_guru && sema->input->goal == GOAL_PROGRAM)
+    if (!guru_allows(sema, place->span) && sema->input->goal == GOAL_PROGRAM)
         return object_advise(
             object_refuse(sema, place->span, D_GURU, "changing the kernel's variables needs guru mode (-g)"),
             GURU_ADVICE);

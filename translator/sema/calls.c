@@ -82,6 +82,19 @@ static bool calls_guru_builtin(const struct node *node)
     return builtin && builtin->needs_guru;
 }
 
+static bool is_marked_guru(const struct node *node)
+{
+    return node->kind == NODE_EMBEDDED_C && embedded_is_marked(node, "guru");
+}
+
+/* Such a function is checked where it is called, and so not again inside. */
+static bool is_for_gurus(const struct function_decl *function)
+{
+    return span_is_shipped(function->span)
+               ? node_contains(function->body, calls_guru_builtin)
+               : span_is_trusted(function->span) && node_contains(function->body, is_marked_guru);
+}
+
 static bool allow_guru_call(struct sema *sema, const struct node *call)
 {
     return guru_require(sema, call->span, arena_printf(sema->arena, "%s()", call->text));
@@ -110,7 +123,8 @@ static const struct builtin *wrapped_builtin(const struct definition *definition
     return builtin && (builtin->result != TYPE_VOID) == returns_value(statement) ? builtin : NULL;
 }
 
-static void bind_functions(struct sema *sema, struct routine *caller, struct node *node,
+/* False after an error. */
+static bool bind_functions(struct sema *sema, struct routine *caller, struct node *node,
                            const definition_vec *functions)
 {
     struct call *call = node->call;
@@ -118,17 +132,20 @@ static void bind_functions(struct sema *sema, struct routine *caller, struct nod
         struct definition *definition = *each;
         if (definition->function->parameters.count != node->children.count)
             continue;
+        if (is_for_gurus(definition->function) && !allow_guru_call(sema, node))
+            return false;
         if (!call->overloads.count && (call->builtin = wrapped_builtin(definition))) {
             library_use(sema, definition->unit);
-            return;
+            break;
         }
         struct routine *callee = function_use_at(sema, definition, caller->site);
         VEC_PUSH_IN(sema->arena, &call->overloads, callee);
         VEC_PUSH_IN(sema->arena, &caller->callees, callee);
         /* Those after it can never run. */
         if (!callee->can_pass)
-            return;
+            break;
     }
+    return true;
 }
 
 static void report_count(struct sema *sema, const struct node *node, size_t least, size_t most)
@@ -182,11 +199,8 @@ bool call_bind(struct sema *sema, struct routine *caller, struct node *node)
     AUTO_VEC definition_vec functions = {0};
     if (!node->means_builtin)
         library_functions(sema, node->text, node->span, &functions);
-    /* The error belongs at the script's own call. */
-    if (functions.count && span_is_shipped(functions.items[0]->function->span) &&
-        node_contains(functions.items[0]->function->body, calls_guru_builtin) && !allow_guru_call(sema, node))
+    if (!bind_functions(sema, caller, node, &functions))
         return false;
-    bind_functions(sema, caller, node, &functions);
     if (call->overloads.count)
         return true;
     if (!call->builtin)
@@ -199,7 +213,9 @@ bool call_bind(struct sema *sema, struct routine *caller, struct node *node)
         return false;
     }
 
-    if (call->builtin->needs_guru && !allow_guru_call(sema, node))
+    const bool is_checked =
+        caller->function && span_is_shipped(caller->function->span) && is_for_gurus(caller->function);
+    if (call->builtin->needs_guru && !is_checked && !allow_guru_call(sema, node))
         return false;
     size_t least, most;
     builtin_arity(call->builtin, &least, &most);

@@ -68,9 +68,14 @@ bool embedded_returns_value(const struct node *body)
     return embedded_mentions(body, "STAP_RETVALUE") || embedded_mentions(body, "__retvalue");
 }
 
+bool guru_allows(const struct sema *sema, struct span span)
+{
+    return sema->input->is_guru || span_is_trusted(span);
+}
+
 bool guru_require(struct sema *sema, struct span span, const char *what)
 {
-    if (sema->input->is_guru || sema->input->goal != GOAL_PROGRAM)
+    if (guru_allows(sema, span) || sema->input->goal != GOAL_PROGRAM)
         return true;
     diag_error(sema->diags, span, D_GURU, "%s needs guru mode (-g)", what);
     diag_fix(sema->diags, GURU_ADVICE);
@@ -87,7 +92,7 @@ static void refuse_in(struct sema *sema, const struct node *node)
         refuse_in(sema, *child);
 }
 
-/* The script is refused for any that it has, and a library file only for what the script reaches. */
+/* The script is refused for any that it has, even in a function that nothing calls. */
 void embedded_check_script(struct sema *sema)
 {
     const struct script *script = sema->input->script;
@@ -116,9 +121,22 @@ static void check_globals(struct sema *sema, const struct node *node)
     }
 }
 
+static bool is_embedded(const struct node *node)
+{
+    return node->kind == NODE_EMBEDDED_C;
+}
+
+bool embedded_is_compiled(const struct sema *sema)
+{
+    VEC_EACH(routine, &sema->program->routines)
+        if (node_contains((*routine)->body, is_embedded))
+            return true;
+    return sema->input->is_guru;
+}
+
 void embedded_gather(struct sema *sema)
 {
-    if (!sema->input->is_guru)
+    if (!embedded_is_compiled(sema))
         return;
     VEC_EACH(routine, &sema->program->routines)
         check_globals(sema, (*routine)->body);

@@ -55,7 +55,7 @@ static void append_epilogues(struct sema *sema, struct node *body, const struct 
 }
 
 static struct node *join_bodies(struct sema *sema, const struct probe_decl *probe,
-                                const struct derivation *derivation, const char *locals)
+                                const struct derivation *derivation, const char *locals, const char *stores)
 {
     struct node *body = node_leaf(sema->arena, NODE_BLOCK, probe->span, NULL);
     append_copy(sema, body, site_locals_parse(sema, locals));
@@ -64,6 +64,7 @@ static struct node *join_bodies(struct sema *sema, const struct probe_decl *prob
     const size_t prologue_length = body->children.count;
     append_copy(sema, body, probe->body);
     append_epilogues(sema, body, derivation);
+    append_copy(sema, body, site_locals_parse(sema, stores));
     prune_prologues(sema, body, prologue_length);
     return body;
 }
@@ -75,8 +76,9 @@ struct handler *handler_for(struct sema *sema, const struct probe_decl *probe, s
         return NULL;
     const char *variant = variant_of(sema, probe, derivation, site);
     const char *locals = site_locals_wanted(sema, probe, derivation, site);
+    const char *stores = site_locals_stored(sema, probe, site);
     if (*locals)
-        variant = arena_printf(sema->arena, "%s%s", variant, locals);
+        variant = arena_printf(sema->arena, "%s%s%s", variant, locals, stores);
     VEC_EACH(known, &derivation->handlers) {
         if (strcmp(known->variant, variant) == 0) {
             known->handler->places |= site->place;
@@ -84,7 +86,7 @@ struct handler *handler_for(struct sema *sema, const struct probe_decl *probe, s
         }
     }
     struct handler *handler = ARENA_NEW(sema->arena, struct handler);
-    struct node *body = specialise(sema, join_bodies(sema, probe, derivation, locals), probe, site);
+    struct node *body = specialise(sema, join_bodies(sema, probe, derivation, locals, stores), probe, site);
     *handler = (struct handler){routine_new(sema, ROUTINE_HANDLER, body), probe, .places = site->place};
     handler->routine->site = site;
     VEC_PUSH_IN(sema->arena, &sema->program->handlers, handler);

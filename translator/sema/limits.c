@@ -98,10 +98,7 @@ static void read_define(struct sema *sema, const char *define, int64_t values[LI
                        limit->most, value);
         return;
     }
-    if (sema->input->is_guru)
-        VEC_PUSH_IN(sema->arena, &sema->program->c_macros, define);
-    else
-        warn_unknown(sema, name);
+    VEC_PUSH_IN(sema->arena, &sema->program->c_macros, define);
 }
 
 void limits_read(struct sema *sema)
@@ -165,6 +162,9 @@ static void adapt_to_graph(struct sema *sema)
 
 void limits_finish(struct sema *sema)
 {
+    VEC_EACH(macro, &sema->program->c_macros)
+        if (!embedded_is_compiled(sema))
+            warn_unknown(sema, arena_strndup(sema->arena, *macro, strcspn(*macro, "=")));
     if (sema->program->effects & EFFECT_OPENS_GRAPH)
         adapt_to_graph(sema);
     /* An end probe can print every array that the script declares, however large. */

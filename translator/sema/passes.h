@@ -126,6 +126,8 @@ bool expansion_spend(struct sema *sema, struct span span, size_t work);
  */
 const char *site_locals_wanted(struct sema *sema, const struct probe_decl *probe,
                                const struct derivation *derivation, const struct site *site);
+/* In guru mode, those that pass on to the kernel what the handler has assigned to such locals. */
+const char *site_locals_stored(struct sema *sema, const struct probe_decl *probe, const struct site *site);
 const struct node *site_locals_parse(struct sema *sema, const char *code);
 
 /* prune.c: drops those of the first statements that only assign a local which nothing later needs. */
@@ -174,11 +176,15 @@ void format_make(struct sema *sema, struct node *call);
 
 /* embedded.c: embedded C, and what else needs -g. */
 void embedded_check_script(struct sema *sema);
-/* False, after an error, without -g. `what` is the subject of that error. */
+/* Whether the code there may change the kernel: with -g, or in a file from -I. */
+bool guru_allows(const struct sema *sema, struct span span);
+/* False, after an error, if it may not. `what` is the subject of that error. */
 bool guru_require(struct sema *sema, struct span span, const char *what);
 bool embedded_returns_value(const struct node *body);
 /* The names in its "pragma:read:" or "pragma:write:" comments. */
 string_vec embedded_globals(struct arena *arena, const struct node *code, const char *verb);
+/* Without -g, a library's C is compiled only if the script reaches some of it. */
+bool embedded_is_compiled(const struct sema *sema);
 void embedded_gather(struct sema *sema);
 
 /* globals.c */

@@ -301,7 +301,7 @@ static struct object lower_constant(const struct specialiser *specialiser, struc
     struct sema *sema = specialiser->sema;
     const struct object enumerator = lower_enumerator(specialiser, call);
     /* The library asks for names that only some kernels have, so it cannot leave them to the compiler. */
-    if (!enumerator.refused || !sema->input->is_guru || span_is_shipped(call->span))
+    if (!enumerator.refused || !guru_allows(sema, call->span) || span_is_shipped(call->span))
         return enumerator;
     const char *code = arena_printf(sema->arena, "%s /* pure */", node_child(call, 0)->text);
     return (struct object){&ctype_long, call->span,

@@ -65,6 +65,19 @@ const char *site_locals_wanted(struct sema *sema, const struct probe_decl *probe
     return code.length ? arena_strdup(sema->arena, code.data) : "";
 }
 
+const char *site_locals_stored(struct sema *sema, const struct probe_decl *probe, const struct site *site)
+{
+    AUTO_STRBUF struct strbuf code = {0};
+    VEC_EACH(local, &site->locals) {
+        if (!sema->input->is_guru || !local->store || !(uses_in(probe->body, local->name) & ASSIGNED))
+            continue;
+        strbuf_printf(&code, "if (%s != ", local->name);
+        print_expression(&code, local->value);
+        strbuf_printf(&code, ") %s;\n", local->store);
+    }
+    return code.length ? arena_strdup(sema->arena, code.data) : "";
+}
+
 const struct node *site_locals_parse(struct sema *sema, const char *code)
 {
     if (!*code)
