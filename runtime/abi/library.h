@@ -36,6 +36,8 @@ void pt_preset_string(struct pt_context *c, pt_u32 where, pt_u32 global, char *o
 void pt_abort(struct pt_context *c);
 /* Has pmtap-run start a shell command. */
 void pt_system(struct pt_context *c, const char *command);
+/* Has it go on to the next file of output. */
+void pt_switch_file(struct pt_context *c);
 pt_s64 pt_random(void);
 pt_s64 pt_zone_seconds_west(void);
 const char *pt_zone_name(void);
@@ -50,6 +52,10 @@ pt_s64 pt_load_average(pt_s64 index);
 pt_s64 pt_find_task(pt_s64 tid);
 pt_s64 pt_task_is_32_bit(void);
 pt_s64 pt_user_address(void);
+/* By DWARF's number, as it was when the current task left user space. */
+pt_s64 pt_user_register(struct pt_context *c, pt_u32 where, pt_s64 number);
+/* The NUMA node of the memory at an address of the kernel's or of the current task's. */
+pt_s64 pt_node_of(struct pt_context *c, pt_u32 where, pt_s64 address);
 pt_s64 pt_in_user_mode(struct pt_context *c);
 pt_s64 pt_stack_size(void);
 /* Bytes in use on the current task's own stack; an error on an interrupt's. */

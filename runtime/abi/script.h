@@ -90,7 +90,7 @@ static inline pt_s64 pt_read_sized(struct pt_context *c, pt_u32 where, enum pt_a
 void pt_read_string(struct pt_context *c, pt_u32 where, char *out, enum pt_address_space space,
                     pt_s64 address, pt_s64 limit);
 /* Kernel memory for %m and %M. More than c->string_size bytes is an error. */
-void pt_read_bytes(struct pt_context *c, pt_u32 where, char *out, pt_s64 address, pt_s64 size);
+void pt_read_bytes(struct pt_context *c, pt_u32 where, char *out, pt_u32 space, pt_s64 address, pt_s64 size);
 
 /* Counters. `event` is an index into the manifest's script_events. */
 void pt_measure(struct pt_context *c);

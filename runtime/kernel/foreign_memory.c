@@ -116,10 +116,10 @@ void pt_read_string(struct pt_context *c, pt_u32 where, char *out, enum pt_addre
     out[length] = '\0';
 }
 
-void pt_read_bytes(struct pt_context *c, pt_u32 where, char *out, pt_s64 address, pt_s64 size)
+void pt_read_bytes(struct pt_context *c, pt_u32 where, char *out, pt_u32 space, pt_s64 address, pt_s64 size)
 {
     if (size < 0 || size > c->string_size)
         pt_fail_number(c, where, "cannot print %d bytes of memory: the limit is MAXSTRINGLEN", size);
     else
-        read_memory(c, where, out, PT_KERNEL_SPACE, address, size);
+        read_memory(c, where, out, space, address, size);
 }

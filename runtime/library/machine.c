@@ -20,6 +20,11 @@ void pt_system(struct pt_context *c, const char *command)
     pt_output_send(pt_worker_of(c), PT_RECORD_COMMAND, 0, command, pt_string_length(command), NULL, 0);
 }
 
+void pt_switch_file(struct pt_context *c)
+{
+    pt_output_send(pt_worker_of(c), PT_RECORD_SWITCH_FILE, 0, NULL, 0, NULL, 0);
+}
+
 /* SplitMix64, over the clock too. The kernel's generator takes locks that a probe may have interrupted. */
 pt_s64 pt_random(void)
 {
@@ -86,6 +91,17 @@ pt_s64 pt_task_is_32_bit(void)
 #else
     return current->mm && is_compat_task();
 #endif
+}
+
+pt_s64 pt_user_register(struct pt_context *c, pt_u32 where, pt_s64 number)
+{
+    const pt_s64 slot = pt_register_slot(number);
+
+    if (slot < 0 || !current->mm || (current->flags & PF_KTHREAD)) {
+        pt_fail_number(c, where, "this task has no register %d in user space", number);
+        return 0;
+    }
+    return ((const pt_s64 *)task_pt_regs(current))[slot];
 }
 
 pt_s64 pt_in_user_mode(struct pt_context *c)

@@ -138,7 +138,7 @@ static void put_unpadded(struct pt_sink *sink, const struct pt_conversion *conve
                          pt_s64 count)
 {
     static const char hex[] = "0123456789abcdef";
-    bool escapes = conversion->alternate && conversion->letter != 'b';
+    bool escapes = conversion->alternate && (conversion->letter == 's' || conversion->letter == 'c');
     if (conversion->letter != 'M' && !escapes) {
         pt_sink_write(sink, bytes, (pt_u64)count);
         return;

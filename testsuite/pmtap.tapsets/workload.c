@@ -294,6 +294,27 @@ static void loopback(void)
             exit(1);
 }
 
+static void take_signal(int number)
+{
+    (void)number;
+}
+
+/* The second SIGUSR2 is to run on a stack that cannot be written, which ends the child. */
+static void signals(void)
+{
+    if (fork()) {
+        wait(NULL);
+        return;
+    }
+    signal(SIGUSR1, SIG_IGN);
+    sigaction(SIGUSR2, &(struct sigaction){.sa_handler = take_signal, .sa_flags = SA_ONSTACK}, NULL);
+    kill(getpid(), SIGUSR1);
+    kill(getpid(), SIGUSR2);
+    syscall(SYS_rt_sigpending, 16, 8);
+    sigaltstack(&(stack_t){.ss_sp = (void *)4096, .ss_size = 65536}, NULL);
+    kill(getpid(), SIGUSR2);
+}
+
 int main(int argc, char **argv)
 {
     static const struct {
@@ -303,7 +324,7 @@ int main(int argc, char **argv)
         {"calls", calls},   {"costs", costs},         {"exits", exits},           {"memory", memory},
         {"task", task},     {"contained", contained}, {"every_call", every_call}, {"details", details},
         {"torn", torn},     {"wide", wide},           {"timer", timer},           {"loopback", loopback},
-        {"absent", absent}, {"unused", unused},       {"datagrams", datagrams},
+        {"absent", absent}, {"unused", unused},       {"datagrams", datagrams},   {"signals", signals},
     };
     for (size_t i = 0; argc > 1 && i < sizeof(scenes) / sizeof(*scenes); i++) {
         if (strcmp(argv[1], scenes[i].name) == 0) {

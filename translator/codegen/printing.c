@@ -37,7 +37,8 @@ static const char *emit_argument(struct emitter *e, const struct print_value *va
     if (!value->is_memory)
         return TEXT(e, "PT_%s_ARGUMENT(%s)", value->type == TYPE_STRING ? "STRING" : "NUMBER", *latest);
     const char *bytes = take_string(e);
-    emit(e, "pt_read_bytes(c, %u, %s, %s, %s);", location_of(e, value->node->span), bytes, *latest, size);
+    emit(e, "pt_read_bytes(c, %u, %s, %s, %s, %s);", location_of(e, value->node->span), bytes,
+         value->is_of_task ? "PT_USER_SPACE" : "PT_KERNEL_SPACE", *latest, size);
     emit_stop_check(e);
     return TEXT(e, "{%s, %s}", bytes, size);
 }

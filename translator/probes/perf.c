@@ -142,6 +142,11 @@ static void resolve_default(const struct probe_request *request)
         request->sites->items[before]->perf.event_is_default = true;
 }
 
+static void resolve_clock(const struct probe_request *request)
+{
+    add_named_event(request, "cpu-clock");
+}
+
 // clang-format off
 #define PERF_FORMS(start, resolve)                \
     {start ".counter(S)", resolve, FOR_COUNTING}, \
@@ -158,5 +163,6 @@ const struct probe_form perf_forms[] = {
     PERF_FORMS("perf.type(N).config(N)", resolve_numbers),
     {"perf.sample(N)", resolve_default, AT_PERIOD},
     {"perf.hz(N)", resolve_default, AT_FREQUENCY},
+    {"timer.profile.freq.hz(N)", resolve_clock, AT_FREQUENCY},
     {0},
 };

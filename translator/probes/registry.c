@@ -23,7 +23,6 @@ static const struct {
     {"java.*", USER_SPACE},
     {"debuginfod.*", USER_SPACE},
     {"*.statement.absolute", "a probe on a bare address is not supported; name a function and a line"},
-    {"timer.profile.freq*", "timer.profile fires at each tick, and has no other rate"},
 };
 
 struct form_part {

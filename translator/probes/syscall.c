@@ -109,6 +109,8 @@ const struct probe_form syscall_forms[] = {
     {"nd_syscall.*.return", resolve_named, PLACE_RETURN},
     {"tp_syscall.*", resolve_named, PLACE_ENTRY},
     {"tp_syscall.*.return", resolve_named, PLACE_RETURN},
+    {"dw_syscall.*", resolve_named, PLACE_ENTRY},
+    {"dw_syscall.*.return", resolve_named, PLACE_RETURN},
     {"syscall_any", resolve_any, PLACE_ENTRY},
     {"syscall_any.return", resolve_any, PLACE_RETURN},
     {0},

@@ -79,6 +79,7 @@ static const struct builtin builtins[] = {
     {"@uderef", TYPE_LONG, "nn", "pt_read_sized(c, $w, PT_USER_SPACE, $2, $1)", .can_stop = true},
     {"@kregister", TYPE_LONG, "n", "pt_dwarf_register(c, $w, $1)", .can_stop = true,
      .effects = EFFECT_REGISTERS},
+    {"@uregister", TYPE_LONG, "n", "pt_user_register(c, $w, $1)", .can_stop = true},
 
     {"__register", TYPE_LONG, "s", "pt_named_register(c, $w, $1)", .can_stop = true,
      .effects = EFFECT_REGISTERS},
@@ -172,6 +173,8 @@ static const struct builtin builtins[] = {
 
     {"__abort", TYPE_VOID, "", "pt_abort(c)", .can_stop = true},
     {"__system", TYPE_VOID, "s", .code = "pt_system(c, $1)"},
+    {"__switch_file", TYPE_VOID, "", .code = "pt_switch_file(c)"},
+    {"__node_of", TYPE_LONG, "n", "pt_node_of(c, $w, $1)", .can_stop = true},
     {"__random", TYPE_LONG, "", .code = "pt_random()"},
     {"__zone_seconds_west", TYPE_LONG, "", .code = "pt_zone_seconds_west()"},
     {"__zone_name", TYPE_STRING, "", .code = "pt_string_copy(c, $w, $o, pt_zone_name())"},

@@ -37,6 +37,7 @@ static void add_conversion(struct sema *sema, struct node *call, const struct pt
               (struct print_value){
                   .type = conversion->letter == 's' ? TYPE_STRING : TYPE_LONG,
                   .is_memory = conversion->letter == 'm' || conversion->letter == 'M',
+                  .is_of_task = conversion->alternate,
                   .size = conversion->precision == PT_FIELD_ABSENT ? 1 : conversion->precision,
               });
 }
@@ -48,8 +49,6 @@ static const char *conversion_fault(const struct pt_conversion *conversion)
 {
     if (!conversion->letter)
         return "the conversions are %d %i %u %x %X %o %p %s %c %b %m %M and %%";
-    if (conversion->alternate && (conversion->letter == 'm' || conversion->letter == 'M'))
-        return "%m and %M read only the kernel's memory; user_string() reads a task's";
     if (conversion->width == PT_MAX_FIELD ||
         (conversion->precision == PT_MAX_FIELD && precision_pads(conversion)))
         return "a field is narrower than 16384";

@@ -84,9 +84,10 @@ struct routine {
 struct print_value {
     struct node *node;
     enum value_type type;
-    bool is_memory; /* for %m and %M: the address of `size` bytes */
-    int32_t size;   /* or PT_FIELD_STAR, for the value before this one */
-    bool pads;      /* it is a `*` that asks for so many bytes */
+    bool is_memory;  /* for %m and %M: the address of `size` bytes */
+    bool is_of_task; /* which are in user space */
+    int32_t size;    /* or PT_FIELD_STAR, for the value before this one */
+    bool pads;       /* it is a `*` that asks for so many bytes */
 };
 
 struct call {
