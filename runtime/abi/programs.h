@@ -66,6 +66,12 @@ struct pt_program {
     pt_u32 frame_count, function_count, line_count;
 };
 
+/* In the table of the kernel's lines, the offset of PT_ANCHOR. */
+#define PT_ANCHOR_OFFSET 0x80000000u
+
+/* "fs/open.c:12", or "" if that table does not have the address. */
+void pt_kernel_source(struct pt_context *c, char *out, pt_s64 address);
+
 #define PT_MAX_USER_STACK_DEPTH 256
 
 /* Walks the current task's stack in user space, and returns its depth. */

@@ -250,6 +250,7 @@ struct pt_script {
     const struct pt_global *globals;
     const struct pt_symbol *symbols;
     const struct pt_program *programs;
+    const struct pt_program *kernel_lines; /* has only lines and texts; may be null */
     pt_u32 site_count, global_count, symbol_count, program_count, condition_count;
     pt_u32 frames_size, scratch_size, shard_size;
     pt_u32 most_printed; /* values in one call */

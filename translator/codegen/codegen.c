@@ -60,6 +60,8 @@ static void write_script(struct emitter *e, struct strbuf *out)
     strbuf_printf(out, "    .globals = %s, .global_count = %zu,\n", program->globals.count ? "globals" : "0",
                   program->globals.count);
     strbuf_printf(out, "    .symbols = symbols, .symbol_count = %zu,\n", program->module_symbols.count);
+    if (program->kernel_lines.lines.count)
+        strbuf_puts(out, "    .kernel_lines = &kernel_lines,\n");
     if (program->programs.count)
         strbuf_printf(out, "    .programs = programs, .program_count = %zu,\n", program->programs.count);
     strbuf_printf(out, "    .condition_count = %zu, .scratch_size = %zu, .flags = %u,\n",

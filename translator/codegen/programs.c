@@ -28,8 +28,21 @@ static const char *write_bytes(struct emitter *e, struct strbuf *out, const char
         &rows, "\n     ." #table " = (const void *)%s,", \
         write_bytes(e, out, #table, i, each->table.items, each->table.count * sizeof(*each->table.items)))
 
+static void write_kernel_lines(struct emitter *e, struct strbuf *out)
+{
+    const struct program_tables *each = &e->program->kernel_lines;
+    const size_t i = e->program->programs.count;
+    AUTO_STRBUF struct strbuf rows = {0};
+    WRITE_TABLE(lines);
+    WRITE_TABLE(texts);
+    strbuf_printf(out, "static const struct pt_program kernel_lines = {%s .line_count = %zu};\n", rows.data,
+                  each->lines.count);
+}
+
 void write_programs(struct emitter *e, struct strbuf *out)
 {
+    if (e->program->kernel_lines.lines.count)
+        write_kernel_lines(e, out);
     AUTO_STRBUF struct strbuf rows = {0};
     for (size_t i = 0; i < e->program->programs.count; i++) {
         const struct program_tables *each = &e->program->programs.items[i];

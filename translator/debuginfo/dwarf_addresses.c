@@ -124,7 +124,7 @@ static const struct formula *address_in_module(struct dwarf_file *file, uint64_t
     return NULL;
 }
 
-static uint64_t anchor_of(struct dwarf_file *file)
+uint64_t dwarf_file_anchor(struct dwarf_file *file)
 {
     const struct index *index = &file->index;
     for (size_t i = 0; !file->anchor && i < index->header.symbol_count; i++)
@@ -143,7 +143,7 @@ const struct formula *code_address_formula(struct dwarf_file *file, uint64_t add
     /* x86's per-CPU variables are offsets from zero, which do not move. Anything else there was discarded. */
     if ((int64_t)address >= 0)
         return address_is_per_cpu(file, address) ? formula_constant(file->arena, (int64_t)address) : NULL;
-    if (!anchor_of(file))
+    if (!dwarf_file_anchor(file))
         return NULL;
     return formula_new(file->arena,
                        (struct formula){FORMULA_KERNEL_ADDRESS, .number = (int64_t)(address - file->anchor)});

@@ -78,3 +78,5 @@ struct viewpoint {
 };
 
 struct location die_location(struct dwarf_file *file, Dwarf_Die *variable, const struct viewpoint *view);
+/* The address of PT_ANCHOR_SYMBOL, or 0. */
+uint64_t dwarf_file_anchor(struct dwarf_file *file);

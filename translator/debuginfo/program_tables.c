@@ -18,7 +18,9 @@ static uint32_t add_text(struct arena *arena, struct program_tables *tables, con
 static bool find_offset(const struct program_image *image, uint64_t address, pt_u32 *offset)
 {
     uint64_t wide = 0;
-    const bool is_found = program_image_offset(image, address, &wide);
+    /* The kernel's segment wraps around, and would take in the dropped code at 0. */
+    const bool is_found =
+        (image->source || (int64_t)address < 0) && program_image_offset(image, address, &wide);
     *offset = (pt_u32)wide;
     return is_found && wide <= UINT32_MAX;
 }
@@ -80,9 +82,12 @@ static void add_unit_lines(struct arena *arena, const struct program_image *imag
             !dwarf_haspc(unit, address - is_end))
             continue;
         uint32_t *file = table_get(files, path);
-        if (!file)
+        if (!file) {
+            /* The kernel's files go by their paths in its tree, as in probe points. */
+            const char *shown = image->source ? path : die_source_path(unit, path);
             table_set(arena, files, path,
-                      file = arena_copy(arena, &(uint32_t){add_text(arena, tables, path)}, sizeof(*file)));
+                      file = arena_copy(arena, &(uint32_t){add_text(arena, tables, shown)}, sizeof(*file)));
+        }
         row.line = is_end ? 0 : (pt_u32)number;
         row.file = *file;
         const size_t order = is_end ? 0 : found->count + 1;
@@ -101,7 +106,22 @@ void program_tables_add_lines(struct arena *arena, const struct program_image *i
         add_unit_lines(arena, image, &unit, tables, &files, &found);
     if (found.count)
         qsort(found.items, found.count, sizeof(*found.items), compare_lines);
-    for (size_t i = 0; i < found.count; i++)
-        if (i + 1 == found.count || found.items[i + 1].row.offset != found.items[i].row.offset)
-            VEC_PUSH_IN(arena, &tables->lines, found.items[i].row);
+    struct pt_line_row latest = {0};
+    for (size_t i = 0; i < found.count; i++) {
+        const struct pt_line_row row = found.items[i].row;
+        if ((i + 1 == found.count || found.items[i + 1].row.offset != row.offset) &&
+            (row.line != latest.line || row.file != latest.file))
+            VEC_PUSH_IN(arena, &tables->lines, latest = row);
+    }
+}
+
+void program_tables_add_kernel_lines(struct arena *arena, struct dwarf_file *dwarf,
+                                     struct program_tables *tables)
+{
+    /* As if it were a file of one segment, which reaches 2 GB to either side of the anchor. */
+    struct program_segment around = {dwarf_file_anchor(dwarf) - PT_ANCHOR_OFFSET, .size = UINT32_MAX};
+    const struct program_image image = {.segments = {.items = &around, .count = 1}};
+    add_text(arena, tables, "");
+    if (dwarf_file_anchor(dwarf))
+        program_tables_add_lines(arena, &image, dwarf, tables);
 }

@@ -24,6 +24,9 @@ void program_tables_add_functions(struct arena *arena, const struct program_imag
                                   struct program_tables *tables);
 void program_tables_add_lines(struct arena *arena, const struct program_image *image,
                               struct dwarf_file *dwarf, struct program_tables *tables);
+/* Only lines, at offsets that count from PT_ANCHOR_OFFSET. */
+void program_tables_add_kernel_lines(struct arena *arena, struct dwarf_file *dwarf,
+                                     struct program_tables *tables);
 /* program_frames.c: from .eh_frame, or else from .debug_frame. */
 void program_tables_add_frames(struct arena *arena, const struct program_image *image,
                                struct program_tables *tables);

@@ -203,6 +203,8 @@ static const struct builtin builtins[] = {
      .effects = EFFECT_REGISTERS | EFFECT_SAMPLE_FIELDS * PT_SAMPLE_STACK},
     {"__stack_address", TYPE_LONG, "n", .code = "pt_stack_address(c, $1)"},
     {"__symbol", TYPE_STRING, "n", .code = "pt_symbol(c, $w, $o, $1)"},
+    {"__kernel_source", TYPE_STRING, "n", "pt_kernel_source(c, $o, $1)",
+     .effects = EFFECT_READS_KERNEL_LINES},
 
     {"__user_stack_take", TYPE_LONG, "", "pt_user_stack_take(c)",
      .effects = EFFECT_REGISTERS | EFFECT_READS_PROGRAMS | EFFECT_UNWINDS_PROGRAMS},

@@ -47,6 +47,7 @@ enum effect {
     EFFECT_READS_PROGRAMS = 1 << 12, /* the tables of abi/programs.h; the next two say which others */
     EFFECT_UNWINDS_PROGRAMS = 1 << 13,
     EFFECT_READS_LINES = 1 << 14,
+    EFFECT_READS_KERNEL_LINES = 1 << 15,
     EFFECT_SAMPLE_FIELDS = 1 << 16, /* times each enum pt_sample_field that it reads */
 };
 

@@ -160,6 +160,7 @@ struct program {
     program_event_vec events, profile_events;
     VEC(struct pt_symbol) module_symbols;
     program_tables_vec programs;
+    struct program_tables kernel_lines;
     VEC(const struct node *) outer_c; /* the embedded C that is in no function or probe */
     string_vec c_macros;              /* each -D that is no limit, for embedded C */
     int32_t histogram_margin;

@@ -44,8 +44,23 @@ static void describe_all(struct sema *sema, unsigned parts)
     process_describe(resolver, "libc.so.6", parts);
 }
 
+static void describe_kernel(struct sema *sema)
+{
+    struct debuginfo *info = sema->input->debuginfo;
+    struct dwarf_file *dwarf = debuginfo_dwarf(info, NULL, DWARF_NEEDED);
+    if (dwarf) {
+        program_tables_add_kernel_lines(sema->arena, dwarf, &sema->program->kernel_lines);
+        return;
+    }
+    diag_warning(sema->diags, (struct span){0}, W_UNREADABLE,
+                 "the kernel's source lines need its DWARF, so addresses are shown in their place");
+    diag_fix(sema->diags, "%s", debuginfo_dwarf_advice(info, NULL));
+}
+
 void programs_describe(struct sema *sema)
 {
+    if (sema->program->effects & EFFECT_READS_KERNEL_LINES)
+        describe_kernel(sema);
     if (sema->program->probes_programs && (sema->input->names_callers || sema->input->describes_calls))
         sema->program->effects |= EFFECT_READS_PROGRAMS | EFFECT_UNWINDS_PROGRAMS;
     const unsigned effects = sema->program->effects;
