@@ -7,6 +7,7 @@
 #include "syntax/limits.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 static struct error *read_folder(struct arena *arena, const char *folder, const char *ending,
                                  const char *script, source_vec *sources)

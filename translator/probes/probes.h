@@ -64,6 +64,8 @@ struct process_site {
     bool joins;
     uint32_t inlined_copies; /* of the function, which this site does not see */
     const char *arguments;   /* of a mark, as its note has them */
+    const char *provider;    /* of a mark */
+    bool is_stub;            /* in a linkage table, so it has its function's name and none of its variables */
 };
 
 struct timer_site {

@@ -33,14 +33,33 @@ static void add_statements(struct process_search *search, const struct instance 
     }
 }
 
-static void scan_statements(struct process_search *search)
+static void add_labels(struct process_search *search, const struct instance *instance)
+{
+    struct arena *arena = search->resolver->arena;
+    const char *pattern = request_component(search->request, "label")->argument->text;
+    AUTO_VEC code_mark_vec labels = {0};
+    code_find_labels(process_search_dwarf(search), instance, &labels);
+    VEC_EACH(label, &labels) {
+        struct site *site = fnmatch(pattern, label->name, 0) == 0
+                                ? process_search_inside(search, instance, label->address, false)
+                                : NULL;
+        if (!site)
+            continue;
+        site->identity = arena_printf(arena, "%s at %s", site->identity, label->name);
+        process_search_add(search, site, "function", instance->name);
+        site->point = arena_printf(arena, "%s.label(\"%s\")", site->point, label->name);
+    }
+}
+
+static void scan_inside(struct process_search *search,
+                        void (*add)(struct process_search *search, const struct instance *instance))
 {
     AUTO_VEC instance_vec instances = {0};
     if (process_search_dwarf(search))
         code_find_instances(process_search_dwarf(search), search->pattern.function, &instances);
     VEC_EACH(instance, &instances)
-        if (code_file_matches(search->pattern.file, instance->file))
-            add_statements(search, instance);
+        if (!search->pattern.file || code_file_matches(search->pattern.file, instance->file))
+            add(search, instance);
 }
 
 /* A mark that its source calls a__b is a-b to DTrace's users. */
@@ -68,6 +87,7 @@ static void scan_marks(struct process_search *search)
             program_image_offset(&search->file->image, mark->semaphore, &semaphore);
         site->process.place.semaphore_offset = semaphore;
         site->process.arguments = mark->arguments;
+        site->process.provider = mark->provider;
         site->function = mark->name;
         site->identity = arena_printf(search->resolver->arena, "%s mark", site->identity);
         process_search_add(search, site, "mark", mark->name);
@@ -79,7 +99,11 @@ static void scan(struct process_search *search)
     if (search->request->detail == AT_MARK) {
         scan_marks(search);
     } else if (search->request->detail == AT_STATEMENT) {
-        scan_statements(search);
+        scan_inside(search, add_statements);
+    } else if (search->request->detail == AT_LABEL) {
+        scan_inside(search, add_labels);
+    } else if (search->is_of_stubs) {
+        process_search_stubs(search);
     } else {
         process_file_add_symbols(search->resolver, search->file, DWARF_IF_INSTALLED);
         process_search_functions(search);
@@ -101,10 +125,18 @@ static void explain(struct process_search *search)
         resolver_miss(resolver, span, D_UNSAFE_FUNCTION, "%s %s", search->first_refused, search->refusal);
     } else if (search->lacks_dwarf) {
         resolver_miss(resolver, span, D_NEEDS_DWARF, "%s needs the DWARF of %s",
-                      search->request->detail == AT_INLINED ? ".inline" : "naming a source file", path);
+                      search->request->detail == AT_INLINED ? ".inline"
+                      : search->request->detail == AT_LABEL ? ".label"
+                                                            : "naming a source file",
+                      path);
         resolver->miss.fix = debuginfo_dwarf_advice(resolver->debuginfo, path);
     } else if (search->request->detail == AT_STATEMENT) {
         resolver_miss(resolver, span, D_NO_STATEMENT, "%s has no statement at '%s'", path, text);
+    } else if (search->request->detail == AT_LABEL) {
+        resolver_miss(resolver, span, D_NO_STATEMENT, "'%s' has no label '%s' in its code", text,
+                      request_component(search->request, "label")->argument->text);
+    } else if (search->is_of_stubs) {
+        resolver_miss(resolver, span, D_NO_FUNCTION, "%s calls no '%s' through a linkage table", path, text);
     } else if (search->request->detail == AT_MARK) {
         resolver_miss(resolver, span, D_NO_FUNCTION, "%s has no mark '%s'", path, text);
         VEC_EACH(mark, &image->marks)
@@ -130,12 +162,11 @@ void process_miss_file(struct probe_resolver *resolver, struct span span, const 
     resolver->miss.fix = resolver->target->emulated ? "bring it with --vm-file" : NULL;
 }
 
-/* False, after a miss or an error, if the point names no file. */
-static bool find_files(struct process_search *search, program_file_vec *files)
+/* False, after a miss or an error, if the point names no program. */
+static bool find_programs(struct process_search *search, program_file_vec *programs)
 {
     struct probe_resolver *resolver = search->resolver;
-    const struct point_component *process = request_component(search->request, "process"),
-                                 *library = request_component(search->request, "library");
+    const struct point_component *process = request_component(search->request, "process");
     const struct node *named = process->argument;
     const struct span span = named ? named->span : search->request->point->span;
     int64_t pid = 0;
@@ -144,17 +175,29 @@ static bool find_files(struct process_search *search, program_file_vec *files)
     const char *written = pid     ? arena_printf(resolver->arena, "/proc/%d/exe", (int)pid)
                           : named ? named->text
                                   : resolver->command;
-    struct program_file program = {0}, direct;
-    if (!written)
+    struct program_file program;
+    search->scope.pid = (uint32_t)pid;
+    if (!written) {
         resolver_miss(resolver, span, D_POINT_ARGUMENT,
                       "process without a path needs a command (-c) or a process (-x)");
-    else if (!target_find_program(resolver->target, written, &program))
-        process_miss_file(resolver, span, written);
-    else
-        search->program = program.path;
-    search->scope = (struct process_scope){library ? search->program : NULL, (uint32_t)pid};
-    if (!search->program)
         return false;
+    }
+    if (target_find_program(resolver->target, written, &program))
+        VEC_PUSH_IN(resolver->arena, programs, program);
+    else if (named && is_glob(written))
+        target_match_programs(resolver->target, resolver->arena, written, programs);
+    if (!programs->count)
+        process_miss_file(resolver, span, written);
+    return programs->count;
+}
+
+static void find_files(struct process_search *search, struct program_file program, program_file_vec *files)
+{
+    struct probe_resolver *resolver = search->resolver;
+    const struct point_component *library = request_component(search->request, "library");
+    struct program_file direct;
+    search->program = program.path;
+    search->scope.program = library ? program.path : NULL;
     if (!library)
         VEC_PUSH_IN(resolver->arena, files, program);
     else if (strchr(library->argument->text, '/') &&
@@ -162,46 +205,66 @@ static bool find_files(struct process_search *search, program_file_vec *files)
         VEC_PUSH_IN(resolver->arena, files, direct);
     else
         target_find_libraries(resolver->target, resolver->arena, &program, library->argument->text, files);
-    if (library && !files->count)
-        resolver_miss(resolver, library->argument->span, D_NO_MODULE,
-                      "%s needs no library '%s'; give the path of one that it loads with dlopen",
-                      program.path, library->argument->text);
-    return files->count;
+}
+
+/* False after a miss. */
+static bool scan_program(struct process_search *search, struct program_file program)
+{
+    program_file_vec files = {0};
+    find_files(search, program, &files);
+    VEC_EACH(file, &files) {
+        const char *problem = NULL;
+        search->file = process_file_open(search->resolver, *file, &problem);
+        if (!search->file) {
+            resolver_miss(search->resolver, search->request->point->span, D_NO_MODULE, "%s", problem);
+            return false;
+        }
+        scan(search);
+    }
+    return true;
+}
+
+/* False after an error. */
+static bool read_argument(struct process_search *search)
+{
+    const struct probe_request *request = search->request;
+    struct arena *arena = search->resolver->arena;
+    const struct point_component *place = request_component(request, "mark") ?: request_component(request, "plt")
+                                          ?: request_component(request, "statement") ?: request_component(request, "function");
+    search->argument = place->argument ?: node_leaf(arena, NODE_STRING, place->span, "*");
+    search->is_of_stubs = request_component(request, "plt");
+    if (request->detail == AT_MARK || search->is_of_stubs ||
+        (code_pattern_parse(arena, search->argument->text, &search->pattern) &&
+         (request->detail == AT_STATEMENT) == (search->pattern.lines.count > 0)))
+        return true;
+    diag_error(search->resolver->diags, search->argument->span, D_POINT_ARGUMENT, "expected %s",
+               request->detail == AT_STATEMENT ? "FUNCTION@FILE:LINE" : "FUNCTION or FUNCTION@FILE");
+    return false;
 }
 
 static void resolve_process(const struct probe_request *request)
 {
-    const char *component = request->detail == AT_MARK        ? "mark"
-                            : request->detail == AT_STATEMENT ? "statement"
-                                                              : "function";
     struct probe_resolver *resolver = request->resolver;
-    struct process_search search = {request, resolver,
-                                    .argument = request_component(request, component)->argument};
-    program_file_vec files = {0};
-    if (request->detail != AT_MARK &&
-        (!code_pattern_parse(resolver->arena, search.argument->text, &search.pattern) ||
-         (request->detail == AT_STATEMENT) != (search.pattern.lines.count > 0))) {
-        diag_error(resolver->diags, search.argument->span, D_POINT_ARGUMENT, "expected %s",
-                   request->detail == AT_STATEMENT ? "FUNCTION@FILE:LINE" : "FUNCTION or FUNCTION@FILE");
+    struct process_search search = {request, resolver, .argument = NULL};
+    program_file_vec programs = {0};
+    if (!read_argument(&search))
         return;
-    }
     if (!target_config(resolver->target, "CONFIG_UPROBES")) {
         resolver_miss(resolver, request->point->span, D_UNSUPPORTED,
                       "this kernel was built without CONFIG_UPROBES");
         return;
     }
-    if (!find_files(&search, &files))
+    if (!find_programs(&search, &programs))
         return;
-    VEC_EACH(file, &files) {
-        const char *problem = NULL;
-        search.file = process_file_open(resolver, *file, &problem);
-        if (!search.file) {
-            resolver_miss(resolver, request->point->span, D_NO_MODULE, "%s", problem);
+    VEC_EACH(program, &programs)
+        if (!scan_program(&search, *program))
             return;
-        }
-        scan(&search);
-    }
-    if (search.file && !search.found)
+    const struct point_component *library = request_component(request, "library");
+    if (!search.file)
+        resolver_miss(resolver, library->argument->span, D_NO_MODULE,
+                      "%s needs no library '%s'; give the path of one that it loads with dlopen",
+                      search.program, library->argument->text);
+    else if (!search.found)
         explain(&search);
 }
 
@@ -212,6 +275,11 @@ static void resolve_process(const struct probe_request *request)
     {start ".function(S).inline", resolve_process, AT_INLINED}, \
     {start ".function(S).return", resolve_process, AT_RETURN},  \
     {start ".statement(S)", resolve_process, AT_STATEMENT},     \
+    {start ".function(S).label(S)", resolve_process, AT_LABEL}, \
+    {start ".plt", resolve_process, AT_CALL},                   \
+    {start ".plt.return", resolve_process, AT_RETURN},          \
+    {start ".plt(S)", resolve_process, AT_CALL},                \
+    {start ".plt(S).return", resolve_process, AT_RETURN},       \
     {start ".mark(S)", resolve_process, AT_MARK},               \
     {start ".provider(S).mark(S)", resolve_process, AT_MARK}
 #define PROCESS_FORMS(start) PLACE_FORMS(start), PLACE_FORMS(start ".library(S)")

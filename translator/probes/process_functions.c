@@ -3,6 +3,8 @@
  * copies. */
 #include "probes/process_search.h"
 
+#include "target/program_stubs.h"
+
 #include <fnmatch.h>
 #include <inttypes.h>
 #include <string.h>
@@ -98,12 +100,13 @@ static void add_called(struct process_search *search, struct table *seen,
         !is_new(search, seen, site))
         return;
     site->process.inlined_copies = inlined_copies;
+    site->process.is_stub = search->is_of_stubs;
     if ((at_return || search->resolver->measures_calls) && site->process.no_return)
         refuse(search, function->name,
                arena_printf(search->resolver->arena, "%s, so only its entry can be probed",
                             site->process.no_return));
     else
-        process_search_add(search, site, "function", site->function);
+        process_search_add(search, site, search->is_of_stubs ? "plt" : "function", site->function);
 }
 
 static bool find_choices(struct process_search *search, const struct program_function *chooser,
@@ -193,4 +196,13 @@ void process_search_functions(struct process_search *search)
     }
     if (dwarf && (takes_copies(search) || !search->found))
         add_other_copies(search, &seen, dwarf);
+}
+
+void process_search_stubs(struct process_search *search)
+{
+    const program_stub_vec stubs = program_stubs_find(search->resolver->arena, &search->file->image);
+    struct table seen = {0};
+    VEC_EACH(stub, &stubs)
+        if (has_name(search->argument->text, stub))
+            add_called(search, &seen, stub, 0);
 }

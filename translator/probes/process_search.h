@@ -12,13 +12,14 @@ enum process_place {
     AT_INLINED,
     AT_RETURN,
     AT_STATEMENT,
+    AT_LABEL,
     AT_MARK,
 };
 
 struct process_search {
     const struct probe_request *request;
     struct probe_resolver *resolver;
-    const struct node *argument; /* of function(), statement() or mark() */
+    const struct node *argument; /* of function(), statement(), plt() or mark() */
     struct code_pattern pattern;
     struct process_scope scope;
     const char *program; /* its path */
@@ -26,6 +27,7 @@ struct process_search {
     size_t found;
     const char *first_refused, *refusal;
     bool lacks_dwarf;
+    bool is_of_stubs; /* for .plt */
 };
 
 /* process_search.c */
@@ -40,3 +42,4 @@ struct site *process_search_inside(struct process_search *search, const struct i
 
 /* process_functions.c */
 void process_search_functions(struct process_search *search);
+void process_search_stubs(struct process_search *search);

@@ -119,6 +119,11 @@ void process_read_frame(struct probe_resolver *resolver, const struct site *site
         read_mark(resolver, site, frame);
         return;
     }
+    if (site->process.is_stub) {
+        frame->miss = (struct probe_miss){
+            D_NO_VARIABLE, .message = "a .plt probe has no variables; use long_arg(1) and returnval()"};
+        return;
+    }
     struct site_code code = {debuginfo_dwarf(resolver->debuginfo, site->module, DWARF_NEEDED),
                              .address = site->process.place.address, .is_entry = true,
                              .host = site->function};

@@ -9,8 +9,9 @@ static const struct probe_form *const families[] = {
     lifecycle_forms, timer_forms,   function_forms,  source_forms,     perf_forms,    tracepoint_forms,
     procfs_forms,    syscall_forms, netfilter_forms, watchpoint_forms, process_forms, process_event_forms};
 
-#define USER_SPACE \
-    "in user space, only functions, statements, marks and the begin and end of a task can be probed"
+#define USER_SPACE                                                                                           \
+    "in user space, only functions, statements, labels, marks, .plt and the begin and end of a task can be " \
+    "probed"
 
 /* Points that SystemTap has and pmtap lacks. The first pattern that matches a point's path decides. */
 static const struct {

@@ -233,6 +233,8 @@ static void resolve_within(const struct probe_request *request)
     {start ".statement(S).nearest", resolve_statement, 0},              \
     {start ".function(S).label(S)", resolve_within, 0},                 \
     {start ".function(S).callees", resolve_within, 0},                  \
+    {start ".function(S).callees.call", resolve_within, ONLY_CALLED}, \
+    {start ".function(S).callees.return", resolve_within, AT_RETURN}, \
     {start ".function(S).callee(S)", resolve_within, 0},                \
     {start ".function(S).callee(S).call", resolve_within, ONLY_CALLED}, \
     {start ".function(S).callee(S).return", resolve_within, AT_RETURN}

@@ -119,6 +119,8 @@ static bool needs_entry(const struct specialiser *specialiser, const struct node
     const struct node *root = node_access_root(node);
     if (!site || site->place != PLACE_RETURN || specialiser->at_entry || root->kind != NODE_CONTEXT)
         return false;
+    if (strcmp(root->text, "$$name") == 0 || strcmp(root->text, "$$provider") == 0)
+        return false;
     return is_group(root) ? strcmp(root->text, "$$return") != 0
                           : frame_variable(specialiser->sema, site, root->text + 1) != NULL;
 }

@@ -267,6 +267,11 @@ struct node *pretty_group(const struct specialiser *specialiser, const struct no
         return node_leaf(sema->arena, NODE_CALL, name->span, "__site_name");
     if (site && site->family == PT_FAMILY_TRACEPOINT && strcmp(name->text, "$$system") == 0)
         return node_leaf(sema->arena, NODE_STRING, name->span, site->tracepoint.system);
+    const struct process_site *process = site && site->family == PT_FAMILY_PROCESS ? &site->process : NULL;
+    if (process && (process->provider || process->is_stub) && strcmp(name->text, "$$name") == 0)
+        return node_leaf(sema->arena, NODE_CALL, name->span, "__function");
+    if (process && process->provider && strcmp(name->text, "$$provider") == 0)
+        return node_leaf(sema->arena, NODE_STRING, name->span, process->provider);
     unsigned parts = group_parts(name->text);
     struct node *refused = refuse_group(specialiser, name, parts).refused;
     if (refused)

@@ -79,6 +79,10 @@ static void describe_variable(struct describer *describer, const struct cvariabl
 static void describe_name(struct describer *describer, const char *name)
 {
     const struct site *site = describer->site;
+    if (site->family == PT_FAMILY_PROCESS && (strcmp(name, "$name") == 0 || strcmp(name, "$provider") == 0)) {
+        strbuf_printf(&describer->text, " %d %s", site->process.is_stub, site->process.provider ?: "");
+        return;
+    }
     if (strcmp(name, "$name") == 0 || strcmp(name, "$system") == 0) {
         const bool has_system = name[1] == 's' && site->family == PT_FAMILY_TRACEPOINT;
         strbuf_printf(&describer->text, " %s", has_system ? site->tracepoint.system : "");

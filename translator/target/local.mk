@@ -18,6 +18,8 @@ libpmtap_a_SOURCES += \
 	translator/target/signing_key.h \
 	translator/target/program_image.c \
 	translator/target/program_image.h \
+	translator/target/program_stubs.c \
+	translator/target/program_stubs.h \
 	translator/target/programs.c \
 	translator/target/programs.h \
 	translator/target/state.h \

@@ -23,7 +23,7 @@ static void close_elf(Elf **elf)
     elf_end(*elf);
 }
 
-static const char *source_name_of(struct arena *arena, const char *symbol)
+const char *program_source_name(struct arena *arena, const char *symbol)
 {
     const char *plain = arena_strndup(arena, symbol, strcspn(symbol, "."));
     /* Rust's older names are valid as C++, and end in a hash. */
@@ -49,7 +49,7 @@ static void add_functions(struct arena *arena, Elf *elf, Elf_Scn *section, size_
         note_use(image, symbol, raw.st_shndx == SHN_UNDEF);
         if (*symbol && raw.st_shndx != SHN_UNDEF && (type == STT_FUNC || type == STT_GNU_IFUNC))
             VEC_PUSH_IN(arena, &image->functions,
-                        {symbol, image->is_go ? symbol : source_name_of(arena, symbol), raw.st_value,
+                        {symbol, image->is_go ? symbol : program_source_name(arena, symbol), raw.st_value,
                          raw.st_size, type == STT_GNU_IFUNC, GELF_ST_BIND(raw.st_info) != STB_LOCAL});
     }
 }

@@ -41,6 +41,8 @@ struct program_image {
 
 MUST_CHECK struct error *program_image_read(struct arena *arena, const char *path,
                                             struct program_image *image);
+/* A symbol's `name`. */
+const char *program_source_name(struct arena *arena, const char *symbol);
 /* Adds the functions that a separate debug file names. */
 void program_image_add_symbols(struct arena *arena, const char *debug_file, struct program_image *image);
 /* Puts the functions in order of address. Of several names for one, the last is to be shown: malloc, and not

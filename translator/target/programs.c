@@ -7,6 +7,7 @@
 #include "target/state.h"
 
 #include <fnmatch.h>
+#include <glob.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -46,6 +47,55 @@ bool target_find_program(struct target *target, const char *written, struct prog
     AUTO_FREE char *absolute = *path == '/' ? xstrdup(path) : realpath(path, NULL);
     file->path = file->source = arena_strdup(&target->arena, absolute ?: path);
     return true;
+}
+
+/* A glob meets links to one file, scripts, and libraries of other architectures. */
+static void add_match(struct target *target, struct arena *arena, struct program_file file,
+                      program_file_vec *found)
+{
+    struct elf_needs needs;
+    VEC_EACH(earlier, found)
+        if (file_is_same(earlier->source, file.source))
+            return;
+    if (elf_read_needs(arena, file.source, &needs) && needs.arch == arch_named(target->arch))
+        VEC_PUSH_IN(arena, found, file);
+}
+
+static void add_matches(struct target *target, struct arena *arena, const char *pattern,
+                        program_file_vec *found)
+{
+    const char *in_guest = *pattern == '/'
+                               ? pattern
+                               : arena_printf(arena, "*/%s", pattern + (strncmp(pattern, "./", 2) ? 0 : 2));
+    VEC_EACH(each, &target->state->guest_files)
+        if (fnmatch(in_guest, each->path, *pattern == '/' ? FNM_PATHNAME : 0) == 0)
+            add_match(target, arena, *each, found);
+    glob_t paths = {0};
+    struct program_file file;
+    for (size_t i = glob(pattern, 0, NULL, &paths) == 0 ? 0 : paths.gl_pathc; i < paths.gl_pathc; i++)
+        if (target_find_program(
+                target, arena_printf(arena, "%s%s", strchr(pattern, '/') ? "" : "./", paths.gl_pathv[i]),
+                &file))
+            add_match(target, arena, file, found);
+    globfree(&paths);
+}
+
+void target_match_programs(struct target *target, struct arena *arena, const char *pattern,
+                           program_file_vec *found)
+{
+    const char *name = strrchr(pattern, '/'), *cross = arch_named(target->arch)->cross;
+    add_matches(target, arena, pattern, found);
+    if (name) {
+        add_matches(target, arena,
+                    arena_printf(arena, "%.*s/%.*s%s", (int)(name - pattern), pattern, (int)strlen(cross) - 1,
+                                 cross, name),
+                    found);
+        return;
+    }
+    char *folders = target->emulated ? NULL : arena_strdup(arena, getenv("PATH") ?: "");
+    for (const char *folder; (folder = strsep(&folders, ":"));)
+        if (*folder)
+            add_matches(target, arena, arena_printf(arena, "%s/%s", folder, pattern), found);
 }
 
 static bool find_in_folders(struct target *target, const char *folders, const char *origin, const char *name,

@@ -16,6 +16,10 @@ void target_add_guest_file(struct target *target, struct program_file file);
 
 /* A name without a slash is looked for as a shell would. False if there is none. */
 bool target_find_program(struct target *target, const char *written, struct program_file *file);
+/* Appends those that a glob matches. A folder stands for the architecture's below it too, where Debian has
+ * libraries. */
+void target_match_programs(struct target *target, struct arena *arena, const char *pattern,
+                           program_file_vec *found);
 /* Appends the libraries that the program needs, directly or not, whose name or path matches. */
 void target_find_libraries(struct target *target, struct arena *arena, const struct program_file *program,
                            const char *pattern, program_file_vec *found);
