@@ -12,6 +12,7 @@ counters >/tmp/before
 counters >/tmp/after
 echo "$limits" >/proc/sys/net/ipv4/tcp_mem
 echo 0 >/proc/sys/net/ipv4/ip_forward
+echo 0 >/proc/sys/net/ipv6/conf/all/forwarding
 awk 'FILENAME == "/tmp/before" { gain[$1] -= $2; next } FILENAME == "/tmp/after" { gain[$1] += $2; next }
      { print $1, ($2 > 0 && $2 == gain[$1] ? "agrees" : $2 " but the kernel has " gain[$1]) }' \
     /tmp/before /tmp/after /proc/systemtap/*/totals

@@ -7,6 +7,7 @@
 #include <linux/if_tun.h>
 #include <net/if.h>
 #include <netinet/ip.h>
+#include <netinet/ip6.h>
 #include <netinet/tcp.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
@@ -47,6 +48,14 @@ static void inject(int tunnel, int count, const char *to, uint16_t size, uint16_
         must(write(tunnel, &packet, size), "write");
 }
 
+static void inject_six(int tunnel)
+{
+    struct ip6_hdr packet = {.ip6_flow = htonl(6u << 28), .ip6_nxt = IPPROTO_NONE, .ip6_hlim = 9};
+    inet_pton(AF_INET6, "fd07::2", &packet.ip6_src);
+    inet_pton(AF_INET6, "fd07::3", &packet.ip6_dst);
+    must(write(tunnel, &packet, sizeof(packet)), "write");
+}
+
 static void route(void)
 {
     struct ifreq request = {.ifr_name = "tun7", .ifr_flags = IFF_TUN | IFF_NO_PI};
@@ -61,6 +70,9 @@ static void route(void)
     inject(tunnel, 6, "10.7.0.3", 1200, IP_DF);
     inject(tunnel, 7, "10.7.0.1", 40, 0);
     inject(tunnel, 1, "10.7.0.1", 44, IP_MF);
+    shell("ip link set tun7 mtu 1500 && ip address add fd07::1/64 dev tun7");
+    shell("echo 1 >/proc/sys/net/ipv6/conf/all/forwarding");
+    inject_six(tunnel);
 }
 
 /* Without waiting for an answer. */
