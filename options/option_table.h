@@ -12,7 +12,7 @@ OPTION(TEXT, script, "-e", "SCRIPT", FOR_SCRIPT, "run this script")
 OPTION(OPTIONAL_TEXT, example, "--example", "NAME", FOR_SCRIPT, "run a script that comes with pmtap, or list them")
 OPTION(TEXT, list, "-l", "POINT", FOR_SCRIPT, "list the probe points that match")
 OPTION(TEXT, list_vars, "-L", "POINT", FOR_SCRIPT, "list them with their variables")
-OPTION(LIST, include_dirs, "-I", "DIR", FOR_SCRIPT, "look for library scripts here too")
+OPTION(LIST, include_dirs, "-I", "DIR", FOR_SCRIPT, "look for library scripts here too, and trust them as -g does")
 OPTION(LIST, defines, "-D", "NAME=VALUE", FOR_TRACING, "set a limit, such as MAXACTION", .check = check_define)
 OPTION(LIST, globals, "-G", "NAME=VALUE", FOR_SCRIPT, "set a global variable", .check = check_assignment)
 OPTION(NUMBER, last_pass, "-p", "1..5", FOR_TRACING,
