@@ -2,6 +2,7 @@
 /* process(...).function, .statement and .mark, in a program or in its libraries. */
 #include "probes/process_search.h"
 
+#include <assert.h>
 #include <fnmatch.h>
 #include <limits.h>
 #include <string.h>
@@ -229,8 +230,11 @@ static bool read_argument(struct process_search *search)
 {
     const struct probe_request *request = search->request;
     struct arena *arena = search->resolver->arena;
-    const struct point_component *place = request_component(request, "mark") ?: request_component(request, "plt")
-                                          ?: request_component(request, "statement") ?: request_component(request, "function");
+    static const char *const names[] = {"mark", "plt", "statement", "function"};
+    const struct point_component *place = NULL;
+    for (size_t i = 0; !place && i < COUNT_OF(names); i++)
+        place = request_component(request, names[i]);
+    assert(place);
     search->argument = place->argument ?: node_leaf(arena, NODE_STRING, place->span, "*");
     search->is_of_stubs = request_component(request, "plt");
     if (request->detail == AT_MARK || search->is_of_stubs ||
