@@ -44,6 +44,7 @@ static void files(void)
     must(readv(fd, (struct iovec[]){{bytes, 2}, {bytes, 9}}, 2), "readv");
     unlink("/tmp/chore");
     close(fd);
+    put("/sys/block/nullb0/queue/scheduler", "kyber");
     fd = must(open("/dev/nullb0", O_RDONLY), "/dev/nullb0");
     posix_fadvise(fd, 0, 0, POSIX_FADV_RANDOM);
     must(pread(fd, bytes, 4096, 3L * 4096), "pread");

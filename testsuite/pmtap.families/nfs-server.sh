@@ -24,3 +24,4 @@ echo 10 >/proc/fs/nfsd/nfsv4gracetime
 echo "tcp 2049" >/proc/fs/nfsd/portlist
 echo 1 >/proc/fs/nfsd/threads
 { echo Y >/proc/fs/nfsd/v4_end_grace; } 2>/dev/null || true
+{ echo Y >/proc/fs/lockd/nlm_end_grace; } 2>/dev/null || true
