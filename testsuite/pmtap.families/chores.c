@@ -140,6 +140,7 @@ int main(void)
     memory();
     tasks();
     /* A file system makes a queue of work, with a thread that it stops at the end. */
+    // NOLINTNEXTLINE(cert-env33-c): the commands are constants
     return system(
                "mkdir /tmp/m; truncate -s 2M /tmp/d; losetup /dev/loop7 /tmp/d; mke2fs /dev/loop7 >/dev/null;"
                "mount -t ext4 /dev/loop7 /tmp/m && umount /tmp/m && sleep 1") != 0;

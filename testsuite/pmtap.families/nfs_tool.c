@@ -10,10 +10,10 @@
 #include <unistd.h>
 
 enum {
-    PAGE = 4096,
     MOUNT_PROGRAM = 100005,
 };
 
+#define PAGE 4096L
 #define LAST_FRAGMENT 0x80000000u
 
 static long must(long result, const char *what)

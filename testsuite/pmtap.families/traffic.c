@@ -22,6 +22,7 @@ static long must(long result, const char *what)
 
 static void shell(const char *command)
 {
+    // NOLINTNEXTLINE(cert-env33-c): the commands are constants
     if (system(command) != 0)
         errx(1, "%s failed", command);
 }
