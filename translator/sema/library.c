@@ -52,6 +52,15 @@ void library_read_all(struct sema *sema)
         read_shipped(sema, &sema->library.shipped[i]);
 }
 
+void library_read_matching(struct sema *sema, const char *pattern)
+{
+    const char *word = first_word(sema, pattern);
+    if (strchr(word, '*'))
+        library_read_all(sema);
+    else
+        read_definers(sema, word);
+}
+
 static inline bool can_be_found(const struct sema *sema, const struct unit *unit, const char *name)
 {
     const struct outlined_name *each = table_get(&sema->library.outlined, name);

@@ -96,6 +96,8 @@ struct definition *library_find(struct sema *sema, const struct table *definitio
 /* The same for aliases. */
 struct alias *library_aliases(struct sema *sema, const char *path);
 void library_read_all(struct sema *sema);
+/* Only the files that may have an alias which the pattern matches. */
+void library_read_matching(struct sema *sema, const char *pattern);
 /* The global that code at `from` means by the name, or NULL. Finding it counts as using its file. */
 struct variable *library_global(struct sema *sema, const char *name, struct span from, bool in_function);
 /* Whether the name is a global of the script, and of no library file that code at `from` can see. */

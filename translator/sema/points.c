@@ -83,7 +83,7 @@ static void find_aliases(struct sema *sema, const struct probe_point *point, siz
 {
     const char *path = point_path(sema->arena, point, count);
     if (strchr(path, '*')) {
-        library_read_all(sema);
+        library_read_matching(sema, path);
         VEC_EACH(alias, &sema->library.aliases)
             if (!(*alias)->is_expanding && point_path_matches(path, (*alias)->path) &&
                 all_arguments_match(point, count, (*alias)->name))
