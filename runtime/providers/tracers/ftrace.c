@@ -128,6 +128,21 @@ int pt_other_ftrace_follow(void)
     return follows_all ? 0 : -E2BIG;
 }
 
+bool pt_other_ftrace_is_followed(void)
+{
+    return detector_is_hooked;
+}
+
+bool pt_other_ftrace_has_left(void)
+{
+    const u32 followed = hooked_count;
+
+    if (!detector_is_hooked)
+        return false;
+    hooked_count = 1;
+    return !find_hooked() || hooked_count != followed;
+}
+
 void pt_other_ftrace_stop(void)
 {
     if (!detector_is_hooked)
@@ -142,6 +157,16 @@ void pt_other_ftrace_stop(void)
 int pt_other_ftrace_follow(void)
 {
     return 0;
+}
+
+bool pt_other_ftrace_is_followed(void)
+{
+    return false;
+}
+
+bool pt_other_ftrace_has_left(void)
+{
+    return false;
 }
 
 void pt_other_ftrace_stop(void)

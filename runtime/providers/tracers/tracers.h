@@ -16,6 +16,9 @@ bool pt_other_kprobes_exist(void);
 void pt_other_kprobes_stop(void);
 
 int pt_other_ftrace_follow(void);
+bool pt_other_ftrace_is_followed(void);
+/* Whether a function that is followed has lost its hook. If so, `follow` is due. */
+bool pt_other_ftrace_has_left(void);
 void pt_other_ftrace_stop(void);
 
 int pt_other_callbacks_start(void);

@@ -57,7 +57,10 @@ static int on_arrival(struct kretprobe_instance *instance, struct pt_regs *regis
     return 0;
 }
 
-/* Nothing tells when a kprobe goes, and ours beside it would go on spoiling calls. */
+/*
+ * Nothing tells when a kprobe goes, and ours beside it would go on spoiling calls. Nor need ftrace change any
+ * code when a hook goes, since ours is on the same functions.
+ */
 static void poll_departures(struct work_struct *work)
 {
     note_arrival(ARRIVAL_ENABLED);
@@ -75,8 +78,11 @@ static int follow_tracers(void)
     int error;
 
     WRITE_ONCE(pt_searching_task, current);
-    if (xchg(&arrivals, 0) & BIT(ARRIVAL_FTRACE))
+    if (xchg(&arrivals, 0) & BIT(ARRIVAL_FTRACE) || pt_other_ftrace_has_left()) {
+        /* Our hook is off meanwhile. */
+        WRITE_ONCE(pt_distrusted_counters, PT_ALL_COUNTERS);
         ftrace_error = pt_other_ftrace_follow();
+    }
     error = pt_other_kprobes_follow() ?: pt_other_callbacks_follow() ?: ftrace_error;
     WRITE_ONCE(pt_searching_task, NULL);
     if (error)
@@ -86,7 +92,7 @@ static int follow_tracers(void)
     smp_mb();
     if (tracers_are_due())
         WRITE_ONCE(pt_distrusted_counters, PT_ALL_COUNTERS);
-    if (error || pt_other_kprobes_exist())
+    if (error || pt_other_kprobes_exist() || pt_other_ftrace_is_followed())
         schedule_delayed_work(&departure_poll, DEPARTURE_POLL);
     return error;
 }
