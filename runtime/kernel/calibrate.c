@@ -361,11 +361,23 @@ void pt_calibrate_readings(void)
     pt_calibrate(measure_readings, NULL, PT_READING);
 }
 
+/* Without a PMU no NMI can be raised to calibrate, and few come. That matters only once a call has met one.
+ */
+static unsigned long harmless_failures(void)
+{
+    u32 number;
+
+    for_each_possible_cpu(number)
+        if (READ_ONCE(per_cpu(pt_cpus, number)->met_nmi))
+            return 0;
+    return BIT(PT_NMI_RESIDUE);
+}
+
 void pt_calibrations_send(struct pt_status *status)
 {
     status->held_cpus = cpumask_weight(&held_cpus);
     status->first_held_cpu = cpumask_first(&held_cpus);
-    status->uncalibrated = READ_ONCE(failed_subjects);
+    status->uncalibrated = READ_ONCE(failed_subjects) & ~harmless_failures();
     for (u32 subject = 0; subject < PT_CALIBRATION_COUNT; subject++)
         if (test_and_clear_bit(subject, &unsent))
             pt_output_send(&pt_process_worker, PT_RECORD_CALIBRATION, subject, reports[subject],

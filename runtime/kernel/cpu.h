@@ -41,7 +41,7 @@ struct pt_worker {
 struct pt_cpu {
     bool busy; /* the re-entry guard */
     bool reads_clock, reads_local_clock;
-    bool has_untraced_interrupts, met_untraced_interrupt;
+    bool has_untraced_interrupts, met_untraced_interrupt, met_nmi;
     u32 number, untraced_interrupts;
     int preempt;        /* the preemption count of the code that the hit stopped */
     u32 wrapper_frames; /* their bytes, on stacks that are no task's */

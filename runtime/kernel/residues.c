@@ -19,6 +19,7 @@ enum {
     LONGEST_WAY_OUT = 4, /* in timer residues */
     NMI_PERIOD = 10000,  /* in instructions, and a little longer than the loop */
     NMI_LOOPS = 4000,
+    NMI_STRIDE = 1237, /* in turns of the loop; any that shares no factor with the period */
 };
 
 static struct hrtimer hard_timer, soft_timer;
@@ -73,6 +74,15 @@ static void let_interrupts_in(void)
     local_irq_enable();
     pt_arch_known_loop(WINDOW_LOOPS);
     local_irq_disable();
+}
+
+/* Runs of one length can fall into step with the period, so that every NMI comes between two of them. */
+static void shift_against_nmis(void)
+{
+    static u32 turns;
+
+    turns = (turns + NMI_STRIDE) % (NMI_PERIOD / 2);
+    pt_arch_known_loop(1 + turns);
 }
 
 static void run_through_nmi(void)
@@ -253,7 +263,7 @@ static void on_overflow(struct perf_event *event, struct perf_sample_data *data,
 /* A counter's overflow is the one NMI that can be raised without alarming anybody. */
 static bool measure_nmi(struct pt_cpu *cpu, const void *unused, struct pt_calibration_report *reports)
 {
-    const struct pt_trial trial = {.body = run_through_nmi, .interrupts = 1};
+    const struct pt_trial trial = {.prepare = shift_against_nmis, .body = run_through_nmi, .interrupts = 1};
     struct perf_event_attr attr = {.size = sizeof(attr),
                                    .type = PERF_TYPE_HARDWARE,
                                    .config = PERF_COUNT_HW_INSTRUCTIONS,

@@ -193,6 +193,7 @@ static void on_nmi(bool is_entry)
         return;
     }
     pt_hit_advance(hit.cpu, &pt_no_trap);
+    hit.cpu->met_nmi |= !hit.cpu->trial_log;
     if (is_entry)
         enter_hard(hit.cpu, PT_NMI, &hit.cpu->traps.nmi);
     else
