@@ -37,6 +37,11 @@ static struct error *relink_open(struct relink *relink, struct target *target, c
     TRY(saved_command_read(arena, runtime, RUNTIME_STUB ".o", &relink->compile));
     TRY(saved_command_read(arena, runtime, RUNTIME_NAME ".o", &relink->combine));
     TRY(saved_command_read(arena, runtime, RUNTIME_NAME ".ko", &relink->finish));
+    if (!relink->compile.objtool.count && !relink->combine.objtool.count) {
+        struct saved_command apart;
+        TRY(saved_command_read(arena, runtime, RUNTIME_STUB ".objtool", &apart));
+        relink->compile.objtool = apart.objtool;
+    }
     const char *product = relink->finish.product;
     relink->built_in = arena_strndup(arena, product, (size_t)(basename(product) - product));
     /* Since Linux 6.13, kbuild works in the module's folder and names its files from there. */

@@ -2,8 +2,8 @@
 #include "providers/function/returns.h"
 
 #include "arch/arch.h"
+#include "compat/instances.h"
 #include "kernel/memory.h"
-#include "providers/function/instances.h"
 #include "providers/function/kprobe_table.h"
 
 #include <linux/mm.h>
@@ -148,6 +148,7 @@ static PT_FLATTEN void leave_site(struct pt_cpu *cpu, struct kretprobe_instance 
     struct pt_return_traps *traps = &cpu->traps.returns[pt_arch_had_interrupts_on(registers)];
     struct pt_trap *trap = &traps->plain;
 
+    pt_instance_shows_return(instance, registers);
     if (unlikely(hooked->tails | hooked->tails_returned))
         trap = add_tail_calls(cpu, instance, traps);
 #ifndef HAVE_TASK_KRETPROBES

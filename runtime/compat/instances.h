@@ -4,6 +4,22 @@
 
 #include "compat/kprobes.h"
 
+/*
+ * The return address that was replaced for a call whose instance has its `fp` in that range, or else
+ * `address`. After tail calls several have one frame, and the oldest has the real address. Not for kernels
+ * with rethooks.
+ */
+unsigned long pt_replaced_return(unsigned long lowest, unsigned long highest, unsigned long address);
+
+/* Linux 5.16, "kprobes: Enable stacktrace from pt_regs in kretprobe handler". */
+static inline void pt_instance_shows_return(const struct kretprobe_instance *instance,
+                                            struct pt_regs *registers)
+{
+#ifndef HAVE_KRETPROBE_UNWINDING
+    instruction_pointer_set(registers, (unsigned long)instance->ret_addr);
+#endif
+}
+
 #ifdef HAVE_TASK_KRETPROBES
 
 #ifdef CONFIG_KRETPROBE_ON_RETHOOK

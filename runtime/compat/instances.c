@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* For Linux 5.10, which exports neither its table of instances nor the locks of its chains. */
-#include "providers/function/instances.h"
+/* Linux 5.10 exports neither its table of instances nor the locks of its chains. */
+#include "compat/instances.h"
 
 #include <linux/hash.h>
 #include <linux/mm.h>
@@ -82,6 +82,30 @@ struct kretprobe_instance *pt_innermost_instance(void)
             return found;
     }
     return NULL;
+}
+
+/* The chain is not locked, so it is read as in walk_unlocked. */
+unsigned long pt_replaced_return(unsigned long lowest, unsigned long highest, unsigned long address)
+{
+    struct kretprobe_instance *instance = pt_innermost_instance(), seen;
+
+    for (u32 i = 0; instance && i < MOST_LINKS && !copy_from_kernel_nofault(&seen, instance, sizeof(seen));
+         i++) {
+        if (seen.task == current && (unsigned long)seen.fp >= lowest && (unsigned long)seen.fp <= highest)
+            address = (unsigned long)seen.ret_addr;
+        instance = hlist_entry_safe(seen.hlist.next, struct kretprobe_instance, hlist);
+    }
+    return address;
+}
+
+#elif !defined(CONFIG_KRETPROBE_ON_RETHOOK)
+
+unsigned long pt_replaced_return(unsigned long lowest, unsigned long highest, unsigned long address)
+{
+    for (struct kretprobe_instance *each = pt_innermost_instance(); each; each = pt_outer_instance(each))
+        if ((unsigned long)each->fp >= lowest && (unsigned long)each->fp <= highest)
+            address = (unsigned long)each->ret_addr;
+    return address;
 }
 
 #endif
