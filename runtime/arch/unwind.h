@@ -12,6 +12,13 @@
 unsigned int pt_arch_unwind(const struct pt_regs *registers, unsigned long address, bool at_entry,
                             unsigned long *callers, unsigned int room);
 
+/*
+ * The return address of the stopped function, which starts at `function`, if a walk by frame pointers has
+ * skipped it and found `walked` first. Otherwise 0, or an address in that function.
+ */
+unsigned long pt_arch_skipped_caller(const struct pt_regs *registers, unsigned long function,
+                                     unsigned long walked);
+
 /* The register that holds the return address of a function without a frame; 0 if the CPU has none. */
 unsigned long pt_arch_link_register(const struct pt_regs *registers);
 /* Where the CPU has none, and the walk follows frame pointers: copies those of the stack's first words that

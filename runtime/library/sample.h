@@ -23,3 +23,6 @@ bool pt_any_branch_is_timed(const struct perf_branch_stack *stack);
  * they are no place to start a walk. Context: a sample's handler.
  */
 u32 pt_sample_stack(unsigned long *stack, u32 room);
+
+/* In library/stack.c: pt_stack_take, but with only the frames that the walk itself finds. */
+u32 pt_stack_walk(struct pt_context *c);

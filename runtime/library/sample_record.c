@@ -156,8 +156,8 @@ void pt_send_sample(struct pt_context *c, pt_u32 fields)
     if (pt_in_user_mode(c)) {
         report.flags |= PT_SAMPLE_IN_USER;
     } else if (fields & PT_SAMPLE_STACK) {
-        /* The stack starts with the sample's own address. */
-        report.caller_count = pt_stack_take(c) - 1;
+        /* The stack starts with the sample's own address. pmtap finds a skipped caller by disassembly. */
+        report.caller_count = pt_stack_walk(c) - 1;
         report.link_register = pt_arch_link_register(c->registers);
         pt_arch_stack_top(c->registers, report.stack_top, PT_STACK_TOP_WORDS);
     }

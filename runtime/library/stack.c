@@ -50,7 +50,7 @@ static u32 drop_wrapper_frames(unsigned long *stack, u32 depth)
     return kept;
 }
 
-pt_s64 pt_stack_take(struct pt_context *c)
+u32 pt_stack_walk(struct pt_context *c)
 {
     struct pt_worker *worker = pt_worker_of(c);
 
@@ -59,6 +59,38 @@ pt_s64 pt_stack_take(struct pt_context *c)
     else
         worker->stack_depth = pt_in_user_mode(c) ? 0 : walk_from_registers(c, worker->stack);
     return worker->stack_depth = drop_wrapper_frames(worker->stack, worker->stack_depth);
+}
+
+/* A walk by frame pointers skips the caller of a function that was stopped while it had no frame. */
+static void add_skipped_caller(struct pt_worker *worker, const struct pt_regs *registers)
+{
+    unsigned long *stack = worker->stack, caller;
+    struct pt_found_symbol found;
+
+    if (!pt_kallsyms_lookup(worker, stack[0], &found))
+        return;
+    caller = pt_arch_skipped_caller(registers, found.report.start, worker->stack_depth > 1 ? stack[1] : 0);
+    /* Once a function has made a call of its own, the link register points into that function. */
+    if (!caller || caller - found.report.start <= found.report.size || pt_is_in_wrapper(caller))
+        return;
+    worker->stack_depth = min_t(u32, worker->stack_depth + 1, PT_MAX_STACK_DEPTH);
+    memmove(stack + 2, stack + 1, (worker->stack_depth - 2) * sizeof(*stack));
+    stack[1] = caller;
+}
+
+/* Anywhere but at a function's entry and return, its frame may be in any state. */
+static bool may_lack_frame(const struct pt_context *c)
+{
+    if (!c->registers || c->site->family == PT_FAMILY_SYSCALL)
+        return false;
+    return c->site->family != PT_FAMILY_FUNCTION || (c->site->text.flags & PT_SITE_INSIDE);
+}
+
+pt_s64 pt_stack_take(struct pt_context *c)
+{
+    if (pt_stack_walk(c) && !IS_ENABLED(CONFIG_UNWINDER_ORC) && may_lack_frame(c))
+        add_skipped_caller(pt_worker_of(c), c->registers);
+    return pt_worker_of(c)->stack_depth;
 }
 
 pt_s64 pt_stack_address(struct pt_context *c, pt_s64 level)

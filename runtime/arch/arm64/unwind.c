@@ -3,8 +3,8 @@
 #include "arch/unwind.h"
 
 #include "arch/arch.h"
+#include "compat/instances.h"
 
-#include <linux/kprobes.h>
 #include <linux/uaccess.h>
 
 struct saved_frame {
@@ -12,34 +12,29 @@ struct saved_frame {
 };
 
 /*
- * A return probe notes the caller's frame beside the address that it replaced. After tail calls several have
- * one frame, and the oldest has the real address.
+ * A return probe notes the caller's frame beside the address that it replaced. Before Linux 5.16 it noted the
+ * stack pointer, which lay between the two frames: at `above_callee` or later.
  */
-static unsigned long real_return_address(const struct saved_frame *record)
+static unsigned long real_return_address(const struct saved_frame *record, unsigned long above_callee)
 {
-    /* The upper bits may hold a signature. */
-    unsigned long address = record->return_address | (~0UL << VA_BITS_MIN);
-#ifdef HAVE_TASK_KRETPROBES
-    struct kretprobe_instance *instance;
+    unsigned long lowest = record->caller_frame;
 
-    llist_for_each_entry(instance, current->kretprobe_instances.first, llist)
-        if ((unsigned long)instance->fp == record->caller_frame)
-            address = (unsigned long)instance->ret_addr | (~0UL << VA_BITS_MIN);
-#endif
-    return address;
+    if (!__is_defined(HAVE_KRETPROBE_UNWINDING) && record->caller_frame - above_callee < THREAD_SIZE)
+        lowest = above_callee;
+    /* The upper bits may hold a signature. */
+    return pt_replaced_return(lowest, record->caller_frame, record->return_address) | (~0UL << VA_BITS_MIN);
 }
 
-/* Assembly code may keep anything in the frame register, a device's address too. */
-static bool read_frame(unsigned long address, struct saved_frame *record)
+/* Assembly code may keep anything in the frame and link registers, a device's address too. */
+static bool read_safely(unsigned long address, void *to, size_t size)
 {
     unsigned long flags;
     bool is_safe;
 
     raw_local_irq_save(flags);
-    is_safe =
-        (long)address < 0 && !pt_arch_is_device(address) && !pt_arch_is_device(address + sizeof(*record) - 1);
+    is_safe = (long)address < 0 && !pt_arch_is_device(address) && !pt_arch_is_device(address + size - 1);
     raw_local_irq_restore(flags);
-    return is_safe && !copy_from_kernel_nofault(record, (const void *)address, sizeof(*record));
+    return is_safe && !copy_from_kernel_nofault(to, (const void *)address, size);
 }
 
 unsigned int pt_arch_unwind(const struct pt_regs *registers, unsigned long address, bool at_entry,
@@ -49,10 +44,30 @@ unsigned int pt_arch_unwind(const struct pt_regs *registers, unsigned long addre
     unsigned int count = 0;
 
     if (at_entry && room)
-        callers[count++] = real_return_address(&record);
-    while (count < room && read_frame(record.caller_frame, &record) && record.return_address)
-        callers[count++] = real_return_address(&record);
+        callers[count++] = real_return_address(&record, registers->sp);
+    for (unsigned long frame = record.caller_frame;
+         count < room && read_safely(frame, &record, sizeof(record)) && record.return_address;
+         frame = record.caller_frame)
+        callers[count++] = real_return_address(&record, frame + sizeof(record));
     return count;
+}
+
+static bool follows_call(unsigned long address)
+{
+    u32 code;
+
+    /* BL; then BLR, with or without authentication. */
+    return read_safely(address - sizeof(code), &code, sizeof(code)) &&
+           ((code & 0xfc000000) == 0x94000000 || (code & 0xfefff000) == 0xd63f0000);
+}
+
+/* A function that has saved it may use the link register for anything. */
+unsigned long pt_arch_skipped_caller(const struct pt_regs *registers, unsigned long function,
+                                     unsigned long walked)
+{
+    const unsigned long address = pt_arch_link_register(registers);
+
+    return address != walked && follows_call(address) ? address : 0;
 }
 
 unsigned long pt_arch_link_register(const struct pt_regs *registers)
