@@ -249,8 +249,8 @@ static void note_graph(struct record_reader *reader, const struct run_settings *
         records_note(reader, "the graph lacks most functions, because %s",
                      settings->options.attach && strcmp(settings->options.attach, "kprobe") == 0
                          ? "--attach kprobe keeps it from using ftrace"
-                         : "ftrace would not take them: another tracer may hold them, "
-                           "kernel.ftrace_enabled may be 0, or Linux may be older than 5.18");
+                         : "ftrace would not take them: another tracer may hold them, or "
+                           "kernel.ftrace_enabled may be 0");
 }
 
 static void note_log(struct record_reader *reader, const struct run_settings *settings)

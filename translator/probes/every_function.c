@@ -36,3 +36,10 @@ uint32_t every_function(struct probe_resolver *resolver, site_vec *sites)
     }
     return left_out;
 }
+
+bool can_hook_every_function(struct probe_resolver *resolver)
+{
+    const struct symbol_index *index = symbols_open(resolver, NULL);
+    /* Without an index, there has been an error already. */
+    return !index || symbols_named(index, "ftrace_set_filter_ips");
+}

@@ -8,3 +8,6 @@
  * out because they must not be probed, or cannot be found.
  */
 uint32_t every_function(struct probe_resolver *resolver, site_vec *sites);
+
+/* Given them one at a time, ftrace copies its whole filter for each. */
+bool can_hook_every_function(struct probe_resolver *resolver);

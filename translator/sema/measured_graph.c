@@ -72,12 +72,16 @@ static void attach_under(struct sema *sema, struct table *attachments, const str
                "few "
                "microseconds each, which the figures leave out",
                root->site->module);
-    } else if (kernel_has_a_way(sema->input->target)) {
-        sema->program->unprobed += every_function(&sema->resolver, &sites);
-    } else {
+    } else if (!kernel_has_a_way(sema->input->target)) {
         diag_error(sema->diags, root->span, D_UNSUPPORTED,
                    "a graph needs ftrace's direct calls, or on arm64 its saved registers, and this kernel "
                    "has neither");
+    } else if (!can_hook_every_function(&sema->resolver)) {
+        diag_error(sema->diags, root->span, D_UNSUPPORTED,
+                   "a graph needs ftrace to hook many functions at once, and this kernel lacks "
+                   "ftrace_set_filter_ips, which came with Linux 5.18");
+    } else {
+        sema->program->unprobed += every_function(&sema->resolver, &sites);
     }
     VEC_EACH(site, &sites)
         sites_attachment(sema, attachments, *site, root->span)->is_in_graph = true;
