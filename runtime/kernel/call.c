@@ -5,6 +5,8 @@
 #include "kernel/memory.h"
 #include "kernel/profile.h"
 
+#include <linux/interrupt.h>
+
 static struct pt_call *call_of(struct pt_pair *pair)
 {
     return (struct pt_call *)(pair + 1);
@@ -61,7 +63,8 @@ static bool is_on_way_to_softirqs(struct pt_cpu *cpu, const struct pt_regs *regi
 {
     if (!cpu->due_softirqs.vectors || cpu->account.top != cpu->account.levels)
         return false;
-    if (!pt_arch_had_interrupts_on(registers))
+    /* Those that were left to a thread may have run since, while no call was open. */
+    if (!pt_arch_had_interrupts_on(registers) && local_softirq_pending())
         return true;
     cpu->due_softirqs.vectors = 0;
     return false;
