@@ -94,6 +94,6 @@ void pt_mapping_name(const struct pt_mapping *mapping, char *name, size_t size)
            name[length])
         length++;
     name[length] = '\0';
-    if (current->mm && mapping->start == (u64)current->mm->context.vdso)
+    if (current->mm && mapping->start == (unsigned long)current->mm->context.vdso)
         strscpy(name, "[vdso]", size);
 }

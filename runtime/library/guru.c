@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "arch/registers.h"
+#include "compat/trace_puts.h"
 #include "kernel/foreign_memory.h"
 
 #include <linux/delay.h>
@@ -127,7 +128,7 @@ void pt_printk(struct pt_context *c, pt_u32 where, pt_s64 level, const char *mes
 void pt_trace_line(const char *line)
 {
 #ifdef CONFIG_TRACING
-    __trace_puts(_THIS_IP_, line, strlen(line));
+    pt_trace_puts(line);
 #endif
 }
 

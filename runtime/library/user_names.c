@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The function, the file and the source line of an address in a program. */
+#include "kernel/cpu.h"
 #include "kernel/programs.h"
-#include "kernel/site.h"
 
 #include <linux/kernel.h>
 

@@ -11,7 +11,7 @@ _Static_assert(PT_NO_ROW == PT_NO_PATH, "a row is also the path that has no call
 
 const struct pt_trap pt_no_trap = {.is_known = true};
 
-static pt_u64 at_least(pt_u64 value, pt_u64 least)
+static pt_u64 no_less_than(pt_u64 value, pt_u64 least)
 {
     return (pt_s64)value < (pt_s64)least ? least : value;
 }
@@ -20,7 +20,7 @@ static pt_u64 elapsed(const struct pt_account *account, struct pt_accumulator *a
 {
     const struct pt_accumulator_column *clock = &accumulator->columns[account->rules.clock];
     return accumulator->elapsed =
-               at_least(account->rules.raw ? clock->raw : clock->net, accumulator->elapsed);
+               no_less_than(account->rules.raw ? clock->raw : clock->net, accumulator->elapsed);
 }
 
 static void empty(struct pt_accumulator *accumulator)
@@ -244,13 +244,13 @@ bool pt_call_close(struct pt_account *account, struct pt_call *call, struct pt_c
         const pt_u64 net = column->net - start->net, raw = column->raw - column->raw_start,
                      callees = column->attributed - start->attributed;
         /* Noise must not make a call cheaper than its callees, or self costs would not add up. */
-        const pt_u64 all = at_least(account->rules.raw ? raw : net, callees);
+        const pt_u64 all = no_less_than(account->rules.raw ? raw : net, callees);
         cost->columns[i] = (struct pt_cost_column){
             .net = (pt_s64)net,
-            .raw = at_least(raw, all),
+            .raw = no_less_than(raw, all),
             .all = all,
             .self = all - callees,
-            .in_interrupts = at_least(column->in_interrupts - start->in_interrupts, 0),
+            .in_interrupts = no_less_than(column->in_interrupts - start->in_interrupts, 0),
         };
         column->attributed = start->attributed + all;
         column->raw_start = start->caller_raw_start;
@@ -310,7 +310,7 @@ static void remove_residue(const struct pt_account *account, struct pt_accumulat
         struct pt_accumulator_column *column = &accumulator->columns[i];
         if (rules->keep_interrupts >> i & 1)
             continue;
-        const pt_u64 passed = at_least(column->net - column->net_at_interrupt, 0);
+        const pt_u64 passed = no_less_than(column->net - column->net_at_interrupt, 0);
         const pt_s64 whole = residue ? residue->values[i] : 0;
         const pt_u64 taken = column->net_at_interrupt == NO_INTERRUPT_YET ? (pt_u64)whole
                              : longest_way ? at_most(passed, longest_way->values[i]) + (pt_u64)whole

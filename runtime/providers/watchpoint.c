@@ -31,8 +31,8 @@ static int watch_site(struct pt_live_site *live)
     attributes.bp_len = site->length;
     attributes.bp_type = site->sees_reads ? HW_BREAKPOINT_RW : HW_BREAKPOINT_W;
     events = register_wide_hw_breakpoint(&attributes, on_access, live);
-    if (IS_ERR((__force void *)events))
-        return PTR_ERR((__force void *)events);
+    if (IS_ERR((void *)(__force unsigned long)events))
+        return PTR_ERR((void *)(__force unsigned long)events);
     watchpoints[watchpoint_count++] = events;
     return 0;
 }

@@ -49,7 +49,7 @@ static pte_t user_page_entry(unsigned long address)
     pmd_t pmd = pudp && !pud_none(pud) && !pud_bad(pud) ? READ_ONCE(*pmd_offset_lockless(pudp, pud, address))
                                                         : (pmd_t){};
 
-    if (pmd_sect(pmd))
+    if (pmd_leaf(pmd))
         return __pte(pmd_val(pmd) + (address & ~PMD_MASK & PAGE_MASK));
     return pmd_table(pmd) ? READ_ONCE(*pte_offset_kernel(&pmd, address)) : __pte(0);
 }

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "arch/counters.h"
 
+#include "compat/cpuid.h"
+
 #include <asm/cpufeature.h>
-#include <asm/processor.h>
 #include <linux/string.h>
 
 enum {
