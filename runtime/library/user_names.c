@@ -41,8 +41,10 @@ static void name_function(char *text, size_t size, enum pt_user_name form, u64 a
         length += scnprintf(text + length, size - length, "+0x%llx", place->offset - row->offset);
     if (row && form == PT_NAME_FULL)
         length += scnprintf(text + length, size - length, "/0x%x", row->size);
-    if (form >= PT_NAME_SHORT && *module)
-        scnprintf(text + length, size - length, row ? " [%s]" : " [%s+0x%llx]", module, place->offset);
+    if (form >= PT_NAME_SHORT && row)
+        scnprintf(text + length, size - length, " [%s]", module);
+    else if (form >= PT_NAME_SHORT && *module)
+        scnprintf(text + length, size - length, " [%s+0x%llx]", module, place->offset);
 }
 
 /* The text is made in `out`, since a C++ name may be longer than any of the kernel's. */
