@@ -282,6 +282,9 @@ static noinline PT_FLATTEN void leave_user_site(struct pt_cpu *cpu, const struct
             : &pt_user_traps
                    .exits[frame && stack->depth == 1 + frame->is_tail_call ? PT_OUTERMOST : PT_NESTED];
 
+    /* An interrupt between the two returns leaves some of the kernel's work in the call. */
+    if (frame && frame->returns_with_callee && !is_clean)
+        cpu->account.begin.missing |= kernel_mode_counters;
     if (stack && stack->is_cold) {
         cpu->account.begin.missing |= kernel_mode_counters;
         stack->is_cold = false;
@@ -305,8 +308,11 @@ static noinline PT_FLATTEN void leave_user_site(struct pt_cpu *cpu, const struct
         else
             pt_hit_advance(cpu, trap);
         pop_frame(stack, frame);
-        if (is_tail_call && (frame = top_frame(stack)))
+        if (is_tail_call && (frame = top_frame(stack))) {
             frame->returns_with_callee = true;
+            pt_user_traps.between_returns.is_known = true;
+            cpu->account.trap = &pt_user_traps.between_returns;
+        }
     }
     if (unlikely(probe->is_specimen))
         pt_user_specimen_log(cpu, probe, true, is_clean);

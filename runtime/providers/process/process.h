@@ -28,6 +28,7 @@ enum pt_user_call {
 /* The same on every CPU. The way to an entry's handler counts as part of the hit before. */
 extern struct pt_user_traps {
     struct pt_trap entries[PT_USER_CALL_KINDS][PT_INSTRUCTION_KINDS], exits[PT_USER_CALL_KINDS];
+    struct pt_trap between_returns; /* costs nothing: after a tail call, the way out follows only the last */
 } pt_user_traps;
 
 /* Context: process. */
