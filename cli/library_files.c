@@ -7,7 +7,6 @@
 #include "syntax/limits.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
 static struct error *read_folder(struct arena *arena, const char *folder, const char *ending,
                                  const char *script, source_vec *sources)
@@ -27,12 +26,6 @@ static struct error *read_folder(struct arena *arena, const char *folder, const 
     return NULL;
 }
 
-static bool folder_exists(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
-}
-
 static struct error *read_with_arch_folder(struct arena *arena, const struct library_search *search,
                                            const char *folder, const char *ending, source_vec *sources)
 {
@@ -50,11 +43,11 @@ static struct error *read_included(struct arena *arena, const struct library_sea
                               dot ? (size_t)(dot + 1 - release) + strspn(dot + 1, "0123456789") : 0};
     for (size_t i = 0; i < COUNT_OF(lengths); i++) {
         const char *below = arena_printf(arena, "%s/%.*s", folder, (int)lengths[i], release);
-        if (lengths[i] && (!i || lengths[i] != lengths[i - 1]) && folder_exists(below))
+        if (lengths[i] && (!i || lengths[i] != lengths[i - 1]) && is_folder(below))
             TRY(read_with_arch_folder(arena, search, below, ending, sources));
     }
     const char *for_linux = arena_printf(arena, "%s/linux", folder);
-    if (folder_exists(for_linux))
+    if (is_folder(for_linux))
         TRY(read_with_arch_folder(arena, search, for_linux, ending, sources));
     return read_with_arch_folder(arena, search, folder, ending, sources);
 }
