@@ -46,19 +46,32 @@ static void require_probes(struct sema *sema)
 
 typedef void sema_pass(struct sema *sema);
 
+// clang-format off
 static sema_pass *const program_passes[] = {
-    limits_read,           library_index,
-    embedded_check_script, globals_check_declarations,
-    resolve_used_code,     require_probes,
-    types_infer,           usage_warn,
-    globals_print_unread,  resolve_used_code,
-    types_infer,           context_check,
-    loops_check,           events_gather,
-    globals_size,          embedded_gather,
-    limits_finish,         sites_attach,
-    programs_describe,     shards_choose,
-    locks_assign,          NULL,
+    limits_read,
+    library_index,
+    embedded_check_script,
+    globals_check_declarations,
+    resolve_used_code,
+    require_probes,
+    types_infer,
+    usage_warn,
+    globals_print_unread,
+    resolve_used_code,
+    types_infer,
+    context_check,
+    loops_check,
+    events_gather,
+    globals_size,
+    embedded_gather,
+    limits_finish,
+    sites_attach,
+    programs_describe,
+    shards_choose,
+    locks_assign,
+    NULL,
 };
+// clang-format on
 
 static sema_pass *const point_passes[] = {library_index, expand_script, NULL};
 static sema_pass *const variable_passes[] = {library_index, expand_script, resolve_handlers, types_infer,
