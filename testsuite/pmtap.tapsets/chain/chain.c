@@ -2,6 +2,7 @@
 /* A known chain of calls with known arguments. Writing to /sys/module/chain/parameters/run runs it. */
 #include <linux/atomic.h>
 #include <linux/module.h>
+#include <linux/sched/task_stack.h>
 #include <linux/signal.h>
 
 struct chain_values {
@@ -11,7 +12,9 @@ struct chain_values {
     u32 utf32[2];
     u8 address[16];
     struct k_sigaction action;
+    long outer_depth, inner_depth; /* the kernel starts each system call at a random depth of the stack */
 };
+static_assert(offsetof(struct chain_values, outer_depth) == 80);
 
 long chain_inner(struct chain_values *values, int negative, unsigned long wide);
 long chain_tail(struct chain_values *values, int negative, unsigned long wide);
@@ -28,9 +31,11 @@ static struct chain_values known = {
 };
 
 #define OPAQUE __attribute__((noipa))
+#define STACK_DEPTH ((unsigned long)task_stack_page(current) + THREAD_SIZE - current_stack_pointer)
 
 OPAQUE long chain_inner(struct chain_values *values, int negative, unsigned long wide)
 {
+    values->inner_depth = STACK_DEPTH;
     return negative;
 }
 
@@ -47,6 +52,7 @@ OPAQUE long chain_middle(struct chain_values *values)
 
 OPAQUE long chain_outer(struct chain_values *values)
 {
+    values->outer_depth = STACK_DEPTH;
     return chain_middle(values) + 1;
 }
 
