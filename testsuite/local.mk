@@ -4,7 +4,7 @@ check-local: all $(check_PROGRAMS)
 	@PMTAP_FULL='$(FULL)' PMTAP_UNIT_PROGRAMS='$(check_PROGRAMS)' $(srcdir)/testsuite/run $(ONLY)
 
 # Whole folders, so that a new test needs no line here.
-EXTRA_DIST += .clang-format .clang-tidy testsuite/debian-root testsuite/in-turns testsuite/lint testsuite/lint.tcl testsuite/parallel-qemu testsuite/pmu-qemu testsuite/promtool testsuite/reference testsuite/run testsuite/small-kernel testsuite/fixtures testsuite/lib testsuite/config $(wildcard $(srcdir)/testsuite/pmtap*)
+EXTRA_DIST += .clang-format .clang-tidy testsuite/debian-download testsuite/debian-root testsuite/in-turns testsuite/lint testsuite/lint.tcl testsuite/parallel-qemu testsuite/pmu-qemu testsuite/promtool testsuite/reference testsuite/run testsuite/small-kernel testsuite/fixtures testsuite/lib testsuite/config $(wildcard $(srcdir)/testsuite/pmtap*)
 CLEANFILES += pmtap.sum pmtap.log
 AM_CPPFLAGS += -I$(srcdir)/testsuite
 
