@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "loader/command.h"
 
+#include "base/process.h"
 #include "loader/sudo_user.h"
 
 #include <errno.h>
@@ -16,13 +17,57 @@ enum {
     PAUSE_MS = 5,
 };
 
+struct invocation {
+    const char *path;
+    string_vec words; /* ended by NULL */
+};
+
+#define PLAIN_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=/.,:@% \t"
+
+/* NULL for an assignment, a shell's builtin, or a mistake, which the shell will explain. */
+static const char *program_named(struct arena *arena, const char *word)
+{
+    if (strchr(word, '='))
+        return NULL;
+    return !strchr(word, '/') ? program_find(arena, word) : access(word, X_OK) == 0 ? word : NULL;
+}
+
+/*
+ * A shell would add its own calls to the command's, so there is none where it would only split the line and
+ * run a program. All is copied, since a probe on exec can read only what is resident.
+ */
+static struct invocation invocation_of(struct arena *arena, const struct options *options)
+{
+    struct invocation call = {0};
+    const char *line = options->command;
+    VEC_EACH(word, &options->trailing)
+        VEC_PUSH_IN(arena, &call.words, *word);
+    if (call.words.count) {
+        call.path = call.words.items[0];
+    } else if (!line[strspn(line, PLAIN_CHARACTERS)]) {
+        char *rest = arena_strdup(arena, line);
+        for (char *word; (word = strsep(&rest, " \t"));)
+            if (*word)
+                VEC_PUSH_IN(arena, &call.words, word);
+        if (call.words.count)
+            call.path = program_named(arena, call.words.items[0]);
+    }
+    if (!call.path) {
+        call = (struct invocation){.path = arena_strdup(arena, "/bin/sh")};
+        for (const char *const *word = ARGV("sh", "-c", line); *word; word++)
+            VEC_PUSH_IN(arena, &call.words, arena_strdup(arena, *word));
+    }
+    VEC_PUSH_IN(arena, &call.words, NULL);
+    return call;
+}
+
 /* It polls, since a read would be a call that probes on vfs_read could see. If pmtap-run dies, no byte comes.
  */
 static _Noreturn void become_command(const struct run_settings *settings, const int outputs[2],
                                      const sigset_t *mask, int gate)
 {
-    /* On the stack, where a probe on exec can read them: our own text may not be resident yet. */
-    char path[] = "/bin/sh", name[] = "sh", option[] = "-c";
+    struct arena arena = {0};
+    const struct invocation call = invocation_of(&arena, &settings->options);
     dup2(outputs[0], STDOUT_FILENO);
     dup2(outputs[1], STDERR_FILENO);
     struct sudo_user user;
@@ -36,12 +81,8 @@ static _Noreturn void become_command(const struct run_settings *settings, const 
     if (!(wait.revents & POLLIN))
         _exit(1);
 
-    const char *const *words = settings->options.trailing.items;
-    if (words[0])
-        execvp(words[0], (char *const *)words);
-    else
-        execl(path, name, option, settings->options.command, (char *)NULL);
-    notice("error: cannot run %s: %s", words[0] ?: path, strerror(errno));
+    execvp(call.path, (char *const *)call.words.items);
+    notice("error: cannot run %s: %s", call.path, strerror(errno));
     _exit(127);
 }
 
