@@ -104,7 +104,8 @@ struct error *system_prepare(void)
     TRY(load_drivers());
     raise_loopback();
     await_final_clock();
-    setenv("PATH", "/bin", 1);
+    /* What the user brought comes first, as it does when a probe point names a program. */
+    setenv("PATH", "/work:/bin", 1);
     setenv(GUEST_VARIABLE, "1", 1);
     return chdir(AGENT_WORK_FOLDER) == 0 ? NULL : error_errno(errno, "cannot enter " AGENT_WORK_FOLDER);
 }
