@@ -97,8 +97,14 @@ enum pt_user_name {
 void pt_user_name(struct pt_context *c, pt_u32 where, char *out, pt_s64 form, pt_s64 address,
                   pt_s64 follows_call);
 
+enum pt_threads {
+    PT_FIRST_THREAD = 1,
+    PT_OTHER_THREADS = 2,
+    PT_ALL_THREADS = PT_FIRST_THREAD | PT_OTHER_THREADS,
+};
+
 /*
- * Whether the current task is the first thread of a process in this scope, or with `is_first` 0, another.
+ * Whether the current task is one of those threads of a process in this scope.
  * `program` is 0 for any, or a number from 1. `pid` is 0 for any, and -1 for the run's target if it has one.
  */
-pt_s64 pt_task_is_of(pt_s64 program, pt_s64 pid, pt_s64 is_first);
+pt_s64 pt_task_is_of(pt_s64 program, pt_s64 pid, pt_s64 threads);

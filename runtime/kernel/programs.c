@@ -163,12 +163,13 @@ pt_s64 pt_user_address(void)
 }
 
 /* Another thread may be replacing the program, so its file is read as foreign memory. */
-pt_s64 pt_task_is_of(pt_s64 program, pt_s64 pid, pt_s64 is_first)
+pt_s64 pt_task_is_of(pt_s64 program, pt_s64 pid, pt_s64 threads)
 {
     const struct file *file = current->mm ? rcu_dereference_raw(current->mm->exe_file) : NULL;
     const struct inode *inode = NULL;
 
-    if (!file || (current->flags & PF_KTHREAD) || thread_group_leader(current) != !!is_first ||
+    if (!file || (current->flags & PF_KTHREAD) ||
+        !(threads & (thread_group_leader(current) ? PT_FIRST_THREAD : PT_OTHER_THREADS)) ||
         (u64)program > pt_script.program_count || pt_current_is_own())
         return false;
     if (program &&

@@ -32,6 +32,9 @@ typedef VEC(struct instance) instance_vec;
 void code_find_instances(struct dwarf_file *file, const char *pattern, instance_vec *found);
 /* The copy that is called at that address. False if there is none. */
 bool code_instance_at(struct dwarf_file *file, uint64_t address, struct instance *instance);
+/* The innermost copy that the instruction is part of. False if none is found, as in a function's cold part.
+ */
+bool code_instance_around(struct dwarf_file *file, uint64_t address, struct instance *instance);
 /* Whether the path, or its last few components, match. */
 bool code_file_matches(const char *pattern, const char *path);
 

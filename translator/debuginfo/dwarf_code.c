@@ -50,6 +50,26 @@ bool code_instance_at(struct dwarf_file *file, uint64_t address, struct instance
     return false;
 }
 
+bool code_instance_around(struct dwarf_file *file, uint64_t address, struct instance *instance)
+{
+    const struct index *index = &file->index;
+    const struct index_function *end = index->functions + index->header.function_count, *host = NULL,
+                                *inner = NULL;
+    for (const struct index_function *row = index->functions; row < end; row++)
+        if (row->entry_offset == row->host_offset && row->address <= address &&
+            (!host || row->address > host->address))
+            host = row;
+    /* A copy is described after those that it lies in. */
+    Dwarf_Die die;
+    for (const struct index_function *row = index->functions; host && row < end; row++)
+        if (row->host_offset == host->host_offset && (!inner || row->entry_offset > inner->entry_offset) &&
+            die_at(file, row->entry_offset, &die) && dwarf_haspc(&die, address) == 1)
+            inner = row;
+    if (inner)
+        *instance = instance_of(index, inner);
+    return inner;
+}
+
 bool code_file_matches(const char *pattern, const char *path)
 {
     for (;; path++) {

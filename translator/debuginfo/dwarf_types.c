@@ -145,7 +145,9 @@ static void read_members(struct ctype_source *source, const struct ctype *type, 
         Dwarf_Attribute value;
         struct cmember member = {.name = dwarf_diename(&child)};
         int tag = dwarf_tag(&child);
-        if (tag == DW_TAG_member || tag == DW_TAG_formal_parameter)
+        /* A static member is only declared here, and lies outside the object. */
+        if ((tag == DW_TAG_member && !dwarf_hasattr(&child, DW_AT_declaration)) ||
+            tag == DW_TAG_formal_parameter)
             member.type = die_type(file, &child);
         else if (tag != DW_TAG_enumerator ||
                  !attribute_constant(dwarf_attr(&child, DW_AT_const_value, &value), &member.value))
@@ -153,6 +155,14 @@ static void read_members(struct ctype_source *source, const struct ctype *type, 
         if (tag == DW_TAG_member)
             place_field(&child, &member);
         VEC_PUSH_IN(file->arena, members, member);
+    }
+    /* A base class is a member with no name. It comes last, since the class's own members hide its. */
+    EACH_CHILD(child, &die) {
+        if (dwarf_tag(&child) != DW_TAG_inheritance)
+            continue;
+        struct cmember base = {.type = die_type(file, &child)};
+        place_field(&child, &base);
+        VEC_PUSH_IN(file->arena, members, base);
     }
 }
 

@@ -26,7 +26,8 @@ static void gather_own(struct gatherer *gatherer, Dwarf_Die *scope)
         int tag = dwarf_tag(&die);
         const char *name =
             tag == DW_TAG_variable || tag == DW_TAG_formal_parameter ? dwarf_diename(&die) : NULL;
-        if (!name || dwarf_hasattr(&die, DW_AT_declaration) || die_flag(&die, DW_AT_artificial) ||
+        if (!name || dwarf_hasattr(&die, DW_AT_declaration) ||
+            (die_flag(&die, DW_AT_artificial) && strcmp(name, "this") != 0) ||
             variable_named(&gatherer->variables, name))
             continue;
         struct viewpoint view = gatherer->view;

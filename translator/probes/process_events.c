@@ -1,14 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* process(...).begin, .end and .thread.*: places in the kernel that run in the task, with a test of the task.
- */
+/* process(...).begin, .end, .thread.* and .syscall: places in the kernel, with a test of the task. */
 #include "probes/family.h"
 #include "probes/process.h"
+#include "probes/syscall_variables.h"
 
 #include <limits.h>
 
 enum {
     AT_END = 1,
     OF_THREAD = 2,
+    OF_SYSCALL = 4,
 };
 
 /* A process that runs another program ends as the one and begins as the other. */
@@ -22,6 +23,33 @@ static const struct kernel_place {
     {"function", "begin_new_exec", true},
 };
 
+/* Adds the sites of a point in the kernel, under the name of the request's point. */
+static site_vec add_tested(const struct probe_request *request, struct point_component *components,
+                           size_t count, const char *test)
+{
+    struct probe_resolver *resolver = request->resolver;
+    const struct probe_point point = {.span = request->point->span,
+                                      .components = {.items = components, .count = count}};
+    site_vec found = {0};
+    probes_resolve(resolver, &point, &found);
+    VEC_EACH(site, &found) {
+        (*site)->point = point_text(resolver->arena, request->point);
+        (*site)->test = test;
+        VEC_PUSH_IN(resolver->arena, request->sites, *site);
+    }
+    return found;
+}
+
+static void add_syscalls(const struct probe_request *request, const char *test)
+{
+    const struct span span = request->point->span;
+    struct point_component components[] = {{.name = "syscall_any", .span = span},
+                                           {.name = "return", .span = span}};
+    const site_vec found = add_tested(request, components, request->detail & AT_END ? 2 : 1, test);
+    VEC_EACH(site, &found)
+        syscall_use_plain_variables(request->resolver->arena, *site);
+}
+
 static void add_place(const struct probe_request *request, const struct kernel_place *place, const char *test)
 {
     struct probe_resolver *resolver = request->resolver;
@@ -32,16 +60,9 @@ static void add_place(const struct probe_request *request, const struct kernel_p
          .span = span,
          .argument = node_leaf(resolver->arena, NODE_STRING, span, place->name)},
         {.name = "call", .span = span}};
-    const struct probe_point point = {
-        .span = span, .components = {.items = components, .count = *place->kind == 'f' ? 3 : 2}};
-    site_vec found = {0};
-    probes_resolve(resolver, &point, &found);
-    VEC_EACH(site, &found) {
-        (*site)->point = point_text(resolver->arena, request->point);
+    const site_vec found = add_tested(request, components, *place->kind == 'f' ? 3 : 2, test);
+    VEC_EACH(site, &found)
         (*site)->place = PLACE_HOOK;
-        (*site)->test = test;
-        VEC_PUSH_IN(resolver->arena, request->sites, *site);
-    }
 }
 
 static void resolve_event(const struct probe_request *request)
@@ -65,19 +86,27 @@ static void resolve_event(const struct probe_request *request)
     if (pid > 0 && !request->detail && !resolver->listing)
         diag_warning(resolver->diags, request->point->span, W_NO_EFFECT,
                      "that process has begun already, so this fires only if it runs another program");
-    const char *test = arena_printf(resolver->arena, "__task_is_of(%u, %d, %d)", number, (int)pid,
-                                    !(request->detail & OF_THREAD));
+    const enum pt_threads threads = request->detail & OF_SYSCALL  ? PT_ALL_THREADS
+                                    : request->detail & OF_THREAD ? PT_OTHER_THREADS
+                                                                  : PT_FIRST_THREAD;
+    const char *test = arena_printf(resolver->arena, "__task_is_of(%u, %d, %d)", number, (int)pid, threads);
+    if (request->detail & OF_SYSCALL) {
+        add_syscalls(request, test);
+        return;
+    }
     for (const struct kernel_place *place = places; place < places + COUNT_OF(places); place++)
         if (place->is_end == (request->detail & AT_END))
             add_place(request, place, test);
 }
 
 // clang-format off
-#define EVENT_FORMS(start)                             \
-    {start ".begin", resolve_event, 0},                \
-    {start ".end", resolve_event, AT_END},             \
-    {start ".thread.begin", resolve_event, OF_THREAD}, \
-    {start ".thread.end", resolve_event, OF_THREAD | AT_END}
+#define EVENT_FORMS(start)                                    \
+    {start ".begin", resolve_event, 0},                       \
+    {start ".end", resolve_event, AT_END},                    \
+    {start ".thread.begin", resolve_event, OF_THREAD},        \
+    {start ".thread.end", resolve_event, OF_THREAD | AT_END}, \
+    {start ".syscall", resolve_event, OF_SYSCALL},            \
+    {start ".syscall.return", resolve_event, OF_SYSCALL | AT_END}
 // clang-format on
 
 const struct probe_form process_event_forms[] = {

@@ -101,11 +101,33 @@ static void read_mark(struct probe_resolver *resolver, const struct site *site, 
     }
 }
 
+/* Where DWARF is at hand, the variables around a mark are its locals. */
+static void add_locals_of_mark(struct probe_resolver *resolver, const struct site *site,
+                               struct site_frame *frame)
+{
+    struct site_code code = {debuginfo_dwarf(resolver->debuginfo, site->module, DWARF_IF_INSTALLED),
+                             .address = site->process.place.address};
+    struct site_frame around;
+    if (!code.file || !code_instance_around(code.file, code.address, &code.instance))
+        return;
+    code.host = code.instance.name;
+    code.offset = (uint32_t)(code.address - code.instance.address);
+    if (!site_frame_from_code(resolver, site, &around, &code, false))
+        return;
+    frame->unit = around.unit;
+    VEC_EACH(variable, &around.variables) {
+        variable->is_parameter = false;
+        VEC_PUSH_IN(resolver->arena, &frame->variables, *variable);
+    }
+}
+
 /* C++ passes some classes by reference, and Go and Rust have conventions of their own. */
 static bool is_called_as_in_c(const struct site *site, const struct ctype *function)
 {
     const char *symbol = site->process.symbol;
-    bool has_record = ctype_is_record(function->target);
+    /* A larger result goes through memory in both languages. */
+    bool has_record =
+        ctype_is_record(function->target) && ctype_size(function->target) <= 2 * sizeof(uint64_t);
     VEC_EACH(parameter, ctype_members(function))
         has_record |= ctype_is_record(parameter->type);
     const bool is_mangled = strncmp(symbol, "_Z", 2) == 0;
@@ -117,6 +139,7 @@ void process_read_frame(struct probe_resolver *resolver, const struct site *site
 {
     if (site->process.arguments) {
         read_mark(resolver, site, frame);
+        add_locals_of_mark(resolver, site, frame);
         return;
     }
     if (site->process.is_stub) {

@@ -10,8 +10,8 @@ static const struct probe_form *const families[] = {
     procfs_forms,    syscall_forms, netfilter_forms, watchpoint_forms, process_forms, process_event_forms};
 
 #define USER_SPACE                                                                                           \
-    "in user space, only functions, statements, labels, marks, .plt and the begin and end of a task can be " \
-    "probed"
+    "in user space, only functions, statements, labels, marks, .plt, system calls and the begin and end of " \
+    "a task can be probed"
 
 /* Points that SystemTap has and pmtap lacks. The first pattern that matches a point's path decides. */
 static const struct {

@@ -31,6 +31,7 @@ static const struct derived {
     {"clone", "stack_size", "@__syscall_absent_number", AT_PROBE},
     {"getrandom", "buf", "@__syscall_getrandom_buf", AT_PROBE},
     {"getsockopt", "optname_str", "@__syscall_socket_option", AT_PROBE},
+    {"mmap", "pgoffset", "@__syscall_mmap_pgoffset", AT_PROBE},
     {"mq_open", "name_uaddr", "@__syscall_mq_open_name", AT_PROBE},
     {"nfsservctl", "cmd_str", "@__syscall_nfsservctl_cmd", AT_PROBE},
     {"ppoll", "sigmask", "@__syscall_ppoll_sigmask", AT_PROBE},
@@ -264,4 +265,17 @@ void syscall_add_variables(struct arena *arena, struct site *site, const char *c
     add_common(arena, site);
     add_arguments(arena, site, words);
     add_derived(arena, site, call);
+}
+
+void syscall_use_plain_variables(struct arena *arena, struct site *site)
+{
+    struct site_frame *frame = ARENA_NEW(arena, struct site_frame);
+    *frame = (struct site_frame){.result = site->frame->result, .has_locals = true};
+    /* The upper half only marks a 32-bit program's call. */
+    VEC_PUSH_IN(arena, &frame->variables, kernel_variable(arena, "syscall", "int", PT_SYSCALL_NUMBER));
+    for (unsigned i = 0; i < PT_SYSCALL_ARGUMENTS; i++)
+        VEC_PUSH_IN(arena, &frame->variables,
+                    kernel_variable(arena, arena_printf(arena, "arg%u", i + 1), "long", i));
+    site->frame = frame;
+    site->locals.count = 0;
 }
