@@ -9,6 +9,7 @@
 #include "cli/library_files.h"
 #include "codegen/codegen.h"
 #include "debuginfo/debuginfo.h"
+#include "options/values.h"
 #include "sema/sema.h"
 #include "syntax/limits.h"
 #include "syntax/printer.h"
@@ -132,6 +133,7 @@ static struct error *check(struct translation *t)
         .described = options->described,
         .graph_depth = options->depth,
         .unoptimized = options->unoptimized,
+        .times_handlers = options->times_handlers,
         .skip_bad_variables = options->skip_bad_variables,
         .suppress_errors = options->suppress_errors,
         .is_guru = options->guru,
@@ -297,6 +299,7 @@ int passes_run(const struct options *options, const struct script_text *script, 
     t.syntax =
         (struct syntax_context){&t.arena, &t.diags, script->arguments, kernel_fact, .kernel_fact_data = &t};
     t.syntax.is_guru = options->guru;
+    t.syntax.systemtap_version = options->compatible ?: SYSTEMTAP_VERSION;
     struct error *error = run_all(&t);
     debuginfo_destroy(t.debuginfo);
     machine_close(t.own_machine);

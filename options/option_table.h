@@ -18,6 +18,9 @@ OPTION(LIST, globals, "-G", "NAME=VALUE", FOR_SCRIPT, "set a global variable", .
 OPTION(NUMBER, last_pass, "-p", "1..5", FOR_TRACING,
        "stop after: 1 parse, 2 check, 3 emit C, 4 build, 5 run", .maximum = 5, .initial = 5)
 OPTION(FLAG, unoptimized, "-u", NULL, FOR_SCRIPT, "do not optimise the script")
+OPTION(FLAG, times_handlers, "-t", NULL, FOR_SCRIPT, "print at the end how often each probe ran, and for how long")
+OPTION(TEXT, compatible, "--compatible", "VERSION", FOR_SCRIPT,
+       "the release of SystemTap that systemtap_v gives (default " SYSTEMTAP_VERSION ")", .check = check_version)
 OPTION(FLAG, no_warnings, "-w", NULL, FOR_TRACING, "print no warnings")
 OPTION(FLAG, strict, "-W", NULL, FOR_SCRIPT, "refuse a script that has a warning")
 OPTION(FLAG, guru, "-g", NULL, FOR_SCRIPT, "guru mode: allow embedded C, and changes to the kernel")
@@ -33,6 +36,8 @@ OPTION(LIST, described, "-d", "FILE", FOR_SCRIPT, "unwind and name this program 
 /* SystemTap needs these to name addresses. Here every loaded module and every needed library has names. */
 OPTION(FLAG, ignored_all_modules, "--all-modules", NULL, FOR_SCRIPT, NULL)
 OPTION(FLAG, ignored_ldd, "--ldd", NULL, FOR_SCRIPT, NULL)
+/* What is cached is found by all that went into it, so building it again would give the same. */
+OPTION(FLAG, ignored_disable_cache, "--disable-cache", NULL, FOR_SCRIPT, NULL)
 
 OPTION(TEXT, command, "-c", "CMD", FOR_TRACING | FOR_VM | FOR_RUNNER, "run this shell command, and stop when it ends")
 OPTION(FLAG, as_caller, "--as-caller", NULL, FOR_TRACING | FOR_RUNNER,

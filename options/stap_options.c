@@ -14,8 +14,8 @@ static const struct {
     {{"--privilege", "--unprivileged"}, "only root can run a script"},
     {{"-F"}, "there is no flight recorder; run it in the background, with -o and -S"},
     {{"-b"}, "the output of all CPUs is always merged"},
-    {{"-t", "--monitor"}, "handlers are not timed"},
-    {{"--compatible"}, "the language is that of SystemTap 4.8"},
+    {{"--monitor"}, "-t prints the handlers' times at the end"},
+    {{"--check-version"}, "pmtap does not know what each release of SystemTap changed"},
     {{"--download-debuginfo"}, "the servers of DEBUGINFOD_URLS are asked when DWARF is needed"},
     {{"--vp"}, "-v applies to every pass"},
 };

@@ -120,6 +120,12 @@ bool check_module_name(const char *value, struct strbuf *wanted)
     return length && !value[length] && length <= MODULE_NAME_LIMIT;
 }
 
+bool check_version(const char *value, struct strbuf *wanted)
+{
+    strbuf_puts(wanted, "a version such as " SYSTEMTAP_VERSION);
+    return strspn(value, "0123456789") && !value[strspn(value, "0123456789.")];
+}
+
 bool check_cpi(const char *value, struct strbuf *wanted)
 {
     strbuf_puts(wanted, "1, 2 or 4");

@@ -5,6 +5,7 @@
 #include "abi/map.h"
 #include "abi/programs.h"
 
+/* probe_type() in tapsets/context.stp names these by number. */
 enum pt_family {
     PT_FAMILY_BEGIN, /* sites of these three run in the order of the table */
     PT_FAMILY_END,

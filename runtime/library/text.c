@@ -132,7 +132,12 @@ void pt_quote_memory(struct pt_context *c, pt_u32 where, char *out, pt_u32 space
         while (kind == PT_QUOTE_TEXT && bytes[0] >= 0xc0 && count < min_t(s64, size - i, LONGEST_CHARACTER) &&
                !pt_read_foreign(&bytes[count], space, address + i + count, 1))
             count++;
-        taken = escaper_add(&escaper, bytes, count);
+        /* As in SystemTap, a string's next character needs room for CUT_ENDING too, even if it is the last.
+         */
+        if (kind != PT_QUOTE_BYTES && escaper.length + strlen(CUT_ENDING) >= escaper.room)
+            taken = 0;
+        else
+            taken = escaper_add(&escaper, bytes, count);
     }
     escaper_finish(&escaper, taken);
 }

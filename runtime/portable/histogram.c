@@ -59,9 +59,10 @@ static struct extent find_extent(const struct pt_stat_shape *shape, const pt_u64
     /* The margin never reaches an unused underflow or overflow bucket, or unused negative ones. */
     bool linear = shape->histogram == PT_HISTOGRAM_LINEAR;
     pt_u32 lowest = linear ? 1 : extent.first >= LOG_ZERO ? LOG_ZERO : 0;
-    for (pt_u32 i = 0; i < extent.margin; i++) {
+    /* The ends have at most the usual margin. What a narrower one leaves out is marked only at the start. */
+    for (pt_u32 i = 0; i < PT_USUAL_MARGIN; i++) {
         extent.first -= extent.first > lowest;
-        extent.end += extent.end < shape->buckets - linear;
+        extent.end += i < extent.margin && extent.end < shape->buckets - linear;
     }
     return extent;
 }
@@ -109,7 +110,7 @@ void pt_format_histogram(struct pt_sink *sink, const struct pt_stat_shape *shape
             const struct pt_argument count[] = {PT_NUMBER_ARGUMENT(count_width),
                                                 PT_NUMBER_ARGUMENT((pt_s64)buckets[i])};
             pt_format(sink, " %*u\n", count, 2);
-        } else if (near_a_value(buckets, &extent, i - 1)) {
+        } else if (i == extent.first || near_a_value(buckets, &extent, i - 1)) {
             pt_sink_fill(sink, ' ', width + 1);
             pt_sink_write(sink, "~\n", 2);
         }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* syscall.NAME and its like: a site for each row of abi/syscall_table.h, with the row's variables. */
 #include "abi/syscalls.h"
+#include "base/file.h"
 #include "probes/family.h"
 #include "probes/syscall_variables.h"
 
@@ -47,7 +48,8 @@ static void add_absent(const struct probe_request *request, const struct row *ro
     if (resolver->listing)
         return;
     add_site(request, row);
-    if (!request->point->optional)
+    /* Whoever writes statfs64 means 32-bit programs. */
+    if (!request->point->optional && !has_suffix(row->name, "64"))
         diag_warning(resolver->diags, request->point->span, W_NO_SYSCALL,
                      "64-bit programs on %s have no system call %s, so this probe never fires for them",
                      resolver->target->arch, row->name);

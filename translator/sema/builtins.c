@@ -148,6 +148,7 @@ static const struct builtin builtins[] = {
     {"__function", TYPE_STRING, "", "(c->site->function ?: PT_TEXT(\"\"))", .form = FORM_SYMBOL},
     {"__module", TYPE_STRING, "",
      .code = "pt_string_copy(c, $w, $o, c->site->module ?: c->site->function ? \"kernel\" : \"\")"},
+    {"__family", TYPE_LONG, "", .code = "c->site->family"},
     {"__pp", TYPE_STRING, "", "pt_string_copy(c, $w, $o, c->step->pp)", .effects = EFFECT_POINT_NAMES},
     {"__pn", TYPE_STRING, "", "pt_string_copy(c, $w, $o, c->step->pn)", .effects = EFFECT_POINT_NAMES},
 

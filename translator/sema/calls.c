@@ -29,6 +29,8 @@ static bool ends_in_error(const struct node *body)
 {
     const struct node *last =
         body->kind == NODE_BLOCK && body->children.count ? node_child(body, body->children.count - 1) : body;
+    if (last->kind == NODE_TRY)
+        return ends_in_error(node_child(last, 2));
     return last->kind == NODE_EXPRESSION && node_child(last, 0)->kind == NODE_CALL &&
            strcmp(node_child(last, 0)->text, "error") == 0;
 }

@@ -54,6 +54,33 @@ static void append_epilogues(struct sema *sema, struct node *body, const struct 
     append_copy(sema, body, derivation->alias->epilogue);
 }
 
+static void run_before_next(struct sema *sema, struct node *node, const struct node *code)
+{
+    if (!node)
+        return;
+    VEC_EACH(child, &node->children) {
+        if (*child && (*child)->kind == NODE_NEXT)
+            *child = NODE_NEW(sema->arena, NODE_BLOCK, (*child)->span, node_clone(sema->arena, code), *child);
+        else
+            run_before_next(sema, *child, code);
+    }
+}
+
+/* See tapsets/timing.stp. A handler that a site's test turns away is not a hit. */
+static struct node *with_timing(struct sema *sema, struct node *body, const struct site *site)
+{
+    const struct node *end = site_locals_parse(sema, "__timing_add(__timing_start)\n");
+    struct node *timed = node_leaf(sema->arena, NODE_BLOCK, body->span, NULL);
+    append_copy(sema, timed, site_locals_parse(sema, "__timing_start = __monotonic_ns()\n"));
+    struct node *counted = node_leaf(sema->arena, NODE_BLOCK, body->span, NULL);
+    for (size_t i = 0; i < body->children.count; i++)
+        node_append(sema->arena, i == 0 && site->test ? timed : counted, node_child(body, i));
+    run_before_next(sema, counted, end);
+    node_append_children(sema->arena, timed, counted);
+    append_copy(sema, timed, end);
+    return timed;
+}
+
 static struct node *join_bodies(struct sema *sema, const struct probe_decl *probe,
                                 const struct derivation *derivation, const char *locals, const char *stores)
 {
@@ -86,7 +113,10 @@ struct handler *handler_for(struct sema *sema, const struct probe_decl *probe, s
         }
     }
     struct handler *handler = ARENA_NEW(sema->arena, struct handler);
-    struct node *body = specialise(sema, join_bodies(sema, probe, derivation, locals, stores), probe, site);
+    struct node *body = join_bodies(sema, probe, derivation, locals, stores);
+    if (sema->input->times_handlers && sema->input->goal == GOAL_PROGRAM && !span_is_shipped(probe->span))
+        body = with_timing(sema, body, site);
+    body = specialise(sema, body, probe, site);
     *handler = (struct handler){routine_new(sema, ROUTINE_HANDLER, body), probe, .places = site->place};
     handler->routine->site = site;
     VEC_PUSH_IN(sema->arena, &sema->program->handlers, handler);

@@ -70,8 +70,14 @@ static const char *name_of(struct sema *sema, const char *define)
     return arena_strndup(sema->arena, define, strcspn(define, "="));
 }
 
+/* These choose how SystemTap's runtime does a job, and change nothing that a script can see. */
+static const char *const internal_switches[] = {"STP_LEGACY_PRINT", "MAPHASHBIAS", "STP_USE_RING_BUFFER"};
+
 static void warn_unknown(struct sema *sema, const char *name)
 {
+    for (size_t i = 0; i < COUNT_OF(internal_switches); i++)
+        if (strcmp(name, internal_switches[i]) == 0)
+            return;
     struct speller speller = speller_start(name);
     speller_consider(&speller, NO_OVERLOAD);
     for (size_t i = 0; i < LIMIT_COUNT; i++)

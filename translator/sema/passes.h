@@ -136,6 +136,8 @@ const struct node *site_locals_parse(struct sema *sema, const char *code);
 void prune_prologues(struct sema *sema, struct node *body, size_t prologue_length);
 /* Drops the assignments of what cannot be read to a local that is never read. */
 void prune_unreadable(struct sema *sema, struct node *body);
+/* Whether the statement, before it is lowered, only computes a value and throws it away. */
+bool prune_is_idle(struct sema *sema, const struct node *statement);
 /* specialise.c: settles, in a tree of its own, what depends on the site. A function has no `probe`. */
 struct node *specialise(struct sema *sema, struct node *body, const struct probe_decl *probe,
                         const struct site *site);

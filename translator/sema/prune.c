@@ -160,3 +160,10 @@ void prune_unreadable(struct sema *sema, struct node *body)
     note_reads(sema, &scratch, body, &read);
     drop_unreadable(sema, body, &read);
 }
+
+bool prune_is_idle(struct sema *sema, const struct node *statement)
+{
+    sema->visit++;
+    return !sema->input->unoptimized && statement->kind == NODE_EXPRESSION &&
+           node_child(statement, 0)->kind != NODE_CALL && !has_effect(sema, statement, false);
+}

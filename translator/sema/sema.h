@@ -36,7 +36,8 @@ struct sema_input {
     string_vec excluded;  /* from a graph: NAME or MODULE:NAME, with wildcards */
     string_vec described; /* -d */
     unsigned max_probes, graph_depth;
-    bool unoptimized; /* -u */
+    bool unoptimized;    /* -u */
+    bool times_handlers; /* -t */
     bool skip_bad_variables, suppress_errors;
     bool names_callers;              /* for --by caller */
     bool describes_calls;            /* for --slowest */

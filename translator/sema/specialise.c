@@ -81,6 +81,26 @@ static struct node *visit_logic(const struct specialiser *specialiser, struct no
     return all_settled ? settle(specialiser, chain, !decisive) : chain;
 }
 
+/* Such as @defined($a) ^ @defined($b), whose operands are 0 or 1. NULL for any other chain. */
+static struct node *settle_chain(const struct specialiser *specialiser, const struct node *chain)
+{
+    if (!is_settled(node_child(chain, 0)))
+        return NULL;
+    bool value = node_child(chain, 0)->number;
+    for (size_t i = 1; i < chain->children.count; i++) {
+        const struct node *link = node_child(chain, i), *operand = node_child(link, 0);
+        if (!is_settled(operand))
+            return NULL;
+        if (link->op == OP_BIT_XOR || link->op == OP_NOT_EQUAL || link->op == OP_EQUAL)
+            value = (value != operand->number) == (link->op != OP_EQUAL);
+        else if (link->op == OP_BIT_AND || link->op == OP_BIT_OR)
+            value = link->op == OP_BIT_AND ? value && operand->number : value || operand->number;
+        else
+            return NULL;
+    }
+    return settle(specialiser, chain, value);
+}
+
 static struct node *visit_conditional(const struct specialiser *specialiser, struct node *node)
 {
     const struct node *condition = visit_child(specialiser, node, 0);
@@ -141,11 +161,22 @@ static struct node *guarded_call(struct arena *arena, const struct node *stateme
                     action);
 }
 
+static struct node *visit_idle(const struct specialiser *specialiser, struct node *statement)
+{
+    if (!node_contains(visit_child(specialiser, statement, 0), node_is_refused))
+        return statement;
+    diag_warning(specialiser->sema->diags, statement->span, W_NO_EFFECT,
+                 "this statement has no effect, so its value, which cannot be read here, is left out");
+    return node_leaf(specialiser->sema->arena, NODE_EMPTY, statement->span, NULL);
+}
+
 struct node *specialise_node(const struct specialiser *specialiser, struct node *node)
 {
     if (!node)
         return NULL;
     node = guarded_call(specialiser->sema->arena, node) ?: node;
+    if (prune_is_idle(specialiser->sema, node))
+        return visit_idle(specialiser, node);
     if (is_call_of(node, FORM_DEFINED) && node->children.count == 1)
         return visit_defined(specialiser, node);
     if (is_call_of(node, FORM_PROBEWRITE) && node->children.count == 1)
@@ -165,7 +196,7 @@ struct node *specialise_node(const struct specialiser *specialiser, struct node 
     assignments_note(specialiser, node);
     if (node->kind == NODE_UNARY && node->op == OP_NOT && is_settled(node_child(node, 0)))
         return settle(specialiser, node, !node_child(node, 0)->number);
-    return node;
+    return node->kind == NODE_CHAIN ? settle_chain(specialiser, node) ?: node : node;
 }
 
 struct node *specialise(struct sema *sema, struct node *body, const struct probe_decl *probe,

@@ -33,8 +33,6 @@ static const struct fact facts[] = {
     {"kernel_v", OPERAND_VERSION, .kernel_name = "kernel_vr", .cut_at = "-+"},
     {"kernel_vr", OPERAND_VERSION, .kernel_name = "kernel_vr", .cut_at = ""},
     {"arch", OPERAND_SETTING, .kernel_name = "arch", .cut_at = ""},
-    /* The release of SystemTap whose language this is. */
-    {"systemtap_v", OPERAND_VERSION, .constant = "4.8"},
     {"systemtap_privilege", OPERAND_SETTING, .constant = "stapdev"},
     {"runtime", OPERAND_SETTING, .constant = "kernel"},
 };
@@ -75,7 +73,12 @@ static bool read_name(struct reader *reader, const struct token *name, struct op
         *operand = (struct operand){OPERAND_NUMBER, .number = reader->context->is_guru};
         return true;
     }
+    if (strcmp(name->text, "systemtap_v") == 0) {
+        *operand = (struct operand){OPERAND_VERSION, .text = reader->context->systemtap_version ?: ""};
+        return true;
+    }
     struct speller speller = speller_start(name->text);
+    speller_consider(&speller, "systemtap_v");
     for (size_t i = 0; i < COUNT_OF(facts); i++) {
         if (strcmp(facts[i].name, name->text) == 0)
             return read_fact(reader, &facts[i], operand);

@@ -17,7 +17,8 @@ struct syntax_context {
     const char *(*kernel_fact)(void *data, const char *name);
     void *kernel_fact_data;
     struct table library_macros;
-    bool is_guru; /* -g */
+    bool is_guru;                  /* -g */
+    const char *systemtap_version; /* --compatible */
 };
 
 /* NULL after an error. */
