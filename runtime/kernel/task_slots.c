@@ -14,6 +14,7 @@ enum {
 int pt_task_slots_create(struct pt_task_slots *table, u32 slot_size)
 {
     table->bits = order_base_2(max_t(u32, MIN_SLOTS, 4 * pt_tasks_count()));
+    table->shift = 64 - table->bits;
     table->slot_size = slot_size;
     table->owners = pt_reserve(BIT(table->bits), sizeof(*table->owners));
     table->slots = pt_reserve(BIT(table->bits), slot_size);
@@ -22,7 +23,7 @@ int pt_task_slots_create(struct pt_task_slots *table, u32 slot_size)
 
 static size_t place_after(const struct pt_task_slots *table, const struct task_struct *task, u32 distance)
 {
-    return (hash_ptr(task, table->bits) + distance) & (BIT(table->bits) - 1);
+    return (pt_task_slot_home(table, task) + distance) & (BIT(table->bits) - 1);
 }
 
 void *pt_task_slot_claim(struct pt_task_slots *table, const struct task_struct *task)

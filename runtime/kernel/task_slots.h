@@ -19,7 +19,8 @@ struct pt_slot_owner {
 struct pt_task_slots {
     struct pt_slot_owner *owners;
     char *slots;
-    u32 bits, slot_size;
+    u32 bits, shift; /* the second is 64 less the first, which a context switch need not work out */
+    u32 slot_size;
 };
 
 /* Context: process. There is room for several times the tasks that there are now. */
@@ -30,14 +31,19 @@ void *pt_task_slot_claim(struct pt_task_slots *table, const struct task_struct *
 void *pt_task_slot_search(const struct pt_task_slots *table, const struct task_struct *task);
 void pt_task_slot_release(struct pt_task_slots *table, const void *slot);
 
-/* False if the task is sure to have none. */
-static inline bool pt_task_slot_is_possible(const struct pt_task_slots *table, const struct task_struct *task)
+static inline u64 pt_task_slot_home(const struct pt_task_slots *table, const struct task_struct *task)
 {
-    return atomic_read(&table->owners[hash_ptr(task, table->bits)].homed);
+    return (u64)task * GOLDEN_RATIO_64 >> table->shift;
+}
+
+/* How many slots might be the task's. With 0, it is sure to have none. */
+static inline u32 pt_task_slot_candidates(const struct pt_task_slots *table, const struct task_struct *task)
+{
+    return atomic_read(&table->owners[pt_task_slot_home(table, task)].homed);
 }
 
 /* Null if the task has none. */
 static inline void *pt_task_slot_find(const struct pt_task_slots *table, const struct task_struct *task)
 {
-    return pt_task_slot_is_possible(table, task) ? pt_task_slot_search(table, task) : NULL;
+    return pt_task_slot_candidates(table, task) ? pt_task_slot_search(table, task) : NULL;
 }

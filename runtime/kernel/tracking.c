@@ -56,11 +56,13 @@ static noinline void hit_switch(struct task_struct *prev, struct task_struct *ne
 
 static void on_switch(void *data, PT_SWITCH_PARAMETERS)
 {
-    /* Both are asked, so that the way to hit_switch has one length. */
-    const bool has_calls = is_watching(), may_have_calls = pt_task_slot_is_possible(&accumulators, next);
+    struct pt_cpu *cpu = raw_cpu_read(pt_cpus);
+    u32 may_have_calls = cpu->account.watching | pt_task_slot_candidates(&accumulators, next);
 
-    raw_cpu_read(pt_cpus)->frames_start = 0;
-    if (has_calls | may_have_calls)
+    /* One branch for both tasks, so that the way to hit_switch has one length. */
+    OPTIMIZER_HIDE_VAR(may_have_calls);
+    cpu->frames_start = 0;
+    if (may_have_calls)
         hit_switch(prev, next, PT_SWITCH_STATE);
 }
 
