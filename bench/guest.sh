@@ -23,13 +23,20 @@ added() {
     echo "$1 $(($(cat /tmp/figure) - $(./time-calls "$2")))"
     rm /tmp/figure
 }
-# elapsed NAME COMMAND...: in the guest's milliseconds.
+# elapsed NAME COMMAND...: in the guest's milliseconds, the median of 5 runs. A run mostly waits for RCU, and so the
+# kernel is first left to finish what the last one queued. One of over 10 s is not repeated.
 elapsed() {
     name=$1
     shift
-    start=$(cut -d' ' -f1 /proc/uptime)
-    "$@" >/dev/null
-    awk -v name="$name" -v start="$start" '{ printf "%s %d\n", name, 1000 * ($1 - start) }' /proc/uptime
+    : >/tmp/times
+    for run in 1 2 3 4 5; do
+        sleep 1
+        start=$(cut -d' ' -f1 /proc/uptime)
+        "$@" >/dev/null
+        awk -v start="$start" '{ printf "%.0f\n", 1000 * ($1 - start) }' /proc/uptime >>/tmp/times
+        [ "$(head -n 1 /tmp/times)" -lt 10000 ] || break
+    done
+    echo "$name $(sort -n /tmp/times | head -n 3 | tail -n 1)"
 }
 END
 
