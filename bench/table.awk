@@ -106,6 +106,10 @@ END {
     hit("A script seen before", "start-seen", "", f["stap-seen"], "", peer("stap-seen", 431) / 10)
     hit("Megabytes for a new script", "start-new-memory", "", peer("stap-new-memory", 307), "", 59)
 
+    heading("The HTML page of 5,000 functions, in this machine's milliseconds")
+    hit("Opening it in Chromium", "page-open", "", "", "", 1000)
+    hit("The slowest of a search, a zoom, inverting and sorting", "page-action", "", "", "", 200)
+
     printf "\n* Quoted, and not measured here."
     if ("stap-version" in f)
         printf " The rest are from SystemTap %s and bpftrace %s.", f["stap-version"], f["bpftrace-version"]
