@@ -138,6 +138,8 @@ void prune_prologues(struct sema *sema, struct node *body, size_t prologue_lengt
 void prune_unreadable(struct sema *sema, struct node *body);
 /* Whether the statement, before it is lowered, only computes a value and throws it away. */
 bool prune_is_idle(struct sema *sema, const struct node *statement);
+/* Drops the calls of C that is marked as pure, where nothing uses their values. */
+void prune_pure_calls(struct sema *sema, struct node *body);
 /* specialise.c: settles, in a tree of its own, what depends on the site. A function has no `probe`. */
 struct node *specialise(struct sema *sema, struct node *body, const struct probe_decl *probe,
                         const struct site *site);

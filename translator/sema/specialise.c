@@ -202,6 +202,7 @@ struct node *specialise_node(const struct specialiser *specialiser, struct node 
 struct node *specialise(struct sema *sema, struct node *body, const struct probe_decl *probe,
                         const struct site *site)
 {
+    prune_pure_calls(sema, body);
     const struct specialiser specialiser = {sema, probe, site, .assignments = assignments_start(sema, body)};
     body = specialise_node(&specialiser, body);
     assignments_check(&specialiser);

@@ -70,7 +70,8 @@ static void warn_unused(struct sema *sema)
         const struct definition *definition = library_find(sema, &sema->library.functions, (*decl)->name);
         while (definition->function != *decl)
             definition = definition->next;
-        if (!definition->routine)
+        /* Scripts often carry helpers that they do not use, and SystemTap takes those in silence. */
+        if (!definition->routine && sema->input->verbose)
             diag_warning(sema->diags, (*decl)->span, W_UNUSED,
                          "the function '%s' is never called, so it is not checked", (*decl)->name);
     }
