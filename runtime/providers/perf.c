@@ -145,23 +145,6 @@ static void refuse_sampler(u32 sampler, int error)
     pt_config.refused_counter = sampler;
 }
 
-/* The release interrupts the event's CPU, so no handler of it is running afterwards. */
-static void close_samplers(u32 cpu)
-{
-    for (u32 i = 0; i < pt_config.sampler_count; i++) {
-        struct perf_event *event = per_cpu(sampler_events, cpu).of[i];
-
-        if (!event)
-            continue;
-        /* Another pinned user took its slot. */
-        if (READ_ONCE(event->state) == PERF_EVENT_STATE_ERROR)
-            sampler_site(i)->report.partial = true;
-        per_cpu(sampler_events, cpu).of[i] = NULL;
-        perf_event_release_kernel(event);
-        count_lost(i, pt_companion_close(&per_cpu(sampler_events, cpu).companions[i]));
-    }
-}
-
 /*
  * The companion changes only while its sampler is off. QEMU forgets an Arm counter's pending interrupt when
  * another counter is programmed, and that sampler would never fire again.
@@ -178,6 +161,25 @@ static void switch_sampler(u32 sampler, u32 cpu, bool wanted)
         (wanted ? perf_event_enable : perf_event_disable)(companion);
     if (wanted)
         perf_event_enable(event);
+}
+
+/* The release interrupts the event's CPU, so no handler of it is running afterwards. */
+static void close_samplers(u32 cpu)
+{
+    for (u32 i = 0; i < pt_config.sampler_count; i++) {
+        struct perf_event *event = per_cpu(sampler_events, cpu).of[i];
+
+        if (!event)
+            continue;
+        /* Another pinned user took its slot. */
+        if (READ_ONCE(event->state) == PERF_EVENT_STATE_ERROR)
+            sampler_site(i)->report.partial = true;
+        /* The release may wait, and the periods of that time are no lost samples. */
+        switch_sampler(i, cpu, false);
+        per_cpu(sampler_events, cpu).of[i] = NULL;
+        perf_event_release_kernel(event);
+        count_lost(i, pt_companion_close(&per_cpu(sampler_events, cpu).companions[i]));
+    }
 }
 
 static void sampled_cpu_arrives(u32 cpu, bool at_start)
