@@ -176,6 +176,24 @@ static int refuse(u32 counter, enum pt_refusal refusal, int error)
     return error;
 }
 
+struct perf_event *pt_create_pinned_event(struct perf_event_attr *attr, u32 cpu,
+                                          perf_overflow_handler_t handler, void *context)
+{
+    struct perf_event *event = perf_event_create_kernel_counter(attr, cpu, NULL, handler, context);
+
+    /* Some PMUs demand exclude_guest, and others, such as IBS, refuse every exclusion. */
+    if (event == ERR_PTR(-EINVAL) || event == ERR_PTR(-EOPNOTSUPP)) {
+        attr->exclude_guest = 0;
+        event = perf_event_create_kernel_counter(attr, cpu, NULL, handler, context);
+    }
+    /* A pinned event that finds no slot is created all the same. */
+    if (!IS_ERR(event) && READ_ONCE(event->state) != PERF_EVENT_STATE_ACTIVE) {
+        perf_event_release_kernel(event);
+        return ERR_PTR(-ENOSPC);
+    }
+    return event;
+}
+
 static struct perf_event *create_event(u32 counter, const struct pt_encoding *encoding, u32 cpu)
 {
     const struct pt_counter_config *config = &pt_config.counters[counter];
@@ -192,21 +210,8 @@ static struct perf_event *create_event(u32 counter, const struct pt_encoding *en
         .exclude_hv = !!(config->exclude & PT_EXCLUDE_HYPERVISOR),
         .exclude_guest = 1,
     };
-    struct perf_event *event = pt_session_fails_here()
-                                   ? ERR_PTR(-ENOMEM)
-                                   : perf_event_create_kernel_counter(&attr, cpu, NULL, NULL, NULL);
 
-    /* Some PMUs demand exclude_guest, and others refuse every exclusion. */
-    if (event == ERR_PTR(-EINVAL) || event == ERR_PTR(-EOPNOTSUPP)) {
-        attr.exclude_guest = 0;
-        event = perf_event_create_kernel_counter(&attr, cpu, NULL, NULL, NULL);
-    }
-    /* A pinned event that finds no slot is created all the same. */
-    if (!IS_ERR(event) && READ_ONCE(event->state) != PERF_EVENT_STATE_ACTIVE) {
-        perf_event_release_kernel(event);
-        return ERR_PTR(-ENOSPC);
-    }
-    return event;
+    return pt_session_fails_here() ? ERR_PTR(-ENOMEM) : pt_create_pinned_event(&attr, cpu, NULL, NULL);
 }
 
 /* The driver of one kind of core answers ENOENT for a CPU of another kind. */

@@ -151,6 +151,15 @@ const struct pt_function_row *pt_program_function_at(const struct pt_program *pr
     return row && offset - row->offset < row->size ? row : NULL;
 }
 
+void pt_program_source(char *text, size_t size, const struct pt_program *program, u64 offset)
+{
+    const struct pt_line_row *row =
+        program ? pt_program_row(program->lines, program->line_count, sizeof(*row), offset) : NULL;
+
+    if (row && row->line)
+        scnprintf(text, size, "%s:%u", program->texts + row->file, row->line);
+}
+
 pt_s64 pt_user_address(void)
 {
     const u64 address =

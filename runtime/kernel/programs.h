@@ -24,5 +24,7 @@ bool pt_user_place_recall(u64 address, struct pt_user_place *place);
 
 /* The last row that starts at or before the offset, or null. Each row starts with its offset. */
 const void *pt_program_row(const void *rows, u32 count, size_t row_size, u64 offset);
+/* Writes FILE:LINE, or nothing if there is no such line or no program. */
+void pt_program_source(char *text, size_t size, const struct pt_program *program, u64 offset);
 /* Null if there is none, or no program. */
 const struct pt_function_row *pt_program_function_at(const struct pt_program *program, u64 offset);

@@ -20,15 +20,6 @@ static void locate_user_address(const struct pt_context *c, u64 address, struct 
         pt_user_place_recall(address, place);
 }
 
-static void name_source(char *text, size_t size, const struct pt_program *program, u64 offset)
-{
-    const struct pt_line_row *row =
-        program ? pt_program_row(program->lines, program->line_count, sizeof(*row), offset) : NULL;
-
-    if (row && row->line)
-        scnprintf(text, size, "%s:%u", program->texts + row->file, row->line);
-}
-
 static void name_function(char *text, size_t size, enum pt_user_name form, u64 address,
                           const struct pt_user_place *place, const char *module, bool follows_call)
 {
@@ -64,7 +55,7 @@ void pt_user_name(struct pt_context *c, pt_u32 where, char *out, pt_s64 form, pt
     if (form == PT_NAME_MODULE)
         strscpy(out, module, c->string_size);
     else if (form == PT_NAME_SOURCE)
-        name_source(out, c->string_size, place.program, place.offset - !!follows_call);
+        pt_program_source(out, c->string_size, place.program, place.offset - !!follows_call);
     else
         name_function(out, c->string_size, form, address, &place, module, follows_call);
     if (pt_string_length(out) == c->string_size - 1)

@@ -2,6 +2,7 @@
 /* perf.*.sample and .hz: a handler at each overflow of a counter, on every CPU. On x86 it runs in an NMI. */
 #include "providers/provider.h"
 
+#include "kernel/counters.h"
 #include "kernel/cpu_hotplug.h"
 #include "kernel/hit.h"
 #include "library/sample.h"
@@ -99,23 +100,11 @@ static struct perf_event_attr sampler_attributes(const struct pt_sampler_config 
     return attr;
 }
 
-/* It is created running, since only that shows whether the PMU has room for it. */
 static struct perf_event *try_sampler(u32 sampler, const struct pt_encoding *encoding, u32 cpu, u32 precise)
 {
     struct perf_event_attr attr = sampler_attributes(&pt_config.samplers[sampler], encoding, precise);
-    void *live = sampler_site(sampler);
-    struct perf_event *event = perf_event_create_kernel_counter(&attr, cpu, NULL, on_overflow, live);
 
-    /* IBS refuses every exclusion. */
-    if (IS_ERR(event)) {
-        attr.exclude_guest = 0;
-        event = perf_event_create_kernel_counter(&attr, cpu, NULL, on_overflow, live);
-    }
-    if (!IS_ERR(event) && READ_ONCE(event->state) != PERF_EVENT_STATE_ACTIVE) {
-        perf_event_release_kernel(event);
-        return ERR_PTR(-ENOSPC);
-    }
-    return event;
+    return pt_create_pinned_event(&attr, cpu, on_overflow, sampler_site(sampler));
 }
 
 static struct perf_event *open_sampler(u32 sampler, u32 cpu)
