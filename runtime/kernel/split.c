@@ -18,7 +18,7 @@ static const char *caller_name(struct pt_cpu *cpu, u64 return_address)
     return found.name;
 }
 
-const char *pt_key_text(struct pt_cpu *cpu, struct pt_question question)
+static const char *find_key_text(struct pt_cpu *cpu, struct pt_question question)
 {
     switch (pt_config.split) {
     case PT_BY_CALLER:
@@ -32,6 +32,18 @@ const char *pt_key_text(struct pt_cpu *cpu, struct pt_question question)
     default:
         return NULL;
     }
+}
+
+const char *pt_key_text(struct pt_cpu *cpu, struct pt_question question)
+{
+    const char *text = find_key_text(cpu, question);
+    /* A C++ name may be of any length, and a row's key has no more room than this. */
+    const size_t length =
+        text ? strnlen(text, (pt_config.split == PT_BY_CGROUP ? PT_CGROUP_PATH_SIZE : KSYM_NAME_LEN) - 1) : 0;
+
+    memmove(cpu->text, text ?: "", length);
+    cpu->text[length] = '\0';
+    return text ? cpu->text : NULL;
 }
 
 /* PT_NO_ROW where the question is of an address that is no caller's. */

@@ -35,8 +35,28 @@ __attribute__((noipa)) Span Box::span(long start)
     return {start + shown, size, uses};
 }
 
+// The name of the caller has 2,048 letters.
+#define PASTE(a, b) a##b
+#define TWICE(a) PASTE(a, a)
+#define SIXTEEN_TIMES(a) TWICE(TWICE(TWICE(TWICE(a))))
+#define LONG_NAME SIXTEEN_TIMES(SIXTEEN_TIMES(longname))
+
+extern "C" __attribute__((noipa)) void leaf()
+{
+    __asm__ volatile("");
+}
+
+extern "C" __attribute__((noipa)) void LONG_NAME()
+{
+    leaf();
+    __asm__ volatile("");
+}
+
 int main()
 {
     Box box;
+    LONG_NAME();
+    leaf();
+    LONG_NAME();
     return box.span(50).first != 50;
 }
