@@ -22,7 +22,7 @@ static __always_inline struct pt_question pt_task_question(const struct pt_cpu *
     return question;
 }
 
-/* The text of the key that it asks about, or null if that is its first word. It can be read in whole words. */
+/* The text of the key that it asks about, fit to be read by words; or null if that is its first word. */
 const char *pt_key_text(struct pt_cpu *cpu, struct pt_question question);
 /* At the function's entry. The site's own row stands for every key that finds no room. */
 u32 pt_split_row(struct pt_cpu *cpu, u32 site, struct pt_regs *registers);

@@ -98,7 +98,7 @@ int main(int argc, char **argv)
     attach_counter(map, BPF_TRACE_FENTRY, function, 0);
     attach_counter(map, BPF_TRACE_FEXIT, function, sizeof(*counts));
 
-    const int status = system(argv[2]);
+    const int status = system(argv[2]); // NOLINT(cert-env33-c): the test gives the command
     lookup.map_fd = (uint32_t)map;
     lookup.key = (uintptr_t)&key;
     lookup.value = (uintptr_t)counts;
