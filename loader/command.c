@@ -34,7 +34,7 @@ static const char *program_named(struct arena *arena, const char *word)
 
 /*
  * A shell would add its own calls to the command's, so there is none where it would only split the line and
- * run a program. All is copied, since a probe on exec can read only what is resident.
+ * run a program. Our own literals are copied, since a probe on exec can read only what is resident.
  */
 static struct invocation invocation_of(struct arena *arena, const struct options *options)
 {

@@ -105,7 +105,7 @@ struct error *system_prepare(void)
     raise_loopback();
     await_final_clock();
     /* What the user brought comes first, as it does when a probe point names a program. */
-    setenv("PATH", "/work:/bin", 1);
+    setenv("PATH", AGENT_WORK_FOLDER ":/bin", 1);
     setenv(GUEST_VARIABLE, "1", 1);
     return chdir(AGENT_WORK_FOLDER) == 0 ? NULL : error_errno(errno, "cannot enter " AGENT_WORK_FOLDER);
 }

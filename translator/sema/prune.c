@@ -173,11 +173,16 @@ void prune_unreadable(struct sema *sema, struct node *body)
     drop_unreadable(sema, body, &read);
 }
 
-bool prune_is_idle(struct sema *sema, const struct node *statement)
+static bool acts(struct sema *sema, const struct node *node)
 {
     sema->visit++;
+    return has_effect(sema, node, ERROR_IS_EFFECT);
+}
+
+bool prune_is_idle(struct sema *sema, const struct node *statement)
+{
     return !sema->input->unoptimized && statement->kind == NODE_EXPRESSION &&
-           node_child(statement, 0)->kind != NODE_CALL && !has_effect(sema, statement, ERROR_IS_EFFECT);
+           !is_call(node_child(statement, 0)) && !acts(sema, statement);
 }
 
 static bool calls_pure_c(struct sema *sema, const struct node *node)
@@ -193,12 +198,6 @@ static bool calls_pure_c(struct sema *sema, const struct node *node)
         if (calls_pure_c(sema, *child))
             return true;
     return false;
-}
-
-static bool acts(struct sema *sema, const struct node *node)
-{
-    sema->visit++;
-    return has_effect(sema, node, ERROR_IS_EFFECT);
 }
 
 /* Whether all that the expression does is done by its operands, each of which is always evaluated. */
