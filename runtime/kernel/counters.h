@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * One pinned counter for each event and CPU, and the clocks. A counter of the CPU's own PMU is read directly,
- * if that agrees with the driver's read hook on every CPU. Any other is read through the hook.
+ * Reads the counters that kernel/events.h opens, and the clocks. A counter of the CPU's own PMU is read
+ * directly, if that agrees with the driver's read hook on every CPU. Any other is read through the hook.
  */
 #pragma once
 
@@ -10,16 +10,8 @@
 
 #include <linux/perf_event.h>
 
-/* Context: process. It is created running, since only that shows whether the PMU has room for it. */
-struct perf_event *pt_create_pinned_event(struct perf_event_attr *attr, u32 cpu,
-                                          perf_overflow_handler_t handler, void *context);
-
-/* Context: process. A counter that cannot be had is named in pt_config's answer. */
-int pt_counters_create(void);
-void pt_counters_destroy(void);
-/* Takes the machine's running counts, which @total then gives. */
-void pt_counters_take_totals(void);
-void pt_counters_report(struct pt_status *status);
+extern u32 pt_clock_counters; /* those whose value is the time */
+extern u64 pt_counters_start_ns;
 
 /* While this has their bits, every reading lacks them. */
 extern u32 pt_distrusted_counters;
@@ -41,6 +33,29 @@ static __always_inline bool pt_counter_read_directly(const struct pt_cpu *cpu, c
     /* A plain read, which the comparison can make itself. */
     barrier();
     return count == event->count.a.a.counter;
+}
+
+static __always_inline bool pt_event_is_counting_on(const struct perf_event *event, const struct pt_cpu *cpu)
+{
+    return READ_ONCE(event->oncpu) == (int)cpu->number && !(event->hw.state & PERF_HES_STOPPED);
+}
+
+/* What perf_event_read_local does; that is not exported. */
+static __always_inline u64 pt_event_read_through_hook(struct perf_event *event)
+{
+    event->pmu->read(event);
+    return local64_read(&event->count);
+}
+
+static __always_inline bool pt_event_read(const struct pt_cpu *cpu, unsigned long counter, u64 *value)
+{
+    struct perf_event *event = READ_ONCE(cpu->events[counter]);
+
+    if (unlikely(!event || !pt_event_is_counting_on(event, cpu)))
+        return false;
+    if (!(cpu->direct_counters >> counter & 1) || !pt_counter_read_directly(cpu, event, value))
+        *value = pt_event_read_through_hook(event);
+    return true;
 }
 
 /* For pt_counters_read. It adds to `missing`. */

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "kernel/handlers.h"
 
-#include "kernel/counters.h"
+#include "kernel/events.h"
 #include "kernel/globals.h"
 #include "kernel/output.h"
 #include "kernel/results.h"

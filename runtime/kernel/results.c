@@ -3,6 +3,7 @@
 
 #include "kernel/calibrate.h"
 #include "kernel/counters.h"
+#include "kernel/events.h"
 #include "kernel/memory.h"
 #include "kernel/output.h"
 #include "kernel/profile.h"

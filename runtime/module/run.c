@@ -3,7 +3,7 @@
 
 #include "kernel/calibrate.h"
 #include "kernel/call.h"
-#include "kernel/counters.h"
+#include "kernel/events.h"
 #include "kernel/globals.h"
 #include "kernel/handlers.h"
 #include "kernel/intervals.h"

@@ -2,8 +2,8 @@
 /* perf.*.sample and .hz: a handler at each overflow of a counter, on every CPU. On x86 it runs in an NMI. */
 #include "providers/provider.h"
 
-#include "kernel/counters.h"
 #include "kernel/cpu_hotplug.h"
+#include "kernel/events.h"
 #include "kernel/hit.h"
 #include "library/sample.h"
 #include "providers/companion.h"
