@@ -293,12 +293,15 @@ static void destroy_wrapper(void)
 {
     if (!slots)
         return;
-    /* The run has stopped, so once each hit has ended no frame is made. */
+    /*
+     * The run has stopped, so once each hit has ended no frame is made. The wait pays even without frames:
+     * RCU finishes what the command's exit has queued. Its thread would else be awake as the kernel looks for
+     * running tasks below, and the kernel looks again only after 100 ms.
+     */
     pt_wrapper_close();
-    if (may_have_frames) {
-        synchronize_rcu();
+    synchronize_rcu();
+    if (may_have_frames)
         pt_wrapper_await_frames();
-    }
     /* This waits for every task that is among the wrapper's own instructions. */
     for (struct registration *registration = registrations; registration; registration = registration->next)
         unregister_calls(registration);
