@@ -256,7 +256,8 @@ static bool measure_softirq(struct pt_cpu *cpu, const void *unused, struct pt_ca
     return measure_interrupt(cpu, raise_soft_interrupt, 2, &cpu->traps.softirq, reports);
 }
 
-static void on_overflow(struct perf_event *event, struct perf_sample_data *data, struct pt_regs *registers)
+static void ignore_overflow(struct perf_event *event, struct perf_sample_data *data,
+                            struct pt_regs *registers)
 {
 }
 
@@ -273,7 +274,7 @@ static bool measure_nmi(struct pt_cpu *cpu, const void *unused, struct pt_calibr
 
     if (!pt_estimate(&(struct pt_trial){.body = run_through_nmi}, &quiet))
         return false;
-    event = perf_event_create_kernel_counter(&attr, cpu->number, NULL, on_overflow, NULL);
+    event = perf_event_create_kernel_counter(&attr, cpu->number, NULL, ignore_overflow, NULL);
     if (IS_ERR(event))
         return false;
     is_known = READ_ONCE(event->state) == PERF_EVENT_STATE_ACTIVE &&

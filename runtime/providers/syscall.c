@@ -25,7 +25,7 @@ struct slot {
 static struct pt_live_site *sites_by_number[PT_SYSCALL_LIMIT];
 /* The last is for every higher number. */
 static struct pt_live_site *sites_by_compat_number[PT_COMPAT_SYSCALL_LIMIT + 1];
-static struct pt_task_slots slots;
+static struct pt_task_slots open_calls;
 
 static struct pt_live_site *compat_site(u32 number)
 {
@@ -50,14 +50,14 @@ static void read_arguments(struct pt_hit *hit, struct pt_regs *registers, s64 nu
 
 static void follow_call(struct pt_hit *hit, struct pt_live_site *live, struct pt_regs *registers, s64 number)
 {
-    struct slot *slot = pt_task_slot_find(&slots, current) ?: pt_task_slot_claim(&slots, current);
+    struct slot *slot = pt_task_slot_find(&open_calls, current) ?: pt_task_slot_claim(&open_calls, current);
     s64 arguments[PT_MAX_TRACEPOINT_ARGUMENTS];
 
     read_arguments(hit, registers, number, slot ? slot->arguments : arguments);
     if (unlikely(!slot))
         pt_call_miss(hit->cpu, live, registers);
     else if (!pt_call_enter(hit->cpu, live, registers, &slot->pair))
-        pt_task_slot_release(&slots, slot);
+        pt_task_slot_release(&open_calls, slot);
 }
 
 static noinline void enter_syscall(struct pt_live_site *live, struct pt_regs *registers, s64 number)
@@ -105,14 +105,14 @@ static noinline void on_syscall_return(void *data, struct pt_regs *registers, lo
 
     if (!pt_hit_begin(&hit))
         return;
-    slot = pt_task_slot_find(&slots, current);
+    slot = pt_task_slot_find(&open_calls, current);
     if (slot) {
         bool is_compat = slot->arguments[PT_SYSCALL_NUMBER] >= PT_SYSCALL_COMPAT_BASE;
 
         slot->arguments[PT_SYSCALL_RESULT] = unlikely(is_compat) ? widen_result(result) : result;
         hit.cpu->worker.context.arguments = slot->arguments;
         pt_call_return(hit.cpu, &hit.cpu->traps.syscall_return, registers, &slot->pair);
-        pt_task_slot_release(&slots, slot);
+        pt_task_slot_release(&open_calls, slot);
     } else {
         pt_hit_advance(hit.cpu, &hit.cpu->traps.syscall_return);
     }
@@ -122,10 +122,10 @@ static noinline void on_syscall_return(void *data, struct pt_regs *registers, lo
 /* It runs in the task that is ending, which may be inside a call. */
 static void on_task_exit(void *data, PT_EXIT_PARAMETERS)
 {
-    struct slot *slot = pt_task_slot_find(&slots, current);
+    struct slot *slot = pt_task_slot_find(&open_calls, current);
 
     if (slot)
-        pt_task_slot_release(&slots, slot);
+        pt_task_slot_release(&open_calls, slot);
 }
 
 /* The entry comes last, so that no slot is claimed and never released. */
@@ -232,7 +232,8 @@ static int attach_syscalls(void)
     pt_site_init_own(&dummy, &dummy_site);
     if (!pair_size && !pt_config.call_counters)
         return pt_hooks_attach(&syscall_hooks[ARRAY_SIZE(syscall_hooks) - 1], 1);
-    error = pt_task_slots_create(&slots, offsetof(struct slot, pair) + max(pair_size, pt_pair_size(&dummy)));
+    error =
+        pt_task_slots_create(&open_calls, offsetof(struct slot, pair) + max(pair_size, pt_pair_size(&dummy)));
     if (!error && pt_config.call_counters)
         pt_calibrate(measure_syscall, NULL, PT_SYSTEM_CALL);
     return error ?: pt_hooks_attach(syscall_hooks, ARRAY_SIZE(syscall_hooks));

@@ -16,7 +16,7 @@ struct hook {
 
 /* Guards everything here against the module notifier. */
 static DEFINE_MUTEX(tracepoints_lock);
-static struct hook *hooks; /* one for each site of any family */
+static struct hook *site_hooks; /* one for each site of any family */
 static bool started;
 
 static noinline void run_event(struct pt_cpu *cpu, struct pt_live_site *live, unsigned long flags,
@@ -97,7 +97,7 @@ static int calibrate_tracepoints(void)
 
 static int set_registered(struct pt_live_site *live, bool wanted)
 {
-    struct hook *hook = &hooks[live->index];
+    struct hook *hook = &site_hooks[live->index];
     int error;
 
     if (!hook->tracepoint || hook->registered == wanted)
@@ -119,7 +119,7 @@ static void match_sites(struct tracepoint *tracepoint, void *module)
     EACH_SITE_OF(live, PT_FAMILY_TRACEPOINT) {
         if (!is_in(live->site, module) || strcmp(live->site->tracepoint.name, tracepoint->name) != 0)
             continue;
-        hooks[live->index].tracepoint = tracepoint;
+        site_hooks[live->index].tracepoint = tracepoint;
         if (module)
             set_registered(live, !started || pt_site_enabled(live->site));
     }
@@ -130,7 +130,7 @@ static void module_goes(const struct module *module)
     EACH_SITE_OF(live, PT_FAMILY_TRACEPOINT) {
         if (is_in(live->site, module)) {
             set_registered(live, false);
-            hooks[live->index].tracepoint = NULL;
+            site_hooks[live->index].tracepoint = NULL;
         }
     }
 }
@@ -156,9 +156,9 @@ static struct notifier_block notifier = {.notifier_call = on_module};
 static int attach_site(struct pt_live_site *live)
 {
     /* With kCFI, a call through a pointer of another prototype is fatal. */
-    int error = IS_ENABLED(CONFIG_CFI_CLANG) || IS_ENABLED(CONFIG_CFI)  ? -EOPNOTSUPP
-                : !live->site->module && !hooks[live->index].tracepoint ? -ENOENT
-                                                                        : set_registered(live, true);
+    int error = IS_ENABLED(CONFIG_CFI_CLANG) || IS_ENABLED(CONFIG_CFI)       ? -EOPNOTSUPP
+                : !live->site->module && !site_hooks[live->index].tracepoint ? -ENOENT
+                                                                             : set_registered(live, true);
 
     live->report.refusal = -error;
     return live->report.optional && error != -EOPNOTSUPP && error != -ENOMEM ? 0 : error;
@@ -173,8 +173,8 @@ static int attach_tracepoints(void)
         any = true;
     if (!any)
         return 0;
-    hooks = pt_reserve(pt_script.site_count, sizeof(*hooks));
-    if (!hooks)
+    site_hooks = pt_reserve(pt_script.site_count, sizeof(*site_hooks));
+    if (!site_hooks)
         return -ENOMEM;
     for_each_kernel_tracepoint(match_sites, NULL);
     EACH_SITE_OF(live, PT_FAMILY_TRACEPOINT)
@@ -184,12 +184,12 @@ static int attach_tracepoints(void)
 
 static void detach_tracepoints(void)
 {
-    if (!hooks)
+    if (!site_hooks)
         return;
     unregister_tracepoint_module_notifier(&notifier);
     module_goes(NULL);
     tracepoint_synchronize_unregister();
-    hooks = NULL;
+    site_hooks = NULL;
 }
 
 static void refresh_tracepoints(void)
@@ -197,7 +197,7 @@ static void refresh_tracepoints(void)
     mutex_lock(&tracepoints_lock);
     started = true;
     EACH_SITE_OF(live, PT_FAMILY_TRACEPOINT)
-        if (hooks[live->index].tracepoint)
+        if (site_hooks[live->index].tracepoint)
             set_registered(live, pt_site_enabled(live->site));
     mutex_unlock(&tracepoints_lock);
 }

@@ -1,9 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#ifdef CONFIG_ARM64
 #include <linux/perf/arm_pmu.h>
+#endif
 
-unsigned long test(const struct arm_pmu *pmu);
-
-unsigned long test(const struct arm_pmu *pmu)
-{
-    return pmu->cntr_mask[0];
-}
+const unsigned long test = sizeof(((struct arm_pmu *)0)->cntr_mask);

@@ -1,2 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include <asm/cpuid/api.h>
+#if !__has_include(<asm/cpuid/api.h>)
+#error absent
+#endif

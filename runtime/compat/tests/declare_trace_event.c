@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <linux/tracepoint.h>
 
-DECLARE_TRACE_EVENT(test, TP_PROTO(long unused), TP_ARGS(unused));
+#ifndef DECLARE_TRACE_EVENT
+#error absent
+#endif

@@ -1,9 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <linux/hardirq.h>
 
-unsigned int test(void);
-
-unsigned int test(void)
-{
-    return this_cpu_read(irq_stat.counts[IRQ_COUNT_TLB]);
-}
+const size_t test = sizeof(((irq_cpustat_t *)0)->counts[IRQ_COUNT_TLB]);

@@ -1,4 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <linux/kprobes.h>
 
-const unsigned long size = sizeof(((struct kprobe *)0)->ainsn.emulate_op);
+const size_t test = sizeof(((struct kprobe *)0)->ainsn.emulate_op);

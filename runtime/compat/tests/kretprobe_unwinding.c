@@ -1,4 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <linux/kprobes.h>
 
-bool (*const recognises)(unsigned long address) = is_kretprobe_trampoline;
+bool (*const test)(unsigned long address) = is_kretprobe_trampoline;

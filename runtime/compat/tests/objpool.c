@@ -1,2 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include <linux/objpool.h>
+#if !__has_include(<linux/objpool.h>)
+#error absent
+#endif

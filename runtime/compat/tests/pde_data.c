@@ -1,4 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <linux/proc_fs.h>
 
-void *(*const finds)(const struct inode *inode) = pde_data;
+void *(*const test)(const struct inode *inode) = pde_data;

@@ -1,4 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <linux/sched.h>
 
-const unsigned long size = sizeof(((struct task_struct *)0)->__state);
+const size_t test = sizeof(((struct task_struct *)0)->__state);

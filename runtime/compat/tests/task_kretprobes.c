@@ -1,4 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <linux/kprobes.h>
 
-struct kretprobe *(*const finds)(struct kretprobe_instance *instance) = get_kretprobe;
+struct kretprobe *(*const test)(struct kretprobe_instance *instance) = get_kretprobe;

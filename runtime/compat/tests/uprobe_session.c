@@ -1,4 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <linux/uprobes.h>
 
-const int ignore = UPROBE_HANDLER_IGNORE;
+const int test = UPROBE_HANDLER_IGNORE;

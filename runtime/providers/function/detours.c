@@ -10,7 +10,7 @@ enum {
 
 static struct kprobe chain[2 + LONG_SEARCH], *found;
 static struct hlist_head chain_head;
-static void *wanted;
+static void *wanted_address;
 
 /* The same loop as the kernel's, from the same compiler. */
 static noinline __noclone struct kprobe *search_list(struct hlist_head *head, void *address)
@@ -25,7 +25,7 @@ static noinline __noclone struct kprobe *search_list(struct hlist_head *head, vo
 
 static void search_chain(void)
 {
-    WRITE_ONCE(found, search_list(&chain_head, READ_ONCE(wanted)));
+    WRITE_ONCE(found, search_list(&chain_head, READ_ONCE(wanted_address)));
 }
 
 /* A search that passes so many probes, and then finds its own or the chain's end. */
@@ -36,7 +36,7 @@ static bool estimate_search(u32 passed, bool finds, struct pt_estimate *estimate
         probe->addr = (kprobe_opcode_t *)probe;
         hlist_add_head(&probe->hlist, &chain_head);
     }
-    wanted = chain;
+    wanted_address = chain;
     return pt_estimate(&(struct pt_trial){.body = search_chain}, estimate);
 }
 

@@ -28,7 +28,7 @@ static const struct pt_attach_method *const methods[] = {
 static DEFINE_MUTEX(probes_lock);
 static const struct pt_attach_method **site_methods; /* for each site; null while it is not armed */
 static size_t methods_created;
-static bool started, notified;
+static bool has_attached, notified;
 
 static bool is_in_module(const struct pt_live_site *live, const struct module *module)
 {
@@ -77,7 +77,7 @@ static void collect_site(struct pt_live_site *live)
     const struct pt_attach_method *method = site_methods[live->index];
     const u64 dropped = method && method->take_dropped ? method->take_dropped(live) : 0;
 
-    if (started)
+    if (has_attached)
         atomic64_add(dropped, &live->reentries);
 }
 
@@ -137,11 +137,11 @@ static void module_comes(const struct module *module)
                 live->report.refusal = -error;
         detach_module(module);
     }
-    if (started)
+    if (has_attached)
         refresh_all();
 }
 
-static int on_module(struct notifier_block *block, unsigned long state, void *data)
+static int on_probed_module(struct notifier_block *block, unsigned long state, void *data)
 {
     const struct module *module = data;
 
@@ -159,7 +159,7 @@ static int on_module(struct notifier_block *block, unsigned long state, void *da
 }
 
 /* After the kernel's own notifier, which loads the module's blacklist. */
-static struct notifier_block notifier = {.notifier_call = on_module, .priority = -1};
+static struct notifier_block module_watch = {.notifier_call = on_probed_module, .priority = -1};
 
 static int attach_functions(void)
 {
@@ -171,7 +171,7 @@ static int attach_functions(void)
     error = pt_pools_create();
     while (!error && methods_created < ARRAY_SIZE(methods))
         error = methods[methods_created++]->create();
-    error = error ?: PT_FALLIBLE(register_module_notifier(&notifier));
+    error = error ?: PT_FALLIBLE(register_module_notifier(&module_watch));
     notified = !error;
     mutex_lock(&probes_lock);
     error = error ?: arm_sites(NULL);
@@ -185,7 +185,7 @@ static void detach_functions(void)
     if (!site_methods)
         return;
     if (notified)
-        unregister_module_notifier(&notifier);
+        unregister_module_notifier(&module_watch);
     EACH_SITE_OF(live, PT_FAMILY_FUNCTION)
         disarm_site(live);
     while (methods_created)
@@ -199,9 +199,9 @@ static void refresh_functions(void)
 {
     mutex_lock(&probes_lock);
     /* What was missed before the run began is no loss. */
-    if (!started)
+    if (!has_attached)
         collect_all();
-    started = true;
+    has_attached = true;
     refresh_all();
     mutex_unlock(&probes_lock);
 }

@@ -131,14 +131,14 @@ static bool measure_tail_call(struct pt_cpu *cpu, enum pt_mechanism mechanism, e
     return true;
 }
 
-struct subject {
+struct trap_subject {
     enum pt_mechanism mechanism;
     bool has_tail_call;
 };
 
 static bool measure_traps(struct pt_cpu *cpu, const void *data, struct pt_calibration_report *reports)
 {
-    const struct subject *subject = data;
+    const struct trap_subject *subject = data;
     struct pt_trap *const preemptions[] = {NULL, &cpu->traps.entry_preemption[subject->mechanism], NULL,
                                            &cpu->traps.return_preemption, NULL};
 
@@ -181,7 +181,8 @@ static int calibrate_mechanism(enum pt_mechanism mechanism, struct pt_probe *pro
 {
     const struct pt_specimen *specimens = pt_specimens[mechanism];
     struct pt_probe *probe = &probes[mechanism], *tail = &probes[PT_MECHANISM_COUNT];
-    const struct subject subject = {mechanism, .has_tail_call = !tail->registered && mechanism != PT_JUMP};
+    const struct trap_subject subject = {mechanism,
+                                         .has_tail_call = !tail->registered && mechanism != PT_JUMP};
     int error = probe_specimen(probe, &specimens[PT_PROBED]);
 
     if (!error && subject.has_tail_call)

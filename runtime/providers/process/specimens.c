@@ -41,12 +41,12 @@ static struct user_calibration {
     } steps[SPECIMEN_HITS];
 } * user_calibration;
 
-static void ignore_return(struct pt_context *c)
+static void ignore_user_return(struct pt_context *c)
 {
 }
 
 /* A site that wants each call's cost keeps the account watching. */
-static const struct pt_handler cost_handler = {.run = ignore_return, .flags = PT_USES_COST};
+static const struct pt_handler cost_handler = {.run = ignore_user_return, .flags = PT_USES_COST};
 static const struct pt_step cost_step = {.handler = &cost_handler};
 static const struct pt_site user_specimen_sites[] = {{.return_steps = &cost_step, .return_step_count = 1},
                                                      {}};
