@@ -148,8 +148,8 @@ static void note_unmeasured(struct record_reader *reader)
     VEC_EACH(row, &reader->tallies.rows)
         unmeasured += *row ? (*row)->counts.unmeasured : 0;
     if (reader->tallies.calibrations[PT_READING] && file_exists("/proc/lockdep"))
-        records_note(reader, "this kernel has lockdep, whose work inside a probe varies: a call's cost may "
-                             "be off by a hundred instructions or so, and a thousand for each interrupt");
+        records_note(reader, "this kernel has lockdep, whose work varies: a call's cost may be off by a few "
+                             "hundred instructions for each interrupt or probe inside it");
     if (status->held_cpus)
         records_note(reader,
                      "a real-time task kept calibration off CPU %u%s: calls there are corrected by another "

@@ -39,17 +39,12 @@ static struct cpumask held_cpus, visited_cpus;
 noinline void pt_trial_log_step(struct pt_cpu *cpu)
 {
     struct pt_trial_log *log = cpu->trial_log;
-    struct pt_trap *trap = (struct pt_trap *)cpu->account.trap;
+    const struct pt_trap_sum *sum = pt_trap_sum_of(cpu, cpu->account.trap);
 
     if (log->count++ >= PT_MAX_TRIAL_STEPS)
         return;
-    for (struct pt_trap_sum *sum = cpu->sums; sum < cpu->sums + ARRAY_SIZE(cpu->sums); sum++) {
-        if (trap == &sum->trap) {
-            trap = sum->base;
-            log->is_sound &= sum->is_sound;
-        }
-    }
-    log->traps[log->count - 1] = trap;
+    log->is_sound &= !sum || sum->is_sound;
+    log->traps[log->count - 1] = sum ? sum->base : (struct pt_trap *)cpu->account.trap;
     for (u32 i = 0; i < pt_config.call_counters; i++)
         log->steps[log->count - 1][i] = cpu->account.step[i].net;
 }
@@ -171,7 +166,8 @@ static void calibrate_here(void *data)
 {
     struct job *job = data;
 
-    job->is_known = job->calibrator(job->cpu, job->data, here);
+    job->is_known = job->calibrator(job->cpu, job->data, here) &&
+                    pt_calibrate_with_locks(job->cpu, job->calibrator, job->data);
 }
 
 /* The report gives the greatest of the CPUs' figures. */
@@ -203,6 +199,9 @@ static void calibrate_on(u32 number, struct job *job)
 static void copy_calibration(struct pt_cpu *to, const struct pt_cpu *from)
 {
     to->traps = from->traps;
+#ifdef CONFIG_LOCKDEP
+    memcpy(to->locked_traps, from->locked_traps, sizeof(to->locked_traps));
+#endif
     to->lone_ticks = from->lone_ticks;
     to->account.rules = from->account.rules;
 }

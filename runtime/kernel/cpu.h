@@ -81,6 +81,10 @@ struct pt_cpu {
     struct pt_trap_sum sums[2];
     struct pt_traps traps;
     struct pt_cpu_profile profiles[2];
+#ifdef CONFIG_LOCKDEP
+    struct pt_traps locked_traps[2]; /* see kernel/held_locks.h */
+    struct pt_residue locked_residue;
+#endif
 };
 
 DECLARE_PER_CPU(struct pt_cpu *, pt_cpus);

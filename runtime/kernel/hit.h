@@ -12,6 +12,7 @@
 #pragma once
 
 #include "kernel/counters.h"
+#include "kernel/held_locks.h"
 #include "kernel/overload.h"
 #include "kernel/profile.h"
 #include "kernel/site.h"
@@ -56,7 +57,7 @@ static __always_inline void pt_hit_advance(struct pt_cpu *cpu, const struct pt_t
 
     if (cpu->account.lone)
         pt_profile_count_lone(cpu);
-    pt_account_advance(&cpu->account, trap);
+    pt_account_advance(&cpu->account, pt_trap_for_held_locks(cpu, trap));
     if (took_step && unlikely(cpu->trial_log))
         pt_trial_log_step(cpu);
 }
@@ -82,6 +83,12 @@ static __always_inline void pt_hit_end(struct pt_hit *hit)
  * be that copy. */
 struct pt_trap_sum *pt_trap_sum_start(struct pt_cpu *cpu, struct pt_trap *base);
 void pt_trap_sum_add(struct pt_trap_sum *sum, const struct pt_trap *extra, u32 times_before, u32 times_after);
+
+/* Null if the trap is no such copy. */
+static inline const struct pt_trap_sum *pt_trap_sum_of(const struct pt_cpu *cpu, const struct pt_trap *trap)
+{
+    return trap == &cpu->sums[0].trap ? &cpu->sums[0] : trap == &cpu->sums[1].trap ? &cpu->sums[1] : NULL;
+}
 
 /* For a hit that the kernel turned preemption off for. */
 static __always_inline struct pt_trap *pt_trap_with_preemption(struct pt_cpu *cpu, struct pt_trap *trap,

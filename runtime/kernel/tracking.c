@@ -70,7 +70,7 @@ static void enter_hard(struct pt_cpu *cpu, enum pt_level_kind kind, const struct
 {
     const bool in_softirq = preempt_count() & PT_IN_SOFTIRQ;
     const struct pt_interrupt interrupt = {
-        kind, in_softirq, residue,
+        kind, in_softirq, pt_residue_for_held_locks(cpu, residue),
         in_softirq && cpu->due_softirqs.vectors ? &cpu->traps.longest_way_out : NULL};
 
     pt_interrupt_enter(&cpu->account, &interrupt);
@@ -117,7 +117,7 @@ static void enter_softirq(struct pt_cpu *cpu, unsigned long vector)
     due->is_running_one = due->vectors && due->preempt == (preempt_count() & PREEMPT_MASK);
     due->vectors &= due->is_running_one ? -BIT(vector + 1) : 0;
     if (due->is_running_one) {
-        interrupt.residue = due->have_begun ? NULL : &cpu->traps.softirq;
+        interrupt.residue = due->have_begun ? NULL : pt_residue_for_held_locks(cpu, &cpu->traps.softirq);
         interrupt.longest_way = &cpu->traps.longest_way_out;
         due->have_begun = true;
     }
