@@ -38,6 +38,12 @@
 
 	.macro specimen name, mechanism, callee
 SYM_FUNC_START(\name)
+#ifdef CONFIG_X86_KERNEL_IBT
+	/* As in a compiled function. Since Linux 6.15 the macro above gives no landing pad. */
+	.if . == \name
+	ENDBR
+	.endif
+#endif
 	first_\mechanism \name
 	jmp	\callee
 SYM_FUNC_END(\name)
