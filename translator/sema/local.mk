@@ -38,6 +38,8 @@ libpmtap_a_SOURCES += \
 	translator/sema/sema.c \
 	translator/sema/sema.h \
 	translator/sema/shards.c \
+	translator/sema/side_effects.c \
+	translator/sema/side_effects.h \
 	translator/sema/sites.c \
 	translator/sema/specialise.c \
 	translator/sema/stores.c \

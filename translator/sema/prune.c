@@ -4,67 +4,15 @@
  * anything is checked, so they cost nothing, cannot fault, and need not even exist on this kernel.
  */
 #include "sema/lowering.h"
+#include "sema/side_effects.h"
 
 #include <string.h>
-
-static bool is_global(struct sema *sema, const struct node *place)
-{
-    return place->kind != NODE_NAME || library_find(sema, &sema->library.globals, place->text);
-}
-
-enum search {
-    IN_FUNCTION = 1,
-    ERROR_IS_EFFECT = 2, /* a variable that nothing reads may lose its error, and a statement may not */
-};
-
-static bool has_effect(struct sema *sema, const struct node *node, unsigned search);
-
-static bool is_call(const struct node *node)
-{
-    return node->kind == NODE_CALL;
-}
-
-static bool call_has_effect(struct sema *sema, const struct node *call, unsigned search)
-{
-    AUTO_VEC definition_vec functions = {0};
-    library_functions(sema, call->text, call->span, &functions);
-    VEC_EACH(each, &functions) {
-        bool is_new = (*each)->visit != sema->visit;
-        (*each)->visit = sema->visit;
-        /* The calls in the script's own functions are not followed, which bounds the depth of this search. */
-        const struct function_decl *function = (*each)->function;
-        if (is_new && ((!span_in_library(function->span) && node_contains(function->body, is_call)) ||
-                       has_effect(sema, function->body, search | IN_FUNCTION)))
-            return true;
-    }
-    const struct builtin *builtin = functions.count ? NULL : builtin_find(call->text);
-    return builtin &&
-           (builtin->needs_guru || (builtin->result == TYPE_VOID &&
-                                    ((search & ERROR_IS_EFFECT) || strcmp(builtin->name, "__error") != 0)));
-}
-
-static bool has_effect(struct sema *sema, const struct node *node, unsigned search)
-{
-    if (!node)
-        return false;
-    if (node->kind == NODE_EMBEDDED_C)
-        return !embedded_is_marked(node, "pure");
-    if ((node_changes_place(node) || node->kind == NODE_DELETE) &&
-        (!(search & IN_FUNCTION) || is_global(sema, node_child(node, 0))))
-        return true;
-    if (node->kind == NODE_MATCH || (node->kind == NODE_CALL && call_has_effect(sema, node, search)))
-        return true;
-    VEC_EACH(child, &node->children)
-        if (has_effect(sema, *child, search))
-            return true;
-    return false;
-}
 
 /* The statement's assignment, if that is all it is and its place is a local. */
 static const struct node *local_assignment(struct sema *sema, const struct node *statement)
 {
     const struct node *node = statement->kind == NODE_EXPRESSION ? node_child(statement, 0) : NULL;
-    return node && node->kind == NODE_ASSIGN && !is_global(sema, node_child(node, 0)) ? node : NULL;
+    return node && node->kind == NODE_ASSIGN && !place_is_global(sema, node_child(node, 0)) ? node : NULL;
 }
 
 static void note_needs(struct sema *sema, struct arena *arena, struct node *statement, struct table *needed);
@@ -106,10 +54,8 @@ static void note_needs(struct sema *sema, struct arena *arena, struct node *stat
 static bool is_unwanted(struct sema *sema, const struct node *statement, const struct table *named_later)
 {
     const struct node *assignment = local_assignment(sema, statement);
-    if (!assignment || table_get(named_later, node_child(assignment, 0)->text))
-        return false;
-    sema->visit++;
-    return !has_effect(sema, node_child(assignment, 1), 0);
+    return assignment && !table_get(named_later, node_child(assignment, 0)->text) &&
+           can_be_dropped(sema, node_child(assignment, 1));
 }
 
 void prune_prologues(struct sema *sema, struct node *body, size_t prologue_length)
@@ -173,16 +119,10 @@ void prune_unreadable(struct sema *sema, struct node *body)
     drop_unreadable(sema, body, &read);
 }
 
-static bool acts(struct sema *sema, const struct node *node)
-{
-    sema->visit++;
-    return has_effect(sema, node, ERROR_IS_EFFECT);
-}
-
 bool prune_is_idle(struct sema *sema, const struct node *statement)
 {
     return !sema->input->unoptimized && statement->kind == NODE_EXPRESSION &&
-           !is_call(node_child(statement, 0)) && !acts(sema, statement);
+           !node_is_call(node_child(statement, 0)) && !node_acts(sema, statement);
 }
 
 static bool calls_pure_c(struct sema *sema, const struct node *node)
@@ -190,7 +130,7 @@ static bool calls_pure_c(struct sema *sema, const struct node *node)
     if (!node)
         return false;
     const struct definition *callee =
-        is_call(node) ? library_find(sema, &sema->library.functions, node->text) : NULL;
+        node_is_call(node) ? library_find(sema, &sema->library.functions, node->text) : NULL;
     if (callee && callee->function->body->kind == NODE_EMBEDDED_C &&
         embedded_is_marked(callee->function->body, "pure"))
         return true;
@@ -205,22 +145,21 @@ static bool only_combines(struct sema *sema, const struct node *node)
 {
     if (node->kind == NODE_CHAIN && (node_child(node, 1)->op == OP_AND || node_child(node, 1)->op == OP_OR)) {
         for (size_t i = 1; i < node->children.count; i++)
-            if (acts(sema, node_child(node, i)))
+            if (node_acts(sema, node_child(node, i)))
                 return false;
     }
-    sema->visit++;
     return node->kind == NODE_CHAIN || node->kind == NODE_LINK || node->kind == NODE_UNARY ||
-           (is_call(node) && node->text[0] != '@' && !call_has_effect(sema, node, ERROR_IS_EFFECT));
+           (node_is_call(node) && node->text[0] != '@' && !callee_acts(sema, node));
 }
 
 /* A statement that does what the expression does, and computes no more than that takes. */
 static struct node *effects_of(struct sema *sema, struct node *node)
 {
     struct node *block = node_leaf(sema->arena, NODE_BLOCK, node->span, NULL);
-    if (!acts(sema, node))
+    if (!node_acts(sema, node))
         return block;
-    if (node->kind == NODE_CONDITIONAL && !acts(sema, node_child(node, 1)) &&
-        !acts(sema, node_child(node, 2)))
+    if (node->kind == NODE_CONDITIONAL && !node_acts(sema, node_child(node, 1)) &&
+        !node_acts(sema, node_child(node, 2)))
         return effects_of(sema, node_child(node, 0));
     if (node->kind == NODE_CONDITIONAL)
         return NODE_NEW(sema->arena, NODE_IF, node->span, node_child(node, 0),
