@@ -27,7 +27,6 @@
 #include <linux/version.h>
 
 #define STAP_VERSION(major, minor) (((major) << 8) + (minor))
-#define STAP_COMPAT_VERSION STAP_VERSION(4, 8)
 
 /* One run of one piece. */
 struct pt_embedded {

@@ -3,6 +3,7 @@
  */
 #include "codegen/emitter.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* The C of one piece, and what must be undefined after it. */
@@ -170,6 +171,10 @@ void write_embedded_file(struct emitter *e, struct strbuf *out)
         return;
     strbuf_printf(out, "#define MAXSTRINGLEN %u\n#include \"library/embedded.h\"\n",
                   e->program->limits.string_size);
+    char *rest;
+    const long major = strtol(e->program->systemtap_version ?: "", &rest, 10);
+    strbuf_printf(out, "#define STAP_COMPAT_VERSION STAP_VERSION(%ld, %ld)\n", major,
+                  strtol(rest + (*rest == '.'), NULL, 10));
     VEC_EACH(macro, &e->program->c_macros) {
         const int length = (int)strcspn(*macro, "=");
         strbuf_printf(out, "#define %.*s %s\n", length, *macro, (*macro)[length] ? *macro + length + 1 : "1");

@@ -168,6 +168,7 @@ static void adapt_to_graph(struct sema *sema)
 
 void limits_finish(struct sema *sema)
 {
+    sema->program->systemtap_version = sema->input->syntax->systemtap_version;
     VEC_EACH(macro, &sema->program->c_macros)
         if (!embedded_is_compiled(sema))
             warn_unknown(sema, arena_strndup(sema->arena, *macro, strcspn(*macro, "=")));

@@ -163,6 +163,7 @@ struct program {
     struct program_tables kernel_lines;
     VEC(const struct node *) outer_c; /* the embedded C that is in no function or probe */
     string_vec c_macros;              /* each -D that is no limit, for embedded C */
+    const char *systemtap_version;    /* likewise; may be NULL */
     int32_t histogram_margin;
     struct pt_limits limits;
     unsigned effects;  /* of every handler that can run */
