@@ -83,6 +83,9 @@ pt_s64 pt_user_stack_take_from(struct pt_context *c, pt_s64 address, pt_s64 stac
 pt_s64 pt_user_stack_address(struct pt_context *c, pt_s64 level);
 pt_s64 pt_user_stack_is_cut(struct pt_context *c);
 
+/* Returns the address, which can then be named later, in any task. */
+pt_s64 pt_user_address_keep(pt_s64 address);
+
 /* The library's scripts have these numbers. */
 enum pt_user_name {
     PT_NAME_FUNCTION, /* "f" */

@@ -10,6 +10,7 @@
 #include "abi/regex.h"
 #include "abi/sample.h"
 #include "abi/shard.h"
+#include "abi/stand_in.h"
 #include "abi/syscalls.h"
 #include "abi/tables.h"
 #include "abi/text.h"

@@ -19,7 +19,8 @@ enum pt_family {
     PT_FAMILY_PERF,
     PT_FAMILY_NETFILTER,
     PT_FAMILY_WATCHPOINT,
-    PT_FAMILY_PROCESS, /* it has `process`, and of `text` only the flags and the shared row */
+    PT_FAMILY_PROCESS,      /* it has `process`, and of `text` only the flags and the shared row */
+    PT_FAMILY_RUNNING_TASK, /* one site at most: see abi/stand_in.h */
     PT_FAMILY_COUNT,
 };
 

@@ -120,14 +120,16 @@ bool pt_run_alone(struct pt_live_site *live, bool stops_at_exit)
     return !failed;
 }
 
-void pt_run_in_process(struct pt_live_site *live)
+void pt_run_in_process(struct pt_live_site *live, struct pt_regs *registers)
 {
     mutex_lock(&process_lock);
     gather_beforehand(live);
     pt_process_worker_claim();
     pt_process_worker.context.site = live->site;
+    pt_process_worker.context.registers = registers;
     if (READ_ONCE(*live->armed))
         pt_run_dispatch(&pt_process_worker, &live->in);
+    pt_process_worker.context.registers = NULL;
     pt_process_worker_release();
     mutex_unlock(&process_lock);
 }

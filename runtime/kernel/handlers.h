@@ -14,7 +14,7 @@ void pt_run_each_step(struct pt_context *c);
 void pt_run_initialiser(void);
 /* For `begin`, `end` and `error`, when no other probe can fire. Returns false after an error. */
 bool pt_run_alone(struct pt_live_site *live, bool stops_at_exit);
-/* For a site that may wait while other probes fire. */
-void pt_run_in_process(struct pt_live_site *live);
+/* For a site that may wait while other probes fire. `registers` may be null. */
+void pt_run_in_process(struct pt_live_site *live, struct pt_regs *registers);
 /* Context: process. For work that sends records while such a handler might. */
 void pt_with_process_worker(void (*work)(void));

@@ -160,10 +160,8 @@ void pt_program_source(char *text, size_t size, const struct pt_program *program
         scnprintf(text, size, "%s:%u", program->texts + row->file, row->line);
 }
 
-pt_s64 pt_user_address(void)
+pt_s64 pt_user_address_keep(pt_s64 address)
 {
-    const u64 address =
-        current->mm && !(current->flags & PF_KTHREAD) ? instruction_pointer(task_pt_regs(current)) : 0;
     struct pt_user_place place = {};
 
     if (remembered_pages && pt_user_place_find(address, &place))
@@ -171,21 +169,32 @@ pt_s64 pt_user_address(void)
     return address;
 }
 
+PT_FLATTEN pt_s64 pt_user_address(void)
+{
+    return pt_user_address_keep(
+        current->mm && !(current->flags & PF_KTHREAD) ? instruction_pointer(task_pt_regs(current)) : 0);
+}
+
 /* Another thread may be replacing the program, so its file is read as foreign memory. */
-pt_s64 pt_task_is_of(pt_s64 program, pt_s64 pid, pt_s64 threads)
+bool pt_process_is_of(s64 program, s64 pid, struct task_struct *task)
 {
     const struct file *file = current->mm ? rcu_dereference_raw(current->mm->exe_file) : NULL;
     const struct inode *inode = NULL;
 
-    if (!file || (current->flags & PF_KTHREAD) ||
-        !(threads & (thread_group_leader(current) ? PT_FIRST_THREAD : PT_OTHER_THREADS)) ||
-        (u64)program > pt_script.program_count || pt_current_is_own())
+    if (!file || (u64)program > pt_script.program_count)
         return false;
     if (program &&
         (pt_read_foreign(&inode, PT_KERNEL_SPACE, (u64)&file->f_inode, sizeof(inode)) ||
          !held_programs[program - 1].file.dentry || inode != d_inode(held_programs[program - 1].file.dentry)))
         return false;
     if (pid < 0)
-        return !pt_config.target_pid || pt_in_target_set(current->tgid);
-    return !pid || pid == pt_current_pid_for_runner();
+        return !pt_config.target_pid || pt_in_target_set(task->tgid);
+    return !pid || pid == pt_pid_for_runner(task);
+}
+
+PT_FLATTEN pt_s64 pt_task_is_of(pt_s64 program, pt_s64 pid, pt_s64 threads)
+{
+    return !(current->flags & PF_KTHREAD) &&
+           (threads & (thread_group_leader(current) ? PT_FIRST_THREAD : PT_OTHER_THREADS)) &&
+           !pt_current_is_own() && pt_process_is_of(program, pid, current);
 }

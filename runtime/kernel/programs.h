@@ -5,6 +5,8 @@
 #include "abi/programs.h"
 #include "kernel/mappings.h"
 
+struct task_struct;
+
 struct pt_user_place {
     const struct pt_program *program; /* null if the script does not know the file, or there is none */
     u64 offset;
@@ -21,6 +23,9 @@ bool pt_user_place_find(u64 address, struct pt_user_place *place);
 void pt_user_place_remember(u64 address, const struct pt_user_place *place);
 /* False if the address was never remembered, or was in different places in different processes. */
 bool pt_user_place_recall(u64 address, struct pt_user_place *place);
+
+/* The test of pt_task_is_of, less that of threads, for the task whose memory is the current one. */
+bool pt_process_is_of(s64 program, s64 pid, struct task_struct *task);
 
 /* The last row that starts at or before the offset, or null. Each row starts with its offset. */
 const void *pt_program_row(const void *rows, u32 count, size_t row_size, u64 offset);

@@ -92,9 +92,9 @@ u32 pt_kernel_pid(u32 pid)
 /* It outlasts the run, which ends before pmtap-run does. */
 static struct pid_namespace *runner_namespace;
 
-u32 pt_current_pid_for_runner(void)
+u32 pt_pid_for_runner(struct task_struct *task)
 {
-    return task_tgid_nr_ns(current, runner_namespace);
+    return task_tgid_nr_ns(task, runner_namespace);
 }
 
 int pt_tasks_start(void)
@@ -127,16 +127,21 @@ u32 pt_tasks_count(void)
     return count;
 }
 
-static noinline bool is_listed_as_own(void)
+bool pt_task_is_own(const struct task_struct *task)
 {
-    u32 pid = current->tgid;
+    u32 pid = task->tgid;
 
     for (u32 i = 0; i < PT_MAX_OWN_PIDS; i++)
         if (pid == pt_config.own_pids[i])
             return true;
     /* Every new thread has that flag too. */
-    return current->pid == (pid_t)pt_config.target_pid && (pt_config.flags & PT_TARGET_IS_COMMAND) &&
-           (current->flags & PF_FORKNOEXEC);
+    return task->pid == (pid_t)pt_config.target_pid && (pt_config.flags & PT_TARGET_IS_COMMAND) &&
+           (task->flags & PF_FORKNOEXEC);
+}
+
+static noinline PT_FLATTEN bool is_listed_as_own(void)
+{
+    return pt_task_is_own(current);
 }
 
 /* Most tasks were started after pmtap's own, and have run a program or are threads of one. */

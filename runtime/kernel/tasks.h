@@ -14,8 +14,9 @@ u32 pt_kernel_pid(u32 pid);
 
 /* Context: any. */
 bool pt_current_is_own(void);
-/* The number that pmtap-run knows the running process by; 0 if it is outside its namespace. */
-u32 pt_current_pid_for_runner(void);
+bool pt_task_is_own(const struct task_struct *task);
+/* The number that pmtap-run knows the task's process by; 0 if it is outside its namespace. */
+u32 pt_pid_for_runner(struct task_struct *task);
 /* Quicker, but false for some tasks that are not pmtap's. */
 bool pt_current_is_surely_other(void);
 /* For a script that uses the target set. */

@@ -121,7 +121,8 @@ static bool start_user_walk(struct pt_worker *worker)
 {
     worker->user_stack_depth = 0;
     worker->user_stack_is_cut = false;
-    return worker->user_stack && current->mm && !(current->flags & PF_KTHREAD);
+    return worker->user_stack && current->mm &&
+           (!(current->flags & PF_KTHREAD) || pt_stands_in(&worker->context));
 }
 
 pt_s64 pt_user_stack_take(struct pt_context *c)

@@ -108,7 +108,8 @@ void pt_raise(struct pt_context *c, pt_u32 where, pt_s64 number)
 {
     if (in_nmi())
         pt_fail(c, where, "a signal cannot be raised in an NMI");
-    else if ((u64)number > _NSIG || send_sig((int)number, current, 1))
+    else if ((u64)number > _NSIG ||
+             send_sig((int)number, pt_stands_in(c) ? (void *)pt_stand_in.task : current, 1))
         pt_fail_number(c, where, "cannot raise signal %d", number);
 }
 

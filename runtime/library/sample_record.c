@@ -145,7 +145,7 @@ void pt_send_sample(struct pt_context *c, pt_u32 fields)
     struct pt_sample_report report = {.period = pt_sample_period(),
                                       .ip = pt_probe_address(c),
                                       .time = local_clock(),
-                                      .pid = pt_current_pid_for_runner(),
+                                      .pid = pt_pid_for_runner(current),
                                       .interval = READ_ONCE(pt_intervals_ended)};
     struct pt_found_symbol symbol = {0};
     struct pt_regs *user;

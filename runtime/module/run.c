@@ -48,9 +48,9 @@ static const struct {
 };
 
 static const struct pt_provider *const providers[] = {
-    &pt_function_provider,   &pt_syscall_provider, &pt_timer_provider, &pt_tick_provider,
-    &pt_tracepoint_provider, &pt_procfs_provider,  &pt_perf_provider,  &pt_netfilter_provider,
-    &pt_watchpoint_provider, &pt_process_provider, &pt_tracer_watch,
+    &pt_function_provider,   &pt_syscall_provider, &pt_timer_provider,        &pt_tick_provider,
+    &pt_tracepoint_provider, &pt_procfs_provider,  &pt_perf_provider,         &pt_netfilter_provider,
+    &pt_watchpoint_provider, &pt_process_provider, &pt_running_task_provider, &pt_tracer_watch,
 };
 
 static size_t parts_created, providers_attached;
@@ -139,6 +139,7 @@ int pt_run_start(void)
     EACH_PROVIDER(refresh);
     pt_intervals_start();
     pt_session_start();
+    EACH_PROVIDER(start);
     return pt_session_stopped();
 }
 

@@ -77,7 +77,7 @@ static int run(struct pt_live_site *live, struct text *text)
             return -ERESTARTSYS;
     }
     value = text;
-    pt_run_in_process(live);
+    pt_run_in_process(live, NULL);
     return 0;
 }
 

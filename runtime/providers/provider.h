@@ -12,6 +12,8 @@ struct pt_provider {
     /* Arms or disarms each site as pt_site_enabled says: when the run starts, and when a condition changes.
      */
     void (*refresh)(void);
+    /* Once, when every family has begun to fire. */
+    void (*start)(void);
     /* Moves the kernel's own counts of missed hits into the sites. */
     void (*collect)(void);
     /* Handlers that are due in process context. Context of `is_due`: any. */
@@ -21,7 +23,7 @@ struct pt_provider {
 
 extern const struct pt_provider pt_function_provider, pt_syscall_provider, pt_timer_provider,
     pt_tick_provider, pt_tracepoint_provider, pt_procfs_provider, pt_perf_provider, pt_netfilter_provider,
-    pt_watchpoint_provider, pt_process_provider;
+    pt_watchpoint_provider, pt_process_provider, pt_running_task_provider;
 
 /* No family, but it lives as they do: it keeps the cost of other tracers' probes out of measured calls. */
 extern const struct pt_provider pt_tracer_watch;

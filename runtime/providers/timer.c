@@ -105,7 +105,7 @@ static void serve_timers(void)
         struct timer *timer = live->provider;
 
         if (atomic_xchg(&timer->due, 0))
-            pt_run_in_process(live);
+            pt_run_in_process(live, NULL);
     }
 }
 

@@ -75,14 +75,13 @@ static void emit_function_call(struct emitter *e, const char *result, const stru
         emit(e, "%s = f->call.number;", result);
 }
 
-static void emit_template(struct emitter *e, const char *result, const struct node *node,
-                          const char *const *values)
+static const char *fill_template(struct emitter *e, const char *template, const char *result,
+                                 const struct node *node, const char *const *values)
 {
-    const struct builtin *builtin = node->call->builtin;
     AUTO_STRBUF struct strbuf code = {0};
     if (node->type == TYPE_LONG)
         strbuf_printf(&code, "%s = ", result);
-    for (const char *at = builtin->code; *at; at++) {
+    for (const char *at = template; *at; at++) {
         if (*at != '$')
             strbuf_putc(&code, *at);
         else if (isdigit((unsigned char)*++at))
@@ -92,14 +91,21 @@ static void emit_template(struct emitter *e, const char *result, const struct no
         else
             strbuf_printf(&code, "%u", *at == 'w' ? location_of(e, node->span) : node->call->event);
     }
-    emit(e, "%s;", code.data);
-    if (builtin->can_stop)
-        emit_stop_check(e);
+    return arena_strdup(&e->arena, code.data);
 }
 
 static void emit_plain(struct emitter *e, const char *result, const struct node *node)
 {
-    emit_template(e, result, node, emit_arguments(e, node));
+    const struct builtin *builtin = node->call->builtin;
+    const char *const *values = emit_arguments(e, node);
+    const char *code = fill_template(e, builtin->code, result, node, values);
+    if (builtin->stand_in && (e->program->effects & EFFECT_STANDS_IN))
+        emit(e, "if (pt_stands_in(c)) %s; else %s;",
+             fill_template(e, builtin->stand_in, result, node, values), code);
+    else
+        emit(e, "%s;", code);
+    if (builtin->can_stop)
+        emit_stop_check(e);
 }
 
 static void emit_event(struct emitter *e, const char *result, const struct node *node)

@@ -106,6 +106,7 @@ struct site {
     const char *variable_list;      /* for -L */
     VEC(struct site_local) locals;
     const char *test; /* script text: the handler runs only where it is not 0 */
+    bool goes_first;  /* its handlers run before the others of its attachment */
 
     enum pt_family family; /* says which of these it has */
     union {

@@ -61,8 +61,21 @@ static void add_place(const struct probe_request *request, const struct kernel_p
          .argument = node_leaf(resolver->arena, NODE_STRING, span, place->name)},
         {.name = "call", .span = span}};
     const site_vec found = add_tested(request, components, *place->kind == 'f' ? 3 : 2, test);
-    VEC_EACH(site, &found)
+    VEC_EACH(site, &found) {
         (*site)->place = PLACE_HOOK;
+        (*site)->goes_first = place->is_end && !(request->detail & AT_END);
+    }
+}
+
+/* A task that was running already begins when the runtime comes to it, or else just before it ends. */
+static void add_begins(const struct probe_request *request, const char *scope)
+{
+    struct arena *arena = request->resolver->arena;
+    for (const struct kernel_place *place = places; place < places + COUNT_OF(places); place++)
+        add_place(request, place, arena_printf(arena, "__task_begins(%s, %d)", scope, place->is_end));
+    struct site *site = request_add_site(request, PLACE_HOOK, PT_FAMILY_RUNNING_TASK);
+    site->identity = "running tasks";
+    site->test = arena_printf(arena, "__task_begins(%s, 0)", scope);
 }
 
 static void resolve_event(const struct probe_request *request)
@@ -83,20 +96,20 @@ static void resolve_event(const struct probe_request *request)
         number = process_number_program(resolver, program.path);
         resolver->programs.items[number - 1].is_needed = true;
     }
-    if (pid > 0 && !request->detail && !resolver->listing)
-        diag_warning(resolver->diags, request->point->span, W_NO_EFFECT,
-                     "that process has begun already, so this fires only if it runs another program");
     const enum pt_threads threads = request->detail & OF_SYSCALL  ? PT_ALL_THREADS
                                     : request->detail & OF_THREAD ? PT_OTHER_THREADS
                                                                   : PT_FIRST_THREAD;
-    const char *test = arena_printf(resolver->arena, "__task_is_of(%u, %d, %d)", number, (int)pid, threads);
+    const char *scope = arena_printf(resolver->arena, "%u, %d, %d", number, (int)pid, threads);
+    const char *test = arena_printf(resolver->arena, "__task_is_of(%s)", scope);
     if (request->detail & OF_SYSCALL) {
         add_syscalls(request, test);
-        return;
+    } else if (request->detail & AT_END) {
+        for (const struct kernel_place *place = places; place < places + COUNT_OF(places); place++)
+            if (place->is_end)
+                add_place(request, place, test);
+    } else {
+        add_begins(request, scope);
     }
-    for (const struct kernel_place *place = places; place < places + COUNT_OF(places); place++)
-        if (place->is_end == (request->detail & AT_END))
-            add_place(request, place, test);
 }
 
 // clang-format off

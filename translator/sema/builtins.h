@@ -48,7 +48,8 @@ enum effect {
     EFFECT_UNWINDS_PROGRAMS = 1 << 13,
     EFFECT_READS_LINES = 1 << 14,
     EFFECT_READS_KERNEL_LINES = 1 << 15,
-    EFFECT_SAMPLE_FIELDS = 1 << 16, /* times each enum pt_sample_field that it reads */
+    EFFECT_STANDS_IN = 1 << 16,     /* for other tasks: see abi/stand_in.h */
+    EFFECT_SAMPLE_FIELDS = 1 << 17, /* times each enum pt_sample_field that it reads */
 };
 
 struct builtin {
@@ -63,7 +64,8 @@ struct builtin {
     unsigned detail;
     unsigned places; /* enum place; 0 for anywhere */
     unsigned effects;
-    bool needs_guru; /* it changes the kernel */
+    bool needs_guru;      /* it changes the kernel */
+    const char *stand_in; /* in place of `code`, where the handler runs on behalf of another task */
 };
 
 const struct builtin *builtin_find(const char *name);

@@ -190,6 +190,16 @@ static void attach_unwinders_and_starts(struct sema *sema, struct table *attachm
     }
 }
 
+enum {
+    ROUNDS = 4
+};
+
+/* The library's probes go before the script's: they set up what its functions give to the script. */
+static int round_of(const struct step *step)
+{
+    return (step->site->goes_first ? 0 : 2) + !span_in_library(step->span);
+}
+
 void sites_attach(struct sema *sema)
 {
     struct program *program = sema->program;
@@ -203,12 +213,11 @@ void sites_attach(struct sema *sema)
         if (site->function && !site_text(site)->origin)
             table_set(sema->arena, &named_in_full, site->identity, step);
     }
-    /* The library's probes go first: they set up what its functions give to the script. */
-    for (int round = 0; round < 2; round++)
+    for (int round = 0; round < ROUNDS; round++)
         VEC_EACH(step, &program->steps)
             /* A part that is named in full fires for all of its calls, and so would repeat some of the
              * function's. */
-            if (step->site->place != PLACE_NEVER && span_in_library(step->span) == (round == 0) &&
+            if (step->site->place != PLACE_NEVER && round_of(step) == round &&
                 !(site_text(step->site)->is_part && table_get(&named_in_full, step->site->identity)))
                 attach(sema, &attachments, *step);
     measured_graph_attach(sema, &attachments);

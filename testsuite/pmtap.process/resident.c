@@ -1,0 +1,97 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Processes that are there before a script starts. */
+#define _GNU_SOURCE
+#include <pthread.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/epoll.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define KEPT static __attribute__((noipa))
+
+enum {
+    CROWD = 200
+};
+
+static pthread_barrier_t all_there;
+
+/* The kernel never restarts this call, so any attempt to wake the task shows. */
+KEPT void doze(void)
+{
+    struct epoll_event event;
+    epoll_wait(epoll_create1(0), &event, 1, -1);
+    dprintf(STDOUT_FILENO, "woken\n");
+}
+
+KEPT void *in_thread(void *name)
+{
+    prctl(PR_SET_NAME, name);
+    dprintf(STDOUT_FILENO, "%s %d %d %d\n", (const char *)name, getpid(), gettid(), getppid());
+    pthread_barrier_wait(&all_there);
+    doze();
+    return name;
+}
+
+/* A process of three threads and its child, as a user with four different ids. Each prints who it is. */
+KEPT int family(void)
+{
+    pthread_t thread;
+    if (setregid(13, 14) || setreuid(11, 12))
+        return 1;
+    pthread_barrier_init(&all_there, NULL, 1);
+    if (!fork())
+        return !in_thread("child");
+    pthread_barrier_init(&all_there, NULL, 3);
+    pthread_create(&thread, NULL, in_thread, "second");
+    pthread_create(&thread, NULL, in_thread, "third");
+    return !in_thread("first");
+}
+
+static void *end_at_once(void *unused)
+{
+    return unused;
+}
+
+/* Goes through a thread, a child and an exec, for ever. */
+static int churn(char **arguments)
+{
+    pthread_t thread;
+    pthread_create(&thread, NULL, end_at_once, NULL);
+    if (!fork())
+        _exit(0);
+    wait(NULL);
+    pthread_join(thread, NULL);
+    return execv(arguments[0], arguments);
+}
+
+/* Its children end, or run another program and then end, when the group gets SIGUSR1. */
+static int crowd(void)
+{
+    sigset_t go;
+    int received;
+    sigemptyset(&go);
+    sigaddset(&go, SIGUSR1);
+    sigprocmask(SIG_BLOCK, &go, NULL);
+    setpgid(0, 0);
+    for (int i = 0; i < CROWD; i++)
+        if (!fork())
+            return sigwait(&go, &received) || (i % 2 && execl("./resident", "resident", "none", NULL));
+    dprintf(STDOUT_FILENO, "ready\n");
+    while (wait(NULL) > 0)
+        continue;
+    return 0;
+}
+
+int main(int count, char **arguments)
+{
+    const char *kind = arguments[count - 1];
+    const int status = !strcmp(kind, "family")  ? family()
+                       : !strcmp(kind, "churn") ? churn(arguments)
+                       : !strcmp(kind, "crowd") ? crowd()
+                                                : 0;
+    __asm__ volatile(""); /* keeps those calls from becoming jumps */
+    return status;
+}
