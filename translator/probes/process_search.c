@@ -8,6 +8,15 @@ struct site *process_search_new_site(struct process_search *search, enum place p
     return site;
 }
 
+static const char *suffix_of(const struct process_search *search, const struct site *site)
+{
+    if (site->place == PLACE_RETURN)
+        return ".return";
+    return request_component(search->request, "call")     ? ".call"
+           : request_component(search->request, "inline") ? ".inline"
+                                                          : "";
+}
+
 void process_search_add(struct process_search *search, struct site *site, const char *component,
                         const char *name)
 {
@@ -16,8 +25,7 @@ void process_search_add(struct process_search *search, struct site *site, const 
     const char *start = search->scope.program
                             ? arena_printf(arena, "process(\"%s\").library(\"%s\")", search->program, file)
                             : arena_printf(arena, "process(\"%s\")", file);
-    site->point = arena_printf(arena, "%s.%s(\"%s\")%s", start, component, name,
-                               site->place == PLACE_RETURN ? ".return" : "");
+    site->point = arena_printf(arena, "%s.%s(\"%s\")%s", start, component, name, suffix_of(search, site));
     VEC_PUSH_IN(arena, search->request->sites, site);
     search->found++;
 }
