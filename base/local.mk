@@ -29,6 +29,8 @@ libbase_a_SOURCES += \
 	base/module_image.h \
 	base/number.c \
 	base/number.h \
+	base/own_vdso.c \
+	base/own_vdso.h \
 	base/payload.c \
 	base/payload.h \
 	base/process.c \

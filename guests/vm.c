@@ -2,6 +2,7 @@
 #include "guests/vm.h"
 
 #include "base/cache.h"
+#include "base/own_vdso.h"
 #include "base/tree.h"
 #include "guests/kernel.h"
 #include "guests/libraries.h"
@@ -36,6 +37,7 @@ static const char *const view_patterns[] = {
     "/sys/bus/event_source/devices/*/{type,cpumask,cpus,format/*,events/*,caps/*}",
     "/sys/devices/system/cpu/{possible,present,online,vulnerabilities/*,cpu[0-9]*/regs/identification/"
     "midr_el1}",
+    GUEST_VDSO,
 };
 
 static struct error *choose_clock(struct vm *vm)

@@ -34,7 +34,13 @@ static bool find_file(struct target *target, const char *path, uint64_t inode, s
 {
     struct stat status;
     return target_find_program(target, path, file) &&
-           (target->emulated || (stat(file->source, &status) == 0 && status.st_ino == inode));
+           (target->emulated || *path != '/' || (stat(file->source, &status) == 0 && status.st_ino == inode));
+}
+
+/* A 32-bit process has another vDSO. */
+static bool is_known_kind(const struct change *change)
+{
+    return module_is_program(change->path) && (*change->path == '/' || change->report.start > UINT32_MAX);
 }
 
 static struct program_symbols *symbols_of(struct symtab *symtab, struct address_spaces *spaces,
@@ -44,7 +50,7 @@ static struct program_symbols *symbols_of(struct symtab *symtab, struct address_
     AUTO_FREE char *in_its_root = xasprintf("/proc/%u/root%s", change->report.pid, change->path);
     struct program_symbols *symbols = table_get(&spaces->files, key);
     struct program_file file;
-    if (!symbols && *change->path == '/' &&
+    if (!symbols && is_known_kind(change) &&
         (find_file(symtab->target, change->path, change->report.inode, &file) ||
          find_file(symtab->target, in_its_root, change->report.inode, &file)) &&
         (symbols = program_symbols_read(symtab, file)))

@@ -7,6 +7,7 @@
 enum {
     MOST_FRAMES = 512,
     X86_64_REGISTERS = 17,
+    ARM64_LINK_REGISTER = 30,
     ANY_PID = 1,
 };
 
@@ -16,7 +17,7 @@ struct unwinding {
     struct pt_user_state state;
     struct payload bytes;
     struct user_stack stack;
-    bool is_arm64, is_stale;
+    bool is_arm64, is_stale, starts_in_stub;
 };
 
 /* On arm64 a return address may be signed, in bits that no user address has. */
@@ -92,6 +93,12 @@ static struct mapped_code report_code(struct unwinder *unwinder, Dwfl *session, 
     return (struct mapped_code){0};
 }
 
+/* libdw would take its caller's frame record for its own, and go astray. */
+static bool is_stub(struct mapped_code code, uint64_t address)
+{
+    return code.symbols && program_image_is_stub(&code.symbols->image, address - code.bias);
+}
+
 static int take_frame(Dwfl_Frame *frame, void *context)
 {
     struct unwinder *unwinder = context;
@@ -102,7 +109,7 @@ static int take_frame(Dwfl_Frame *frame, void *context)
     dwfl_frame_pc(frame, &address, NULL);
     const struct mapped_code code =
         report_code(unwinder, dwfl_thread_dwfl(dwfl_frame_thread(frame)), address);
-    if (!code.symbols || !dwfl_frame_pc(frame, &address, &is_interrupted))
+    if (!code.symbols || is_stub(code, address) || !dwfl_frame_pc(frame, &address, &is_interrupted))
         return DWARF_CB_ABORT;
     VEC_PUSH_IN(unwinding->arena, &unwinding->stack.frames,
                 program_function_at(unwinder->symtab, code.symbols, address - code.bias - !is_interrupted));
@@ -116,6 +123,8 @@ static void unwind_in(struct unwinder *unwinder, Dwfl **session)
         .next_thread = next_thread, .memory_read = read_word, .set_initial_registers = set_registers};
     struct unwinding *unwinding = unwinder->running;
     unwinding->stack = (struct user_stack){0};
+    if (unwinding->starts_in_stub)
+        VEC_PUSH_IN(unwinding->arena, &unwinding->stack.frames, NULL);
     *session = *session ?: dwfl_begin(&files);
     /* libdw learns the architecture from the first file. */
     const bool is_whole =
@@ -134,6 +143,10 @@ struct user_stack unwind_user_stack(struct unwinder *unwinder, struct arena *are
     if (!payload_take(&state, &unwinding.state, sizeof(unwinding.state)))
         return unwinding.stack;
     unwinding.bytes = state;
+    unwinding.starts_in_stub = is_stub(
+        spaces_find(unwinder->symtab, &unwinder->spaces, moment, unwinding.state.ip), unwinding.state.ip);
+    if (unwinding.starts_in_stub)
+        unwinding.state.ip = unwinding.state.registers[ARM64_LINK_REGISTER] - sizeof(uint32_t);
     /* A session knows one layout of memory, so another process, or the same after an exec, needs a new one.
      */
     unwinder->running = &unwinding;

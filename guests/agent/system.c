@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "base/loading.h"
+#include "base/own_vdso.h"
 #include "base/process.h"
 #include "base/tree.h"
 #include "guests/agent/agent.h"
@@ -41,6 +42,9 @@ static struct error *create_files(void)
     static const char groups[] = "root:x:0:\nnogroup:x:65534:\n";
     TRY(file_install("/etc/passwd", users, strlen(users)));
     TRY(file_install("/etc/group", groups, strlen(groups)));
+    size_t vdso_size;
+    const void *vdso = own_vdso(&vdso_size);
+    TRY(file_install(GUEST_VDSO, vdso, vdso_size));
     TRY(folder_create("/usr"));
     TRY(folder_create("/tmp"));
     chmod("/tmp", 01777);

@@ -55,7 +55,7 @@ struct pt_file_version {
 };
 
 struct pt_program {
-    const char *path;
+    const char *path;               /* absolute, or "[vdso]" */
     struct pt_file_version version; /* that the tables describe */
     bool is_needed;                 /* a probe point names it, so the run cannot do without */
     const struct pt_unwind_rule *rules;

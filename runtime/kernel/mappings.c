@@ -84,6 +84,11 @@ bool pt_mapping_find(u64 address, struct pt_mapping *mapping)
            mapping->start <= address && address < mapping->end;
 }
 
+bool pt_mapping_is_vdso(const struct pt_mapping *mapping)
+{
+    return !mapping->file && current->mm && mapping->start == (unsigned long)current->mm->context.vdso;
+}
+
 void pt_mapping_name(const struct pt_mapping *mapping, char *name, size_t size)
 {
     const struct dentry *dentry = mapping->file ? (const void *)word_at(&mapping->file->f_path.dentry) : NULL;
@@ -94,6 +99,6 @@ void pt_mapping_name(const struct pt_mapping *mapping, char *name, size_t size)
            name[length])
         length++;
     name[length] = '\0';
-    if (current->mm && mapping->start == (unsigned long)current->mm->context.vdso)
+    if (pt_mapping_is_vdso(mapping))
         strscpy(name, "[vdso]", size);
 }

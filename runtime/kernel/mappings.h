@@ -11,5 +11,6 @@ struct pt_mapping {
 };
 
 bool pt_mapping_find(u64 address, struct pt_mapping *mapping);
+bool pt_mapping_is_vdso(const struct pt_mapping *mapping);
 /* The last part of its file's path, "[vdso]", or "". */
 void pt_mapping_name(const struct pt_mapping *mapping, char *name, size_t size);

@@ -32,6 +32,7 @@ struct remembered_page {
 };
 
 static struct held_program *held_programs;
+static const struct pt_program *vdso_program;
 static struct remembered_page *remembered_pages;
 
 static int reserve_user_stacks(void)
@@ -54,8 +55,10 @@ int pt_programs_create(void)
     for (u32 i = 0; i < pt_script.program_count; i++) {
         const struct pt_program *program = &pt_script.programs[i];
         struct held_program *held = &held_programs[i];
-        const int error = pt_file_hold(program->path, &held->file);
+        const int error = *program->path == '/' ? pt_file_hold(program->path, &held->file) : -ENOENT;
 
+        if (*program->path != '/')
+            vdso_program = program;
         if (error && program->is_needed)
             return error;
         if (!error && program->texts && !pt_file_check(&held->file, &program->version))
@@ -82,6 +85,9 @@ bool pt_user_place_find(u64 address, struct pt_user_place *place)
             *place = (struct pt_user_place){};
             return false;
         }
+        /* A 32-bit process has another. */
+        if (pt_mapping_is_vdso(mapping) && mapping->start > U32_MAX)
+            place->program = vdso_program;
         for (u32 i = 0; mapping->inode && !place->program && i < pt_script.program_count; i++)
             place->program = held_programs[i].mapped == mapping->inode ? &pt_script.programs[i] : NULL;
     }

@@ -6,13 +6,16 @@
 #include "kernel/programs.h"
 #include "kernel/site.h"
 
+#include <asm/syscall.h>
 #include <linux/mm.h>
 #include <linux/sched/task_stack.h>
+#include <linux/unistd.h>
 #include <linux/uprobes.h>
 
 struct user_walk {
     u64 address, stack_pointer, frame_pointer, frame;
     const struct pt_regs *registers; /* the others, which are known only in the innermost function */
+    u64 signal_registers;            /* or where a signal's frame has them, by DWARF's numbers */
     bool follows_call;
 };
 
@@ -26,7 +29,9 @@ static bool user_value(const struct user_walk *walk, struct pt_unwind_value rule
         *value = walk->frame_pointer;
     else if (walk->registers && pt_register_slot(rule.base) >= 0)
         *value = ((const u64 *)walk->registers)[pt_register_slot(rule.base)];
-    else
+    else if (!walk->signal_registers || pt_register_slot(rule.base) < 0 ||
+             pt_read_foreign(value, PT_USER_SPACE, walk->signal_registers + rule.base * sizeof(*value),
+                             sizeof(*value)))
         return false;
     *value += rule.offset;
     return !rule.is_loaded || !pt_read_foreign(value, PT_USER_SPACE, *value, sizeof(*value));
@@ -60,17 +65,23 @@ static u64 without_signature(u64 address)
 
 static bool step_to_caller(struct user_walk *walk, const struct pt_unwind_rule *rule)
 {
-    u64 address, frame_pointer;
+    u64 address, frame_pointer, signal_registers = 0;
 
     if (!user_value(walk, rule->frame, &walk->frame) || !user_value(walk, rule->return_address, &address))
         return false;
-    /* Only a signal's handler may be on another stack, and only the innermost function may take no room. */
-    if (!rule->is_signal_frame && walk->frame < walk->stack_pointer + !walk->registers)
+    /* Only a signal's handler may be on another stack, and only a function that was stopped may take no room.
+     */
+    if (!rule->is_signal_frame &&
+        walk->frame < walk->stack_pointer + !(walk->registers || walk->signal_registers))
         return false;
     if (!user_value(walk, rule->frame_pointer, &frame_pointer))
         frame_pointer = 0;
+    /* There the function that the signal stopped may have its return address in a register. */
+    if (IS_ENABLED(CONFIG_ARM64) && rule->is_signal_frame && rule->frame.base == PT_USER_STACK_POINTER)
+        signal_registers = walk->stack_pointer + rule->frame.offset - PT_USER_STACK_POINTER * sizeof(u64);
     *walk = (struct user_walk){before_return_probe(without_signature(address), walk->frame), walk->frame,
-                               frame_pointer, .follows_call = !rule->is_signal_frame};
+                               frame_pointer, .signal_registers = signal_registers,
+                               .follows_call = !rule->is_signal_frame};
     return true;
 }
 
@@ -113,6 +124,8 @@ static u32 walk_from_user_registers(struct pt_worker *worker, struct pt_regs *re
                              ((const u64 *)registers)[pt_register_slot(PT_USER_FRAME_POINTER)],
                              .registers = registers};
 
+    /* This system call is the last instruction of its code. */
+    walk.follows_call = syscall_get_nr(current, registers) == __NR_rt_sigreturn;
     return walk_user_stack(worker, &walk, most);
 }
 

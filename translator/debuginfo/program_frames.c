@@ -17,7 +17,10 @@ enum {
 
 static const struct pt_unwind_value unknown = {.base = PT_BASE_UNKNOWN};
 
+static const struct pt_unwind_rule arm64_stub_rule = {{.base = 31}, {.base = 30}, {.base = 29}, false};
+
 struct frame_reader {
+    const struct program_image *image;
     bool is_arm64;
     uint64_t address, end; /* of the code for which a rule holds */
 };
@@ -113,7 +116,7 @@ static struct pt_unwind_rule read_rule(struct frame_reader *reader, Dwarf_CFI *c
     reader->end = 0;
     if (dwarf_cfi_addrframe(sources[0], reader->address, &frame) != 0 &&
         dwarf_cfi_addrframe(sources[1], reader->address, &frame) != 0)
-        return rule;
+        return program_image_is_stub(reader->image, reader->address) ? arm64_stub_rule : rule;
     const int return_register = dwarf_frame_info(frame, NULL, &reader->end, &is_signal_frame);
     if (dwarf_frame_cfa(frame, &operations, &count) == 0)
         rule = (struct pt_unwind_rule){
@@ -158,7 +161,7 @@ void program_tables_add_frames(struct arena *arena, const struct program_image *
     Elf *elf = elf_begin(fd, ELF_C_READ_MMAP_PRIVATE, NULL);
     Dwarf *dwarf = image->has_debug_frame ? dwarf_begin_elf(elf, DWARF_C_READ, NULL) : NULL;
     Dwarf_CFI *const sources[2] = {dwarf_getcfi_elf(elf), dwarf_getcfi(dwarf)};
-    struct frame_reader reader = {.is_arm64 = strcmp(image->arch->name, "arm64") == 0};
+    struct frame_reader reader = {image, .is_arm64 = strcmp(image->arch->name, "arm64") == 0};
     VEC_EACH(segment, &image->segments)
         if (segment->is_code && (sources[0] || sources[1]))
             add_segment(arena, &reader, segment, sources, tables);

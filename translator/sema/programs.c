@@ -42,6 +42,7 @@ static void describe_all(struct sema *sema, unsigned parts)
         describe_named(sema, *written, parts);
     /* Most programs enter the kernel from here. */
     process_describe(resolver, "libc.so.6", parts);
+    process_describe(resolver, VDSO_PATH, parts);
 }
 
 static void describe_kernel(struct sema *sema)

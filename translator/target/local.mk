@@ -26,4 +26,7 @@ libpmtap_a_SOURCES += \
 	translator/target/symbols.c \
 	translator/target/target.c \
 	translator/target/target.h \
-	translator/target/text.c
+	translator/target/text.c \
+	translator/target/vdso.c \
+	translator/target/vdso_frames.c \
+	translator/target/vdso_frames.h

@@ -16,6 +16,7 @@ char *rust_demangle(const char *mangled, int options);
 
 enum {
     MARK_NOTE_TYPE = 3,
+    ARM64_BINDER_SIZE = 32, /* the code at the start of a PLT, which does make a frame */
 };
 
 static void close_elf(Elf **elf)
@@ -47,7 +48,8 @@ static void add_functions(struct arena *arena, Elf *elf, Elf_Scn *section, size_
         const char *symbol = arena_strndup(arena, versioned, strcspn(versioned, "@"));
         const unsigned type = GELF_ST_TYPE(raw.st_info);
         note_use(image, symbol, raw.st_shndx == SHN_UNDEF);
-        if (*symbol && raw.st_shndx != SHN_UNDEF && (type == STT_FUNC || type == STT_GNU_IFUNC))
+        if (*symbol && raw.st_shndx != SHN_UNDEF &&
+            (type == STT_FUNC || type == STT_GNU_IFUNC || strcmp(symbol, SIGNAL_RETURN_SYMBOL) == 0))
             VEC_PUSH_IN(arena, &image->functions,
                         {symbol, image->is_go ? symbol : program_source_name(arena, symbol), raw.st_value,
                          raw.st_size, type == STT_GNU_IFUNC, GELF_ST_BIND(raw.st_info) != STB_LOCAL});
@@ -128,6 +130,11 @@ struct error *program_image_read(struct arena *arena, const char *path, struct p
         section_named(elf, ".debug_frame", &section) || section_named(elf, ".zdebug_frame", &section);
     if (section_named(elf, ".note.gnu.build-id", &section))
         image->build_id_offset = section.sh_offset + sizeof(GElf_Nhdr) + sizeof(ELF_NOTE_GNU);
+    if (header.e_machine == EM_AARCH64 && section_named(elf, ".plt", &section) &&
+        section.sh_size > ARM64_BINDER_SIZE) {
+        image->stubs_address = section.sh_addr + ARM64_BINDER_SIZE;
+        image->stubs_size = section.sh_size - ARM64_BINDER_SIZE;
+    }
     add_table(arena, elf, ".dynsym", image);
     image->has_symbol_table = add_table(arena, elf, ".symtab", image);
     const uint64_t base = section_named(elf, ".stapsdt.base", &section) ? section.sh_addr : 0;

@@ -5,6 +5,9 @@
 #include "target/arch.h"
 #include "target/target.h"
 
+/* Where a signal's handler returns to, in arm64's vDSO. Its symbol has no type. */
+#define SIGNAL_RETURN_SYMBOL "__kernel_rt_sigreturn"
+
 struct program_function {
     const char *symbol; /* without its version */
     const char *name;   /* demangled, and without the compiler's suffix */
@@ -32,6 +35,8 @@ struct program_image {
     size_t size;
     uint64_t entry;           /* 0 in most libraries */
     uint64_t build_id_offset; /* 0 if it has none */
+    /* On arm64, the calls to other files (a PLT). They have no tables for unwinding, and make no frame. */
+    uint64_t stubs_address, stubs_size;
     VEC(struct program_function) functions;
     VEC(struct program_mark) marks;
     VEC(struct program_segment) segments;
@@ -48,6 +53,10 @@ void program_image_add_symbols(struct arena *arena, const char *debug_file, stru
 /* Puts the functions in order of address. Of several names for one, the last is to be shown: malloc, and not
  * __libc_malloc. */
 void program_image_sort(struct program_image *image);
+static inline bool program_image_is_stub(const struct program_image *image, uint64_t address)
+{
+    return address - image->stubs_address < image->stubs_size;
+}
 /* False if the file has no bytes for that address. */
 bool program_image_offset(const struct program_image *image, uint64_t address, uint64_t *offset);
 /* The other way. */

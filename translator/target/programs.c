@@ -39,6 +39,10 @@ static bool find_in_guest(struct target *target, const char *written, struct pro
 /* Links are left to the kernel, since /proc/PID/root is one that only it can follow. */
 bool target_find_program(struct target *target, const char *written, struct program_file *file)
 {
+    if (strcmp(written, VDSO_PATH) == 0) {
+        *file = (struct program_file){VDSO_PATH, target_vdso_source(target)};
+        return file->source;
+    }
     if (target->emulated)
         return find_in_guest(target, written, file);
     const char *path = strchr(written, '/') ? written : program_find(&target->arena, written);

@@ -4,6 +4,11 @@
 
 #include "target/target.h"
 
+#include <string.h>
+
+/* The library that the kernel maps into every process, by the name that it has there. */
+#define VDSO_PATH "[vdso]"
+
 struct program_file {
     const char *path;   /* on that machine, and absolute */
     const char *source; /* where this one can read it */
@@ -29,5 +34,5 @@ bool target_find_library(struct target *target, const char *name, struct program
 /* Where the name of a module may be the path of a program. */
 static inline bool module_is_program(const char *module)
 {
-    return module && *module == '/';
+    return module && (*module == '/' || strcmp(module, VDSO_PATH) == 0);
 }

@@ -25,6 +25,8 @@ struct target_state {
     VEC(struct address_range) blacklist; /* sorted, and without overlaps */
 
     program_file_vec guest_files;
+    int vdso_fd; /* 0 until it is asked for */
+    const char *vdso_source;
 
     bool loaded_read, installed_read;
     string_vec loaded;
@@ -37,5 +39,7 @@ struct target_state {
 MUST_CHECK struct error *target_read_text(struct target *target, const char *path, char **text);
 /* The same, with NULL for a file that cannot be read. */
 char *target_try_text(struct target *target, const char *path);
+/* A path to the vDSO as a file, with tables for unwinding; NULL for a kernel that has no view. */
+const char *target_vdso_source(struct target *target);
 /* Cuts the next line off the text. NULL at the end, or when the text is NULL. */
 char *take_line(char **text);

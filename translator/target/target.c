@@ -9,6 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/utsname.h>
+#include <unistd.h>
 
 /* No path can lie below a device, so every file of the view is missing. */
 static const char no_view[] = "/dev/null";
@@ -47,6 +48,8 @@ void target_close(struct target *target)
     VEC_EACH(buffer, &target->state->buffers)
         free(*buffer);
     VEC_FREE(&target->state->symbols);
+    if (target->state->vdso_fd > 0)
+        close(target->state->vdso_fd);
     arena_free(&target->arena);
     free(target);
 }
