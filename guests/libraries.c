@@ -70,6 +70,15 @@ static const char *find_library(const struct search *search, const char *user, c
                    origin, name);
 }
 
+/* A probe is on one file, so a second copy of a library would run without it. */
+static const char *given_as(const struct search *search, const char *source)
+{
+    for (size_t i = 0; i < search->given_count; i++)
+        if (search->files->items[i].source == source)
+            return search->files->items[i].destination;
+    return NULL;
+}
+
 /* NULL if it was added before, or is missing. */
 static const char *add_library(struct search *search, const char *user, const char *run_path,
                                const char *name)
@@ -78,9 +87,11 @@ static const char *add_library(struct search *search, const char *user, const ch
         return NULL;
     table_set(search->arena, &search->seen, name, search);
     const char *path = find_library(search, user, run_path, name);
+    const char *link = given_as(search, path);
     if (path)
-        VEC_PUSH_IN(search->arena, search->files,
-                    {path, *name == '/' ? name : arena_printf(search->arena, "%s/%s", search->folder, name)});
+        VEC_PUSH_IN(
+            search->arena, search->files,
+            {path, *name == '/' ? name : arena_printf(search->arena, "%s/%s", search->folder, name), link});
     else
         notice("warning: %s needs %s for %s, which was not found: give it with --vm-file, or its folder in "
                "LD_LIBRARY_PATH",

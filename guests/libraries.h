@@ -6,6 +6,7 @@
 
 struct guest_file {
     const char *source, *destination;
+    const char *link; /* NULL, or the guest's path of the same file */
 };
 
 typedef VEC(struct guest_file) guest_file_vec;

@@ -54,7 +54,7 @@ static struct error *choose_clock(struct vm *vm)
 static void add_file(struct vm *vm, const char *source, const char *destination)
 {
     const char *name = NULL;
-    VEC_PUSH_IN(&vm->arena, &vm->files, {source, destination});
+    VEC_PUSH_IN(&vm->arena, &vm->files, {source, destination, NULL});
     /* A workload may load it later. A file that is no module is copied all the same. */
     if (has_suffix(source, ".ko"))
         error_free(modules_register(&vm->arena, vm->target, source, &name));
@@ -187,6 +187,13 @@ static struct error *copy_file(struct session *session, const char *source, cons
                        &bytes);
 }
 
+static struct error *link_file(struct session *session, const struct guest_file *file)
+{
+    AUTO_STRBUF struct strbuf path = {0};
+    strbuf_append(&path, file->link, strlen(file->link) + 1);
+    return session_put(session, file->destination, S_IFLNK, &path);
+}
+
 struct error *vm_run(struct vm *vm, const struct vm_job *job, int *status)
 {
     const char *runner = NULL;
@@ -196,7 +203,7 @@ struct error *vm_run(struct vm *vm, const struct vm_job *job, int *status)
     TRY(boot(vm, job->real_time, &session));
     TRY(copy_file(&session, runner, "/bin/pmtap-run"));
     VEC_EACH(file, &vm->files)
-        TRY(copy_file(&session, file->source, file->destination));
+        TRY(file->link ? link_file(&session, file) : copy_file(&session, file->source, file->destination));
     for (size_t i = 0; i < COUNT_OF(job->files); i++)
         if (job->files[i].source)
             TRY(copy_file(&session, job->files[i].source, job->files[i].destination));

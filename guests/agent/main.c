@@ -7,7 +7,9 @@
 #include <glob.h>
 #include <libgen.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <time.h>
+#include <unistd.h>
 
 static int32_t result_of(struct error *error)
 {
@@ -25,6 +27,10 @@ static struct error *put_file(const struct frame *request)
 
     AUTO_FREE char *copy = xstrdup(path);
     TRY(folder_create(dirname(copy)));
+    if (put.mode == S_IFLNK)
+        return symlink(request->payload + header, path) == 0 || errno == EEXIST
+                   ? NULL
+                   : error_errno(errno, "cannot create %s", path);
     AUTO_CLOSE int fd =
         open(path, O_WRONLY | O_CREAT | O_CLOEXEC | (put.append ? O_APPEND : O_TRUNC), put.mode);
     if (fd < 0)

@@ -36,6 +36,6 @@ enum agent_frame {
 };
 
 struct agent_put {
-    uint32_t mode;
+    uint32_t mode; /* S_IFLNK makes a link, to the path and NUL that are its bytes */
     uint32_t append;
 };
