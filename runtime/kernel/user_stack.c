@@ -114,7 +114,10 @@ static s64 walk_user_stack(struct pt_worker *worker, struct user_walk *walk, u32
         add_user_level(worker, walk->address, walk->follows_call, &place);
         rule = rule_at(&place);
         worker->user_stack_is_cut = !rule || rule->return_address.base != PT_BASE_NONE;
-    } while (rule && worker->user_stack_depth < most && step_to_caller(walk, rule));
+    } while (rule && worker->user_stack_depth < most && step_to_caller(walk, rule) && walk->address);
+    /* Go, for one, ends a stack with a return address of 0. */
+    if (!walk->address && worker->user_stack[0])
+        worker->user_stack_is_cut = false;
     return worker->user_stack_depth;
 }
 

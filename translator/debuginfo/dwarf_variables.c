@@ -71,16 +71,20 @@ static void put_in_order(struct arena *arena, const cvariable_vec *found, struct
             VEC_PUSH_IN(arena, &scope->variables, *variable);
 }
 
-/* The major version of the clang that compiled it, or 0 for another compiler. */
+/* The major version of the clang that compiled it, or 0 for another compiler. Before 1.65, rustc is as
+ * clang 14. */
 static long clang_version(Dwarf_Die *die)
 {
-    static const char label[] = "clang version ";
+    static const char label[] = "clang version ", rust_label[] = "rustc version 1.";
     Dwarf_Die unit;
     Dwarf_Attribute attribute;
     const char *producer = dwarf_diecu(die, &unit, NULL, NULL)
                                ? dwarf_formstring(dwarf_attr(&unit, DW_AT_producer, &attribute))
                                : NULL;
     const char *version = producer ? strstr(producer, label) : NULL;
+    const char *rust = producer ? strstr(producer, rust_label) : NULL;
+    if (rust)
+        return strtol(rust + strlen(rust_label), NULL, 10) < 65 ? 14 : 0;
     return version ? strtol(version + strlen(label), NULL, 10) : 0;
 }
 

@@ -59,6 +59,7 @@ struct process_site {
     const char *symbol;              /* of its function; NULL at a mark */
     const char *no_return;           /* why its return cannot be probed, worded to follow its name; or NULL */
     const struct site_code *code;    /* at a statement or an inlined copy */
+    uint32_t skipped;                /* bytes of its function before it, which change no argument */
     /* A function's clones, versions and an IFUNC's choices have one `origin`, and `joins` its row. */
     const char *origin;
     bool joins;

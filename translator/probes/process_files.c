@@ -3,6 +3,7 @@
 #include "probes/process.h"
 
 #include "debuginfo/files.h"
+#include "target/go_stack_check.h"
 
 #include <fnmatch.h>
 #include <inttypes.h>
@@ -17,8 +18,12 @@ struct process_file *process_file_open(struct probe_resolver *resolver, struct p
     opened = ARENA_NEW(resolver->arena, struct process_file);
     opened->file = file;
     struct error *error = program_image_read(resolver->arena, file.source, &opened->image);
+    if (!error && opened->image.is_32_bit)
+        error = error_new(
+            "%s is a 32-bit program, whose code pmtap cannot probe; .begin, .end and .syscall do work",
+            file.source);
     if (!error && opened->image.arch != arch_named(resolver->target->arch))
-        error = error_new("%s is not a 64-bit program for %s", file.source, resolver->target->arch);
+        error = error_new("%s is not a program for %s", file.source, resolver->target->arch);
     if (error) {
         *problem = arena_strdup(resolver->arena, error->message);
         error_free(error);
@@ -157,8 +162,10 @@ bool process_site_at_function(struct probe_resolver *resolver, struct site *site
                               const struct process_file *file, struct process_scope scope,
                               const struct program_function *function)
 {
-    if (!process_site_place(resolver, site, file, scope, function->address))
+    const uint32_t skipped = go_stack_check_size(&file->image, function);
+    if (!process_site_place(resolver, site, file, scope, function->address + skipped))
         return false;
+    site->process.skipped = skipped;
     site->function = function_is_entry(function) ? function->name : function->symbol;
     site->process.symbol = function->symbol;
     if (function_is_entry(function))

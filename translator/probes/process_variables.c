@@ -3,6 +3,8 @@
 #include "probes/process.h"
 
 #include "debuginfo/convention.h"
+#include "debuginfo/files.h"
+#include "target/elf.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -11,6 +13,7 @@
 struct operand_reader {
     struct arena *arena;
     const char *next;
+    const char *symbol_file; /* may be NULL */
     bool is_arm64, has_failed;
 };
 
@@ -39,17 +42,54 @@ static const struct formula *take_register(struct operand_reader *reader)
     return formula_register(reader->arena, (unsigned)number);
 }
 
-/* "%eax", "$5" or "-8(%rbp,%rdx,4)". */
+/* It fails where static variables of several source files have the name. */
+static const struct formula *take_symbol(struct operand_reader *reader)
+{
+    const size_t length = strcspn(reader->next, "+-( ");
+    const char *name = arena_strndup(reader->arena, reader->next, length);
+    AUTO_ARENA struct arena scratch = {0};
+    kernel_symbol_vec symbols = {0};
+    struct formula address = {.kind = FORMULA_PROGRAM_ADDRESS};
+    unsigned count = 0;
+    reader->next += length;
+    if (reader->symbol_file)
+        error_free(elf_read_symbols(&scratch, reader->symbol_file, &symbols));
+    VEC_EACH(symbol, &symbols) {
+        if (symbol->type != 'U' && strcmp(symbol->name, name) == 0) {
+            address.number = (int64_t)symbol->address;
+            count++;
+        }
+    }
+    reader->has_failed |= count != 1;
+    return formula_new(reader->arena, address);
+}
+
+/* "8", "total", "8+table" or "table+8". */
+static const struct formula *take_displacement(struct operand_reader *reader)
+{
+    const int64_t before = take_number(reader);
+    skip(reader, "+");
+    if (!isalpha((unsigned char)*reader->next) && *reader->next != '_')
+        return formula_constant(reader->arena, before);
+    const struct formula *symbol = take_symbol(reader);
+    return formula_offset(reader->arena, symbol,
+                          before + (strchr("+-", *reader->next) ? take_number(reader) : 0));
+}
+
+/* "%eax", "$5", "-8(%rbp,%rdx,4)", "total(%rip)" or "table(,%rdx,4)". */
 static struct location x86_64_operand(struct operand_reader *reader)
 {
     struct arena *arena = reader->arena;
     if (*reader->next == '%')
         return location_whole(arena, PIECE_VALUE, take_register(reader));
     if (skip(reader, "$"))
-        return location_whole(arena, PIECE_VALUE, formula_constant(arena, take_number(reader)));
-    const int64_t offset = take_number(reader);
+        return location_whole(arena, PIECE_VALUE, take_displacement(reader));
+    const struct formula *address = take_displacement(reader);
+    if (address->kind != FORMULA_CONSTANT && skip(reader, "(%rip)"))
+        return location_whole(arena, PIECE_MEMORY, address);
     reader->has_failed |= !skip(reader, "(");
-    const struct formula *address = formula_offset(arena, take_register(reader), offset);
+    if (*reader->next != ',')
+        address = formula_operation(arena, take_register(reader), "+", address);
     if (skip(reader, ",")) {
         const struct formula *index = take_register(reader);
         const struct formula *scale = formula_constant(arena, skip(reader, ",") ? take_number(reader) : 1);
@@ -81,10 +121,13 @@ static struct location arm64_operand(struct operand_reader *reader)
 static void read_mark(struct probe_resolver *resolver, const struct site *site, struct site_frame *frame)
 {
     struct arena *arena = resolver->arena;
+    const struct process_file *file = site->process.file;
+    const char *symbol_file =
+        debug_file_installed(arena, resolver->target, file->file.path) ?: file->file.source;
     frame->has_locals = true;
     for (const char *text = site->process.arguments, *at; (at = strchr(text, '@'));) {
         const int64_t size = strtoll(text, NULL, 10);
-        struct operand_reader reader = {arena, at + 1,
+        struct operand_reader reader = {arena, at + 1, symbol_file,
                                         .is_arm64 = strcmp(resolver->target->arch, "arm64") == 0};
         struct ctype *type = ARENA_NEW(arena, struct ctype);
         *type = (struct ctype){CTYPE_INTEGER, size < 0 ? "long" : "unsigned long", (uint64_t)llabs(size),
@@ -121,6 +164,21 @@ static void add_locals_of_mark(struct probe_resolver *resolver, const struct sit
     }
 }
 
+static bool is_rust(const char *symbol)
+{
+    return strncmp(symbol, "_R", 2) == 0 || (strncmp(symbol, "_Z", 2) == 0 && strstr(symbol, "17h"));
+}
+
+/* Rust returns a number or a pointer as C does. */
+static void find_rust_result(struct probe_resolver *resolver, const struct site_code *code,
+                             struct cvariable *result)
+{
+    if (!ctype_is_record(result->type) && ctype_size(result->type) <= sizeof(uint64_t) &&
+        code_scope_at(code->file, &code->instance, code->address, true, true).returns_as_declared)
+        result->location =
+            convention_result(resolver->arena, convention_of(resolver->target->arch), result->type);
+}
+
 /* C++ passes some classes by reference, and Go and Rust have conventions of their own. */
 static bool is_called_as_in_c(const struct site *site, const struct ctype *function)
 {
@@ -131,8 +189,8 @@ static bool is_called_as_in_c(const struct site *site, const struct ctype *funct
     VEC_EACH(parameter, ctype_members(function))
         has_record |= ctype_is_record(parameter->type);
     const bool is_mangled = strncmp(symbol, "_Z", 2) == 0;
-    return !site->process.file->image.is_go && !strchr(symbol, '.') && strncmp(symbol, "_R", 2) != 0 &&
-           !(is_mangled && (has_record || strstr(symbol, "17h")));
+    return !site->process.file->image.is_go && !strchr(symbol, '.') && !is_rust(symbol) &&
+           !(is_mangled && has_record);
 }
 
 void process_read_frame(struct probe_resolver *resolver, const struct site *site, struct site_frame *frame)
@@ -148,7 +206,7 @@ void process_read_frame(struct probe_resolver *resolver, const struct site *site
         return;
     }
     struct site_code code = {debuginfo_dwarf(resolver->debuginfo, site->module, DWARF_NEEDED),
-                             .address = site->process.place.address, .is_entry = true,
+                             .address = site->process.place.address - site->process.skipped, .is_entry = true,
                              .host = site->function};
     if (site->process.code)
         code = *site->process.code;
@@ -160,6 +218,8 @@ void process_read_frame(struct probe_resolver *resolver, const struct site *site
     if (function) {
         site_frame_from_code(resolver, site, frame, &code,
                              !site->process.code && is_called_as_in_c(site, function));
+        if (site->place == PLACE_RETURN && frame->result.type && is_rust(site->process.symbol))
+            find_rust_result(resolver, &code, &frame->result);
         return;
     }
     frame->miss = (struct probe_miss){

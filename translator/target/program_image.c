@@ -114,6 +114,7 @@ struct error *program_image_read(struct arena *arena, const char *path, struct p
         return error_new("%s is not a compiled program or a shared library", path);
     *image = (struct program_image){.arch = gelf_getclass(elf) == ELFCLASS64 ? arch_of_elf(header.e_machine)
                                                                              : NULL,
+                                    .is_32_bit = gelf_getclass(elf) == ELFCLASS32,
                                     .source = path,
                                     .entry = header.e_entry};
     elf_rawfile(elf, &image->size);

@@ -41,7 +41,7 @@ struct program_image {
     VEC(struct program_mark) marks;
     VEC(struct program_segment) segments;
     bool has_symbol_table, has_debug_frame;
-    bool is_go, has_exceptions, switches_stacks;
+    bool is_32_bit, is_go, has_exceptions, switches_stacks;
 };
 
 MUST_CHECK struct error *program_image_read(struct arena *arena, const char *path,
