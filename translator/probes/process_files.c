@@ -212,7 +212,8 @@ static void add_unwinders_of(struct probe_resolver *resolver, const struct site 
     for (size_t i = 0; file && i < file->image.functions.count; i++) {
         const struct program_function *function = &file->image.functions.items[i];
         struct site *site = strcmp(function->symbol, "_Unwind_RaiseException") == 0 ||
-                                    strcmp(function->symbol, "_Unwind_ForcedUnwind") == 0
+                                    strcmp(function->symbol, "_Unwind_ForcedUnwind") == 0 ||
+                                    strcmp(function->symbol, "_Unwind_Backtrace") == 0
                                 ? site_like(resolver, model, file, function)
                                 : NULL;
         if (site)

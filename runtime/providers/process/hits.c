@@ -9,12 +9,18 @@
 #include "kernel/task_slots.h"
 
 #include <linux/mm.h>
+#include <linux/sched/signal.h>
 #include <linux/uaccess.h>
 
 #ifdef CONFIG_UPROBES
 
 /* What a return pops of the stack. */
 #define RETURN_ADDRESS_SIZE (IS_ENABLED(CONFIG_X86_64) ? sizeof(long) : 0)
+
+/* Work for after a hit, when it may sleep. These go above the bits of the counters that the hit has spoilt.
+ */
+#define MUST_UNWIND BIT_ULL(32)
+#define MUST_LEAVE_STACK BIT_ULL(33)
 
 struct user_stack {
     u64 exec_id;
@@ -177,7 +183,7 @@ static struct user_frame *push_frame(struct user_stack **stack)
 }
 
 /* Returns the counters for which the kernel's way from here is not the calibrated one. */
-static u32 enter_user_call(struct pt_cpu *cpu, const struct pt_process_probe *probe,
+static u64 enter_user_call(struct pt_cpu *cpu, const struct pt_process_probe *probe,
                            struct pt_regs *registers)
 {
     const unsigned long stack_pointer = user_stack_pointer(registers),
@@ -204,18 +210,18 @@ static u32 enter_user_call(struct pt_cpu *cpu, const struct pt_process_probe *pr
     /* The kernel is about to free what it kept for calls that never returned. */
     return !is_tail_call && current->utask->return_instances &&
                    current->utask->return_instances->stack <= stack_pointer
-               ? kernel_mode_counters
+               ? kernel_mode_counters | (on_sig_stack(stack_pointer) ? MUST_LEAVE_STACK : 0)
                : 0;
 }
 
-static noinline PT_FLATTEN u32 enter_user_site(struct pt_cpu *cpu, const struct pt_process_probe *probe,
+static noinline PT_FLATTEN u64 enter_user_site(struct pt_cpu *cpu, const struct pt_process_probe *probe,
                                                struct pt_regs *registers)
 {
     const bool is_clean = follows_user_hit(cpu);
     const enum pt_user_call call = !probe->uprobe.consumer.ret_handler ? PT_ENTRY_ONLY
                                    : current->utask->depth             ? PT_NESTED
                                                                        : PT_OUTERMOST;
-    u32 spoilt = current->mm->uprobes_state.xol_area ? 0 : kernel_mode_counters;
+    u64 spoilt = current->mm->uprobes_state.xol_area ? 0 : kernel_mode_counters;
 
     pt_hit_advance(cpu, &pt_user_traps.entries[call][probe->kind]);
     if (unlikely(probe->is_specimen))
@@ -228,6 +234,7 @@ static noinline PT_FLATTEN u32 enter_user_site(struct pt_cpu *cpu, const struct 
 
         abandon_frames(cpu, stack, ULONG_MAX);
         release_if_empty(stack);
+        spoilt |= MUST_UNWIND;
     }
     if (probe->uprobe.consumer.ret_handler)
         spoilt |= enter_user_call(cpu, probe, registers);
@@ -240,7 +247,7 @@ static int on_user_entry(struct uprobe_consumer *consumer, struct pt_regs *regis
 {
     const struct pt_process_probe *probe = process_probe_of(consumer);
     struct pt_hit hit;
-    u32 spoilt;
+    u64 spoilt;
 
     /* A program never runs inside a hit. */
     if (!pt_hit_begin(&hit))
@@ -250,9 +257,13 @@ static int on_user_entry(struct uprobe_consumer *consumer, struct pt_regs *regis
     pt_hit_settle(hit.cpu);
     barrier();
     pt_hit_read(hit.cpu, &hit.cpu->account.end);
-    hit.cpu->account.end.missing |= spoilt;
+    hit.cpu->account.end.missing |= (u32)spoilt;
     pt_cpu_release(hit.cpu, hit.flags);
-    if (unlikely(probe->unwinds) && wants_process(probe, current->mm, current->tgid))
+    if (likely(spoilt < MUST_UNWIND))
+        return 0;
+    if (spoilt & MUST_LEAVE_STACK)
+        pt_restore_interrupted_addresses(registers);
+    if (spoilt & MUST_UNWIND)
         pt_restore_return_addresses(registers);
     return 0;
 }

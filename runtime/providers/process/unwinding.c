@@ -2,11 +2,13 @@
 /*
  * A return probe replaces a return address on the program's stack. An exception that met one would find no
  * handler, and end the program. So they are all put back as the unwinder starts, and those calls return
- * unseen.
+ * unseen. The same goes for the calls that a signal interrupts, if its handler's stack lies above theirs: the
+ * kernel takes them for dead at the handler's first probed call, and would kill the program at their return.
  */
 #include "providers/process/process.h"
 
 #include <linux/mm.h>
+#include <linux/sched/signal.h>
 #include <linux/uaccess.h>
 
 #ifdef CONFIG_UPROBES
@@ -41,11 +43,9 @@ static void restore_between(unsigned long start, unsigned long end, unsigned lon
 }
 
 /* On arm64 a function stores its return address somewhere in its own frame. */
-void pt_restore_return_addresses(const struct pt_regs *registers)
+static void restore_calls(const struct return_instance *call, unsigned long searched)
 {
-    unsigned long searched = user_stack_pointer((struct pt_regs *)registers);
-
-    for (const struct return_instance *call = current->utask->return_instances; call; call = call->next) {
+    for (; call; call = call->next) {
         if (call->stack < searched)
             continue;
         if (IS_ENABLED(CONFIG_X86_64))
@@ -54,11 +54,57 @@ void pt_restore_return_addresses(const struct pt_regs *registers)
             restore_between(searched, call->stack, call->orig_ret_vaddr);
         searched = call->stack;
     }
+}
+
+void pt_restore_return_addresses(const struct pt_regs *registers)
+{
+    restore_calls(current->utask->return_instances, user_stack_pointer((struct pt_regs *)registers));
 #ifdef CONFIG_ARM64
     /* A probed function may have jumped to the unwinder. */
     if (current->utask->return_instances && is_trampoline(registers->regs[30]))
         ((struct pt_regs *)registers)->regs[30] = current->utask->return_instances->orig_ret_vaddr;
 #endif
+}
+
+/* Where arm64 has saved x29, x30 and sp for a signal, or null. The stack's top has a copy of the first two.
+ */
+static unsigned long __user *find_interrupted_registers(unsigned long stack_pointer)
+{
+    unsigned long __user *at = (void __user *)round_down(current->sas_ss_sp + current->sas_ss_size - 16, 16);
+    unsigned long record[2], words[2];
+
+    if (copy_from_user(record, at, sizeof(record)))
+        return NULL;
+    while ((unsigned long)(at -= 2) > stack_pointer && !copy_from_user(words, at, sizeof(words))) {
+        if (words[0] == record[0] && words[1] == record[1] && !get_user(words[0], at + 2) && words[0] &&
+            !on_sig_stack(words[0]))
+            return at;
+        if (PAGE_ALIGNED((unsigned long)at))
+            cond_resched();
+    }
+    return NULL;
+}
+
+void pt_restore_interrupted_addresses(const struct pt_regs *registers)
+{
+    const struct return_instance *call = current->utask->return_instances;
+    unsigned long __user *saved = NULL;
+    unsigned long stack_pointer = 0;
+
+    while (call && on_sig_stack(call->stack))
+        call = call->next;
+    if (!call || call->stack > current->sas_ss_sp)
+        return;
+    if (IS_ENABLED(CONFIG_ARM64)) {
+        saved = find_interrupted_registers(user_stack_pointer((struct pt_regs *)registers));
+        if (!saved || get_user(stack_pointer, saved + 2))
+            return;
+    }
+    while (call && call->stack < stack_pointer)
+        call = call->next;
+    if (call && saved)
+        restore_between((unsigned long)(saved + 1), (unsigned long)(saved + 2), call->orig_ret_vaddr);
+    restore_calls(call, stack_pointer);
 }
 
 #endif
