@@ -9,6 +9,8 @@ libpmtap_a_SOURCES += \
 	analysis/frame.h \
 	analysis/programs/choices.c \
 	analysis/programs/choices.h \
+	analysis/programs/loops.c \
+	analysis/programs/loops.h \
 	analysis/programs/spaces.c \
 	analysis/programs/spaces.h \
 	analysis/programs/symbols.c \

@@ -83,8 +83,8 @@ int pt_sites_create(void)
         if (pt_sites[i].measures && pt_has_details())
             pt_details_attach(&pt_sites[i]);
     }
-    EACH_SITE_OF(live, PT_FAMILY_FUNCTION)
-        if (live->site->text.shares_row)
+    EACH_SITE(live)
+        if ((live->site->family == PT_FAMILY_FUNCTION || live->site->process) && live->site->text.shares_row)
             live->row = live->site->text.shares_row - 1;
     return 0;
 }

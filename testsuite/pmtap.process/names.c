@@ -57,6 +57,28 @@ void newer_rust(void)
     sum--;
 }
 
+/* As if the compiler had made a copy of a function for some of its callers. */
+KEPT void copied(void);
+KEPT void copied_for_some(void) __asm__("copied.constprop.0");
+
+void copied(void)
+{
+    sum += 3;
+}
+
+void copied_for_some(void)
+{
+    sum += 4;
+}
+
+#ifdef __x86_64__
+#define COUNT_DOWN "dec %edi; jnz counts_down; ret"
+#else
+#define COUNT_DOWN "subs w0, w0, #1; b.ne counts_down; ret"
+#endif
+__asm__(".pushsection .text; .balign 4; .type counts_down, %function\n"
+        "counts_down: " COUNT_DOWN "\n.size counts_down, . - counts_down; .popsection");
+
 int main(int count, char **words)
 {
     void (*volatile call)(int) = sometimes_called;
@@ -69,6 +91,9 @@ int main(int count, char **words)
     sometimes_called(count + 20);
     never_called(count + 30);
     call(count + 40);
+    copied();
+    copied_for_some();
+    copied_for_some();
     older_rust();
     newer_rust();
     newer_rust();

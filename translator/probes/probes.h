@@ -136,12 +136,13 @@ struct probe_miss {
     const char *message, *fix;
 };
 
-/* What only a disassembler can tell, as analysis/arguments.h and analysis/programs/choices.h do. */
+/* What only a disassembler can tell, as analysis/arguments.h and analysis/programs do. */
 struct code_reader {
     bool (*find_read)(void *context, const char *module, const char *function, uint32_t *registers);
     void *context;
     bool (*find_choices)(struct arena *arena, const struct program_image *image,
                          const struct program_function *chooser, address_vec *choices);
+    bool (*loops_to_entry)(const struct program_image *image, const struct program_function *function);
 };
 
 struct probe_resolver {

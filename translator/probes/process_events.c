@@ -23,6 +23,9 @@ static const struct kernel_place {
     {"function", "begin_new_exec", true},
 };
 
+/* Those of the places in the kernel are not the point's. */
+static const struct site_frame no_variables = {.has_locals = true};
+
 /* Adds the sites of a point in the kernel, under the name of the request's point. */
 static site_vec add_tested(const struct probe_request *request, struct point_component *components,
                            size_t count, const char *test)
@@ -63,6 +66,7 @@ static void add_place(const struct probe_request *request, const struct kernel_p
     const site_vec found = add_tested(request, components, *place->kind == 'f' ? 3 : 2, test);
     VEC_EACH(site, &found) {
         (*site)->place = PLACE_HOOK;
+        (*site)->frame = &no_variables;
         (*site)->goes_first = place->is_end && !(request->detail & AT_END);
     }
 }
