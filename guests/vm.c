@@ -35,8 +35,8 @@ static const char *const view_patterns[] = {
     "/proc/{kallsyms,cpuinfo,modules,version}",
     "/sys/kernel/{notes,btf/*,debug/kprobes/blacklist,tracing/available_events}",
     "/sys/bus/event_source/devices/*/{type,cpumask,cpus,format/*,events/*,caps/*}",
-    "/sys/devices/system/cpu/{possible,present,online,vulnerabilities/*,cpu[0-9]*/regs/identification/"
-    "midr_el1}",
+    "/sys/devices/system/cpu/{possible,present,online,vulnerabilities/*}",
+    "/sys/devices/system/cpu/cpu[0-9]*/regs/identification/midr_el1",
     GUEST_VDSO,
 };
 

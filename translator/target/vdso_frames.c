@@ -159,7 +159,7 @@ static void put_state(struct strbuf *frames, size_t index, size_t count, const s
 static void put_signal_return(struct strbuf *frames, size_t index)
 {
     AUTO_STRBUF struct strbuf rules = {0};
-    for (uint8_t number = 0; number <= PROGRAM_COUNTER; number++) {
+    for (uint8_t number = 0; number <= (uint8_t)PROGRAM_COUNTER; number++) {
         /* The offset takes two bytes. */
         if (number == STACK_POINTER)
             PUT_BYTES(&rules, DW_CFA_def_cfa_expression, 4, DW_OP_breg31);
