@@ -143,17 +143,18 @@ static bool put_signal_set(const struct subject *s)
 
 static bool put_signal_action(const struct subject *s)
 {
-    s64 handler_and_flags[2], handler;
+    s64 handler = 0;
+    u32 flags;
 
-    if (!fetch(handler_and_flags, s->value, sizeof(handler_and_flags)))
+    if (!fetch(&handler, s->value, pointer_size()) ||
+        !fetch(&flags, s->value + pointer_size(), sizeof(flags)))
         return false;
-    handler = handler_and_flags[0];
     if (handler == (__force long)SIG_DFL || handler == (__force long)SIG_IGN) {
         pt_sink_text(s->sink, handler == (__force long)SIG_DFL ? "{SIG_DFL}" : "{SIG_IGN}");
         return true;
     }
     pt_sink_number(s->sink, "{%p, ", handler);
-    pt_constants_write(s->sink, "action_flags", (u32)handler_and_flags[1]);
+    pt_constants_write(s->sink, "action_flags", flags);
     pt_sink_text(s->sink, "}");
     return true;
 }
@@ -238,7 +239,8 @@ bool pt_describe_into(struct pt_context *c, pt_u32 where, struct pt_sink *sink, 
         }
         return is_whole;
     }
-    if (!pt_constants_write(sink, kind, value) && !pt_structure_write(sink, kind, value, &is_whole))
+    if (!pt_constants_write(sink, kind, value) &&
+        !pt_structure_write(sink, kind, pt_syscall_layout(c), value, &is_whole))
         pt_fail(c, where, "there is no such kind of value");
     return is_whole;
 }

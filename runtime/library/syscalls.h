@@ -22,5 +22,14 @@ const struct pt_syscall *pt_probed_syscall(const struct pt_context *c);
 
 /* The name of the row that describes a 32-bit call, or null. */
 const char *pt_compat_syscall_name(pt_u64 number);
-/* Gives a 32-bit call's arguments the width and the sign that the row has for them. */
-void pt_syscall_widen_arguments(const struct pt_syscall *call, pt_s64 *arguments);
+/* Gives the arguments of the 32-bit call that is starting the places, widths and signs that its row has. */
+void pt_syscall_widen_arguments(const struct pt_syscall *probed, pt_s64 *arguments);
+
+/* How the structures that a call takes are laid out. */
+enum pt_structure_layout {
+    PT_LAYOUT_64,
+    PT_LAYOUT_32,      /* each long has 4 bytes */
+    PT_LAYOUT_32_WIDE, /* as for 64 bits, but the upper half of a count of nanoseconds is padding */
+};
+
+enum pt_structure_layout pt_syscall_layout(const struct pt_context *c);

@@ -51,6 +51,7 @@ static const struct derived {
     {"utime", "actime", "@__syscall_utime_actime", AT_ENTRY},
     {"utime", "modtime", "@__syscall_utime_modtime", AT_ENTRY},
     {"wait4", "status_str", "@__syscall_wait4_status", AT_RETURN_ONLY},
+    {"waitpid", "status_str", "@__syscall_wait4_status", AT_RETURN_ONLY},
 };
 
 #define ADDRESS_ENDING "_uaddr"
