@@ -19,6 +19,7 @@
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/time.h>
+#include <sys/timex.h>
 #include <sys/uio.h>
 #include <sys/wait.h>
 #include <time.h>
@@ -87,6 +88,10 @@ static void details(void)
     setpriority(PRIO_PROCESS, 0, 7);
     syscall(SYS_sched_getattr, 0, (char[48]){0}, 48, 0);
     syscall(SYS_writev, sink, parts, 2);
+    syscall(SYS_mmap, 0, 4096, PROT_READ, MAP_PRIVATE, 99, 0x100003 * sysconf(_SC_PAGESIZE));
+    syscall(SYS_clock_settime, CLOCK_MONOTONIC, &(struct timespec){3, 4});
+    syscall(SYS_clock_adjtime, CLOCK_MONOTONIC,
+            &(struct timex){.modes = ADJ_FREQUENCY, .offset = -3, .freq = 4, .status = 5, .tick = 6});
 }
 
 /* Has its arguments and its environment end in a page that is not there. */
