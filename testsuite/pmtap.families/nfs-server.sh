@@ -21,6 +21,7 @@ echo "all /tmp/served $forever $((0x2402)) 65534 65534 0" >$rpc/nfsd.export/chan
 printf '%s\n' "all 1 \\x00000000 $forever /tmp/served" >$rpc/nfsd.fh/channel
 echo "$1" >/proc/fs/nfsd/versions
 echo 10 >/proc/fs/nfsd/nfsv4gracetime
+echo 65536 >/proc/fs/nfsd/max_block_size
 echo "tcp 2049" >/proc/fs/nfsd/portlist
 echo 1 >/proc/fs/nfsd/threads
 { echo Y >/proc/fs/nfsd/v4_end_grace; } 2>/dev/null || true

@@ -1,134 +1,125 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* variables PART: the work of variables.PART.stp, with a number of its own for each variable. */
-#include <arpa/inet.h>
-#include <err.h>
+/* variables PART: the work of a script about that part, with a number of its own for each variable. */
+#include "workload.h"
+
 #include <fcntl.h>
+#include <linux/blkpg.h>
 #include <netinet/tcp.h>
+#include <poll.h>
 #include <pthread.h>
+#include <sched.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/ptrace.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <sys/sysmacros.h>
 #include <sys/uio.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
-#define MUST(call) must(call, #call)
+#define PAGE 4096L
 
 static char *const buffer = (char *)0x50000000;
 
-static int must(long result, const char *what)
+static void rename_to(const char *name)
 {
-    if (result < 0)
-        err(1, "%s", what);
-    return (int)result;
+    MUST(prctl(PR_SET_NAME, name));
 }
 
-union address {
-    struct sockaddr any;
-    struct sockaddr_in four;
-    struct sockaddr_in6 six;
-};
-
-/* 127.0.0.HOST, or ::1. */
-static union address address_of(int family, unsigned host, uint16_t port)
+static void put(const char *path, const char *text)
 {
-    if (family == AF_INET6)
-        return (union address){.six = {AF_INET6, htons(port), .sin6_addr = IN6ADDR_LOOPBACK_INIT}};
-    return (union address){.four = {AF_INET, htons(port), .sin_addr = {htonl(0x7f000000 | host)}}};
+    MUST(write(MUST(open(path, O_WRONLY)), text, strlen(text)));
 }
 
-static int bound_socket(int family, int type, int protocol, unsigned host, uint16_t port)
+static void map(void *address, size_t size, int flags, int fd)
 {
-    const union address address = address_of(family, host, port);
-    const int fd = MUST(socket(family, type, protocol)), mark = port;
-    MUST(setsockopt(fd, SOL_SOCKET, SO_MARK, &mark, sizeof(mark)));
-    MUST(bind(fd, &address.any, sizeof(address)));
-    return fd;
+    if (mmap(address, size, PROT_READ | PROT_WRITE, flags | MAP_FIXED, fd, 0) != address)
+        err(1, "mmap");
 }
 
-/* From 127.0.0.2 to 127.0.0.3. Each segment's flags are also in its source port, and no two flags always
- * agree. */
-static void packets(void)
+/* Host 2 sends 5 bytes to a buffer of 9 at host 3, and then forgets it. */
+static void talk(const char *name, int family, int type, int protocol)
 {
-    for (int family = AF_INET; family; family = family == AF_INET ? AF_INET6 : 0) {
-        const int raw = bound_socket(family, SOCK_RAW, IPPROTO_TCP, 2, 0);
-        union address to = address_of(family, 3, 0);
-        for (const char *flags = "\x15\x26\x38"; *flags; flags++) {
-            const struct {
-                struct tcphdr header;
-                char data[4];
-            } segment = {{.th_sport = htons((uint16_t)(4864 + *flags)),
-                          .th_dport = htons(4820),
-                          .th_seq = htonl(0x81020304),
-                          .th_ack = htonl(0x85060708),
-                          .th_off = 5,
-                          .th_flags = (uint8_t)*flags,
-                          .th_win = htons(777)},
-                         {'a', 'b', 'c', 'd'}};
-            MUST(sendto(raw, &segment, sizeof(segment), 0, &to.any, sizeof(to)));
-        }
-        to = address_of(family, 3, 4830);
-        MUST(sendto(bound_socket(family, SOCK_DGRAM, 0, 2, 4831), "abcd", 4, 0, &to.any, sizeof(to)));
-    }
-}
-
-/* Port 4811 on 127.0.0.2 sends 5 bytes to a buffer of 9 at port 4810 on 127.0.0.3, and then forgets it. */
-static void talk(int type)
-{
-    const union address server_address = address_of(AF_INET, 3, 4810),
-                        client_address = address_of(AF_INET, 2, 4811);
-    const int client = bound_socket(AF_INET, type, 0, 2, 4811);
-    int server = bound_socket(AF_INET, type, 0, 3, 4810);
+    rename_to(name);
+    const union address server_address = address_of(family, 3, 4813),
+                        client_address = address_of(family, 2, 4812);
+    const int client = bound_socket(family, type, protocol, 2, 4812, 2);
+    int server = bound_socket(family, type, protocol, 3, 4813, 3);
     listen(server, 1);
     MUST(connect(client, &server_address.any, sizeof(server_address)));
     if (type == SOCK_STREAM) {
         server = MUST(accept(server, NULL, NULL));
-        MUST(setsockopt(client, IPPROTO_TCP, TCP_KEEPCNT, &(int){3}, sizeof(int)));
+        setsockopt(client, IPPROTO_TCP, TCP_KEEPCNT, &(int){0}, sizeof(int));
     } else {
         MUST(connect(server, &client_address.any, sizeof(client_address)));
     }
     MUST(write(client, buffer, 5));
     MUST(read(server, buffer, 9));
     MUST(connect(client, &(struct sockaddr){.sa_family = AF_UNSPEC}, sizeof(struct sockaddr)));
+    close(server);
 }
 
 static void sockets(void)
 {
     int ends[2];
-    talk(SOCK_STREAM);
-    talk(SOCK_DGRAM);
-    socket(AF_INET, SOCK_STREAM, 250);
-    MUST(socketpair(AF_UNIX, SOCK_DGRAM, 0, ends));
+    talk("tcp4", AF_INET, SOCK_STREAM, IPPROTO_TCP);
+    talk("tcp6", AF_INET6, SOCK_STREAM, IPPROTO_TCP);
+    talk("udp4", AF_INET, SOCK_DGRAM, IPPROTO_UDP);
+    talk("udp6", AF_INET6, SOCK_DGRAM, IPPROTO_UDP);
+    rename_to("refused");
+    socket(AF_INET, SOCK_DGRAM, 250);
+    rename_to("pair");
+    MUST(socketpair(AF_UNIX, SOCK_DGRAM | SOCK_NONBLOCK, 0, ends));
     for (int i = 0; i < 2; i++)
         MUST(setsockopt(ends[i], SOL_SOCKET, SO_PASSCRED, &(int){1}, sizeof(int)));
-    MUST(write(ends[0], buffer, 6));
-    MUST(read(ends[1], buffer, 6));
+    MUST(write(ends[0], buffer, 5));
+    MUST(read(ends[1], buffer, 9));
     close(ends[0]);
+    rename_to("shut");
+    shutdown(ends[1], SHUT_WR);
+    if (write(ends[1], buffer, 5) >= 0 || read(ends[1], buffer, 9) >= 0)
+        errx(1, "the socket still works");
+    rename_to("namespace");
+    MUST(unshare(CLONE_NEWNET));
 }
 
-/* In /tmp/m, which is on /dev/loop6. Each read fails, since the file is open only for writing. */
-static void files(void)
+/* Each of the file's descriptors can do only one of reading and writing. */
+static void use_file(void)
 {
-    struct iovec *pieces = (struct iovec *)(buffer + 4096);
+    struct iovec *pieces = (struct iovec *)(buffer + PAGE);
     pieces[0] = (struct iovec){buffer, 3};
     pieces[1] = (struct iovec){buffer, 4};
-    const int fd = MUST(open("/tmp/m/data", O_WRONLY | O_CREAT, 0600));
-    MUST(pwrite(fd, buffer, 7, 3L * 4096));
-    MUST(pwritev(fd, pieces, 2, 3L * 4096));
-    if (pread(fd, buffer, 7, 3L * 4096) >= 0 || preadv(fd, pieces, 2, 3L * 4096) >= 0)
-        errx(1, "a read succeeded");
-    MUST(fsync(fd));
-    close(fd);
+    for (int is_reader = 0; is_reader < 2; is_reader++) {
+        const int fd =
+            MUST(open("/tmp/m/data", (is_reader ? O_RDONLY : O_WRONLY) | O_CREAT | O_NONBLOCK, 0600));
+        const long written = pwrite(fd, buffer, 7, 3 * PAGE) + pwritev(fd, pieces, 2, 3 * PAGE);
+        const long taken = pread(fd, buffer, 7, 3 * PAGE) + preadv(fd, pieces, 2, 3 * PAGE);
+        if ((is_reader ? taken : written) != 14)
+            err(1, "/tmp/m/data");
+        MUST(fsync(fd));
+        close(fd);
+    }
+    MUST(mknod("/tmp/m/driverless", S_IFCHR | 0600, makedev(120, 0)));
+    open("/tmp/m/driverless", O_RDONLY);
     MUST(unlink("/tmp/m/data"));
+}
 
-    /* Two pages that lie apart. */
-    pieces[0] = (struct iovec){buffer + 4L * 4096, 4096};
-    pieces[1] = (struct iovec){buffer + 2L * 4096, 512};
-    MUST(pwritev(MUST(open("/dev/nullb0", O_WRONLY | O_DIRECT)), pieces, 2, 80L * 512));
+static void files(void)
+{
+    use_file();
+    struct blkpg_partition part = {.start = 2048L * 512, .length = 1024L * 512, .pno = 1};
+    const int disk = MUST(open("/dev/nullb0", O_RDONLY));
+    MUST(ioctl(disk, BLKPG, &(struct blkpg_ioctl_arg){BLKPG_ADD_PARTITION, 0, sizeof(part), &part}));
+    MUST(pread(disk, buffer, PAGE, 3 * PAGE));
+    /* Two pieces that cannot be joined, wherever their pages lie. */
+    const struct iovec pieces[] = {{buffer + 4 * PAGE, PAGE}, {buffer + 2 * PAGE + 512, 512}};
+    MUST(pwritev(MUST(open("/dev/nullb0p1", O_WRONLY | O_DIRECT)), pieces, 2, 80L * 512));
 }
 
 static void *in_thread(void *unused)
@@ -138,16 +129,27 @@ static void *in_thread(void *unused)
 
 static void become(const char *name, int nice)
 {
-    prctl(PR_SET_NAME, name);
+    rename_to(name);
     MUST(setpriority(PRIO_PROCESS, 0, nice));
 }
 
-/* "ping" and "pong" take turns. */
+static void run_no_program(void)
+{
+    char **environment = (char **)(buffer + PAGE), *arguments[] = {(char[]){"a"}, (char[]){"b"}, NULL};
+    memcpy(buffer, "/no/such", sizeof("/no/such"));
+    environment[0] = (char[]){"A=1"};
+    environment[1] = NULL;
+    execve(buffer, arguments, environment);
+    syscall(SYS_execveat, AT_FDCWD, buffer, arguments, environment, AT_SYMLINK_NOFOLLOW);
+}
+
+/* "ping" and "pong" take turns, and then "pong" stops for its tracer. */
 static void tasks(void)
 {
     int there[2], back[2];
     pthread_t thread;
     become("ping", 3);
+    run_no_program();
     pthread_create(&thread, NULL, in_thread, NULL);
     pthread_join(thread, NULL);
     MUST(pipe(there));
@@ -162,7 +164,63 @@ static void tasks(void)
         if (!child)
             MUST(write(back[1], buffer, 1));
     }
-    wait(NULL);
+    if (!child) {
+        MUST(ptrace(PTRACE_TRACEME, 0, NULL, NULL));
+        raise(SIGSTOP);
+        _exit(3);
+    }
+    waitpid(child, NULL, 0);
+    MUST(ptrace(PTRACE_CONT, child, NULL, NULL));
+    waitpid(child, NULL, 0);
+    /* For some ticks, in which the child is freed. */
+    for (const clock_t start = clock(); clock() - start < CLOCKS_PER_SEC / 50;)
+        continue;
+    usleep(200000);
+}
+
+static void move_to(int cpu)
+{
+    cpu_set_t set;
+    CPU_ZERO(&set);
+    CPU_SET(cpu, &set);
+    MUST(sched_setaffinity(0, sizeof(set), &set));
+}
+
+static void cpus(void)
+{
+    move_to(0);
+    become("mover", 5);
+    move_to(1);
+    if (MUST(fork()))
+        wait(NULL);
+    usleep(200000);
+}
+
+static void memory(void)
+{
+    volatile char *const pages = (char *)0x60000000;
+    char *const nothing = (char *)0x61000000;
+    map((void *)pages, 3 * PAGE, MAP_PRIVATE | MAP_ANONYMOUS, -1);
+    /* The read maps the page of zeros, which all share. */
+    pages[0] = (char)(pages[0] + 1);
+    pages[PAGE] = pages[2 * PAGE] = 1;
+    map(nothing, PAGE, MAP_SHARED, MUST(memfd_create("empty", 0)));
+    access(nothing, F_OK);
+    sbrk(7 * PAGE);
+
+    /* It is the first choice of the killer that the SysRq key f starts. */
+    const pid_t child = MUST(fork());
+    if (!child) {
+        rename_to("victim");
+        put("/proc/self/oom_score_adj", "1000");
+        pause();
+    }
+    usleep(100000);
+    pages[PAGE] = 2;
+    put("/proc/sysrq-trigger", "f");
+    waitpid(child, NULL, 0);
+    pages[2 * PAGE] = 2;
+    munmap((void *)(pages + PAGE), 2 * PAGE);
 }
 
 static void on_signal(int number)
@@ -170,17 +228,53 @@ static void on_signal(int number)
     (void)number;
 }
 
+static _Noreturn void *wait_as(void *name)
+{
+    rename_to(name);
+    for (;;)
+        pause();
+}
+
+/* The victim's thread has the next id. */
+static void signal_others(void)
+{
+    const pid_t victim = MUST(fork());
+    if (!victim) {
+        pthread_create(&(pthread_t){0}, NULL, wait_as, (char[]){"helper"});
+        wait_as((char[]){"victim"});
+    }
+    usleep(100000);
+    MUST(sigqueue(victim, SIGUSR1, (union sigval){.sival_int = 55}));
+    MUST(kill(victim, SIGURG));
+    kill(victim, 99);
+    MUST(syscall(SYS_tkill, victim + 1, SIGWINCH));
+    MUST(tgkill(victim, victim + 1, SIGWINCH));
+    usleep(100000);
+    MUST(kill(victim, SIGKILL));
+    wait(NULL);
+
+    /* Its handler is to run on a stack that cannot be written. */
+    if (!MUST(fork())) {
+        rename_to("faulty");
+        MUST(sigaltstack(&(stack_t){.ss_sp = (void *)PAGE, .ss_size = 65536}, NULL));
+        raise(SIGUSR2);
+    }
+    wait(NULL);
+}
+
 static void signals(void)
 {
-    struct sigaction action = {.sa_handler = on_signal}, before;
+    struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_ONSTACK}, before;
+    rename_to("variables");
     sigaddset(&action.sa_mask, SIGHUP);
     sigaddset(&action.sa_mask, SIGQUIT);
     MUST(sigaction(SIGUSR1, &action, &before));
     MUST(sigaction(SIGUSR2, &action, &before));
-    MUST(sigprocmask(SIG_BLOCK, &action.sa_mask, NULL));
-    MUST(sigqueue(getpid(), SIGUSR1, (union sigval){.sival_int = 55}));
-    MUST(kill(getpid(), SIGURG));
-    MUST(tgkill(getpid(), getpid(), SIGURG));
+    action.sa_handler = (void (*)(int))0x7000;
+    sigaction(SIGKILL, &action, &before);
+    sigprocmask(7, &action.sa_mask, NULL);
+    syscall(SYS_rt_sigpending, 16, 8);
+    signal_others();
 
     timer_t timer;
     struct sigevent event = {
@@ -192,9 +286,17 @@ static void signals(void)
 
 static void terminal(void)
 {
-    const int fd = MUST(open("/dev/console", O_WRONLY | O_NOCTTY));
-    MUST(ioctl(fd, TIOCSWINSZ, &(struct winsize){11, 12, 13, 14}));
-    MUST(ioctl(fd, TIOCSWINSZ, &(struct winsize){21, 22, 23, 24}));
+    struct winsize *size = (struct winsize *)buffer;
+    const int fd = MUST(open("/dev/back1", O_RDWR | O_NOCTTY));
+    *size = (struct winsize){11, 12, 13, 14};
+    MUST(ioctl(fd, TIOCSWINSZ, size));
+    *size = (struct winsize){21, 22, 23, 24};
+    MUST(ioctl(fd, TIOCSWINSZ, size));
+    MUST(write(fd, "hi", 2));
+    usleep(50000);
+    MUST(poll(&(struct pollfd){.fd = fd, .events = POLLIN}, 1, 0));
+    MUST(read(fd, buffer, 9));
+    close(fd);
 }
 
 int main(int argc, char **argv)
@@ -202,12 +304,10 @@ int main(int argc, char **argv)
     static const struct {
         const char *name;
         void (*work)(void);
-    } parts[] = {{"packets", packets}, {"sockets", sockets}, {"files", files},
-                 {"tasks", tasks},     {"signals", signals}, {"terminal", terminal}};
-    const size_t size = 5L * 4096;
-    if (mmap(buffer, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0) != buffer)
-        err(1, "mmap");
-    memset(buffer, 'x', size);
+    } parts[] = {{"sockets", sockets}, {"files", files},     {"tasks", tasks},      {"cpus", cpus},
+                 {"memory", memory},   {"signals", signals}, {"terminal", terminal}};
+    map(buffer, 5 * PAGE, MAP_PRIVATE | MAP_ANONYMOUS, -1);
+    memset(buffer, 'x', 5 * PAGE);
     for (size_t i = 0; argc == 2 && i < sizeof(parts) / sizeof(*parts); i++) {
         if (strcmp(argv[1], parts[i].name) == 0) {
             parts[i].work();

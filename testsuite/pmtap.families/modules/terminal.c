@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The terminal /dev/back1, which receives what is written to it. Writing to the parameter "plugged" adds or
- * removes it. */
+/* The terminal /dev/back1, which receives what is written to it, with errors of parity. Writing to the
+ * parameter "plugged" adds or removes it. */
 #include <linux/module.h>
 #include <linux/tty.h>
 #include <linux/tty_driver.h>
@@ -29,7 +29,7 @@ static ssize_t send_back(struct tty_struct *tty, const u8 *bytes, size_t count)
 static int send_back(struct tty_struct *tty, const u8 *bytes, int count)
 #endif
 {
-    count = tty_insert_flip_string(&port, bytes, count);
+    count = tty_insert_flip_string_fixed_flag(&port, bytes, TTY_PARITY, count);
     tty_flip_buffer_push(&port);
     return count;
 }
