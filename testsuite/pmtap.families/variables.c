@@ -205,7 +205,8 @@ static void memory(void)
     pages[0] = (char)(pages[0] + 1);
     pages[PAGE] = pages[2 * PAGE] = 1;
     map(nothing, PAGE, MAP_SHARED, MUST(memfd_create("empty", 0)));
-    access(nothing, F_OK);
+    if (access(nothing, F_OK) == 0)
+        errx(1, "an empty file had a name in it");
     sbrk(7 * PAGE);
 
     /* It is the first choice of the killer that the SysRq key f starts. */
