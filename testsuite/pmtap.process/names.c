@@ -71,14 +71,6 @@ void copied_for_some(void)
     sum += 4;
 }
 
-#ifdef __x86_64__
-#define COUNT_DOWN "dec %edi; jnz counts_down; ret"
-#else
-#define COUNT_DOWN "subs w0, w0, #1; b.ne counts_down; ret"
-#endif
-__asm__(".pushsection .text; .balign 4; .type counts_down, %function\n"
-        "counts_down: " COUNT_DOWN "\n.size counts_down, . - counts_down; .popsection");
-
 int main(int count, char **words)
 {
     void (*volatile call)(int) = sometimes_called;

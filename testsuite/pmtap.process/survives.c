@@ -42,7 +42,6 @@ KEPT void probed_raise(int signal)
 /* It makes no call, so on arm64 its return address is in a register when the signal comes. */
 KEPT void probed_spin(void)
 {
-    __asm__ volatile("nop"); /* a loop back to the first instruction would count as calls */
     while (handled < 3)
         continue;
 }

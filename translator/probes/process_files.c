@@ -166,6 +166,10 @@ bool process_site_at_function(struct probe_resolver *resolver, struct site *site
     if (!process_site_place(resolver, site, file, scope, function->address + skipped))
         return false;
     site->process.skipped = skipped;
+    site->process.place.loops = !skipped && resolver->code_reader.loops_to_entry(&file->image, function);
+    /* A statement at the same address does fire at each turn. */
+    if (site->process.place.loops)
+        site->identity = arena_printf(resolver->arena, "%s called", site->identity);
     site->function = function_is_entry(function) ? function->name : function->symbol;
     site->process.symbol = function->symbol;
     if (function_is_entry(function))

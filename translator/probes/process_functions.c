@@ -91,18 +91,6 @@ static uint32_t visit_copies(struct process_search *search, struct table *seen, 
     return unseen;
 }
 
-/* Only for a function that is named in full, since it has to be disassembled. */
-static void warn_of_loop(struct process_search *search, const struct site *site,
-                         const struct program_function *function)
-{
-    struct probe_resolver *resolver = search->resolver;
-    if (!resolver->listing && !site->from_wildcard && !site->process.skipped &&
-        resolver->code_reader.loops_to_entry(&search->file->image, function))
-        diag_warning(resolver->diags, search->argument->span, W_PARTIAL_FUNCTION,
-                     "%s jumps back to its first instruction, and each such jump counts as a call",
-                     function->name);
-}
-
 static void add_called(struct process_search *search, struct table *seen,
                        const struct program_function *function, uint32_t inlined_copies)
 {
@@ -113,10 +101,15 @@ static void add_called(struct process_search *search, struct table *seen,
         return;
     site->process.inlined_copies = inlined_copies;
     site->process.is_stub = search->is_of_stubs;
-    warn_of_loop(search, site, function);
     if ((at_return || search->resolver->measures_calls) && site->process.no_return)
         refuse(search, function->name,
                arena_printf(search->resolver->arena, "%s, so only its entry can be probed",
+                            site->process.no_return));
+    else if (site->process.place.loops && site->process.no_return)
+        refuse(search, function->name,
+               arena_printf(search->resolver->arena,
+                            "jumps back to its first instruction, which only a return probe could tell from a "
+                            "call, and it %s",
                             site->process.no_return));
     else
         process_search_add(search, site, search->is_of_stubs ? "plt" : "function", site->function);

@@ -170,7 +170,7 @@ static void attach_unwinders_and_starts(struct sema *sema, struct table *attachm
         const struct attachment *user = program->attachments.items[i];
         const struct site *site = user->site;
         program->probes_programs |= site->family == PT_FAMILY_PROCESS;
-        if (site->family != PT_FAMILY_PROCESS || !wants_return(user))
+        if (site->family != PT_FAMILY_PROCESS || !(wants_return(user) || site->process.place.loops))
             continue;
         const char *scope = arena_printf(sema->arena, "%s %s %u", site->module,
                                          site->process.place.program ?: "", site->process.place.pid);

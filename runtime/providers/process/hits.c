@@ -190,23 +190,27 @@ static u64 enter_user_call(struct pt_cpu *cpu, const struct pt_process_probe *pr
                         returns_to = user_return_address(registers);
     struct user_stack *stack = pt_task_slot_find(&user_slots, current);
     struct user_frame *frame;
-    bool is_tail_call;
+    bool is_tail_call, is_turn;
 
     abandon_frames(cpu, stack, stack_pointer);
     frame = top_frame(stack);
     /* The caller has had its return address replaced, by the start of a page. */
     is_tail_call = frame && frame->stack_pointer == stack_pointer && PAGE_ALIGNED(returns_to) &&
                    (frame->is_tail_call || returns_to != frame->return_address);
+    /* A turn of a loop is no call. The kernel takes it for a tail call, so it still needs a frame. */
+    is_turn = is_tail_call && probe->loops && frame->probe == probe;
     if (!is_tail_call)
         abandon_frames(cpu, stack, stack_pointer + 1);
     frame = push_frame(&stack);
+    if (!frame && is_turn)
+        return kernel_mode_counters;
     if (!frame) {
         release_if_empty(stack);
         pt_call_miss(cpu, probe->live, registers);
         return PT_ALL_COUNTERS;
     }
     *frame = (struct user_frame){stack_pointer, returns_to, probe, .is_tail_call = is_tail_call};
-    frame->is_followed = pt_call_enter(cpu, probe->live, registers, &frame->pair);
+    frame->is_followed = !is_turn && pt_call_enter(cpu, probe->live, registers, &frame->pair);
     /* The kernel is about to free what it kept for calls that never returned. */
     return !is_tail_call && current->utask->return_instances &&
                    current->utask->return_instances->stack <= stack_pointer
@@ -345,7 +349,7 @@ static int on_user_return(struct uprobe_consumer *consumer, unsigned long functi
 int pt_process_probe_register(struct pt_process_probe *probe, enum pt_instruction_kind kind,
                               loff_t semaphore_offset)
 {
-    const bool wants_return = pt_site_needs_return(probe->live);
+    const bool wants_return = pt_site_needs_return(probe->live) || probe->loops;
     int error;
 
     probe->kind = kind;

@@ -14,7 +14,7 @@ struct pt_process_probe {
     enum pt_instruction_kind kind;
     struct path file, program; /* each is held, or has a null dentry */
     pid_t pid;                 /* 0 for any */
-    bool is_specimen, is_only_for_target, unwinds;
+    bool is_specimen, is_only_for_target, unwinds, loops;
 };
 
 /* The kernel's way differs with whether it has a return to probe, and whether it has others already. */
