@@ -19,7 +19,8 @@ __asm__(FUNCTION("far_back", "1: sub w0, w0, #1; .rept 100; mov x1, x1; .endr; c
         FUNCTION("many_turns", TURNS));
 // clang-format on
 
-void far_back(int turns), jumps_back(int turns), jumps_in(int turns), few_turns(int turns), many_turns(int turns);
+void far_back(int turns), jumps_back(int turns), jumps_in(int turns), few_turns(int turns),
+    many_turns(int turns);
 
 int main(void)
 {

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Does to its stacks what return probes make dangerous, and prints what came of each. */
 #include <execinfo.h>
+#include <limits.h>
 #include <pthread.h>
 #include <setjmp.h>
 #include <signal.h>
@@ -14,7 +15,8 @@
 #define GOES_ON() __asm__ volatile("")
 
 enum {
-    ALTERNATE_SIZE = 1 << 16
+    ALTERNATE_SIZE = 1 << 16,
+    AUTODISARM = INT_MIN, /* SS_AUTODISARM, which only the kernel's headers have */
 };
 
 static sigjmp_buf way_out;
@@ -49,11 +51,12 @@ KEPT void probed_spin(void)
 KEPT void *probed_signals(void *alternate)
 {
     sigset_t timer;
-    sigaltstack(&(stack_t){.ss_sp = alternate, .ss_size = ALTERNATE_SIZE}, NULL);
+    sigaltstack(alternate, NULL);
     handled = 0;
     probed_raise(SIGUSR1);
     if (!sigsetjmp(way_out, 1))
         probed_raise(SIGUSR2);
+    sigaltstack(alternate, NULL); /* a longjmp leaves it disarmed */
     sigemptyset(&timer);
     sigaddset(&timer, SIGVTALRM);
     pthread_sigmask(SIG_UNBLOCK, &timer, NULL);
@@ -110,8 +113,9 @@ int main(void)
     sigemptyset(&timer);
     sigaddset(&timer, SIGVTALRM);
     pthread_sigmask(SIG_BLOCK, &timer, NULL);
-    in_thread(probed_signals, below);
-    in_thread(probed_signals, above);
+    in_thread(probed_signals, &(stack_t){.ss_sp = below, .ss_size = ALTERNATE_SIZE});
+    in_thread(probed_signals, &(stack_t){.ss_sp = above, .ss_size = ALTERNATE_SIZE});
+    in_thread(probed_signals, &(stack_t){.ss_sp = above, .ss_flags = AUTODISARM, .ss_size = ALTERNATE_SIZE});
     in_thread(probed_cancelled, NULL);
     printf("cleaned %d, %d deeper\n", cleaned, probed_depth(3) - probed_depth(0));
     return 0;

@@ -115,15 +115,15 @@ static void write_function_site(struct emitter *e, struct strbuf *row, const str
 static void write_process_site(struct emitter *e, struct strbuf *row, const struct attachment *attachment)
 {
     const struct pt_process_site *place = &attachment->site->process.place;
-    strbuf_printf(row,
-                  ".text = {.flags = %u, .shares_row = %u},\n"
-                  "     .process = &(const struct pt_process_site){.offset = %llu, .semaphore_offset = %llu,\n"
-                  "         .address = %lluULL, .file_size = %llu, .code = %#x, .instruction_kind = %u,\n"
-                  "         .program = %s, .pid = %u, .is_for_all = %d, .unwinds = %d, .loops = %d}",
-                  function_site_of(attachment).flags, attachment->shares_row, place->offset,
-                  place->semaphore_offset, place->address, place->file_size, place->code,
-                  place->instruction_kind, string_text(e, place->program), place->pid, place->is_for_all,
-                  attachment->unwinds, place->loops);
+    strbuf_printf(
+        row,
+        ".text = {.flags = %u, .shares_row = %u},\n"
+        "     .process = &(const struct pt_process_site){.offset = %llu, .semaphore_offset = %llu,\n"
+        "         .address = %lluULL, .file_size = %llu, .code = %#x, .instruction_kind = %u,\n"
+        "         .program = %s, .pid = %u, .is_for_all = %d, .unwinds = %d, .loops = %d}",
+        function_site_of(attachment).flags, attachment->shares_row, place->offset, place->semaphore_offset,
+        place->address, place->file_size, place->code, place->instruction_kind,
+        string_text(e, place->program), place->pid, place->is_for_all, attachment->unwinds, place->loops);
 }
 
 /* The member of struct pt_site's union. */

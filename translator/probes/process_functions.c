@@ -106,11 +106,12 @@ static void add_called(struct process_search *search, struct table *seen,
                arena_printf(search->resolver->arena, "%s, so only its entry can be probed",
                             site->process.no_return));
     else if (site->process.place.loops && site->process.no_return)
-        refuse(search, function->name,
-               arena_printf(search->resolver->arena,
-                            "jumps back to its first instruction, which only a return probe could tell from a "
-                            "call, and it %s",
-                            site->process.no_return));
+        refuse(
+            search, function->name,
+            arena_printf(search->resolver->arena,
+                         "jumps back to its first instruction, which only a return probe could tell from a "
+                         "call, and it %s",
+                         site->process.no_return));
     else
         process_search_add(search, site, search->is_of_stubs ? "plt" : "function", site->function);
 }

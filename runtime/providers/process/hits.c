@@ -20,7 +20,7 @@
 /* Work for after a hit, when it may sleep. These go above the bits of the counters that the hit has spoilt.
  */
 #define MUST_UNWIND BIT_ULL(32)
-#define MUST_LEAVE_STACK BIT_ULL(33)
+#define MUST_CHECK_STACK BIT_ULL(33)
 
 struct user_stack {
     u64 exec_id;
@@ -214,7 +214,7 @@ static u64 enter_user_call(struct pt_cpu *cpu, const struct pt_process_probe *pr
     /* The kernel is about to free what it kept for calls that never returned. */
     return !is_tail_call && current->utask->return_instances &&
                    current->utask->return_instances->stack <= stack_pointer
-               ? kernel_mode_counters | (on_sig_stack(stack_pointer) ? MUST_LEAVE_STACK : 0)
+               ? kernel_mode_counters | MUST_CHECK_STACK
                : 0;
 }
 
@@ -265,7 +265,7 @@ static int on_user_entry(struct uprobe_consumer *consumer, struct pt_regs *regis
     pt_cpu_release(hit.cpu, hit.flags);
     if (likely(spoilt < MUST_UNWIND))
         return 0;
-    if (spoilt & MUST_LEAVE_STACK)
+    if (spoilt & MUST_CHECK_STACK)
         pt_restore_interrupted_addresses(registers);
     if (spoilt & MUST_UNWIND)
         pt_restore_return_addresses(registers);

@@ -48,7 +48,7 @@ void pt_user_specimens_finish(void);
 
 /* unwinding.c: puts the running task's own return addresses back on its stack. */
 void pt_restore_return_addresses(const struct pt_regs *registers);
-/* The same for the stack that a signal has left, from a handler on the alternate stack. */
+/* The same for the stack that a signal has left, if this is a handler on an alternate stack. */
 void pt_restore_interrupted_addresses(const struct pt_regs *registers);
 
 #endif

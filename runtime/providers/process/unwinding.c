@@ -9,9 +9,14 @@
 
 #include <linux/mm.h>
 #include <linux/sched/signal.h>
+#include <linux/sizes.h>
 #include <linux/uaccess.h>
 
 #ifdef CONFIG_UPROBES
+
+/* How far above a handler's first probed call its signal's frame is looked for. The search also follows each
+ * longjmp, which looks the same. */
+#define MAX_HANDLER_DEPTH SZ_64K
 
 /* The kernel does not tell modules where it is: at the start of a mapping of its own. */
 static bool is_trampoline(unsigned long address)
@@ -66,18 +71,44 @@ void pt_restore_return_addresses(const struct pt_regs *registers)
 #endif
 }
 
+static bool is_on_stack(const stack_t *stack, unsigned long address)
+{
+    return address - (unsigned long)stack->ss_sp < stack->ss_size;
+}
+
+/* With SS_AUTODISARM the kernel forgets the stack during a handler, so only the signal's frame describes it.
+ */
+static bool find_signal_stack(unsigned long stack_pointer, stack_t *stack)
+{
+    *stack = (stack_t){.ss_sp = (void __user *)current->sas_ss_sp, .ss_size = current->sas_ss_size};
+    if (is_on_stack(stack, stack_pointer))
+        return true;
+    for (unsigned long depth = 0; depth < MAX_HANDLER_DEPTH; depth += sizeof(long)) {
+        const stack_t __user *saved = (void __user *)(stack_pointer + depth);
+        int flags;
+
+        if (get_user(flags, &saved->ss_flags))
+            break;
+        if ((flags & ~SS_ONSTACK) == SS_AUTODISARM && !copy_from_user(stack, saved, sizeof(*stack)) &&
+            is_on_stack(stack, stack_pointer) && is_on_stack(stack, (unsigned long)saved))
+            return true;
+    }
+    return false;
+}
+
 /* Where arm64 has saved x29, x30 and sp for a signal, or null. The stack's top has a copy of the first two.
  */
-static unsigned long __user *find_interrupted_registers(unsigned long stack_pointer)
+static unsigned long __user *find_interrupted_registers(const stack_t *stack, unsigned long stack_pointer)
 {
-    unsigned long __user *at = (void __user *)round_down(current->sas_ss_sp + current->sas_ss_size - 16, 16);
+    unsigned long __user *at =
+        (void __user *)round_down((unsigned long)stack->ss_sp + stack->ss_size - 16, 16);
     unsigned long record[2], words[2];
 
     if (copy_from_user(record, at, sizeof(record)))
         return NULL;
     while ((unsigned long)(at -= 2) > stack_pointer && !copy_from_user(words, at, sizeof(words))) {
         if (words[0] == record[0] && words[1] == record[1] && !get_user(words[0], at + 2) && words[0] &&
-            !on_sig_stack(words[0]))
+            !is_on_stack(stack, words[0]))
             return at;
         if (PAGE_ALIGNED((unsigned long)at))
             cond_resched();
@@ -87,16 +118,20 @@ static unsigned long __user *find_interrupted_registers(unsigned long stack_poin
 
 void pt_restore_interrupted_addresses(const struct pt_regs *registers)
 {
+    const unsigned long in_handler = user_stack_pointer((struct pt_regs *)registers);
     const struct return_instance *call = current->utask->return_instances;
     unsigned long __user *saved = NULL;
     unsigned long stack_pointer = 0;
+    stack_t stack;
 
-    while (call && on_sig_stack(call->stack))
+    if (!find_signal_stack(in_handler, &stack))
+        return;
+    while (call && is_on_stack(&stack, call->stack))
         call = call->next;
-    if (!call || call->stack > current->sas_ss_sp)
+    if (!call || call->stack > (unsigned long)stack.ss_sp)
         return;
     if (IS_ENABLED(CONFIG_ARM64)) {
-        saved = find_interrupted_registers(user_stack_pointer((struct pt_regs *)registers));
+        saved = find_interrupted_registers(&stack, in_handler);
         if (!saved || get_user(stack_pointer, saved + 2))
             return;
     }
