@@ -2,6 +2,7 @@
 #include "providers/function/locate.h"
 
 #include "arch/arch.h"
+#include "compat/ftrace.h"
 #include "compat/kprobes.h"
 #include "kernel/memory.h"
 #include "kernel/symbols.h"
