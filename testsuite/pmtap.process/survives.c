@@ -44,6 +44,7 @@ KEPT void probed_raise(int signal)
 /* It makes no call, so on arm64 its return address is in a register when the signal comes. */
 KEPT void probed_spin(void)
 {
+    __asm__ volatile("nop"); /* keeps the loop from coming back to the probe */
     while (handled < 3)
         continue;
 }

@@ -148,6 +148,16 @@ static unsigned long user_return_address(struct pt_regs *registers)
 #endif
 }
 
+static bool set_user_return_address(struct pt_regs *registers, unsigned long address)
+{
+#ifdef CONFIG_X86_64
+    return !copy_to_user_nofault((void __user *)registers->sp, &address, sizeof(address));
+#else
+    registers->regs[30] = address;
+    return true;
+#endif
+}
+
 static void set_hit_context(struct pt_cpu *cpu, const struct pt_process_probe *probe, unsigned long address)
 {
     const struct pt_process_site *site = probe->live->site->process;
@@ -182,6 +192,24 @@ static struct user_frame *push_frame(struct user_stack **stack)
     return frame;
 }
 
+/*
+ * The kernel takes a turn of a loop for a tail call, and would soon reach its limit of depth. With the true
+ * return address back in place, it forgets the earlier turn. But it would also forget a caller that jumped
+ * here.
+ */
+static void pass_turn(struct user_stack *stack, const struct user_frame *call, struct pt_regs *registers)
+{
+    struct user_frame *turn;
+
+    if (!call->is_tail_call && current->utask->depth < MAX_URETPROBE_DEPTH &&
+        set_user_return_address(registers, call->return_address))
+        return;
+    turn = push_frame(&stack);
+    if (turn)
+        *turn =
+            (struct user_frame){call->stack_pointer, call->return_address, call->probe, .is_tail_call = true};
+}
+
 /* Returns the counters for which the kernel's way from here is not the calibrated one. */
 static u64 enter_user_call(struct pt_cpu *cpu, const struct pt_process_probe *probe,
                            struct pt_regs *registers)
@@ -190,27 +218,27 @@ static u64 enter_user_call(struct pt_cpu *cpu, const struct pt_process_probe *pr
                         returns_to = user_return_address(registers);
     struct user_stack *stack = pt_task_slot_find(&user_slots, current);
     struct user_frame *frame;
-    bool is_tail_call, is_turn;
+    bool is_tail_call;
 
     abandon_frames(cpu, stack, stack_pointer);
     frame = top_frame(stack);
     /* The caller has had its return address replaced, by the start of a page. */
     is_tail_call = frame && frame->stack_pointer == stack_pointer && PAGE_ALIGNED(returns_to) &&
                    (frame->is_tail_call || returns_to != frame->return_address);
-    /* A turn of a loop is no call. The kernel takes it for a tail call, so it still needs a frame. */
-    is_turn = is_tail_call && probe->loops && frame->probe == probe;
+    if (is_tail_call && probe->loops && frame->probe == probe) {
+        pass_turn(stack, frame, registers);
+        return kernel_mode_counters;
+    }
     if (!is_tail_call)
         abandon_frames(cpu, stack, stack_pointer + 1);
     frame = push_frame(&stack);
-    if (!frame && is_turn)
-        return kernel_mode_counters;
     if (!frame) {
         release_if_empty(stack);
         pt_call_miss(cpu, probe->live, registers);
         return PT_ALL_COUNTERS;
     }
     *frame = (struct user_frame){stack_pointer, returns_to, probe, .is_tail_call = is_tail_call};
-    frame->is_followed = !is_turn && pt_call_enter(cpu, probe->live, registers, &frame->pair);
+    frame->is_followed = pt_call_enter(cpu, probe->live, registers, &frame->pair);
     /* The kernel is about to free what it kept for calls that never returned. */
     return !is_tail_call && current->utask->return_instances &&
                    current->utask->return_instances->stack <= stack_pointer
