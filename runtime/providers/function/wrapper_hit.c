@@ -4,6 +4,7 @@
 
 #include "kernel/details.h"
 #include "kernel/slowest.h"
+#include "providers/function/traps.h"
 
 #ifdef PT_HAS_WRAPPER
 
@@ -39,6 +40,9 @@ void pt_wrapper_link(struct pt_wrapped_site *site)
     site->quick_trap_offset = offsetof(
         struct pt_cpu,
         traps.body_calls[site->way.mechanism - PT_WRAPPER][site->way.follows_landing_pad][PT_IRQS_ON]);
+    /* A specimen goes last, so that no hit has to step over it. */
+    while (site->live == &pt_specimen_live && *chain)
+        chain = &(*chain)->next;
     site->next = *chain;
     /* Pairs with the address dependency in site_at. */
     smp_store_release(chain, site);
