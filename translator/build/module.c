@@ -11,7 +11,6 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 struct module_job {
     struct arena *arena;
@@ -35,24 +34,33 @@ struct error *module_sign(struct target *target, const char *key, const char *ce
     return error ? error_wrap(error, "cannot sign the module with %s", key) : NULL;
 }
 
-static struct error *link_image(struct module_job *job, const char *work, struct strbuf *image)
+static struct error *link_by_kbuild(struct module_job *job, const char *module)
+{
+    AUTO_STRBUF struct strbuf image = {0};
+    TRY(runtime_kbuild_script(&job->runtime, job->request->c_text, job->request->embedded_c, &image));
+    TRY(module_image_rename(&image, job->name));
+    return file_replace(module, image.data, image.length);
+}
+
+static struct error *link_module(struct module_job *job, const char *work)
 {
     const struct runtime *runtime = &job->runtime;
-    const char *c_text = job->request->c_text;
+    const char *c_text = job->request->c_text, *module = module_in(job, work);
     TRY(file_replace(arena_printf(job->arena, "%s/script.c", work), c_text, strlen(c_text)));
     const char *embedded_c = job->request->embedded_c;
     if (embedded_c) {
         TRY(file_replace(arena_printf(job->arena, "%s/embedded.c", work), embedded_c, strlen(embedded_c)));
-        return runtime_kbuild_script(runtime, c_text, embedded_c, image);
+        return link_by_kbuild(job, module);
     }
     struct digest identity = runtime->key;
     digest_add_string(&identity, c_text);
     const struct digest_text build_id = digest_text(&identity);
     const struct relink_request relink = {
-        runtime->folder, work, c_text, build_id.hex, &job->request->start->compiler, job->request->verbosity};
+        runtime->folder,        work, c_text, module, job->name, build_id.hex, &job->request->start->compiler,
+        job->request->verbosity};
     if (file_exists(arena_printf(job->arena, "%s/" RUNTIME_OBJECT, runtime->folder)))
-        TRY(relink_script(runtime->target, &relink, image));
-    return image->length ? NULL : runtime_kbuild_script(runtime, c_text, NULL, image);
+        TRY(relink_script(runtime->target, &relink));
+    return file_exists(module) ? NULL : link_by_kbuild(job, module);
 }
 
 /* Leaves NAME.ko in the folder, beside what it was made from. */
@@ -63,13 +71,10 @@ static struct error *build_in(struct module_job *job, const char *work)
         kbuild_digest_tools(job->arena, job->runtime.target, &job->runtime.key);
     else
         TRY(runtime_build(job->arena, &job->runtime));
-    AUTO_STRBUF struct strbuf image = {0};
-    struct error *error = link_image(job, work, &image);
-    if (error)
-        return error_hint(error_wrap(error, "cannot build the script's module"), "-k keeps the generated C");
-    unlink(arena_printf(job->arena, "%s/script.ko", work));
-    TRY(module_image_rename(&image, job->name));
-    return file_replace(module_in(job, work), image.data, image.length);
+    struct error *error = link_module(job, work);
+    return error
+               ? error_hint(error_wrap(error, "cannot build the script's module"), "-k keeps the generated C")
+               : NULL;
 }
 
 static struct error *fill_module(void *context, const char *draft)

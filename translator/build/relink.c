@@ -1,13 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "build/relink.h"
 
+#include "base/module_image.h"
 #include "base/process.h"
 #include "build/command.h"
 #include "build/runtime.h"
 #include "target/arch.h"
 #include "target/elf.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 /* For a waiting compiler, which reads the header while it waits. */
 #define PIPED_SOURCE "script.c"
@@ -257,13 +262,26 @@ static void start_linker(struct relink *relink, string_vec argv, struct waiting_
     waiting_tool_start(&spec, linker);
 }
 
-struct error *relink_script(struct target *target, const struct relink_request *request, struct strbuf *image)
+/* In place, since to copy the module would take a twentieth of a script's build. */
+static struct error *give_name(const char *module, const char *name)
+{
+    AUTO_CLOSE int fd = open(module, O_RDWR | O_CLOEXEC);
+    const off_t size = fd < 0 ? -1 : lseek(fd, 0, SEEK_END);
+    char *bytes = size < 0 ? MAP_FAILED : mmap(NULL, (size_t)size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+    if (bytes == MAP_FAILED)
+        return error_errno(errno, "cannot change %s", module);
+    struct error *error = module_image_rename(&(struct strbuf){.data = bytes, .length = (size_t)size}, name);
+    munmap(bytes, (size_t)size);
+    return error;
+}
+
+struct error *relink_script(struct target *target, const struct relink_request *request)
 {
     CLEANUP(relink_close) struct relink relink = {.verbosity = request->verbosity};
     CLEANUP(waiting_tool_dismiss) struct waiting_tool linker = {0};
     TRY(relink_open(&relink, target, request->runtime));
-    const char *object = arena_printf(&relink.arena, "%s/script.o", request->work),
-               *module = arena_printf(&relink.arena, "%s/script.ko", request->work), *import = NULL;
+    const char *object = arena_printf(&relink.arena, "%s/script.o", request->work), *module = request->module,
+               *import = NULL;
     kernel_symbol_vec offered = {0};
 
     /* The compiler takes longest, so all that can be done meanwhile is. */
@@ -276,6 +294,9 @@ struct error *relink_script(struct target *target, const struct relink_request *
 
     TRY(find_new_import(&relink, &offered, object, &import));
     if (import) {
+        /* A linker that is waiting may have made its file already. */
+        waiting_tool_dismiss(&linker);
+        unlink(module);
         if (request->verbosity)
             notice("the script imports %s, which the runtime does not", import);
         return NULL;
@@ -285,5 +306,5 @@ struct error *relink_script(struct target *target, const struct relink_request *
         string_vec argv = link_command(&relink, object, module, request->build_id);
         TRY(run(&relink, &argv, true));
     }
-    return file_read(module, 1 << 30, image);
+    return give_name(module, request->name);
 }
