@@ -4,12 +4,16 @@
  *
  *     CALL(name, number on x86, number on Arm)
  *     MOVED(name, number on x86, number on Arm, "sources on x86", "sources on Arm")
+ *     CARRIED(name, SOCKETCALL or IPC, operation, "sources")
  *
- * Where a call has its arguments in other places than the row, a letter for each says where it comes from:
+ * The last kind is a call that x86 also makes as an operation of socketcall or ipc. Where a call has its
+ * arguments in other places than the row, a letter for each says where it comes from:
  *
  *     0 to 5   that register
  *     a to e   a 64-bit number, whose low half is in register 0 to 4 and whose high half is in the next
  *     r to t   a 16-bit user or group in register 0 to 2
+ *     u to w   a command in register 1 to 3, less IPC_64
+ *     A to F   that word of the block which socketcall's register 1, or ipc's register 4, points at
  *     p        a count of 4,096-byte pages in register 5
  *     -        nowhere, so it is 0
  */
@@ -62,7 +66,7 @@ CALL(mlock2, 376, 390) CALL(mlockall, 152, 152) CALL(modify_ldt, 123, NONE) CALL
 CALL(mount_setattr, 442, 442) CALL(move_mount, 429, 429) CALL(move_pages, 317, 344) CALL(mprotect, 125, 125)
 CALL(mq_getsetattr, 282, 279) CALL(mq_notify, 281, 278) CALL(mq_open, 277, 274) CALL(mq_timedreceive, 280, 277)
 CALL(mq_timedreceive, 419, 419) CALL(mq_timedsend, 279, 276) CALL(mq_timedsend, 418, 418) CALL(mq_unlink, 278, 275)
-CALL(mremap, 163, 163) CALL(mseal, 462, 462) CALL(msgctl, 402, 304) CALL(msgget, 399, 303) CALL(msgrcv, 401, 302)
+CALL(mremap, 163, 163) CALL(mseal, 462, 462) CALL(msgget, 399, 303) CALL(msgrcv, 401, 302)
 CALL(msgsnd, 400, 301) CALL(msync, 144, 144) CALL(munlock, 151, 151) CALL(munlockall, 153, 153) CALL(munmap, 91, 91)
 CALL(name_to_handle_at, 341, 370) CALL(nanosleep, 162, 162) CALL(newfstatat, 300, 327) CALL(nice, 34, 34)
 CALL(open, 5, 5) CALL(open_by_handle_at, 342, 371) CALL(open_tree, 428, 428) CALL(openat, 295, 322)
@@ -84,7 +88,7 @@ CALL(sched_get_priority_max, 159, 159) CALL(sched_get_priority_min, 160, 160) CA
 CALL(sched_getattr, 352, 381) CALL(sched_getparam, 155, 155) CALL(sched_getscheduler, 157, 157)
 CALL(sched_rr_get_interval, 161, 161) CALL(sched_rr_get_interval, 423, 423) CALL(sched_setaffinity, 241, 241)
 CALL(sched_setattr, 351, 380) CALL(sched_setparam, 154, 154) CALL(sched_setscheduler, 156, 156)
-CALL(sched_yield, 158, 158) CALL(seccomp, 354, 383) CALL(select, 142, 142) CALL(semctl, 394, 300) CALL(semget, 393, 299)
+CALL(sched_yield, 158, 158) CALL(seccomp, 354, 383) CALL(select, 142, 142) CALL(semget, 393, 299)
 CALL(semop, NONE, 298) CALL(semtimedop, NONE, 312) CALL(semtimedop, 420, 420) CALL(send, NONE, 289)
 CALL(sendfile, 187, 187) CALL(sendfile, 239, 239) CALL(sendmmsg, 345, 374) CALL(sendmsg, 370, 296)
 CALL(sendto, 369, 290) CALL(set_mempolicy, 276, 321) CALL(set_mempolicy_home_node, 450, 450)
@@ -94,7 +98,7 @@ CALL(setgroups, 81, 81) CALL(setgroups, 206, 206) CALL(sethostname, 74, 74) CALL
 CALL(setns, 346, 375) CALL(setpgid, 57, 57) CALL(setpriority, 97, 97) CALL(setregid, 204, 204) CALL(setresgid, 210, 210)
 CALL(setresuid, 208, 208) CALL(setreuid, 203, 203) CALL(setrlimit, 75, 75) CALL(setsid, 66, 66)
 CALL(setsockopt, 366, 294) CALL(settimeofday, 79, 79) CALL(setuid, 213, 213) CALL(setxattr, 226, 226)
-CALL(shmat, 397, 305) CALL(shmctl, 396, 308) CALL(shmdt, 398, 306) CALL(shmget, 395, 307) CALL(shutdown, 373, 293)
+CALL(shmat, 397, 305) CALL(shmdt, 398, 306) CALL(shmget, 395, 307) CALL(shutdown, 373, 293)
 CALL(sigaction, 67, 67) CALL(sigaltstack, 186, 186) CALL(signal, 48, NONE) CALL(signalfd, 321, 349)
 CALL(signalfd4, 327, 355) CALL(sigpending, 73, 73) CALL(sigprocmask, 126, 126) CALL(sigreturn, 119, 119)
 CALL(socket, 359, 281) CALL(socketcall, 102, NONE) CALL(socketpair, 360, 288) CALL(splice, 313, 340)
@@ -124,4 +128,20 @@ MOVED(setgid, 46, 46, "r", "r") MOVED(setregid, 71, 71, "rs", "rs") MOVED(setres
 MOVED(setresuid, 164, 164, "rst", "rst") MOVED(setreuid, 70, 70, "rs", "rs") MOVED(setuid, 23, 23, "r", "r")
 MOVED(sigsuspend, 72, 72, "2", "2") MOVED(sync_file_range, 314, 341, "0bd5", "0ce1")
 MOVED(truncate, 193, 193, "0b", "0c") MOVED(umount2, 22, NONE, "0-", "")
+MOVED(msgctl, 402, 304, "", "0u") MOVED(semctl, 394, 300, "", "01v") MOVED(shmctl, 396, 308, "", "0u")
+
+CARRIED(socket, SOCKETCALL, 1, "ABC") CARRIED(bind, SOCKETCALL, 2, "ABC") CARRIED(connect, SOCKETCALL, 3, "ABC")
+CARRIED(listen, SOCKETCALL, 4, "AB") CARRIED(accept, SOCKETCALL, 5, "ABC") CARRIED(getsockname, SOCKETCALL, 6, "ABC")
+CARRIED(getpeername, SOCKETCALL, 7, "ABC") CARRIED(socketpair, SOCKETCALL, 8, "ABCD")
+CARRIED(send, SOCKETCALL, 9, "ABCD") CARRIED(recv, SOCKETCALL, 10, "ABCD") CARRIED(sendto, SOCKETCALL, 11, "ABCDEF")
+CARRIED(recvfrom, SOCKETCALL, 12, "ABCDEF") CARRIED(shutdown, SOCKETCALL, 13, "AB")
+CARRIED(setsockopt, SOCKETCALL, 14, "ABCDE") CARRIED(getsockopt, SOCKETCALL, 15, "ABCDE")
+CARRIED(sendmsg, SOCKETCALL, 16, "ABC") CARRIED(recvmsg, SOCKETCALL, 17, "ABC") CARRIED(accept4, SOCKETCALL, 18, "ABCD")
+CARRIED(recvmmsg, SOCKETCALL, 19, "ABCDE") CARRIED(sendmmsg, SOCKETCALL, 20, "ABCD")
+
+CARRIED(semop, IPC, 1, "142") CARRIED(semget, IPC, 2, "123") CARRIED(semctl, IPC, 3, "12wA")
+CARRIED(semtimedop, IPC, 4, "1425") CARRIED(msgsnd, IPC, 11, "1423") CARRIED(msgrcv, IPC, 12, "1A2B3")
+CARRIED(msgrcv, IPC, LATER_MSGRCV, "14253") CARRIED(msgget, IPC, 13, "12") CARRIED(msgctl, IPC, 14, "1v4")
+CARRIED(shmat, IPC, 21, "142") CARRIED(shmdt, IPC, 22, "4") CARRIED(shmget, IPC, 23, "123")
+CARRIED(shmctl, IPC, 24, "1v4")
     /* clang-format on */

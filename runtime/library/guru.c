@@ -2,6 +2,7 @@
 #include "arch/registers.h"
 #include "compat/trace_puts.h"
 #include "kernel/foreign_memory.h"
+#include "library/compat_syscalls.h"
 
 #include <linux/delay.h>
 #include <linux/hardirq.h>
@@ -56,10 +57,19 @@ pt_s64 pt_set_register(struct pt_context *c, pt_u32 where, pt_s64 number, pt_s64
 
 pt_s64 pt_set_syscall_value(struct pt_context *c, pt_u32 where, pt_s64 index, pt_s64 value)
 {
+    s64 number, place = index;
+
     if (c->site->family != PT_FAMILY_SYSCALL ||
         (pt_is_at_return(c) ? index != PT_SYSCALL_RESULT : (u64)index >= PT_SYSCALL_ARGUMENTS)) {
         pt_fail(c, where,
                 "a system call's arguments can be changed only at its entry, and its result at its return");
+        return value;
+    }
+    number = c->arguments[PT_SYSCALL_NUMBER];
+    if (number >= PT_SYSCALL_COMPAT_BASE && index != PT_SYSCALL_RESULT)
+        place = pt_compat_argument_register(number - PT_SYSCALL_COMPAT_BASE, index);
+    if (place < 0) {
+        pt_fail(c, where, "this 32-bit call has that argument in another form, so it cannot be changed");
         return value;
     }
     /* Later statements, and the handlers of the return, read this copy. */
@@ -67,7 +77,7 @@ pt_s64 pt_set_syscall_value(struct pt_context *c, pt_u32 where, pt_s64 index, pt
     if (index == PT_SYSCALL_RESULT)
         regs_set_return_value(c->registers, value);
     else
-        pt_arch_set_syscall_argument(c->registers, index, value);
+        pt_arch_set_syscall_argument(c->registers, place, value);
     return value;
 }
 

@@ -3,12 +3,11 @@
 #include "library/syscalls.h"
 
 #include "abi/script.h"
+#include "library/compat_syscalls.h"
 #include "library/constants.h"
 #include "portable/format.h"
 
-#include <asm/syscall.h>
 #include <linux/kernel.h>
-#include <linux/sched/task_stack.h>
 #include <linux/string.h>
 
 #define NONE PT_SYSCALL_NONE
@@ -18,86 +17,8 @@ const struct pt_syscall pt_syscalls[] = {
 #include "abi/syscall_table.h"
 };
 const unsigned int pt_syscall_count = ARRAY_SIZE(pt_syscalls);
-
 #undef CALL
-#define BY_ARCH(x86, arm) (IS_ENABLED(CONFIG_X86_64) ? (x86) : (arm))
-#define CALL(name, x86, arm) MOVED(name, x86, arm, "", "")
-#define MOVED(name, x86, arm, x86_sources, arm_sources) \
-    {#name, BY_ARCH(x86, arm), BY_ARCH(x86_sources, arm_sources)},
-
-static const struct compat_call {
-    const char *name;
-    int number;
-    const char *sources;
-} compat_calls[] = {
-#include "library/compat_syscall_table.h"
-};
-
-static const struct compat_call *find_compat(u64 number)
-{
-    for (const struct compat_call *call = compat_calls; call < compat_calls + ARRAY_SIZE(compat_calls);
-         call++)
-        if (call->number >= 0 && call->number == number)
-            return call;
-    return NULL;
-}
-
-const char *pt_compat_syscall_name(pt_u64 number)
-{
-    const struct compat_call *call = find_compat(number);
-
-    return call ? call->name : NULL;
-}
-
-/* A 32-bit call has its own row even at the site of syscall.compat, which is `otherwise`. */
-static const struct pt_syscall *compat_row(u64 number, const struct pt_syscall *otherwise)
-{
-    /* A handler asks many times. CPUs that race here store the same row. */
-    static const struct pt_syscall *known[PT_COMPAT_SYSCALL_LIMIT];
-    const struct pt_syscall *found = number < PT_COMPAT_SYSCALL_LIMIT ? READ_ONCE(known[number]) : otherwise;
-    const char *name = found ? NULL : pt_compat_syscall_name(number);
-
-    if (!name)
-        return found ?: otherwise;
-    /* Of two rows with one name, this architecture's has a number. */
-    for (const struct pt_syscall *row = pt_syscalls; row < pt_syscalls + pt_syscall_count; row++)
-        if (pt_string_compare(row->name, name) == 0 && (!found || row->number != NONE))
-            found = row;
-    WRITE_ONCE(known[number], found);
-    return found;
-}
-
-/* The table of 32-bit calls explains `source`. */
-static s64 gather(const u32 *registers, char source, bool is_signed)
-{
-    switch (source) {
-    case 'a' ... 'e':
-        return registers[source - 'a'] | (u64)registers[source - 'a' + 1] << 32;
-    case 'r' ... 't':
-        return (u16)registers[source - 'r'] == U16_MAX ? -1 : (u16)registers[source - 'r'];
-    case 'p':
-        return (s64)registers[5] * 4096;
-    case '-':
-        return 0;
-    default:
-        return is_signed ? (s64)(s32)registers[source - '0'] : (s64)registers[source - '0'];
-    }
-}
-
-void pt_syscall_widen_arguments(const struct pt_syscall *probed, pt_s64 *arguments)
-{
-    const u32 number = syscall_get_nr(current, task_pt_regs(current));
-    const struct compat_call *call = find_compat(number);
-    const char *word = compat_row(number, probed)->words, *sources = call ? call->sources : "";
-    u32 registers[PT_SYSCALL_ARGUMENTS];
-
-    for (u32 i = 0; i < PT_SYSCALL_ARGUMENTS; i++)
-        registers[i] = arguments[i];
-    for (u32 i = 0; i < PT_SYSCALL_ARGUMENTS; i++) {
-        arguments[i] = gather(registers, *sources ? *sources++ : '0' + i, str_has_prefix(word, "long:"));
-        word = skip_spaces(word + strcspn(word, " "));
-    }
-}
+#undef NONE
 
 static bool is_real(s64 number)
 {
@@ -119,7 +40,7 @@ const struct pt_syscall *pt_probed_syscall(const struct pt_context *c)
 {
     const struct pt_syscall *row = &pt_syscalls[is_in_syscall(c) ? c->site->syscall : 0];
 
-    return row->number == PT_SYSCALL_COMPAT ? compat_row(compat_number(c), row) : row;
+    return row->number == PT_SYSCALL_COMPAT ? pt_compat_syscall_row(compat_number(c), row) : row;
 }
 
 enum pt_structure_layout pt_syscall_layout(const struct pt_context *c)
@@ -129,7 +50,8 @@ enum pt_structure_layout pt_syscall_layout(const struct pt_context *c)
 
     if (number < 0)
         return PT_LAYOUT_64;
-    return number >= first_wide || pt_string_compare(pt_probed_syscall(c)->name, "prlimit64") == 0
+    return (number >= first_wide && number < PT_CARRIED_BASE) ||
+                   pt_string_compare(pt_probed_syscall(c)->name, "prlimit64") == 0
                ? PT_LAYOUT_32_WIDE
                : PT_LAYOUT_32;
 }

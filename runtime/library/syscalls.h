@@ -17,14 +17,6 @@ extern const unsigned int pt_syscall_count;
 /* The table's first row in a probe of another family. */
 const struct pt_syscall *pt_probed_syscall(const struct pt_context *c);
 
-/* Above every number that library/compat_syscall_table.h has. */
-#define PT_COMPAT_SYSCALL_LIMIT 512
-
-/* The name of the row that describes a 32-bit call, or null. */
-const char *pt_compat_syscall_name(pt_u64 number);
-/* Gives the arguments of the 32-bit call that is starting the places, widths and signs that its row has. */
-void pt_syscall_widen_arguments(const struct pt_syscall *probed, pt_s64 *arguments);
-
 /* How the structures that a call takes are laid out. */
 enum pt_structure_layout {
     PT_LAYOUT_64,

@@ -9,7 +9,7 @@
 #include "kernel/call.h"
 #include "kernel/hooks.h"
 #include "kernel/task_slots.h"
-#include "library/syscalls.h"
+#include "library/compat_syscalls.h"
 #include "providers/provider.h"
 
 #include <asm/syscall.h>
@@ -23,19 +23,19 @@ struct slot {
 };
 
 static struct pt_live_site *sites_by_number[PT_SYSCALL_LIMIT];
-/* The last is for every higher number. */
-static struct pt_live_site *sites_by_compat_number[PT_COMPAT_SYSCALL_LIMIT + 1];
+static struct pt_live_site *compat_sites[PT_COMPAT_INDEX_COUNT];
 static struct pt_task_slots open_calls;
 
-static struct pt_live_site *compat_site(u32 number)
+static struct pt_live_site *compat_site(u64 number)
 {
-    return sites_by_compat_number[min_t(u32, number, PT_COMPAT_SYSCALL_LIMIT)];
+    return compat_sites[pt_compat_index(number)];
 }
 
 static noinline void widen_arguments(s64 number, s64 *arguments)
 {
-    pt_syscall_widen_arguments(&pt_syscalls[compat_site(number - PT_SYSCALL_COMPAT_BASE)->site->syscall],
-                               arguments);
+    const u64 own = number - PT_SYSCALL_COMPAT_BASE;
+
+    pt_syscall_widen_arguments(own, &pt_syscalls[compat_site(own)->site->syscall], arguments);
 }
 
 static void read_arguments(struct pt_hit *hit, struct pt_regs *registers, s64 number, s64 *arguments)
@@ -80,16 +80,31 @@ static noinline void enter_syscall(struct pt_live_site *live, struct pt_regs *re
     pt_hit_end(&hit);
 }
 
+static bool is_named(const struct pt_live_site *live)
+{
+    return live && live != sites_by_number[PT_SYSCALL_COMPAT];
+}
+
+/* An operation goes by its own name, unless the script has named only the call that carries it. */
+static noinline void enter_compat_syscall(struct pt_regs *registers, u32 id)
+{
+    const u64 carried = pt_carried_call(id, registers);
+    const u64 number = is_named(compat_site(id)) && !is_named(compat_site(carried)) ? id : carried;
+
+    if (compat_site(number))
+        enter_syscall(compat_site(number), registers, PT_SYSCALL_COMPAT_BASE + number);
+}
+
 static void on_syscall_enter(void *data, struct pt_regs *registers, long id)
 {
     /* The kernel looks at only 32 bits of the number. */
     const u32 number = id;
-    const bool is_compat = in_compat_syscall();
-    struct pt_live_site *live =
-        unlikely(is_compat) ? compat_site(number) : sites_by_number[min_t(u32, number, PT_SYSCALL_UNKNOWN)];
+    struct pt_live_site *live = sites_by_number[min_t(u32, number, PT_SYSCALL_UNKNOWN)];
 
-    if (live)
-        enter_syscall(live, registers, is_compat ? PT_SYSCALL_COMPAT_BASE + number : number);
+    if (unlikely(in_compat_syscall()))
+        enter_compat_syscall(registers, number);
+    else if (live)
+        enter_syscall(live, registers, number);
 }
 
 /* An address may be above 2 GB. */
@@ -199,13 +214,13 @@ static void index_sites(void)
 /* syscall.compat takes each 32-bit call that no site of its own name does. */
 static void index_compat_sites(void)
 {
-    for (u32 number = 0; number <= PT_COMPAT_SYSCALL_LIMIT; number++) {
-        const char *name = pt_compat_syscall_name(number);
+    for (u32 index = 0; index < PT_COMPAT_INDEX_COUNT; index++) {
+        const char *name = pt_compat_syscall_name(pt_compat_number_at(index));
 
-        sites_by_compat_number[number] = sites_by_number[PT_SYSCALL_COMPAT];
+        compat_sites[index] = sites_by_number[PT_SYSCALL_COMPAT];
         EACH_SITE_OF(live, PT_FAMILY_SYSCALL)
             if (name && strcmp(pt_syscalls[live->site->syscall].name, name) == 0)
-                sites_by_compat_number[number] = live;
+                compat_sites[index] = live;
     }
 }
 
