@@ -53,6 +53,8 @@ static irqreturn_t other_handler(int irq, void *owner)
 /* "first" and "second" share an interrupt, which comes again before the thread of the first can run. */
 static int interrupt_twice(void)
 {
+    /* A real-time kernel would otherwise move the handlers into threads. */
+    const unsigned long flags = IRQF_SHARED | IRQF_NO_THREAD;
     static int irq, other;
     int error;
 
@@ -60,8 +62,8 @@ static int interrupt_twice(void)
     if (irq < 0)
         return irq;
     irq_set_chip_and_handler(irq, &dummy_irq_chip, handle_simple_irq);
-    error = request_threaded_irq(irq, chore_handler, chore_thread, IRQF_SHARED, "first", &irq)
-                ?: request_irq(irq, other_handler, IRQF_SHARED, "second", &other);
+    error = request_threaded_irq(irq, chore_handler, chore_thread, flags, "first", &irq)
+                ?: request_irq(irq, other_handler, flags, "second", &other);
     if (error)
         return error;
     local_irq_disable();
