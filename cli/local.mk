@@ -42,6 +42,7 @@ cli_sources = \
 	cli/passes.h \
 	cli/selftest_module.c \
 	cli/selftest_module.h \
+	cli/stat_run.h \
 	cli/top_screen.c \
 	cli/top_screen.h \
 	cli/usage.c \

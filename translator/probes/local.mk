@@ -4,6 +4,7 @@ libpmtap_a_SOURCES += \
 	translator/probes/call_values.h \
 	translator/probes/deny.h \
 	translator/probes/every_function.c \
+	translator/probes/every_function.h \
 	translator/probes/family.c \
 	translator/probes/family.h \
 	translator/probes/function.c \
