@@ -274,6 +274,7 @@ void summarise(const struct tallies *tallies, struct profile *profile)
         .throttled = losses[PT_LOSS_THROTTLED],
         .uncounted = losses[PT_LOSS_UNCOUNTED],
         .errors = losses[PT_LOSS_ERRORS],
+        .other_stack = losses[PT_LOSS_OTHER_STACK],
         .strings_cut = tallies->status.strings_cut,
     };
     if (!tallies->columns)

@@ -179,6 +179,9 @@ static void tell_losses(const struct losses *losses)
         {losses->paths_full, "paths_full",
          "calls are in the table, and found no room for their callers in the call tree (raise -D "
          "MAXPROFILEPATHS)"},
+        {losses->other_stack, "other_stack",
+         "calls in a program were not followed to their return, which could have crashed it: they ran on a "
+         "coroutine's or a signal handler's stack, or in a process with greenlets or shadow stacks"},
     };
     for (size_t i = 0; i < COUNT_OF(causes); i++)
         if (causes[i].count)

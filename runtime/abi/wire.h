@@ -311,6 +311,7 @@ enum pt_loss {
     PT_LOSS_THROTTLED,
     PT_LOSS_UNCOUNTED,
     PT_LOSS_ERRORS,
+    PT_LOSS_OTHER_STACK,
     PT_LOSS_COUNT,
 };
 

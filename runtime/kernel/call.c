@@ -165,7 +165,8 @@ void pt_call_enter_uncounted(struct pt_cpu *cpu, struct pt_live_site *live, stru
     pt_hit_run_armed(cpu, live, &live->in, NULL);
 }
 
-noinline void pt_call_miss(struct pt_cpu *cpu, struct pt_live_site *live, struct pt_regs *registers)
+noinline void pt_call_miss(struct pt_cpu *cpu, struct pt_live_site *live, struct pt_regs *registers,
+                           enum pt_loss cause)
 {
     bool is_measured;
     u32 row;
@@ -179,7 +180,7 @@ noinline void pt_call_miss(struct pt_cpu *cpu, struct pt_live_site *live, struct
     is_measured = row != PT_NO_ROW;
     if (is_measured)
         PT_PROFILE_COUNT(cpu, live->row, missed, 1);
-    cpu->worker.losses[PT_LOSS_MISSED_RETURNS] += is_measured || live->site->return_step_count;
+    cpu->worker.losses[cause] += is_measured || live->site->return_step_count;
 }
 
 /* False when the call's accumulator is gone, so that nothing is known of its cost. */

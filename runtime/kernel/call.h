@@ -45,8 +45,9 @@ static inline bool pt_call_is_wanted(const struct pt_cpu *cpu, const struct pt_l
 /* After pt_hit_advance, and with the CPU's `preempt` set. Returns whether the return is wanted. */
 bool pt_call_enter(struct pt_cpu *cpu, struct pt_live_site *live, struct pt_regs *registers,
                    struct pt_pair *pair);
-/* The same, when there is no room to wait for the return. */
-void pt_call_miss(struct pt_cpu *cpu, struct pt_live_site *live, struct pt_regs *registers);
+/* The same, when the return cannot be waited for. */
+void pt_call_miss(struct pt_cpu *cpu, struct pt_live_site *live, struct pt_regs *registers,
+                  enum pt_loss cause);
 /* After pt_hit_advance, for a call that will never return. It stays unfinished. */
 void pt_call_abandon(struct pt_cpu *cpu, struct pt_pair *pair);
 /* In place of pt_hit_advance. */

@@ -49,6 +49,13 @@ int pt_read_foreign(void *out, enum pt_address_space space, u64 address, size_t 
     return copy_from_kernel_nofault(out, (const void *)address, size) ? -EFAULT : 0;
 }
 
+unsigned long pt_kernel_word(const void *address)
+{
+    unsigned long word;
+
+    return pt_read_foreign(&word, PT_KERNEL_SPACE, (u64)address, sizeof(word)) ? 0 : word;
+}
+
 int pt_write_foreign(enum pt_address_space space, u64 address, const void *bytes, size_t size)
 {
     int error = 0;

@@ -14,20 +14,12 @@
 
 #define MOST_MAPPING_TREE_LEVELS 48
 
-/* 0 if it cannot be read. */
-static unsigned long word_at(const void *address)
-{
-    unsigned long word;
-
-    return pt_read_foreign(&word, PT_KERNEL_SPACE, (u64)address, sizeof(word)) ? 0 : word;
-}
-
 #ifdef HAVE_MAPLE_MAPPINGS
 
 /* A node's pivots are the last addresses of its slots. A pointer to a node has the node's type in it. */
 static const struct vm_area_struct *search_mappings(const struct mm_struct *mm, u64 address)
 {
-    unsigned long entry = word_at(&mm->mm_mt.ma_root);
+    unsigned long entry = pt_kernel_word(&mm->mm_mt.ma_root);
 
     for (u32 level = 0; entry && level < MOST_MAPPING_TREE_LEVELS; level++) {
         const enum maple_type type = entry >> MAPLE_NODE_TYPE_SHIFT & MAPLE_NODE_TYPE_MASK;
@@ -42,7 +34,7 @@ static const struct vm_area_struct *search_mappings(const struct mm_struct *mm, 
             break;
         while (slot < count && pivots[slot] < address && (pivots[slot] || !slot))
             slot++;
-        entry = word_at(has_gaps ? &node->ma64.slot[slot] : &node->mr64.slot[slot]);
+        entry = pt_kernel_word(has_gaps ? &node->ma64.slot[slot] : &node->mr64.slot[slot]);
         if (type == maple_leaf_64)
             return (const void *)entry;
     }
@@ -53,15 +45,15 @@ static const struct vm_area_struct *search_mappings(const struct mm_struct *mm, 
 
 static const struct vm_area_struct *search_mappings(const struct mm_struct *mm, u64 address)
 {
-    const struct rb_node *node = (const void *)word_at(&mm->mm_rb.rb_node);
+    const struct rb_node *node = (const void *)pt_kernel_word(&mm->mm_rb.rb_node);
 
     for (u32 level = 0; node && level < MOST_MAPPING_TREE_LEVELS; level++) {
         const struct vm_area_struct *area = rb_entry(node, struct vm_area_struct, vm_rb);
-        const bool is_below = address < word_at(&area->vm_start);
+        const bool is_below = address < pt_kernel_word(&area->vm_start);
 
-        if (!is_below && address < word_at(&area->vm_end))
+        if (!is_below && address < pt_kernel_word(&area->vm_end))
             return area;
-        node = (const void *)word_at(is_below ? &node->rb_left : &node->rb_right);
+        node = (const void *)pt_kernel_word(is_below ? &node->rb_left : &node->rb_right);
     }
     return NULL;
 }
@@ -75,13 +67,14 @@ bool pt_mapping_find(u64 address, struct pt_mapping *mapping)
 
     if (!area)
         return false;
-    mapping->start = word_at(&area->vm_start);
-    mapping->offset = word_at(&area->vm_pgoff) << PAGE_SHIFT;
-    mapping->file = (const void *)word_at(&area->vm_file);
-    mapping->inode = mapping->file ? (const void *)word_at(&mapping->file->f_inode) : NULL;
-    mapping->end = word_at(&area->vm_end);
-    return word_at(&area->vm_mm) == (unsigned long)mm && word_at(&area->vm_start) == mapping->start &&
-           mapping->start <= address && address < mapping->end;
+    mapping->start = pt_kernel_word(&area->vm_start);
+    mapping->offset = pt_kernel_word(&area->vm_pgoff) << PAGE_SHIFT;
+    mapping->file = (const void *)pt_kernel_word(&area->vm_file);
+    mapping->inode = mapping->file ? (const void *)pt_kernel_word(&mapping->file->f_inode) : NULL;
+    mapping->end = pt_kernel_word(&area->vm_end);
+    return pt_kernel_word(&area->vm_mm) == (unsigned long)mm &&
+           pt_kernel_word(&area->vm_start) == mapping->start && mapping->start <= address &&
+           address < mapping->end;
 }
 
 bool pt_mapping_is_vdso(const struct pt_mapping *mapping)
@@ -91,8 +84,9 @@ bool pt_mapping_is_vdso(const struct pt_mapping *mapping)
 
 void pt_mapping_name(const struct pt_mapping *mapping, char *name, size_t size)
 {
-    const struct dentry *dentry = mapping->file ? (const void *)word_at(&mapping->file->f_path.dentry) : NULL;
-    const u64 text = dentry ? word_at(&dentry->d_name.name) : 0;
+    const struct dentry *dentry =
+        mapping->file ? (const void *)pt_kernel_word(&mapping->file->f_path.dentry) : NULL;
+    const u64 text = dentry ? pt_kernel_word(&dentry->d_name.name) : 0;
     size_t length = 0;
 
     while (text && length + 1 < size && !pt_read_foreign(name + length, PT_KERNEL_SPACE, text + length, 1) &&

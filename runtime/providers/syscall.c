@@ -55,7 +55,7 @@ static void follow_call(struct pt_hit *hit, struct pt_live_site *live, struct pt
 
     read_arguments(hit, registers, number, slot ? slot->arguments : arguments);
     if (unlikely(!slot))
-        pt_call_miss(hit->cpu, live, registers);
+        pt_call_miss(hit->cpu, live, registers, PT_LOSS_MISSED_RETURNS);
     else if (!pt_call_enter(hit->cpu, live, registers, &slot->pair))
         pt_task_slot_release(&open_calls, slot);
 }

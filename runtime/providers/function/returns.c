@@ -88,7 +88,7 @@ static noinline void try_other_stripes(struct pt_cpu *cpu, const struct pt_pool 
         kprobe->pre_handler(kprobe, registers);
     }
     if (cpu->entering)
-        pt_call_miss(cpu, cpu->entering, registers);
+        pt_call_miss(cpu, cpu->entering, registers, PT_LOSS_MISSED_RETURNS);
 }
 
 void pt_pool_enter(struct pt_cpu *cpu, const struct pt_pool *pool, struct pt_live_site *live,

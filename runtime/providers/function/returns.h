@@ -36,7 +36,7 @@ static inline void pt_pool_enter_by_ftrace(struct pt_cpu *cpu, const struct pt_p
 {
     /* This may be inside a kprobe's breakpoint, whose state the kernel would lose at the return. */
     if (IS_ENABLED(CONFIG_KRETPROBE_ON_RETHOOK) && unlikely(cpu->preempt & NMI_MASK))
-        pt_call_miss(cpu, live, registers);
+        pt_call_miss(cpu, live, registers, PT_LOSS_MISSED_RETURNS);
     else
         pt_pool_enter(cpu, pool, live, registers);
 }

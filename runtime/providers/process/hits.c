@@ -9,8 +9,11 @@
 #include "kernel/task_slots.h"
 
 #include <linux/mm.h>
+#include <linux/prctl.h>
 #include <linux/sched/signal.h>
-#include <linux/uaccess.h>
+#ifdef CONFIG_X86_64
+#include <asm/prctl.h>
+#endif
 
 #ifdef CONFIG_UPROBES
 
@@ -20,16 +23,18 @@
 /* Work for after a hit, when it may sleep. These go above the bits of the counters that the hit has spoilt.
  */
 #define MUST_UNWIND BIT_ULL(32)
-#define MUST_CHECK_STACK BIT_ULL(33)
+#define MUST_DECLINE BIT_ULL(33)
+#define MUST_LOOK_UP BIT_ULL(34)
 
 struct user_stack {
     u64 exec_id;
+    unsigned long trampoline; /* 0 if no frame that is given up needs its address put back */
     u32 depth;
     bool is_cold; /* the kernel is yet to make the page that it steps in and returns to, or to fault it in */
 };
 
 struct user_frame {
-    unsigned long stack_pointer, return_address;
+    struct pt_user_entry entry;
     const struct pt_process_probe *probe;
     bool is_followed, is_tail_call, returns_with_callee;
     struct pt_pair pair; /* last: its data follows */
@@ -57,16 +62,20 @@ static void pop_frame(struct user_stack *stack, struct user_frame *frame)
     stack->depth--;
 }
 
-/* Those that lie below this stack pointer will never return. */
+/* Those that lie below this stack pointer will not be seen to return. */
 static void abandon_frames(struct pt_cpu *cpu, struct user_stack *stack, unsigned long stack_pointer)
 {
     struct user_frame *frame;
 
-    if (stack && stack->exec_id != current->self_exec_id)
+    if (stack && stack->exec_id != current->self_exec_id) {
         stack_pointer = ULONG_MAX;
-    while ((frame = top_frame(stack)) && frame->stack_pointer < stack_pointer) {
+        stack->trampoline = 0;
+    }
+    while ((frame = top_frame(stack)) && frame->entry.stack_pointer < stack_pointer) {
         if (frame->is_followed)
             pt_call_abandon(cpu, &frame->pair);
+        if (stack->trampoline && !frame->is_tail_call)
+            pt_restore_dropped_call(&frame->entry, stack->trampoline);
         pop_frame(stack, frame);
     }
 }
@@ -94,7 +103,7 @@ int pt_user_calls_create(size_t pair_size)
     for (u32 i = 0; i < pt_config.call_counters; i++)
         kernel_mode_counters |= pt_config.counters[i].exclude & PT_EXCLUDE_KERNEL ? 0 : BIT(i);
     return pt_task_slots_create(&user_slots, offsetof(struct user_frame, pair) + pair_size)
-               ?: pt_hooks_attach(&free_hook, 1);
+               ?: pt_stack_layouts_create() ?: pt_hooks_attach(&free_hook, 1);
 }
 
 void pt_user_calls_destroy(void)
@@ -134,18 +143,6 @@ static bool on_filter(struct uprobe_consumer *consumer, PT_UPROBE_FILTER_CONTEXT
     rcu_read_unlock();
 #endif
     return wants_process(process_probe_of(consumer), mm, pid);
-}
-
-static unsigned long user_return_address(struct pt_regs *registers)
-{
-#ifdef CONFIG_X86_64
-    unsigned long address = 0;
-
-    copy_from_user_nofault(&address, (const void __user *)registers->sp, sizeof(address));
-    return address;
-#else
-    return registers->regs[30];
-#endif
 }
 
 static bool set_user_return_address(struct pt_regs *registers, unsigned long address)
@@ -202,114 +199,182 @@ static void pass_turn(struct user_stack *stack, const struct user_frame *call, s
     struct user_frame *turn;
 
     if (!call->is_tail_call && current->utask->depth < MAX_URETPROBE_DEPTH &&
-        set_user_return_address(registers, call->return_address))
+        set_user_return_address(registers, call->entry.return_address))
         return;
     turn = push_frame(&stack);
     if (turn)
-        *turn =
-            (struct user_frame){call->stack_pointer, call->return_address, call->probe, .is_tail_call = true};
+        *turn = (struct user_frame){call->entry, call->probe, .is_tail_call = true};
 }
 
 /* Returns the counters for which the kernel's way from here is not the calibrated one. */
 static u64 enter_user_call(struct pt_cpu *cpu, const struct pt_process_probe *probe,
-                           struct pt_regs *registers)
+                           struct pt_regs *registers, unsigned long trampoline)
 {
-    const unsigned long stack_pointer = user_stack_pointer(registers),
-                        returns_to = user_return_address(registers);
+    const struct pt_user_entry entry = {user_stack_pointer(registers), pt_user_return_address(registers),
+                                        frame_pointer(registers)};
     struct user_stack *stack = pt_task_slot_find(&user_slots, current);
     struct user_frame *frame;
     bool is_tail_call;
 
-    abandon_frames(cpu, stack, stack_pointer);
+    if (stack)
+        stack->trampoline = trampoline;
+    abandon_frames(cpu, stack, entry.stack_pointer);
     frame = top_frame(stack);
-    /* The caller has had its return address replaced, by the start of a page. */
-    is_tail_call = frame && frame->stack_pointer == stack_pointer && PAGE_ALIGNED(returns_to) &&
-                   (frame->is_tail_call || returns_to != frame->return_address);
+    is_tail_call =
+        frame && frame->entry.stack_pointer == entry.stack_pointer && entry.return_address == trampoline;
     if (is_tail_call && probe->loops && frame->probe == probe) {
         pass_turn(stack, frame, registers);
         return kernel_mode_counters;
     }
     if (!is_tail_call)
-        abandon_frames(cpu, stack, stack_pointer + 1);
+        abandon_frames(cpu, stack, entry.stack_pointer + 1);
     frame = push_frame(&stack);
     if (!frame) {
         release_if_empty(stack);
-        pt_call_miss(cpu, probe->live, registers);
+        pt_call_miss(cpu, probe->live, registers, PT_LOSS_MISSED_RETURNS);
         return PT_ALL_COUNTERS;
     }
-    *frame = (struct user_frame){stack_pointer, returns_to, probe, .is_tail_call = is_tail_call};
+    *frame = (struct user_frame){entry, probe, .is_tail_call = is_tail_call};
     frame->is_followed = pt_call_enter(cpu, probe->live, registers, &frame->pair);
     /* The kernel is about to free what it kept for calls that never returned. */
     return !is_tail_call && current->utask->return_instances &&
-                   current->utask->return_instances->stack <= stack_pointer
-               ? kernel_mode_counters | MUST_CHECK_STACK
+                   current->utask->return_instances->stack <= entry.stack_pointer
+               ? kernel_mode_counters
                : 0;
 }
 
-static noinline PT_FLATTEN u64 enter_user_site(struct pt_cpu *cpu, const struct pt_process_probe *probe,
-                                               struct pt_regs *registers)
+static noinline void miss_user_call(struct pt_cpu *cpu, const struct pt_process_probe *probe,
+                                    struct pt_regs *registers)
 {
-    const bool is_clean = follows_user_hit(cpu);
-    const enum pt_user_call call = !probe->uprobe.consumer.ret_handler ? PT_ENTRY_ONLY
-                                   : current->utask->depth             ? PT_NESTED
-                                                                       : PT_OUTERMOST;
-    u64 spoilt = current->mm->uprobes_state.xol_area ? 0 : kernel_mode_counters;
+    /* Without its return, a call cannot be told from a turn of the loop. */
+    if (probe->loops)
+        cpu->worker.losses[PT_LOSS_OTHER_STACK] += pt_site_is_armed(probe->live);
+    else
+        pt_call_miss(cpu, probe->live, registers, PT_LOSS_OTHER_STACK);
+}
 
-    pt_hit_advance(cpu, &pt_user_traps.entries[call][probe->kind]);
+/* For a hit that follows another with nothing of the program's between them. */
+static const struct pt_trap *trap_since_hit(struct pt_cpu *cpu, struct pt_trap *base)
+{
+    const struct pt_account *account = &cpu->account;
+    struct pt_trap_sum *sum = pt_trap_sum_start(cpu, base);
+
+    for (u32 i = 0; i < pt_config.call_counters; i++)
+        sum->trap.columns[i].before =
+            account->begin.values[i] - account->end.values[i] - account->trap->columns[i].after;
+    return &sum->trap;
+}
+
+static void stay_in_trap(struct pt_cpu *cpu)
+{
+    pt_user_traps.between_hits.is_known = true;
+    cpu->account.trap = &pt_user_traps.between_hits;
+}
+
+/* The hardware has its own copy of each return address, so pmtap could not put one back. */
+static bool has_shadow_stack(void)
+{
+#if defined(CONFIG_X86_USER_SHADOW_STACK)
+    return current->thread.features & ARCH_SHSTK_SHSTK;
+#elif defined(CONFIG_ARM64_GCS)
+    return current->thread.gcs_el0_mode & PR_SHADOW_STACK_ENABLE;
+#else
+    return false;
+#endif
+}
+
+/* Sets the layout, unless an earlier hit of this trap has had it looked up. */
+static noinline PT_FLATTEN u64 enter_user_site(struct pt_cpu *cpu, const struct pt_process_probe *probe,
+                                               struct pt_regs *registers, struct pt_stack_layout *layout,
+                                               bool is_looked_up)
+{
+    const bool is_clean = follows_user_hit(cpu), has_return = probe->uprobe.consumer.ret_handler;
+    const enum pt_user_call call = !has_return             ? PT_ENTRY_ONLY
+                                   : current->utask->depth ? PT_NESTED
+                                                           : PT_OUTERMOST;
+    struct pt_trap *trap = &pt_user_traps.entries[call][probe->kind];
+    u64 spoilt = current->mm->uprobes_state.xol_area ? 0 : kernel_mode_counters;
+    bool is_wanted;
+
+    if (unlikely(is_looked_up) && !is_clean)
+        cpu->account.begin.missing |= kernel_mode_counters;
+    pt_hit_advance(cpu, unlikely(is_looked_up) ? trap_since_hit(cpu, trap) : trap);
+    if ((has_return || probe->unwinds) && !is_looked_up &&
+        !pt_stack_layout_recall(user_stack_pointer(registers), layout)) {
+        stay_in_trap(cpu);
+        return MUST_LOOK_UP;
+    }
     if (unlikely(probe->is_specimen))
-        pt_user_specimen_log(cpu, probe, false, is_clean);
+        pt_user_specimen_log(cpu, probe, false, is_clean && !is_looked_up);
     set_hit_context(cpu, probe, instruction_pointer(registers));
-    if (!wants_process(probe, current->mm, current->tgid))
-        return spoilt;
+    /* A process that is not wanted may have inherited the probes, and needs the same care. */
+    is_wanted = wants_process(probe, current->mm, current->tgid);
     if (unlikely(probe->unwinds)) {
         struct user_stack *stack = pt_task_slot_find(&user_slots, current);
 
+        if (stack)
+            stack->trampoline = 0;
         abandon_frames(cpu, stack, ULONG_MAX);
         release_if_empty(stack);
         spoilt |= MUST_UNWIND;
     }
-    if (probe->uprobe.consumer.ret_handler)
-        spoilt |= enter_user_call(cpu, probe, registers);
-    else
+    if (has_return && unlikely(!layout->is_own || has_shadow_stack())) {
+        if (is_wanted)
+            miss_user_call(cpu, probe, registers);
+        return spoilt | kernel_mode_counters | MUST_DECLINE;
+    }
+    if (is_wanted && has_return)
+        spoilt |= enter_user_call(cpu, probe, registers, layout->trampoline);
+    else if (is_wanted)
         pt_hit_run(cpu, probe->live, &probe->live->in, registers);
     return spoilt;
 }
 
-static int on_user_entry(struct uprobe_consumer *consumer, struct pt_regs *registers PT_UPROBE_SESSION)
+static __always_inline u64 hit_user_entry(const struct pt_process_probe *probe, struct pt_regs *registers,
+                                          struct pt_stack_layout *layout, bool is_looked_up)
 {
-    const struct pt_process_probe *probe = process_probe_of(consumer);
     struct pt_hit hit;
     u64 spoilt;
 
     /* A program never runs inside a hit. */
     if (!pt_hit_begin(&hit))
         return 0;
-    spoilt = enter_user_site(hit.cpu, probe, registers);
+    spoilt = enter_user_site(hit.cpu, probe, registers, layout, is_looked_up);
     barrier();
     pt_hit_settle(hit.cpu);
     barrier();
     pt_hit_read(hit.cpu, &hit.cpu->account.end);
     hit.cpu->account.end.missing |= (u32)spoilt;
     pt_cpu_release(hit.cpu, hit.flags);
-    if (likely(spoilt < MUST_UNWIND))
-        return 0;
-    if (spoilt & MUST_CHECK_STACK)
-        pt_restore_interrupted_addresses(registers);
-    if (spoilt & MUST_UNWIND)
-        pt_restore_return_addresses(registers);
-    return 0;
+    return spoilt;
 }
 
-/* A caller that jumped to its callee returns in the same trap, with nothing of the program's between them. */
-static const struct pt_trap *trap_since_callee(struct pt_cpu *cpu)
+static int on_user_entry(struct uprobe_consumer *consumer, struct pt_regs *registers PT_UPROBE_SESSION)
 {
-    const struct pt_account *account = &cpu->account;
-    struct pt_trap_sum *sum = pt_trap_sum_start(cpu, &pt_user_traps.exits[PT_NESTED]);
+    const struct pt_process_probe *probe = process_probe_of(consumer);
+    struct pt_stack_layout layout;
+    bool is_looked_up = false;
+    u64 work;
 
-    for (u32 i = 0; i < pt_config.call_counters; i++)
-        sum->trap.columns[i].before =
-            account->begin.values[i] - account->end.values[i] - account->trap->columns[i].after;
-    return &sum->trap;
+    /* Both hits leave by the same instructions, which are the calibrated ones. */
+    for (;; is_looked_up = true) {
+        OPTIMIZER_HIDE_VAR(is_looked_up);
+        work = hit_user_entry(probe, registers, &layout, is_looked_up);
+        if (likely(work < MUST_UNWIND))
+            return 0;
+        if (work != MUST_LOOK_UP)
+            break;
+        pt_stack_layout_find(user_stack_pointer(registers), &layout);
+    }
+    if (work & MUST_UNWIND)
+        pt_restore_own_calls(layout.trampoline);
+    /* This answer also keeps the kernel from replacing the address. Before Linux 6.12 it takes the probe
+     * away. */
+    if (work & MUST_DECLINE && has_shadow_stack())
+        return UPROBE_HANDLER_REMOVE;
+    if (work & MUST_DECLINE)
+        pt_return_decline(registers);
+    return 0;
 }
 
 static noinline PT_FLATTEN void leave_user_site(struct pt_cpu *cpu, const struct pt_process_probe *probe,
@@ -319,9 +384,10 @@ static noinline PT_FLATTEN void leave_user_site(struct pt_cpu *cpu, const struct
     struct user_stack *stack = pt_task_slot_find(&user_slots, current);
     struct user_frame *frame = top_frame(stack);
     const bool is_clean = follows_user_hit(cpu);
+    /* A caller that jumped to its callee returns in the same trap. */
     const struct pt_trap *trap =
         frame && frame->returns_with_callee
-            ? trap_since_callee(cpu)
+            ? trap_since_hit(cpu, &pt_user_traps.exits[PT_NESTED])
             : &pt_user_traps
                    .exits[frame && stack->depth == 1 + frame->is_tail_call ? PT_OUTERMOST : PT_NESTED];
 
@@ -334,14 +400,14 @@ static noinline PT_FLATTEN void leave_user_site(struct pt_cpu *cpu, const struct
     }
     set_hit_context(cpu, probe, function);
     /* What pt_call_return does first must be done before any frame is given up. */
-    if (frame && (frame->stack_pointer != stack_pointer || frame->probe != probe)) {
+    if (frame && (frame->entry.stack_pointer != stack_pointer || frame->probe != probe)) {
         pt_hit_advance(cpu, trap);
         abandon_frames(cpu, stack, stack_pointer);
         cpu->account.end = cpu->account.begin;
-        trap = trap_since_callee(cpu);
+        trap = trap_since_hit(cpu, &pt_user_traps.exits[PT_NESTED]);
         frame = top_frame(stack);
     }
-    if (!frame || frame->stack_pointer != stack_pointer || frame->probe != probe) {
+    if (!frame || frame->entry.stack_pointer != stack_pointer || frame->probe != probe) {
         pt_hit_advance(cpu, trap);
     } else {
         const bool is_tail_call = frame->is_tail_call;
@@ -353,8 +419,7 @@ static noinline PT_FLATTEN void leave_user_site(struct pt_cpu *cpu, const struct
         pop_frame(stack, frame);
         if (is_tail_call && (frame = top_frame(stack))) {
             frame->returns_with_callee = true;
-            pt_user_traps.between_returns.is_known = true;
-            cpu->account.trap = &pt_user_traps.between_returns;
+            stay_in_trap(cpu);
         }
     }
     if (unlikely(probe->is_specimen))
@@ -388,12 +453,24 @@ int pt_process_probe_register(struct pt_process_probe *probe, enum pt_instructio
     return error;
 }
 
-void pt_process_probes_unregister(struct pt_process_probe *probes, size_t count)
+void pt_process_probes_disarm(struct pt_process_probe *probes, size_t count)
 {
-    for (struct pt_process_probe *probe = probes; probe < probes + count; probe++)
+    bool was_armed = false;
+
+    for (struct pt_process_probe *probe = probes; probe < probes + count; probe++) {
         if (probe->uprobe.is_registered)
             pt_uprobe_unregister(&probe->uprobe);
-    pt_uprobes_await_handlers();
+        was_armed |= probe->uprobe.is_registered;
+        probe->uprobe.is_registered = false;
+    }
+    if (was_armed)
+        pt_uprobes_await_handlers();
+    pt_declines_await();
+}
+
+void pt_process_probes_unregister(struct pt_process_probe *probes, size_t count)
+{
+    pt_process_probes_disarm(probes, count);
     for (struct pt_process_probe *probe = probes; probe < probes + count; probe++) {
         pt_file_release(&probe->file);
         pt_file_release(&probe->program);

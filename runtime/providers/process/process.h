@@ -6,6 +6,8 @@
 #include "kernel/call.h"
 #include "kernel/program_files.h"
 
+#include <linux/uaccess.h>
+
 #ifdef CONFIG_UPROBES
 
 struct pt_process_probe {
@@ -28,8 +30,30 @@ enum pt_user_call {
 /* The same on every CPU. The way to an entry's handler counts as part of the hit before. */
 extern struct pt_user_traps {
     struct pt_trap entries[PT_USER_CALL_KINDS][PT_INSTRUCTION_KINDS], exits[PT_USER_CALL_KINDS];
-    struct pt_trap between_returns; /* costs nothing: after a tail call, the way out follows only the last */
+    struct pt_trap
+        between_hits; /* costs nothing: where a trap has several hits, the way out follows only the last */
 } pt_user_traps;
+
+struct pt_stack_layout {
+    unsigned long trampoline; /* what replaces a return address; 0 before the process has one */
+    bool is_own;              /* the stack is the thread's own, and its calls stay where they are */
+};
+
+struct pt_user_entry {
+    unsigned long stack_pointer, return_address, frame_pointer;
+};
+
+static inline unsigned long pt_user_return_address(struct pt_regs *registers)
+{
+#ifdef CONFIG_X86_64
+    unsigned long address = 0;
+
+    copy_from_user_nofault(&address, (const void __user *)registers->sp, sizeof(address));
+    return address;
+#else
+    return registers->regs[30];
+#endif
+}
 
 /* Context: process. */
 
@@ -39,6 +63,8 @@ void pt_user_calls_destroy(void);
 /* Once the probe's inode, offset, site and filter are set. */
 int pt_process_probe_register(struct pt_process_probe *probe, enum pt_instruction_kind kind,
                               loff_t semaphore_offset);
+/* No handler of these runs after the first. The second lets go of their files too. */
+void pt_process_probes_disarm(struct pt_process_probe *probes, size_t count);
 void pt_process_probes_unregister(struct pt_process_probe *probes, size_t count);
 
 /* specimens.c. The first is called in a hit of a specimen, and the second ends the calibration. */
@@ -46,9 +72,23 @@ void pt_user_specimen_log(struct pt_cpu *cpu, const struct pt_process_probe *pro
                           bool is_clean);
 void pt_user_specimens_finish(void);
 
-/* unwinding.c: puts the running task's own return addresses back on its stack. */
-void pt_restore_return_addresses(const struct pt_regs *registers);
-/* The same for the stack that a signal has left, if this is a handler on an alternate stack. */
-void pt_restore_interrupted_addresses(const struct pt_regs *registers);
+/* stack_layout.c, for the current task. Only the second may be called in a hit, and it is false if it has no
+ * answer. */
+int pt_stack_layouts_create(void);
+bool pt_stack_layout_recall(unsigned long stack_pointer, struct pt_stack_layout *layout);
+void pt_stack_layout_find(unsigned long stack_pointer, struct pt_stack_layout *layout);
+unsigned long pt_trampoline_find(void);
+
+/* declining.c. The first is called last in an entry's handler, and the second once no handler runs. */
+void pt_return_decline(struct pt_regs *registers);
+void pt_declines_await(void);
+
+/* unwinding.c: each puts true return addresses back. The filter runs in the task's memory, and must not
+ * sleep. */
+void pt_restore_own_calls(unsigned long trampoline);
+void pt_restore_all_calls(bool (*is_wanted)(unsigned long function));
+/* In a hit, for a call that the kernel forgets. It is alive if the program has another stack inside its own.
+ */
+void pt_restore_dropped_call(const struct pt_user_entry *entry, unsigned long trampoline);
 
 #endif

@@ -2,6 +2,7 @@
 /* Probes on the code of programs and libraries, by the kernel's uprobes. */
 #include "providers/provider.h"
 
+#include "kernel/mappings.h"
 #include "kernel/memory.h"
 #include "providers/process/process.h"
 
@@ -83,10 +84,38 @@ static int attach_processes(void)
     return 0;
 }
 
+/* Another tracer's calls are left alone, unless the search meets a change. */
+static bool has_return_probe(unsigned long function)
+{
+    struct pt_mapping mapping;
+
+    if (!pt_mapping_find(function, &mapping))
+        return true;
+    for (const struct pt_process_probe *probe = process_probes; probe < process_probes + process_probe_count;
+         probe++)
+        if (probe->uprobe.consumer.ret_handler && probe->uprobe.inode == mapping.inode &&
+            probe->uprobe.offset == function - mapping.start + mapping.offset)
+            return true;
+    return false;
+}
+
+/* The unwinders stay probed for as long as a return address is replaced. */
 static void detach_processes(void)
 {
-    if (process_probe_count)
-        pt_process_probes_unregister(process_probes, process_probe_count);
+    bool has_returns = false;
+    u32 unwinders = 0;
+
+    if (!process_probe_count)
+        return;
+    for (u32 i = 0; i < process_probe_count; i++) {
+        has_returns |= process_probes[i].uprobe.consumer.ret_handler != NULL;
+        unwinders = process_probes[i].unwinds && !has_returns ? i + 1 : unwinders;
+    }
+    if (has_returns) {
+        pt_process_probes_disarm(process_probes + unwinders, process_probe_count - unwinders);
+        pt_restore_all_calls(has_return_probe);
+    }
+    pt_process_probes_unregister(process_probes, process_probe_count);
 }
 
 const struct pt_provider pt_process_provider = {.attach = attach_processes, .detach = detach_processes};

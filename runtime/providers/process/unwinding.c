@@ -1,145 +1,262 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * A return probe replaces a return address on the program's stack. An exception that met one would find no
- * handler, and end the program. So they are all put back as the unwinder starts, and those calls return
- * unseen. The same goes for the calls that a signal interrupts, if its handler's stack lies above theirs: the
- * kernel takes them for dead at the handler's first probed call, and would kill the program at their return.
+ * handler, and end the program. So they are put back as an unwinder starts, and as the run ends, and those
+ * calls return unseen. On x86-64 the address is at the call's stack pointer. On arm64 it is in x30, until the
+ * function stores it somewhere in its own frame.
  */
 #include "providers/process/process.h"
 
+#include "kernel/foreign_memory.h"
+
+#include <linux/kthread.h>
 #include <linux/mm.h>
+#include <linux/sched/mm.h>
 #include <linux/sched/signal.h>
+#include <linux/sched/task_stack.h>
 #include <linux/sizes.h>
 #include <linux/uaccess.h>
+#include <linux/workqueue.h>
 
 #ifdef CONFIG_UPROBES
 
-/* How far above a handler's first probed call its signal's frame is looked for. The search also follows each
- * longjmp, which looks the same. */
-#define MAX_HANDLER_DEPTH SZ_64K
+/* How much of a frame is searched when the stack pointer does not show where it ends. */
+#define LARGEST_FRAME SZ_64K
 
-/* The kernel does not tell modules where it is: at the start of a mapping of its own. */
-static bool is_trampoline(unsigned long address)
+/* The task's memory is the current one. If the task is another, it may be running, and returning from these
+ * calls. */
+struct restoration {
+    struct task_struct *task;
+    unsigned long stack_pointer, trampoline;
+    bool (*is_wanted)(unsigned long function); /* null for all */
+    const struct return_instance *instance;
+    struct open_call {
+        unsigned long function, stack_pointer, return_address;
+    } call;
+};
+
+/* Another task may free its list at any time. What is read then is wrong, and is_still_open shows it. */
+static const struct return_instance *first_instance(const struct task_struct *task)
 {
-    const struct vm_area_struct *area;
-    const char *name = NULL;
+    const struct uprobe_task *state = READ_ONCE(task->utask);
 
-    if (!address || !PAGE_ALIGNED(address))
-        return false;
-    mmap_read_lock(current->mm);
-    area = find_vma(current->mm, address);
-    if (area && area->vm_start == address && !area->vm_file && area->vm_ops && area->vm_ops->name)
-        name = area->vm_ops->name((struct vm_area_struct *)area);
-    mmap_read_unlock(current->mm);
-    return name && strcmp(name, "[uprobes]") == 0;
+    return state ? (const void *)pt_kernel_word(&state->return_instances) : NULL;
 }
 
-static void restore_between(unsigned long start, unsigned long end, unsigned long original)
+#define EACH_INSTANCE(instance, left, task)                                               \
+    for (instance = first_instance(task), left = MAX_URETPROBE_DEPTH; instance && left--; \
+         instance = (const void *)pt_kernel_word(&instance->next))
+
+static bool is_still_open(const struct restoration *restoration)
 {
-    unsigned long word;
+    const struct return_instance *instance;
+    u32 left;
 
-    for (unsigned long __user *at = (void __user *)start; (unsigned long)at < end && !get_user(word, at);
-         at++) {
-        if (is_trampoline(word))
-            put_user(original, at);
-        if (PAGE_ALIGNED((unsigned long)at))
-            cond_resched();
-    }
-}
-
-/* On arm64 a function stores its return address somewhere in its own frame. */
-static void restore_calls(const struct return_instance *call, unsigned long searched)
-{
-    for (; call; call = call->next) {
-        if (call->stack < searched)
-            continue;
-        if (IS_ENABLED(CONFIG_X86_64))
-            restore_between(call->stack, call->stack + sizeof(long), call->orig_ret_vaddr);
-        else
-            restore_between(searched, call->stack, call->orig_ret_vaddr);
-        searched = call->stack;
-    }
-}
-
-void pt_restore_return_addresses(const struct pt_regs *registers)
-{
-    restore_calls(current->utask->return_instances, user_stack_pointer((struct pt_regs *)registers));
-#ifdef CONFIG_ARM64
-    /* A probed function may have jumped to the unwinder. */
-    if (current->utask->return_instances && is_trampoline(registers->regs[30]))
-        ((struct pt_regs *)registers)->regs[30] = current->utask->return_instances->orig_ret_vaddr;
-#endif
-}
-
-static bool is_on_stack(const stack_t *stack, unsigned long address)
-{
-    return address - (unsigned long)stack->ss_sp < stack->ss_size;
-}
-
-/* With SS_AUTODISARM the kernel forgets the stack during a handler, so only the signal's frame describes it.
- */
-static bool find_signal_stack(unsigned long stack_pointer, stack_t *stack)
-{
-    *stack = (stack_t){.ss_sp = (void __user *)current->sas_ss_sp, .ss_size = current->sas_ss_size};
-    if (is_on_stack(stack, stack_pointer))
-        return true;
-    for (unsigned long depth = 0; depth < MAX_HANDLER_DEPTH; depth += sizeof(long)) {
-        const stack_t __user *saved = (void __user *)(stack_pointer + depth);
-        int flags;
-
-        if (get_user(flags, &saved->ss_flags))
-            break;
-        if ((flags & ~SS_ONSTACK) == SS_AUTODISARM && !copy_from_user(stack, saved, sizeof(*stack)) &&
-            is_on_stack(stack, stack_pointer) && is_on_stack(stack, (unsigned long)saved))
-            return true;
-    }
+    EACH_INSTANCE(instance, left, restoration->task)
+        if (instance == restoration->instance)
+            return pt_kernel_word(&instance->stack) == restoration->call.stack_pointer;
     return false;
 }
 
-/* Where arm64 has saved x29, x30 and sp for a signal, or null. The stack's top has a copy of the first two.
- */
-static unsigned long __user *find_interrupted_registers(const stack_t *stack, unsigned long stack_pointer)
+static void read_call(struct restoration *restoration, const struct return_instance *instance)
 {
-    unsigned long __user *at =
-        (void __user *)round_down((unsigned long)stack->ss_sp + stack->ss_size - 16, 16);
-    unsigned long record[2], words[2];
-
-    if (copy_from_user(record, at, sizeof(record)))
-        return NULL;
-    while ((unsigned long)(at -= 2) > stack_pointer && !copy_from_user(words, at, sizeof(words))) {
-        if (words[0] == record[0] && words[1] == record[1] && !get_user(words[0], at + 2) && words[0] &&
-            !is_on_stack(stack, words[0]))
-            return at;
-        if (PAGE_ALIGNED((unsigned long)at))
-            cond_resched();
-    }
-    return NULL;
+    restoration->instance = instance;
+    restoration->call = (struct open_call){pt_kernel_word(&instance->func), pt_kernel_word(&instance->stack),
+                                           pt_kernel_word(&instance->orig_ret_vaddr)};
 }
 
-void pt_restore_interrupted_addresses(const struct pt_regs *registers)
+static void restore_word(const struct restoration *restoration, unsigned long address)
 {
-    const unsigned long in_handler = user_stack_pointer((struct pt_regs *)registers);
-    const struct return_instance *call = current->utask->return_instances;
-    unsigned long __user *saved = NULL;
-    unsigned long stack_pointer = 0;
-    stack_t stack;
+    struct page *page;
 
-    if (!find_signal_stack(in_handler, &stack))
+    if (pin_user_pages_fast(address, 1, FOLL_WRITE, &page) != 1)
         return;
-    while (call && is_on_stack(&stack, call->stack))
-        call = call->next;
-    if (!call || call->stack > (unsigned long)stack.ss_sp)
-        return;
-    if (IS_ENABLED(CONFIG_ARM64)) {
-        saved = find_interrupted_registers(&stack, in_handler);
-        if (!saved || get_user(stack_pointer, saved + 2))
-            return;
+    if (is_still_open(restoration))
+        cmpxchg((unsigned long *)(page_address(page) + offset_in_page(address)), restoration->trampoline,
+                restoration->call.return_address);
+    unpin_user_pages_dirty_lock(&page, 1, true);
+}
+
+static void restore_between(const struct restoration *restoration, unsigned long start, unsigned long end)
+{
+    unsigned long word;
+
+    for (unsigned long at = ALIGN(start, sizeof(word));
+         at < end && !get_user(word, (unsigned long __user *)at); at += sizeof(word)) {
+        if (word == restoration->trampoline)
+            restore_word(restoration, at);
+        if (PAGE_ALIGNED(at))
+            cond_resched();
     }
-    while (call && call->stack < stack_pointer)
-        call = call->next;
-    if (call && saved)
-        restore_between((unsigned long)(saved + 1), (unsigned long)(saved + 2), call->orig_ret_vaddr);
-    restore_calls(call, stack_pointer);
+}
+
+static bool is_call_wanted(const struct restoration *restoration)
+{
+    return !restoration->is_wanted || restoration->is_wanted(restoration->call.function);
+}
+
+#ifdef CONFIG_X86_64
+
+static void restore_task(struct restoration *restoration)
+{
+    const struct return_instance *instance;
+    u32 left;
+
+    EACH_INSTANCE(instance, left, restoration->task) {
+        read_call(restoration, instance);
+        if (is_call_wanted(restoration))
+            restore_between(restoration, restoration->call.stack_pointer,
+                            restoration->call.stack_pointer + sizeof(long));
+    }
+}
+
+#else
+
+/* Runs on the task's CPU, so the task is not in its program, and its registers are saved. */
+static void restore_link_register(void *argument)
+{
+    struct restoration *restoration = argument;
+    struct pt_regs *registers = task_pt_regs(restoration->task);
+    const struct return_instance *instance;
+    u32 left;
+
+    restoration->stack_pointer = registers->sp;
+    EACH_INSTANCE(instance, left, restoration->task) {
+        read_call(restoration, instance);
+        if (restoration->call.stack_pointer < registers->sp)
+            continue;
+        if (is_call_wanted(restoration) && is_still_open(restoration))
+            cmpxchg(&registers->regs[30], restoration->trampoline, restoration->call.return_address);
+        return;
+    }
+}
+
+/* Where the innermost frame may start. False if the task is on another stack than this call. */
+static bool find_frame_start(const struct restoration *restoration, unsigned long *start)
+{
+    const unsigned long in_use = restoration->stack_pointer, end = restoration->call.stack_pointer;
+    const struct vm_area_struct *area;
+    bool is_here;
+
+    mmap_read_lock(current->mm);
+    area = find_vma(current->mm, end - 1);
+    is_here = area && area->vm_start <= in_use && in_use < area->vm_end &&
+              in_use - restoration->task->sas_ss_sp >= restoration->task->sas_ss_size;
+    *start = is_here ? in_use : area ? max(area->vm_start, end - LARGEST_FRAME) : end;
+    mmap_read_unlock(current->mm);
+    return is_here;
+}
+
+static void restore_task(struct restoration *restoration)
+{
+    struct task_struct *task = restoration->task;
+    const struct return_instance *instance;
+    unsigned long searched = 0;
+    u32 left;
+
+    /* A task that has its memory has its kernel stack too. */
+    task_lock(task);
+    if (task->mm)
+        smp_call_function_single(task_cpu(task), restore_link_register, restoration, true);
+    task_unlock(task);
+    EACH_INSTANCE(instance, left, task) {
+        read_call(restoration, instance);
+        if (!restoration->call.stack_pointer)
+            continue;
+        /* A signal may have come while the address was in x30. */
+        if (!searched && !find_frame_start(restoration, &searched) && is_call_wanted(restoration) &&
+            restoration->stack_pointer - task->sas_ss_sp < task->sas_ss_size)
+            restore_between(restoration, restoration->stack_pointer, task->sas_ss_sp + task->sas_ss_size);
+        if (is_call_wanted(restoration))
+            restore_between(restoration, searched, restoration->call.stack_pointer);
+        searched = max(searched, restoration->call.stack_pointer);
+    }
+}
+
+#endif
+
+void pt_restore_own_calls(unsigned long trampoline)
+{
+    if (trampoline && current->utask->return_instances)
+        restore_task(&(struct restoration){.task = current, .trampoline = trampoline});
+}
+
+/* Returns it held: of those that have open calls, the one with the next higher id. */
+static struct task_struct *next_task_with_calls(pid_t after)
+{
+    struct task_struct *process, *task, *next = NULL;
+
+    rcu_read_lock();
+    for_each_process_thread(process, task)
+        if (task->pid > after && (!next || task->pid < next->pid) && first_instance(task))
+            next = task;
+    if (next)
+        get_task_struct(next);
+    rcu_read_unlock();
+    return next;
+}
+
+static bool (*is_ending_function)(unsigned long function);
+
+/* The second round is for what moved during the first: a fork, or an address between x30 and the stack. */
+static void restore_every_task(struct work_struct *work)
+{
+    for (int round = 0; round < 2; round++) {
+        struct task_struct *task;
+
+        for (pid_t last = 0; (task = next_task_with_calls(last)); cond_resched()) {
+            struct mm_struct *mm = get_task_mm(task);
+
+            if (mm) {
+                struct restoration restoration = {.task = task, .is_wanted = is_ending_function};
+
+                kthread_use_mm(mm);
+                restoration.trampoline = pt_trampoline_find();
+                if (restoration.trampoline)
+                    restore_task(&restoration);
+                kthread_unuse_mm(mm);
+                mmput(mm);
+            }
+            last = task->pid;
+            put_task_struct(task);
+        }
+    }
+}
+
+static DECLARE_WORK(ending_restoration, restore_every_task);
+
+void pt_restore_all_calls(bool (*is_wanted)(unsigned long function))
+{
+    /* Only a thread of the kernel can take on another's memory. */
+    is_ending_function = is_wanted;
+    queue_work(system_long_wq, &ending_restoration);
+    flush_work(&ending_restoration);
+}
+
+void pt_restore_dropped_call(const struct pt_user_entry *entry, unsigned long trampoline)
+{
+#ifdef CONFIG_X86_64
+    unsigned long __user *at = (void __user *)entry->stack_pointer;
+    unsigned long word;
+
+    if (!copy_from_user_nofault(&word, at, sizeof(word)) && word == trampoline)
+        copy_to_user_nofault(at, &entry->return_address, sizeof(word));
+#else
+    /* Nothing shows where the frame ends, so the address is known by the caller's x29, which is stored with
+     * it. */
+    unsigned long words[32 + 1] = {};
+    const unsigned long size = sizeof(words) - sizeof(long);
+
+    for (unsigned long start = round_down(entry->stack_pointer - 1, size);
+         entry->stack_pointer - start < LARGEST_FRAME; start -= size) {
+        words[ARRAY_SIZE(words) - 1] = words[0];
+        if (copy_from_user_nofault(words, (void __user *)start, size))
+            return;
+        for (u32 i = 1; i < ARRAY_SIZE(words) && start + i * sizeof(long) < entry->stack_pointer; i++)
+            if (words[i] == trampoline && words[i - 1] == entry->frame_pointer)
+                copy_to_user_nofault((unsigned long __user *)start + i, &entry->return_address, sizeof(long));
+    }
+#endif
 }
 
 #endif
