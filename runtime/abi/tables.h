@@ -94,6 +94,7 @@ struct pt_function_site {
 /* What the kernel does with a probed instruction of a program, which decides what a hit costs. */
 enum pt_instruction_kind {
     PT_IS_STEPPED,
+    PT_IS_STEPPED_AGAIN, /* the same as the last; since Linux 6.13, arm64 then skips a flush of the cache */
     PT_IS_NOP,
     PT_IS_BRANCH,
     PT_IS_SIMULATED, /* x86-64's push; arm64's adr, adrp and loads of literals */

@@ -13,6 +13,9 @@
  *     1  the first of entry_only     the same, but only their entries are probed
  *     4  each other of them
  *     4  the first of with_return
+ *
+ * On arm64 each stepped instruction differs from the one before, but for the second loop's, those of
+ * PT_IS_STEPPED_AGAIN, and that of pmtap-run's own call of with_return.
  */
 #pragma once
 

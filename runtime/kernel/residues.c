@@ -2,6 +2,7 @@
 #include "kernel/residues.h"
 
 #include "arch/arch.h"
+#include "compat/entropy.h"
 #include "compat/hrtimer.h"
 #include "compat/irq_work.h"
 #include "kernel/calibrate.h"
@@ -170,21 +171,32 @@ static void stay_quiet(void)
 {
 }
 
+static void gather_entropy(void)
+{
+    pt_gather_entropy(irq_desc_get_irq(device_line));
+}
+
 /* A device's interrupt comes in as any other, and then passes the kernel's handling of its line. */
 static bool measure_device(struct pt_cpu *cpu, const void *unused, struct pt_calibration_report *reports)
 {
-    struct pt_traps *traps = &cpu->traps;
+    struct pt_hard_residues *hard = &cpu->traps.hard;
+    /* What both ways hold must count once. */
+    const struct pt_trial shared = {.body = pt_per_cpu_irqs_gather_entropy() ? gather_entropy : stay_quiet};
 
-    if (!pt_estimate(&(struct pt_trial){.body = stay_quiet}, &quiet) ||
-        !measure_residue(cpu, &(struct pt_trial){.body = handle_device_line, .interrupts = 1},
-                         &traps->hard.device, reports))
+    if (!pt_estimate(&shared, &quiet) ||
+        !measure_residue(cpu, &(struct pt_trial){.body = handle_device_line, .interrupts = 1}, &hard->device,
+                         reports))
         return false;
-    /* Where the timer is a device, its way has the real interrupt controller in it too. */
-    for (u32 i = 0; i < pt_config.call_counters; i++)
-        reports[i].outer = traps->hard.device.values[i] =
-            max(traps->hard.device.values[i] + traps->hard.per_cpu.values[i], traps->hard.timer.values[i]);
-    keep_positive(&traps->hard.device);
-    return traps->hard.device.is_known = traps->hard.per_cpu.is_known;
+    for (u32 i = 0; i < pt_config.call_counters; i++) {
+        hard->device.values[i] += hard->per_cpu.values[i];
+        /* Where the timer is a device, its way has the real interrupt controller in it too. That is of no use
+         * if the way also has the arming of the next timer. */
+        if (!IS_ENABLED(CONFIG_HRTIMER_REARM_DEFERRED))
+            hard->device.values[i] = max(hard->device.values[i], hard->timer.values[i]);
+        reports[i].outer = hard->device.values[i];
+    }
+    keep_positive(&hard->device);
+    return hard->device.is_known = hard->per_cpu.is_known;
 }
 
 /* No device can be asked to interrupt, so this makes a line that has none. */

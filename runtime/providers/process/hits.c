@@ -45,6 +45,7 @@ struct pt_user_traps pt_user_traps;
 /* A task's stack is under the task's own address, and its frames under those that follow. */
 static struct pt_task_slots user_slots;
 static u32 kernel_mode_counters;
+static DEFINE_PER_CPU(u64, last_user_step);
 
 static const struct task_struct *frame_key(const struct task_struct *task, u32 depth)
 {
@@ -271,6 +272,18 @@ static void stay_in_trap(struct pt_cpu *cpu)
     cpu->account.trap = &pt_user_traps.between_hits;
 }
 
+static u64 user_step_of(const struct pt_process_probe *probe)
+{
+    return (u64)current->mm ^ (u64)probe->code << 32;
+}
+
+static enum pt_instruction_kind instruction_kind(const struct pt_process_probe *probe)
+{
+    return probe->kind == PT_IS_STEPPED && __this_cpu_read(last_user_step) == user_step_of(probe)
+               ? PT_IS_STEPPED_AGAIN
+               : probe->kind;
+}
+
 /* The hardware has its own copy of each return address, so pmtap could not put one back. */
 static bool has_shadow_stack(void)
 {
@@ -292,7 +305,7 @@ static noinline PT_FLATTEN u64 enter_user_site(struct pt_cpu *cpu, const struct 
     const enum pt_user_call call = !has_return             ? PT_ENTRY_ONLY
                                    : current->utask->depth ? PT_NESTED
                                                            : PT_OUTERMOST;
-    struct pt_trap *trap = &pt_user_traps.entries[call][probe->kind];
+    struct pt_trap *trap = &pt_user_traps.entries[call][instruction_kind(probe)];
     u64 spoilt = current->mm->uprobes_state.xol_area ? 0 : kernel_mode_counters;
     bool is_wanted;
 
@@ -304,6 +317,8 @@ static noinline PT_FLATTEN u64 enter_user_site(struct pt_cpu *cpu, const struct 
         stay_in_trap(cpu);
         return MUST_LOOK_UP;
     }
+    if (probe->kind == PT_IS_STEPPED)
+        __this_cpu_write(last_user_step, user_step_of(probe));
     if (unlikely(probe->is_specimen))
         pt_user_specimen_log(cpu, probe, false, is_clean && !is_looked_up);
     set_hit_context(cpu, probe, instruction_pointer(registers));

@@ -14,6 +14,7 @@ struct pt_process_probe {
     struct pt_uprobe uprobe;
     struct pt_live_site *live;
     enum pt_instruction_kind kind;
+    u32 code;                  /* the instruction's first bytes */
     struct path file, program; /* each is held, or has a null dentry */
     pid_t pid;                 /* 0 for any */
     bool is_specimen, is_only_for_target, unwinds, loops;

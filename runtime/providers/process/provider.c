@@ -49,6 +49,7 @@ static int arm_process_probe(struct pt_process_probe *probe, struct pt_live_site
     if (site->pid && !probe->pid)
         return -ESRCH;
     probe->live = live;
+    probe->code = site->code;
     probe->unwinds = site->unwinds;
     probe->loops = site->loops;
     probe->is_only_for_target = pt_config.target_pid && !site->is_for_all;

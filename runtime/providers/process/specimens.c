@@ -160,8 +160,6 @@ static struct pt_calibration_report derive_user_traps(u32 i)
                                         .after = usual_step(TO_LONG_LOOP, i) - 2 * instruction};
 
     pt_user_traps.exits[PT_NESTED].columns[i] = pt_user_traps.exits[PT_OUTERMOST].columns[i] = exit;
-    pt_user_traps.exits[PT_OUTERMOST].columns[i].before =
-        usual_step(IN_OUTERMOST_LEAF, i) - 3 * instruction - (stepped - nesting);
     for (u32 kind = 0; kind < PT_INSTRUCTION_KINDS; kind++) {
         const s64 nested = usual_step(IN_WITH_RETURN + 2 * kind, i) - 3 * instruction - exit.before;
 
@@ -170,6 +168,9 @@ static struct pt_calibration_report derive_user_traps(u32 i)
         pt_user_traps.entries[PT_ENTRY_ONLY][kind].columns[i].after =
             usual_step(AFTER_ENTRY_ONLY + kind, i) - 4 * instruction;
     }
+    pt_user_traps.exits[PT_OUTERMOST].columns[i].before =
+        usual_step(IN_OUTERMOST_LEAF, i) - 3 * instruction -
+        pt_user_traps.entries[PT_OUTERMOST][PT_IS_STEPPED_AGAIN].columns[i].after;
     return (struct pt_calibration_report){
         .inner = stepped + exit.before,
         .outer = stepped + exit.before + exit.after,
