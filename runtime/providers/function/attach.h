@@ -5,6 +5,7 @@
  */
 #pragma once
 
+#include "compat/ftrace.h"
 #include "kernel/site.h"
 
 struct module;
@@ -36,4 +37,6 @@ struct pt_attach_method {
     u64 (*take_dropped)(struct pt_live_site *live);
 };
 
-extern const struct pt_attach_method pt_wrapper_method, pt_callback_method, pt_kprobe_method;
+#define METHOD(name) extern const struct pt_attach_method pt_##name##_method;
+#include "providers/function/method_table.h"
+#undef METHOD

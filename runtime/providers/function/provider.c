@@ -2,7 +2,6 @@
 /* Probes on the kernel's and modules' code. A module's sites attach whenever it is loaded. */
 #include "providers/provider.h"
 
-#include "compat/ftrace.h"
 #include "kernel/memory.h"
 #include "providers/function/attach.h"
 #include "providers/function/locate.h"
@@ -12,13 +11,9 @@
 #include <linux/sched/signal.h>
 
 static const struct pt_attach_method *const methods[] = {
-#ifdef PT_HAS_WRAPPER
-    &pt_wrapper_method,
-#endif
-#ifdef PT_HAS_CALLBACK
-    &pt_callback_method,
-#endif
-    &pt_kprobe_method,
+#define METHOD(name) &pt_##name##_method,
+#include "providers/function/method_table.h"
+#undef METHOD
 };
 
 #define EACH_METHOD(method) \
