@@ -277,9 +277,14 @@ static u64 user_step_of(const struct pt_process_probe *probe)
     return (u64)current->mm ^ (u64)probe->code << 32;
 }
 
+static bool may_step_again(const struct pt_process_probe *probe)
+{
+    return IS_ENABLED(CONFIG_ARM64) && probe->kind == PT_IS_STEPPED;
+}
+
 static enum pt_instruction_kind instruction_kind(const struct pt_process_probe *probe)
 {
-    return probe->kind == PT_IS_STEPPED && __this_cpu_read(last_user_step) == user_step_of(probe)
+    return may_step_again(probe) && __this_cpu_read(last_user_step) == user_step_of(probe)
                ? PT_IS_STEPPED_AGAIN
                : probe->kind;
 }
@@ -317,7 +322,7 @@ static noinline PT_FLATTEN u64 enter_user_site(struct pt_cpu *cpu, const struct 
         stay_in_trap(cpu);
         return MUST_LOOK_UP;
     }
-    if (probe->kind == PT_IS_STEPPED)
+    if (may_step_again(probe))
         __this_cpu_write(last_user_step, user_step_of(probe));
     if (unlikely(probe->is_specimen))
         pt_user_specimen_log(cpu, probe, false, is_clean && !is_looked_up);
