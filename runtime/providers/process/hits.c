@@ -1,12 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/*
- * The way from a uprobe to a site's handlers. The kernel gives a return no data, and says nothing of a call
- * that a longjmp skips. So each task has a stack of frames here, which is kept in step by the stack pointer.
- */
-#include "providers/process/process.h"
-
-#include "kernel/hooks.h"
-#include "kernel/task_slots.h"
+/* The way from a uprobe to a site's handlers. */
+#include "providers/process/frames.h"
 
 #include <linux/mm.h>
 #include <linux/prctl.h>
@@ -17,100 +11,14 @@
 
 #ifdef CONFIG_UPROBES
 
-/* What a return pops of the stack. */
-#define RETURN_ADDRESS_SIZE (IS_ENABLED(CONFIG_X86_64) ? sizeof(long) : 0)
-
 /* Work for after a hit, when it may sleep. These go above the bits of the counters that the hit has spoilt.
  */
 #define MUST_UNWIND BIT_ULL(32)
 #define MUST_DECLINE BIT_ULL(33)
 #define MUST_LOOK_UP BIT_ULL(34)
 
-struct user_stack {
-    u64 exec_id;
-    unsigned long trampoline; /* 0 if no frame that is given up needs its address put back */
-    u32 depth;
-    bool is_cold; /* the kernel is yet to make the page that it steps in and returns to, or to fault it in */
-};
-
-struct user_frame {
-    struct pt_user_entry entry;
-    const struct pt_process_probe *probe;
-    bool is_followed, is_tail_call, returns_with_callee;
-    struct pt_pair pair; /* last: its data follows */
-};
-
 struct pt_user_traps pt_user_traps;
-
-/* A task's stack is under the task's own address, and its frames under those that follow. */
-static struct pt_task_slots user_slots;
-static u32 kernel_mode_counters;
 static DEFINE_PER_CPU(u64, last_user_step);
-
-static const struct task_struct *frame_key(const struct task_struct *task, u32 depth)
-{
-    return (const void *)task + depth;
-}
-
-static struct user_frame *top_frame(const struct user_stack *stack)
-{
-    return stack && stack->depth ? pt_task_slot_search(&user_slots, frame_key(current, stack->depth)) : NULL;
-}
-
-static void pop_frame(struct user_stack *stack, struct user_frame *frame)
-{
-    pt_task_slot_release(&user_slots, frame);
-    stack->depth--;
-}
-
-/* Those that lie below this stack pointer will not be seen to return. */
-static void abandon_frames(struct pt_cpu *cpu, struct user_stack *stack, unsigned long stack_pointer)
-{
-    struct user_frame *frame;
-
-    if (stack && stack->exec_id != current->self_exec_id) {
-        stack_pointer = ULONG_MAX;
-        stack->trampoline = 0;
-    }
-    while ((frame = top_frame(stack)) && frame->entry.stack_pointer < stack_pointer) {
-        if (frame->is_followed)
-            pt_call_abandon(cpu, &frame->pair);
-        if (stack->trampoline && !frame->is_tail_call)
-            pt_restore_dropped_call(&frame->entry, stack->trampoline);
-        pop_frame(stack, frame);
-    }
-}
-
-static void release_if_empty(struct user_stack *stack)
-{
-    if (stack && !stack->depth)
-        pt_task_slot_release(&user_slots, stack);
-}
-
-static void on_task_freed(void *data, struct task_struct *task)
-{
-    struct user_stack *stack = pt_task_slot_find(&user_slots, task);
-
-    for (; stack && stack->depth; stack->depth--)
-        pt_task_slot_release(&user_slots, pt_task_slot_search(&user_slots, frame_key(task, stack->depth)));
-    release_if_empty(stack);
-}
-
-static struct pt_hook free_hook = {.name = "sched_process_free", .callback = on_task_freed};
-
-int pt_user_calls_create(size_t pair_size)
-{
-    kernel_mode_counters = 0;
-    for (u32 i = 0; i < pt_config.call_counters; i++)
-        kernel_mode_counters |= pt_config.counters[i].exclude & PT_EXCLUDE_KERNEL ? 0 : BIT(i);
-    return pt_task_slots_create(&user_slots, offsetof(struct user_frame, pair) + pair_size)
-               ?: pt_stack_layouts_create() ?: pt_hooks_attach(&free_hook, 1);
-}
-
-void pt_user_calls_destroy(void)
-{
-    pt_hooks_detach(&free_hook, 1);
-}
 
 static bool wants_process(const struct pt_process_probe *probe, struct mm_struct *mm, pid_t pid)
 {
@@ -146,104 +54,6 @@ static bool on_filter(struct uprobe_consumer *consumer, PT_UPROBE_FILTER_CONTEXT
     return wants_process(process_probe_of(consumer), mm, pid);
 }
 
-static bool set_user_return_address(struct pt_regs *registers, unsigned long address)
-{
-#ifdef CONFIG_X86_64
-    return !copy_to_user_nofault((void __user *)registers->sp, &address, sizeof(address));
-#else
-    registers->regs[30] = address;
-    return true;
-#endif
-}
-
-static void set_hit_context(struct pt_cpu *cpu, const struct pt_process_probe *probe, unsigned long address)
-{
-    const struct pt_process_site *site = probe->live->site->process;
-
-    cpu->preempt = 0;
-    cpu->worker.program_bias = site ? address - site->address : 0;
-}
-
-/* False if the hit before was an interrupt's, a context switch's or a kernel probe's. */
-static bool follows_user_hit(const struct pt_cpu *cpu)
-{
-    return (unsigned long)cpu->account.trap - (unsigned long)&pt_user_traps < sizeof(pt_user_traps);
-}
-
-/* Null if there is no room, which the kernel's own limit on the depth counts as. */
-static struct user_frame *push_frame(struct user_stack **stack)
-{
-    struct user_frame *frame;
-
-    if (current->utask->depth >= MAX_URETPROBE_DEPTH)
-        return NULL;
-    if (!*stack) {
-        *stack = pt_task_slot_claim(&user_slots, current);
-        if (!*stack)
-            return NULL;
-        **stack = (struct user_stack){};
-    }
-    frame = pt_task_slot_claim(&user_slots, frame_key(current, (*stack)->depth + 1));
-    (*stack)->exec_id = current->self_exec_id;
-    (*stack)->is_cold |= !current->mm->uprobes_state.xol_area;
-    (*stack)->depth += frame != NULL;
-    return frame;
-}
-
-/*
- * The kernel takes a turn of a loop for a tail call, and would soon reach its limit of depth. With the true
- * return address back in place, it forgets the earlier turn. But it would also forget a caller that jumped
- * here.
- */
-static void pass_turn(struct user_stack *stack, const struct user_frame *call, struct pt_regs *registers)
-{
-    struct user_frame *turn;
-
-    if (!call->is_tail_call && current->utask->depth < MAX_URETPROBE_DEPTH &&
-        set_user_return_address(registers, call->entry.return_address))
-        return;
-    turn = push_frame(&stack);
-    if (turn)
-        *turn = (struct user_frame){call->entry, call->probe, .is_tail_call = true};
-}
-
-/* Returns the counters for which the kernel's way from here is not the calibrated one. */
-static u64 enter_user_call(struct pt_cpu *cpu, const struct pt_process_probe *probe,
-                           struct pt_regs *registers, unsigned long trampoline)
-{
-    const struct pt_user_entry entry = {user_stack_pointer(registers), pt_user_return_address(registers),
-                                        frame_pointer(registers)};
-    struct user_stack *stack = pt_task_slot_find(&user_slots, current);
-    struct user_frame *frame;
-    bool is_tail_call;
-
-    if (stack)
-        stack->trampoline = trampoline;
-    abandon_frames(cpu, stack, entry.stack_pointer);
-    frame = top_frame(stack);
-    is_tail_call =
-        frame && frame->entry.stack_pointer == entry.stack_pointer && entry.return_address == trampoline;
-    if (is_tail_call && probe->loops && frame->probe == probe) {
-        pass_turn(stack, frame, registers);
-        return kernel_mode_counters;
-    }
-    if (!is_tail_call)
-        abandon_frames(cpu, stack, entry.stack_pointer + 1);
-    frame = push_frame(&stack);
-    if (!frame) {
-        release_if_empty(stack);
-        pt_call_miss(cpu, probe->live, registers, PT_LOSS_MISSED_RETURNS);
-        return PT_ALL_COUNTERS;
-    }
-    *frame = (struct user_frame){entry, probe, .is_tail_call = is_tail_call};
-    frame->is_followed = pt_call_enter(cpu, probe->live, registers, &frame->pair);
-    /* The kernel is about to free what it kept for calls that never returned. */
-    return !is_tail_call && current->utask->return_instances &&
-                   current->utask->return_instances->stack <= entry.stack_pointer
-               ? kernel_mode_counters
-               : 0;
-}
-
 static noinline void miss_user_call(struct pt_cpu *cpu, const struct pt_process_probe *probe,
                                     struct pt_regs *registers)
 {
@@ -252,24 +62,6 @@ static noinline void miss_user_call(struct pt_cpu *cpu, const struct pt_process_
         cpu->worker.losses[PT_LOSS_OTHER_STACK] += pt_site_is_armed(probe->live);
     else
         pt_call_miss(cpu, probe->live, registers, PT_LOSS_OTHER_STACK);
-}
-
-/* For a hit that follows another with nothing of the program's between them. */
-static const struct pt_trap *trap_since_hit(struct pt_cpu *cpu, struct pt_trap *base)
-{
-    const struct pt_account *account = &cpu->account;
-    struct pt_trap_sum *sum = pt_trap_sum_start(cpu, base);
-
-    for (u32 i = 0; i < pt_config.call_counters; i++)
-        sum->trap.columns[i].before =
-            account->begin.values[i] - account->end.values[i] - account->trap->columns[i].after;
-    return &sum->trap;
-}
-
-static void stay_in_trap(struct pt_cpu *cpu)
-{
-    pt_user_traps.between_hits.is_known = true;
-    cpu->account.trap = &pt_user_traps.between_hits;
 }
 
 static u64 user_step_of(const struct pt_process_probe *probe)
@@ -306,45 +98,40 @@ static noinline PT_FLATTEN u64 enter_user_site(struct pt_cpu *cpu, const struct 
                                                struct pt_regs *registers, struct pt_stack_layout *layout,
                                                bool is_looked_up)
 {
-    const bool is_clean = follows_user_hit(cpu), has_return = probe->uprobe.consumer.ret_handler;
+    const bool is_clean = pt_follows_user_hit(cpu), has_return = probe->uprobe.consumer.ret_handler;
     const enum pt_user_call call = !has_return             ? PT_ENTRY_ONLY
                                    : current->utask->depth ? PT_NESTED
                                                            : PT_OUTERMOST;
     struct pt_trap *trap = &pt_user_traps.entries[call][instruction_kind(probe)];
-    u64 spoilt = current->mm->uprobes_state.xol_area ? 0 : kernel_mode_counters;
+    u64 spoilt = current->mm->uprobes_state.xol_area ? 0 : pt_kernel_mode_counters;
     bool is_wanted;
 
     if (unlikely(is_looked_up) && !is_clean)
-        cpu->account.begin.missing |= kernel_mode_counters;
-    pt_hit_advance(cpu, unlikely(is_looked_up) ? trap_since_hit(cpu, trap) : trap);
+        cpu->account.begin.missing |= pt_kernel_mode_counters;
+    pt_hit_advance(cpu, unlikely(is_looked_up) ? pt_trap_since_hit(cpu, trap) : trap);
     if ((has_return || probe->unwinds) && !is_looked_up &&
         !pt_stack_layout_recall(user_stack_pointer(registers), layout)) {
-        stay_in_trap(cpu);
+        pt_stay_in_trap(cpu);
         return MUST_LOOK_UP;
     }
     if (may_step_again(probe))
         __this_cpu_write(last_user_step, user_step_of(probe));
     if (unlikely(probe->is_specimen))
         pt_user_specimen_log(cpu, probe, false, is_clean && !is_looked_up);
-    set_hit_context(cpu, probe, instruction_pointer(registers));
+    pt_set_user_context(cpu, probe, instruction_pointer(registers));
     /* A process that is not wanted may have inherited the probes, and needs the same care. */
     is_wanted = wants_process(probe, current->mm, current->tgid);
     if (unlikely(probe->unwinds)) {
-        struct user_stack *stack = pt_task_slot_find(&user_slots, current);
-
-        if (stack)
-            stack->trampoline = 0;
-        abandon_frames(cpu, stack, ULONG_MAX);
-        release_if_empty(stack);
+        pt_user_calls_abandon(cpu);
         spoilt |= MUST_UNWIND;
     }
     if (has_return && unlikely(!layout->is_own || has_shadow_stack())) {
         if (is_wanted)
             miss_user_call(cpu, probe, registers);
-        return spoilt | kernel_mode_counters | MUST_DECLINE;
+        return spoilt | pt_kernel_mode_counters | MUST_DECLINE;
     }
     if (is_wanted && has_return)
-        spoilt |= enter_user_call(cpu, probe, registers, layout->trampoline);
+        spoilt |= pt_user_call_enter(cpu, probe, registers, layout->trampoline);
     else if (is_wanted)
         pt_hit_run(cpu, probe->live, &probe->live->in, registers);
     return spoilt;
@@ -397,63 +184,13 @@ static int on_user_entry(struct uprobe_consumer *consumer, struct pt_regs *regis
     return 0;
 }
 
-static noinline PT_FLATTEN void leave_user_site(struct pt_cpu *cpu, const struct pt_process_probe *probe,
-                                                unsigned long function, struct pt_regs *registers)
-{
-    const unsigned long stack_pointer = user_stack_pointer(registers) - RETURN_ADDRESS_SIZE;
-    struct user_stack *stack = pt_task_slot_find(&user_slots, current);
-    struct user_frame *frame = top_frame(stack);
-    const bool is_clean = follows_user_hit(cpu);
-    /* A caller that jumped to its callee returns in the same trap. */
-    const struct pt_trap *trap =
-        frame && frame->returns_with_callee
-            ? trap_since_hit(cpu, &pt_user_traps.exits[PT_NESTED])
-            : &pt_user_traps
-                   .exits[frame && stack->depth == 1 + frame->is_tail_call ? PT_OUTERMOST : PT_NESTED];
-
-    /* An interrupt between the two returns leaves some of the kernel's work in the call. */
-    if (frame && frame->returns_with_callee && !is_clean)
-        cpu->account.begin.missing |= kernel_mode_counters;
-    if (stack && stack->is_cold) {
-        cpu->account.begin.missing |= kernel_mode_counters;
-        stack->is_cold = false;
-    }
-    set_hit_context(cpu, probe, function);
-    /* What pt_call_return does first must be done before any frame is given up. */
-    if (frame && (frame->entry.stack_pointer != stack_pointer || frame->probe != probe)) {
-        pt_hit_advance(cpu, trap);
-        abandon_frames(cpu, stack, stack_pointer);
-        cpu->account.end = cpu->account.begin;
-        trap = trap_since_hit(cpu, &pt_user_traps.exits[PT_NESTED]);
-        frame = top_frame(stack);
-    }
-    if (!frame || frame->entry.stack_pointer != stack_pointer || frame->probe != probe) {
-        pt_hit_advance(cpu, trap);
-    } else {
-        const bool is_tail_call = frame->is_tail_call;
-
-        if (frame->is_followed)
-            pt_call_return(cpu, trap, registers, &frame->pair);
-        else
-            pt_hit_advance(cpu, trap);
-        pop_frame(stack, frame);
-        if (is_tail_call && (frame = top_frame(stack))) {
-            frame->returns_with_callee = true;
-            stay_in_trap(cpu);
-        }
-    }
-    if (unlikely(probe->is_specimen))
-        pt_user_specimen_log(cpu, probe, true, is_clean);
-    release_if_empty(stack);
-}
-
 static int on_user_return(struct uprobe_consumer *consumer, unsigned long function,
                           struct pt_regs *registers PT_UPROBE_SESSION)
 {
     struct pt_hit hit;
 
     if (pt_hit_begin(&hit)) {
-        leave_user_site(hit.cpu, process_probe_of(consumer), function, registers);
+        pt_user_call_leave(hit.cpu, process_probe_of(consumer), function, registers);
         pt_hit_end(&hit);
     }
     return 0;

@@ -58,10 +58,11 @@ static inline unsigned long pt_user_return_address(struct pt_regs *registers)
 
 /* Context: process. */
 
-/* hits.c */
+/* frames.c */
 int pt_user_calls_create(size_t pair_size);
 void pt_user_calls_destroy(void);
-/* Once the probe's inode, offset, site and filter are set. */
+
+/* hits.c. Once the probe's inode, offset, site and filter are set. */
 int pt_process_probe_register(struct pt_process_probe *probe, enum pt_instruction_kind kind,
                               loff_t semaphore_offset);
 /* No handler of these runs after the first. The second lets go of their files too. */
