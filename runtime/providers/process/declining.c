@@ -34,7 +34,9 @@ static bool put_return_address_back(const struct declined_return *declined)
 #else
     struct pt_regs *registers = current_pt_regs();
 
-    /* The kernel has simulated a function that only returns. */
+    /* The kernel may have simulated the first instruction: a call, which sets x30, or a return. */
+    if (!PAGE_ALIGNED(registers->regs[30]))
+        return false;
     if (registers->pc == registers->regs[30])
         registers->pc = declined->return_address;
     registers->regs[30] = declined->return_address;

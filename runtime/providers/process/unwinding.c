@@ -112,7 +112,8 @@ static void restore_task(struct restoration *restoration)
 
 #else
 
-/* Runs on the task's CPU, so the task is not in its program, and its registers are saved. */
+/* Runs on the task's CPU, so the task is not in its program, and its registers are saved. Another task's
+ * memory may be the current one there, so the filter cannot be asked. */
 static void restore_link_register(void *argument)
 {
     struct restoration *restoration = argument;
@@ -125,7 +126,7 @@ static void restore_link_register(void *argument)
         read_call(restoration, instance);
         if (restoration->call.stack_pointer < registers->sp)
             continue;
-        if (is_call_wanted(restoration) && is_still_open(restoration))
+        if (is_still_open(restoration))
             cmpxchg(&registers->regs[30], restoration->trampoline, restoration->call.return_address);
         return;
     }
@@ -198,27 +199,34 @@ static struct task_struct *next_task_with_calls(pid_t after)
 
 static bool (*is_ending_function)(unsigned long function);
 
+/* `known` is the process whose trampoline the restoration has, since the search takes long where there are
+ * many threads. */
+static void restore_other_task(struct restoration *restoration, pid_t *known)
+{
+    struct mm_struct *mm = get_task_mm(restoration->task);
+
+    if (!mm)
+        return;
+    kthread_use_mm(mm);
+    if (restoration->task->tgid != *known)
+        restoration->trampoline = pt_trampoline_find();
+    *known = restoration->task->tgid;
+    if (restoration->trampoline)
+        restore_task(restoration);
+    kthread_unuse_mm(mm);
+    mmput(mm);
+}
+
 /* The second round is for what moved during the first: a fork, or an address between x30 and the stack. */
 static void restore_every_task(struct work_struct *work)
 {
     for (int round = 0; round < 2; round++) {
-        struct task_struct *task;
+        struct restoration restoration = {.is_wanted = is_ending_function};
 
-        for (pid_t last = 0; (task = next_task_with_calls(last)); cond_resched()) {
-            struct mm_struct *mm = get_task_mm(task);
-
-            if (mm) {
-                struct restoration restoration = {.task = task, .is_wanted = is_ending_function};
-
-                kthread_use_mm(mm);
-                restoration.trampoline = pt_trampoline_find();
-                if (restoration.trampoline)
-                    restore_task(&restoration);
-                kthread_unuse_mm(mm);
-                mmput(mm);
-            }
-            last = task->pid;
-            put_task_struct(task);
+        for (pid_t last = 0, known = 0; (restoration.task = next_task_with_calls(last)); cond_resched()) {
+            restore_other_task(&restoration, &known);
+            last = restoration.task->pid;
+            put_task_struct(restoration.task);
         }
     }
 }
