@@ -3,11 +3,8 @@
 
 #include "abi/analysis.h"
 #include "analysis/disasm/disasm.h"
-#include "base/file.h"
 
-#include <fcntl.h>
 #include <string.h>
-#include <unistd.h>
 
 /* Whether any bytes would lead to the start if they were a branch's distance. Few functions have such bytes,
  * and to disassemble all of a library would take a second. */
@@ -28,13 +25,12 @@ static bool has_distance_to_start(const uint8_t *bytes, size_t size, bool is_arm
 bool loops_to_entry(const struct program_image *image, const struct program_function *function)
 {
     AUTO_ARENA struct arena scratch = {0};
-    AUTO_CLOSE int fd = open(image->source, O_RDONLY | O_CLOEXEC);
     instruction_vec code = {0};
     uint64_t offset;
     if (function->size > PT_MAX_CODE_SIZE || !program_image_offset(image, function->address, &offset))
         return false;
     uint8_t *bytes = ARENA_ARRAY(&scratch, uint8_t, function->size);
-    if (pread(fd, bytes, function->size, (off_t)offset) == (ssize_t)function->size &&
+    if (program_image_bytes(image, offset, bytes, function->size) &&
         has_distance_to_start(bytes, function->size, strcmp(image->arch->name, "arm64") == 0))
         error_free(disassemble(&scratch, image->arch->name, function->address, bytes, function->size, &code));
     VEC_EACH(each, &code)

@@ -119,11 +119,11 @@ struct perf_event *pt_create_pinned_event(struct perf_event_attr *attr, u32 cpu,
     return event;
 }
 
-static struct perf_event *create_event(u32 counter, const struct pt_encoding *encoding, u32 cpu)
+struct perf_event_attr pt_event_attributes(const struct pt_counter_config *config,
+                                           const struct pt_encoding *encoding)
 {
-    const struct pt_counter_config *config = &pt_config.counters[counter];
-    struct perf_event_attr attr = {
-        .size = sizeof(attr),
+    return (struct perf_event_attr){
+        .size = sizeof(struct perf_event_attr),
         .type = encoding->type,
         .config = encoding->config,
         .config1 = encoding->config1,
@@ -135,6 +135,11 @@ static struct perf_event *create_event(u32 counter, const struct pt_encoding *en
         .exclude_hv = !!(config->exclude & PT_EXCLUDE_HYPERVISOR),
         .exclude_guest = 1,
     };
+}
+
+static struct perf_event *create_event(u32 counter, const struct pt_encoding *encoding, u32 cpu)
+{
+    struct perf_event_attr attr = pt_event_attributes(&pt_config.counters[counter], encoding);
 
     return pt_session_fails_here() ? ERR_PTR(-ENOMEM) : pt_create_pinned_event(&attr, cpu, NULL, NULL);
 }

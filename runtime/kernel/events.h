@@ -6,6 +6,8 @@
 
 #include <linux/perf_event.h>
 
+struct perf_event_attr pt_event_attributes(const struct pt_counter_config *config,
+                                           const struct pt_encoding *encoding);
 /* Context: process. It is created running, since only that shows whether the PMU has room for it. */
 struct perf_event *pt_create_pinned_event(struct perf_event_attr *attr, u32 cpu,
                                           perf_overflow_handler_t handler, void *context);

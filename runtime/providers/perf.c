@@ -56,27 +56,15 @@ static void on_overflow(struct perf_event *event, struct perf_sample_data *data,
 static struct perf_event_attr sampler_attributes(const struct pt_sampler_config *sampler,
                                                  const struct pt_encoding *encoding, u32 precise)
 {
-    const struct pt_counter_config *counter = &sampler->counter;
-    struct perf_event_attr attr = {
-        .size = sizeof(attr),
-        .type = encoding->type,
-        .config = encoding->config,
-        .config1 = encoding->config1,
-        .config2 = encoding->config2,
-        .sample_period = sampler->rate,
-        .freq = sampler->is_frequency,
-        /* Not PERF_SAMPLE_PERIOD, with which a software event fires every time, whatever its period. */
-        .sample_type = PERF_SAMPLE_IP,
-        .pinned = 1,
-        .precise_ip = precise,
-        /* Otherwise PEBS gathers many records, and hands only the last to the handler. */
-        .wakeup_events = 1,
-        .exclude_user = !!(counter->exclude & PT_EXCLUDE_USER),
-        .exclude_kernel = !!(counter->exclude & PT_EXCLUDE_KERNEL),
-        .exclude_hv = !!(counter->exclude & PT_EXCLUDE_HYPERVISOR),
-        .exclude_guest = 1,
-    };
+    struct perf_event_attr attr = pt_event_attributes(&sampler->counter, encoding);
 
+    attr.sample_period = sampler->rate;
+    attr.freq = sampler->is_frequency;
+    /* Not PERF_SAMPLE_PERIOD, with which a software event fires every time, whatever its period. */
+    attr.sample_type = PERF_SAMPLE_IP;
+    attr.precise_ip = precise;
+    /* Otherwise PEBS gathers many records, and hands only the last to the handler. */
+    attr.wakeup_events = 1;
     /* A CPU whose latencies are wrong without a helper event refuses only when the source is asked for. */
     if (sampler->fields & (PT_SAMPLE_LATENCY | PT_SAMPLE_SOURCE))
         attr.sample_type |= PERF_SAMPLE_WEIGHT | PERF_SAMPLE_DATA_SRC;

@@ -31,7 +31,7 @@ void program_tables_add_functions(struct arena *arena, const struct program_imag
     const size_t count = image->functions.count;
     struct program_image sorted = *image;
     uint32_t words[2];
-    program_image_code(image, image->build_id_offset, words);
+    program_image_bytes(image, image->build_id_offset, words, sizeof(words));
     tables->version = (struct pt_file_version){image->size, image->build_id_offset, words[0]};
     tables->is_described = true;
     add_text(arena, tables, "");

@@ -93,7 +93,7 @@ bool process_site_place(struct probe_resolver *resolver, struct site *site, cons
     uint32_t code[2];
     if (!program_image_offset(&file->image, address, &offset))
         return false;
-    program_image_code(&file->image, offset, code);
+    program_image_bytes(&file->image, offset, code, sizeof(code));
     site->family = PT_FAMILY_PROCESS;
     site->variant = "process";
     site->module = file->file.path;
@@ -117,7 +117,7 @@ static bool signs_return_address(const struct process_file *file, uint64_t offse
 {
     const uint32_t paciasp = 0xd503233f, other_key = 0x40;
     uint32_t code[2];
-    program_image_code(&file->image, offset, code);
+    program_image_bytes(&file->image, offset, code, sizeof(code));
     return is_arm64(file) && ((code[0] & ~other_key) == paciasp || (code[1] & ~other_key) == paciasp);
 }
 

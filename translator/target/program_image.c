@@ -192,10 +192,9 @@ bool program_image_address(const struct program_image *image, uint64_t offset, u
     return false;
 }
 
-void program_image_code(const struct program_image *image, uint64_t offset, uint32_t code[2])
+bool program_image_bytes(const struct program_image *image, uint64_t offset, void *bytes, size_t size)
 {
     AUTO_CLOSE int fd = open(image->source, O_RDONLY | O_CLOEXEC);
-    code[0] = code[1] = 0;
-    if (pread(fd, code, 2 * sizeof(*code), (off_t)offset) < 0)
-        code[0] = code[1] = 0;
+    memset(bytes, 0, size);
+    return pread(fd, bytes, size, (off_t)offset) == (ssize_t)size;
 }

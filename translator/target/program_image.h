@@ -61,5 +61,5 @@ static inline bool program_image_is_stub(const struct program_image *image, uint
 bool program_image_offset(const struct program_image *image, uint64_t address, uint64_t *offset);
 /* The other way. */
 bool program_image_address(const struct program_image *image, uint64_t offset, uint64_t *address);
-/* The eight bytes at that offset, with zeros for any that cannot be read. */
-void program_image_code(const struct program_image *image, uint64_t offset, uint32_t code[2]);
+/* Gives zeros for those that cannot be read, and is then false. */
+bool program_image_bytes(const struct program_image *image, uint64_t offset, void *bytes, size_t size);
