@@ -113,12 +113,13 @@ bool process_site_place(struct probe_resolver *resolver, struct site *site, cons
     return true;
 }
 
-static bool signs_return_address(const struct process_file *file, uint64_t offset)
+/* The runtime can sign a true return address again, but only with the usual key. */
+static bool signs_with_key_b(const struct process_file *file, uint64_t offset)
 {
-    const uint32_t paciasp = 0xd503233f, other_key = 0x40;
+    const uint32_t pacibsp = 0xd503237f;
     uint32_t code[2];
     program_image_bytes(&file->image, offset, code, sizeof(code));
-    return is_arm64(file) && ((code[0] & ~other_key) == paciasp || (code[1] & ~other_key) == paciasp);
+    return is_arm64(file) && (code[0] == pacibsp || code[1] == pacibsp);
 }
 
 /* A return probe replaces the return address, for as long as the call lasts. */
@@ -150,8 +151,8 @@ static const char *why_no_return(const struct process_file *file, const char *sy
     if (file->image.switches_stacks)
         return "is in a program that switches between stacks with makecontext, which return probes cannot "
                "follow";
-    if (file->image.has_exceptions && signs_return_address(file, offset))
-        return "signs its return address, so an exception could not be let through it";
+    if (file->image.has_exceptions && signs_with_key_b(file, offset))
+        return "signs its return address with key B, so an exception could not be let through it";
     for (size_t i = 0; i < COUNT_OF(denied); i++)
         if (fnmatch(denied[i].symbol, symbol, 0) == 0)
             return denied[i].reason;

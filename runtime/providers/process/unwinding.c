@@ -7,6 +7,7 @@
  */
 #include "providers/process/process.h"
 
+#include "arch/arch.h"
 #include "kernel/foreign_memory.h"
 
 #include <linux/kthread.h>
@@ -31,7 +32,7 @@ struct restoration {
     bool (*is_wanted)(unsigned long function); /* null for all */
     const struct return_instance *instance;
     struct open_call {
-        unsigned long function, stack_pointer, return_address;
+        unsigned long function, stack_pointer, return_address, signed_trampoline;
     } call;
 };
 
@@ -58,11 +59,32 @@ static bool is_still_open(const struct restoration *restoration)
     return false;
 }
 
+/* On arm64 a function may sign its return address as it starts, and then checks the signature as it returns.
+ */
+static unsigned long as_signed(const struct task_struct *task, unsigned long address,
+                               unsigned long stack_pointer)
+{
+    return IS_ENABLED(CONFIG_ARM64) ? pt_arch_signed_return(task, address, stack_pointer) : address;
+}
+
 static void read_call(struct restoration *restoration, const struct return_instance *instance)
 {
+    const unsigned long stack_pointer = pt_kernel_word(&instance->stack);
+
     restoration->instance = instance;
-    restoration->call = (struct open_call){pt_kernel_word(&instance->func), pt_kernel_word(&instance->stack),
-                                           pt_kernel_word(&instance->orig_ret_vaddr)};
+    restoration->call = (struct open_call){
+        pt_kernel_word(&instance->func), stack_pointer, pt_kernel_word(&instance->orig_ret_vaddr),
+        as_signed(restoration->task, restoration->trampoline, stack_pointer)};
+}
+
+static void replace_trampoline(const struct restoration *restoration, unsigned long *word)
+{
+    const struct open_call *call = &restoration->call;
+
+    if (is_still_open(restoration) &&
+        cmpxchg(word, restoration->trampoline, call->return_address) != restoration->trampoline)
+        cmpxchg(word, call->signed_trampoline,
+                as_signed(restoration->task, call->return_address, call->stack_pointer));
 }
 
 static void restore_word(const struct restoration *restoration, unsigned long address)
@@ -71,9 +93,7 @@ static void restore_word(const struct restoration *restoration, unsigned long ad
 
     if (pin_user_pages_fast(address, 1, FOLL_WRITE, &page) != 1)
         return;
-    if (is_still_open(restoration))
-        cmpxchg((unsigned long *)(page_address(page) + offset_in_page(address)), restoration->trampoline,
-                restoration->call.return_address);
+    replace_trampoline(restoration, page_address(page) + offset_in_page(address));
     unpin_user_pages_dirty_lock(&page, 1, true);
 }
 
@@ -83,7 +103,7 @@ static void restore_between(const struct restoration *restoration, unsigned long
 
     for (unsigned long at = ALIGN(start, sizeof(word));
          at < end && !get_user(word, (unsigned long __user *)at); at += sizeof(word)) {
-        if (word == restoration->trampoline)
+        if (word == restoration->trampoline || word == restoration->call.signed_trampoline)
             restore_word(restoration, at);
         if (PAGE_ALIGNED(at))
             cond_resched();
@@ -126,8 +146,7 @@ static void restore_link_register(void *argument)
         read_call(restoration, instance);
         if (restoration->call.stack_pointer < registers->sp)
             continue;
-        if (is_still_open(restoration))
-            cmpxchg(&registers->regs[30], restoration->trampoline, restoration->call.return_address);
+        replace_trampoline(restoration, (unsigned long *)&registers->regs[30]);
         return;
     }
 }
@@ -253,7 +272,9 @@ void pt_restore_dropped_call(const struct pt_user_entry *entry, unsigned long tr
     /* Nothing shows where the frame ends, so the address is known by the caller's x29, which is stored with
      * it. */
     unsigned long words[32 + 1] = {};
-    const unsigned long size = sizeof(words) - sizeof(long);
+    const unsigned long size = sizeof(words) - sizeof(long),
+                        signed_trampoline = as_signed(current, trampoline, entry->stack_pointer),
+                        signed_address = as_signed(current, entry->return_address, entry->stack_pointer);
 
     for (unsigned long start = round_down(entry->stack_pointer - 1, size);
          entry->stack_pointer - start < LARGEST_FRAME; start -= size) {
@@ -261,8 +282,11 @@ void pt_restore_dropped_call(const struct pt_user_entry *entry, unsigned long tr
         if (copy_from_user_nofault(words, (void __user *)start, size))
             return;
         for (u32 i = 1; i < ARRAY_SIZE(words) && start + i * sizeof(long) < entry->stack_pointer; i++)
-            if (words[i] == trampoline && words[i - 1] == entry->frame_pointer)
-                copy_to_user_nofault((unsigned long __user *)start + i, &entry->return_address, sizeof(long));
+            if ((words[i] == trampoline || words[i] == signed_trampoline) &&
+                words[i - 1] == entry->frame_pointer)
+                copy_to_user_nofault((unsigned long __user *)start + i,
+                                     words[i] == trampoline ? &entry->return_address : &signed_address,
+                                     sizeof(long));
     }
 #endif
 }
