@@ -24,7 +24,8 @@ static inline bool pt_per_cpu_irqs_gather_entropy(void)
         code = line && irqd_is_per_cpu(line) ? (const void *)irq_data_to_desc(line)->handle_irq : NULL;
     }
     for (const u32 *at = code; code && at < code + PT_FLOW_HANDLER_SIZE / sizeof(word); at++) {
-        const bool is_call = !pt_read_foreign(&word, PT_KERNEL_SPACE, (u64)at, sizeof(word)) && word >> 26 == 0x25;
+        const bool is_call =
+            !pt_read_foreign(&word, PT_KERNEL_SPACE, (u64)at, sizeof(word)) && word >> 26 == 0x25;
 
         if (is_call && at + sign_extend32(word, 25) == (const void *)add_interrupt_randomness)
             return true;
