@@ -34,6 +34,7 @@
 
 struct kprobe;
 struct pt_regs;
+struct task_struct;
 
 /* Whether the page is mapped here as a device's registers are. Context: interrupts off, which keeps page
  * tables. */

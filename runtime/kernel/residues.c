@@ -2,10 +2,10 @@
 #include "kernel/residues.h"
 
 #include "arch/arch.h"
-#include "compat/entropy.h"
 #include "compat/hrtimer.h"
 #include "compat/irq_work.h"
 #include "kernel/calibrate.h"
+#include "kernel/entropy.h"
 
 #include <linux/delay.h>
 #include <linux/interrupt.h>
