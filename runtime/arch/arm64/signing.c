@@ -3,6 +3,9 @@
 
 #include <asm/cpufeature.h>
 #include <linux/sched.h>
+#include <linux/uaccess.h>
+
+#define MOST_FUNCTION_WORDS 4096
 
 unsigned long pt_arch_signed_return(const struct task_struct *task, unsigned long address,
                                     unsigned long stack_pointer)
@@ -27,4 +30,22 @@ unsigned long pt_arch_signed_return(const struct task_struct *task, unsigned lon
                  : "x16", "x17", "memory");
 #endif
     return address;
+}
+
+/* Its first instruction may be hidden by the probe, so the first return that reloads x30 decides. */
+bool pt_arch_signs_return(unsigned long function)
+{
+    const u32 paciasp = 0xd503233f, autiasp = 0xd50323bf, retaa = 0xd65f0bff, ret = 0xd65f03c0;
+    const u32 __user *code = (const void __user *)function;
+    bool has_reloaded = false;
+    u32 word;
+
+    for (u32 i = 0; i < MOST_FUNCTION_WORDS && !copy_from_user_nofault(&word, code + i, sizeof(word)); i++) {
+        if (word == paciasp || word == autiasp || word == retaa)
+            return true;
+        if (word == ret && has_reloaded)
+            return false;
+        has_reloaded |= (word & 0xfe407c00) == 0xa8407800 || (word & 0xfec0001f) == 0xf840001e; /* ldp, ldr */
+    }
+    return false;
 }

@@ -151,7 +151,7 @@ PT_FLATTEN u64 pt_user_call_enter(struct pt_cpu *cpu, const struct pt_process_pr
                                   struct pt_regs *registers, unsigned long trampoline)
 {
     const struct pt_user_entry entry = {user_stack_pointer(registers), pt_user_return_address(registers),
-                                        frame_pointer(registers)};
+                                        frame_pointer(registers), instruction_pointer(registers)};
     struct user_stack *stack = pt_task_slot_find(&user_slots, current);
     struct user_frame *frame;
     bool is_tail_call;

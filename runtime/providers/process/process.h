@@ -41,7 +41,7 @@ struct pt_stack_layout {
 };
 
 struct pt_user_entry {
-    unsigned long stack_pointer, return_address, frame_pointer;
+    unsigned long stack_pointer, return_address, frame_pointer, function;
 };
 
 static inline unsigned long pt_user_return_address(struct pt_regs *registers)

@@ -77,23 +77,29 @@ static void read_call(struct restoration *restoration, const struct return_insta
         as_signed(restoration->task, restoration->trampoline, stack_pointer)};
 }
 
-static void replace_trampoline(const struct restoration *restoration, unsigned long *word)
+/* What to store in place of a word that is the trampoline, signed or not. */
+static unsigned long true_address(const struct task_struct *task, const struct open_call *call,
+                                  unsigned long word, unsigned long trampoline)
 {
-    const struct open_call *call = &restoration->call;
+    const unsigned long signed_address = as_signed(task, call->return_address, call->stack_pointer);
 
-    if (is_still_open(restoration) &&
-        cmpxchg(word, restoration->trampoline, call->return_address) != restoration->trampoline)
-        cmpxchg(word, call->signed_trampoline,
-                as_signed(restoration->task, call->return_address, call->stack_pointer));
+    if (!IS_ENABLED(CONFIG_ARM64) || word != call->signed_trampoline ||
+        signed_address == call->return_address)
+        return call->return_address;
+    /* A signature may have as few as three bits, so it is often 0, and the word then looks unsigned. */
+    return word != trampoline || pt_arch_signs_return(call->function) ? signed_address : call->return_address;
 }
 
-static void restore_word(const struct restoration *restoration, unsigned long address)
+static void restore_word(const struct restoration *restoration, unsigned long address, unsigned long word)
 {
+    const unsigned long replacement =
+        true_address(restoration->task, &restoration->call, word, restoration->trampoline);
     struct page *page;
 
     if (pin_user_pages_fast(address, 1, FOLL_WRITE, &page) != 1)
         return;
-    replace_trampoline(restoration, page_address(page) + offset_in_page(address));
+    if (is_still_open(restoration))
+        cmpxchg((unsigned long *)(page_address(page) + offset_in_page(address)), word, replacement);
     unpin_user_pages_dirty_lock(&page, 1, true);
 }
 
@@ -104,7 +110,7 @@ static void restore_between(const struct restoration *restoration, unsigned long
     for (unsigned long at = ALIGN(start, sizeof(word));
          at < end && !get_user(word, (unsigned long __user *)at); at += sizeof(word)) {
         if (word == restoration->trampoline || word == restoration->call.signed_trampoline)
-            restore_word(restoration, at);
+            restore_word(restoration, at, word);
         if (PAGE_ALIGNED(at))
             cond_resched();
     }
@@ -138,6 +144,7 @@ static void restore_link_register(void *argument)
 {
     struct restoration *restoration = argument;
     struct pt_regs *registers = task_pt_regs(restoration->task);
+    const struct open_call *call = &restoration->call;
     const struct return_instance *instance;
     u32 left;
 
@@ -146,7 +153,10 @@ static void restore_link_register(void *argument)
         read_call(restoration, instance);
         if (restoration->call.stack_pointer < registers->sp)
             continue;
-        replace_trampoline(restoration, (unsigned long *)&registers->regs[30]);
+        if (is_still_open(restoration) && cmpxchg(&registers->regs[30], restoration->trampoline,
+                                                  call->return_address) != restoration->trampoline)
+            cmpxchg(&registers->regs[30], call->signed_trampoline,
+                    as_signed(restoration->task, call->return_address, call->stack_pointer));
         return;
     }
 }
@@ -272,21 +282,23 @@ void pt_restore_dropped_call(const struct pt_user_entry *entry, unsigned long tr
     /* Nothing shows where the frame ends, so the address is known by the caller's x29, which is stored with
      * it. */
     unsigned long words[32 + 1] = {};
-    const unsigned long size = sizeof(words) - sizeof(long),
-                        signed_trampoline = as_signed(current, trampoline, entry->stack_pointer),
-                        signed_address = as_signed(current, entry->return_address, entry->stack_pointer);
+    const unsigned long size = sizeof(words) - sizeof(long);
+    const struct open_call call = {entry->function, entry->stack_pointer, entry->return_address,
+                                   as_signed(current, trampoline, entry->stack_pointer)};
 
     for (unsigned long start = round_down(entry->stack_pointer - 1, size);
          entry->stack_pointer - start < LARGEST_FRAME; start -= size) {
         words[ARRAY_SIZE(words) - 1] = words[0];
         if (copy_from_user_nofault(words, (void __user *)start, size))
             return;
-        for (u32 i = 1; i < ARRAY_SIZE(words) && start + i * sizeof(long) < entry->stack_pointer; i++)
-            if ((words[i] == trampoline || words[i] == signed_trampoline) &&
-                words[i - 1] == entry->frame_pointer)
-                copy_to_user_nofault((unsigned long __user *)start + i,
-                                     words[i] == trampoline ? &entry->return_address : &signed_address,
-                                     sizeof(long));
+        for (u32 i = 1; i < ARRAY_SIZE(words) && start + i * sizeof(long) < entry->stack_pointer; i++) {
+            if ((words[i] == trampoline || words[i] == call.signed_trampoline) &&
+                words[i - 1] == entry->frame_pointer) {
+                const unsigned long address = true_address(current, &call, words[i], trampoline);
+
+                copy_to_user_nofault((unsigned long __user *)start + i, &address, sizeof(address));
+            }
+        }
     }
 #endif
 }
