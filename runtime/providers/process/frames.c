@@ -18,6 +18,7 @@
 
 struct user_stack {
     u64 exec_id;
+    struct user_frame *top;   /* null if there is none */
     unsigned long trampoline; /* 0 if no frame that is given up needs its address put back */
     u32 depth;
     bool is_cold; /* the kernel is yet to make the page that it steps in and returns to, or to fault it in */
@@ -26,6 +27,7 @@ struct user_stack {
 struct user_frame {
     struct pt_user_entry entry;
     const struct pt_process_probe *probe;
+    struct user_frame *caller;
     bool is_followed, is_tail_call, returns_with_callee;
     struct pt_pair pair; /* last: its data follows */
 };
@@ -42,11 +44,12 @@ static const struct task_struct *frame_key(const struct task_struct *task, u32 d
 
 static struct user_frame *top_frame(const struct user_stack *stack)
 {
-    return stack && stack->depth ? pt_task_slot_search(&user_slots, frame_key(current, stack->depth)) : NULL;
+    return stack ? stack->top : NULL;
 }
 
 static void pop_frame(struct user_stack *stack, struct user_frame *frame)
 {
+    stack->top = frame->caller;
     pt_task_slot_release(&user_slots, frame);
     stack->depth--;
 }
@@ -79,8 +82,8 @@ static void on_task_freed(void *data, struct task_struct *task)
 {
     struct user_stack *stack = pt_task_slot_find(&user_slots, task);
 
-    for (; stack && stack->depth; stack->depth--)
-        pt_task_slot_release(&user_slots, pt_task_slot_search(&user_slots, frame_key(task, stack->depth)));
+    while (top_frame(stack))
+        pop_frame(stack, stack->top);
     release_if_empty(stack);
 }
 
@@ -111,7 +114,8 @@ static bool set_user_return_address(struct pt_regs *registers, unsigned long add
 }
 
 /* Null if there is no room, which the kernel's own limit on the depth counts as. */
-static struct user_frame *push_frame(struct user_stack **stack)
+static struct user_frame *push_frame(struct user_stack **stack, const struct pt_user_entry *entry,
+                                     const struct pt_process_probe *probe, bool is_tail_call)
 {
     struct user_frame *frame;
 
@@ -126,7 +130,11 @@ static struct user_frame *push_frame(struct user_stack **stack)
     frame = pt_task_slot_claim(&user_slots, frame_key(current, (*stack)->depth + 1));
     (*stack)->exec_id = current->self_exec_id;
     (*stack)->is_cold |= !current->mm->uprobes_state.xol_area;
-    (*stack)->depth += frame != NULL;
+    if (!frame)
+        return NULL;
+    *frame = (struct user_frame){*entry, probe, (*stack)->top, .is_tail_call = is_tail_call};
+    (*stack)->top = frame;
+    (*stack)->depth++;
     return frame;
 }
 
@@ -137,14 +145,9 @@ static struct user_frame *push_frame(struct user_stack **stack)
  */
 static void pass_turn(struct user_stack *stack, const struct user_frame *call, struct pt_regs *registers)
 {
-    struct user_frame *turn;
-
-    if (!call->is_tail_call && current->utask->depth < MAX_URETPROBE_DEPTH &&
-        set_user_return_address(registers, call->entry.return_address))
-        return;
-    turn = push_frame(&stack);
-    if (turn)
-        *turn = (struct user_frame){call->entry, call->probe, .is_tail_call = true};
+    if (call->is_tail_call || current->utask->depth >= MAX_URETPROBE_DEPTH ||
+        !set_user_return_address(registers, call->entry.return_address))
+        push_frame(&stack, &call->entry, call->probe, true);
 }
 
 PT_FLATTEN u64 pt_user_call_enter(struct pt_cpu *cpu, const struct pt_process_probe *probe,
@@ -168,13 +171,12 @@ PT_FLATTEN u64 pt_user_call_enter(struct pt_cpu *cpu, const struct pt_process_pr
     }
     if (!is_tail_call)
         abandon_frames(cpu, stack, entry.stack_pointer + 1);
-    frame = push_frame(&stack);
+    frame = push_frame(&stack, &entry, probe, is_tail_call);
     if (!frame) {
         release_if_empty(stack);
         pt_call_miss(cpu, probe->live, registers, PT_LOSS_MISSED_RETURNS);
         return PT_ALL_COUNTERS;
     }
-    *frame = (struct user_frame){entry, probe, .is_tail_call = is_tail_call};
     frame->is_followed = pt_call_enter(cpu, probe->live, registers, &frame->pair);
     /* The kernel is about to free what it kept for calls that never returned. */
     return !is_tail_call && current->utask->return_instances &&
