@@ -248,6 +248,14 @@ enum pt_script_flag {
     PT_READS_PROGRAMS = 512, /* their stacks or their names */
 };
 
+/* The providers of all but the base families: see providers/extras.c. */
+extern const struct pt_extras pt_extras;
+
+static inline bool pt_is_base_family(enum pt_family family)
+{
+    return family <= PT_FAMILY_TIMER || family == PT_FAMILY_FUNCTION;
+}
+
 struct pt_script {
     /* Runs first, alone: gives globals their initial values and sets the conditions. May be null. */
     void (*initialise)(struct pt_context *c);
@@ -256,6 +264,7 @@ struct pt_script {
     const struct pt_symbol *symbols;
     const struct pt_program *programs;
     const struct pt_program *kernel_lines; /* has only lines and texts; may be null */
+    const struct pt_extras *extras;        /* null if every site is of a base family */
     pt_u32 site_count, global_count, symbol_count, program_count, condition_count;
     pt_u32 frames_size, scratch_size, shard_size;
     pt_u32 most_printed; /* values in one call */

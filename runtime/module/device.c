@@ -105,7 +105,7 @@ static long serve_request(unsigned int request, unsigned long argument)
     if (request == PT_REQUEST_CONFIGURE && stage == FRESH && !(pt_script.flags & PT_TAKES_SITES))
         return configure((void __user *)argument);
     if (request == PT_REQUEST_PROBE_SPECIMENS && stage == CONFIGURED)
-        return pt_user_specimens_probe((const struct pt_user_specimens __user *)argument);
+        return pt_script.extras ? pt_script.extras->probe_specimens((const void __user *)argument) : 0;
     if (request == PT_REQUEST_START && stage == CONFIGURED) {
         WRITE_ONCE(stage, STARTED);
         return pt_run_start();

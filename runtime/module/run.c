@@ -23,6 +23,41 @@
 
 #include <linux/sched/signal.h>
 
+/* In the order in which they attach, and null after the last. */
+static const struct pt_provider *provider_at(size_t index)
+{
+    static const struct pt_provider *const base[] = {&pt_function_provider, &pt_timer_provider};
+    const size_t extra_count = pt_script.extras ? pt_script.extras->provider_count : 0;
+
+    if (index < ARRAY_SIZE(base))
+        return base[index];
+    index -= ARRAY_SIZE(base);
+    if (index < extra_count)
+        return pt_script.extras->providers[index];
+    return index == extra_count ? &pt_tracer_watch : NULL;
+}
+
+static size_t providers_created;
+
+static int create_providers(void)
+{
+    int error = 0;
+
+    while (!error && provider_at(providers_created)) {
+        const struct pt_provider *provider = provider_at(providers_created++);
+
+        error = provider->create ? provider->create() : 0;
+    }
+    return error;
+}
+
+static void destroy_providers(void)
+{
+    while (providers_created)
+        if (provider_at(--providers_created)->destroy)
+            provider_at(providers_created)->destroy();
+}
+
 /* Each `destroy` also undoes a `create` that failed half way. A part that only reserves memory has none. */
 static const struct {
     int (*create)(void);
@@ -43,14 +78,7 @@ static const struct {
     {pt_tracking_start, pt_tracking_stop},
     {pt_symbols_create, pt_symbols_destroy},
     {pt_programs_create, pt_programs_destroy},
-    {pt_processes_create, pt_processes_destroy},
-    {pt_samplers_create, pt_samplers_destroy},
-};
-
-static const struct pt_provider *const providers[] = {
-    &pt_function_provider,   &pt_syscall_provider, &pt_timer_provider,        &pt_tick_provider,
-    &pt_tracepoint_provider, &pt_procfs_provider,  &pt_perf_provider,         &pt_netfilter_provider,
-    &pt_watchpoint_provider, &pt_process_provider, &pt_running_task_provider, &pt_tracer_watch,
+    {create_providers, destroy_providers},
 };
 
 static size_t parts_created, providers_attached;
@@ -59,8 +87,8 @@ static bool began;
 #define EACH_PROVIDER(operation)                        \
     do {                                                \
         for (size_t i = 0; i < providers_attached; i++) \
-            if (providers[i]->operation)                \
-                providers[i]->operation();              \
+            if (provider_at(i)->operation)              \
+                provider_at(i)->operation();            \
     } while (0)
 
 static void detach_providers(void)
@@ -68,8 +96,8 @@ static void detach_providers(void)
     WRITE_ONCE(pt_running, false);
     EACH_PROVIDER(collect);
     while (providers_attached)
-        if (providers[--providers_attached]->detach)
-            providers[providers_attached]->detach();
+        if (provider_at(--providers_attached)->detach)
+            provider_at(providers_attached)->detach();
 }
 
 void pt_run_destroy(void)
@@ -119,8 +147,8 @@ int pt_run_start(void)
 {
     int error = calibrate_hooks();
 
-    while (!error && providers_attached < ARRAY_SIZE(providers)) {
-        const struct pt_provider *provider = providers[providers_attached++];
+    while (!error && provider_at(providers_attached)) {
+        const struct pt_provider *provider = provider_at(providers_attached++);
 
         error = provider->attach ? provider->attach() : 0;
     }
@@ -146,7 +174,7 @@ int pt_run_start(void)
 static bool has_work(void)
 {
     for (size_t i = 0; i < providers_attached; i++)
-        if (providers[i]->is_due && providers[i]->is_due())
+        if (provider_at(i)->is_due && provider_at(i)->is_due())
             return true;
     return pt_session_stopped() || pt_conditions_changed() || pt_profile_wants_memory();
 }

@@ -200,7 +200,7 @@ static bool samplers_are_valid(void)
     return true;
 }
 
-int pt_samplers_create(void)
+static int create_samplers(void)
 {
     int error;
 
@@ -219,7 +219,7 @@ int pt_samplers_create(void)
     return samplers_error;
 }
 
-void pt_samplers_destroy(void)
+static void destroy_samplers(void)
 {
     u32 cpu;
 
@@ -257,9 +257,12 @@ static void collect_throttled(void)
 /* Closing a sampler that is throttled adds to the loss. */
 static void detach_samplers(void)
 {
-    pt_samplers_destroy();
+    destroy_samplers();
     collect_throttled();
 }
 
-const struct pt_provider pt_perf_provider = {
-    .detach = detach_samplers, .refresh = refresh_samplers, .collect = collect_throttled};
+const struct pt_provider pt_perf_provider = {.create = create_samplers,
+                                             .destroy = destroy_samplers,
+                                             .detach = detach_samplers,
+                                             .refresh = refresh_samplers,
+                                             .collect = collect_throttled};

@@ -5,6 +5,9 @@
 #include "kernel/site.h"
 
 struct pt_provider {
+    /* When the run is configured, so that a refusal is in the answer. The second undoes even a half of it. */
+    int (*create)(void);
+    void (*destroy)(void);
     /* Nothing fires yet. A site that is refused says so in its report. */
     int (*attach)(void);
     /* Undoes attach, even one that failed, and waits for handlers that are running. */
@@ -28,12 +31,14 @@ extern const struct pt_provider pt_function_provider, pt_syscall_provider, pt_ti
 /* No family, but it lives as they do: it keeps the cost of other tracers' probes out of measured calls. */
 extern const struct pt_provider pt_tracer_watch;
 
-/* The perf probes take their counters when the run is configured, so that a refusal is in the answer. */
-int pt_samplers_create(void);
-void pt_samplers_destroy(void);
-
-/* Probes in programs are calibrated between the configuration and the start: see abi/user_specimens.h. */
 struct pt_user_specimens;
-int pt_processes_create(void);
-void pt_processes_destroy(void);
+
+/* How the base of the runtime reaches the providers that it can be built without. */
+struct pt_extras {
+    const struct pt_provider *const *providers;
+    size_t provider_count;
+    /* Probes in programs are calibrated between the configuration and the start: see abi/user_specimens.h. */
+    int (*probe_specimens)(const struct pt_user_specimens __user *specimens);
+};
+
 int pt_user_specimens_probe(const struct pt_user_specimens __user *specimens);

@@ -7,9 +7,9 @@
 #include "target/target.h"
 
 struct kbuild_request {
-    const char *folder;   /* absolute; holds a Kbuild file, and takes the output */
-    const char *variable; /* "NAME=VALUE" for make, or NULL */
-    const char *title;    /* "building ...", for a notice; NULL for silence */
+    const char *folder;           /* absolute; holds a Kbuild file, and takes the output */
+    const char *const *variables; /* each "NAME=VALUE", for make, and then NULL; may be NULL */
+    const char *title;            /* "building ...", for a notice; NULL for silence */
     bool with_dwarf;
     struct strbuf *log; /* gets all that it prints; may be NULL */
 };

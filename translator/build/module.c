@@ -42,39 +42,52 @@ static struct error *link_by_kbuild(struct module_job *job, const char *module)
     return file_replace(module, image.data, image.length);
 }
 
-static struct error *link_module(struct module_job *job, const char *work)
+/* Makes no module if the script needs a symbol that this runtime lacks. */
+static struct error *link_with_runtime(struct module_job *job, const char *work)
 {
+    const struct module_request *request = job->request;
     const struct runtime *runtime = &job->runtime;
-    const char *c_text = job->request->c_text, *module = module_in(job, work);
-    TRY(file_replace(arena_printf(job->arena, "%s/script.c", work), c_text, strlen(c_text)));
-    const char *embedded_c = job->request->embedded_c;
-    if (embedded_c) {
-        TRY(file_replace(arena_printf(job->arena, "%s/embedded.c", work), embedded_c, strlen(embedded_c)));
-        return link_by_kbuild(job, module);
-    }
     struct digest identity = runtime->key;
-    digest_add_string(&identity, c_text);
+    digest_add_string(&identity, basename(runtime->folder));
+    digest_add_string(&identity, request->c_text);
     const struct digest_text build_id = digest_text(&identity);
     const struct relink_request relink = {
-        runtime->folder,        work, c_text, module, job->name, build_id.hex, &job->request->start->compiler,
-        job->request->verbosity};
-    if (file_exists(arena_printf(job->arena, "%s/" RUNTIME_OBJECT, runtime->folder)))
-        TRY(relink_script(runtime->target, &relink));
-    return file_exists(module) ? NULL : link_by_kbuild(job, module);
+        runtime->folder, work,         request->c_text,           module_in(job, work),
+        job->name,       build_id.hex, &request->start->compiler, request->verbosity};
+    return file_exists(arena_printf(job->arena, "%s/" RUNTIME_OBJECT, runtime->folder))
+               ? relink_script(runtime->target, &relink)
+               : NULL;
+}
+
+static struct error *blame_script(struct error *error)
+{
+    return error
+               ? error_hint(error_wrap(error, "cannot build the script's module"), "-k keeps the generated C")
+               : NULL;
+}
+
+static struct error *write_source(struct module_job *job, const char *work, const char *name,
+                                  const char *text)
+{
+    return text ? file_replace(arena_printf(job->arena, "%s/%s", work, name), text, strlen(text)) : NULL;
 }
 
 /* Leaves NAME.ko in the folder, beside what it was made from. */
 static struct error *build_in(struct module_job *job, const char *work)
 {
-    /* Embedded C can import anything, so it has no use for the runtime that is ready to link. */
-    if (job->request->embedded_c)
-        kbuild_digest_tools(job->arena, job->runtime.target, &job->runtime.key);
-    else
-        TRY(runtime_build(job->arena, &job->runtime));
-    struct error *error = link_module(job, work);
-    return error
-               ? error_hint(error_wrap(error, "cannot build the script's module"), "-k keeps the generated C")
-               : NULL;
+    const struct module_request *request = job->request;
+    const char *module = module_in(job, work);
+    TRY(blame_script(write_source(job, work, "script.c", request->c_text)
+                         ?: write_source(job, work, "embedded.c", request->embedded_c)));
+    /* Embedded C can import anything, so it has no use for the runtime that is ready to link. Only the
+     * compiler can tell that a script calls a function of the extras, but its table may show the need sooner.
+     */
+    for (bool needs_extras = strstr(request->c_text, "&pt_extras");
+         !request->embedded_c && !job->runtime.has_extras && !file_exists(module); needs_extras = true) {
+        TRY(runtime_build(job->arena, &job->runtime, needs_extras));
+        TRY(blame_script(link_with_runtime(job, work)));
+    }
+    return file_exists(module) ? NULL : blame_script(link_by_kbuild(job, module));
 }
 
 static struct error *fill_module(void *context, const char *draft)

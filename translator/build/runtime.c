@@ -13,6 +13,10 @@
 
 _Static_assert(sizeof(RUNTIME_NAME) - 1 == MODULE_NAME_LIMIT, "the placeholder has room for any name");
 
+#define BASE_SUFFIX "-base"
+/* The base is two large files, so it keeps this many busy. */
+#define BASE_PROCESSORS 2
+
 static const char name_variable[] = "PMTAP_NAME=" RUNTIME_NAME;
 
 static bool is_runtime_source(const char *name)
@@ -36,31 +40,64 @@ static bool can_relink(struct target *target)
     return !target_config(target, "CONFIG_LTO") && !target_has_kcfi(target);
 }
 
+/* Its name in the cache, which depends on the compiler too. */
+static const char *entry_name(struct arena *arena, const struct runtime *runtime, const char *suffix)
+{
+    struct digest key = runtime->key;
+    kbuild_digest_tools(arena, runtime->target, &key);
+    return arena_printf(arena, "%s%s", digest_text(&key).hex, suffix);
+}
+
+static const char *find_entry(struct arena *arena, const struct runtime *runtime, const char *suffix)
+{
+    return cache_find(arena, "runtimes", entry_name(arena, runtime, suffix));
+}
+
+/* modpost wants to find the saved command of each object. */
+static struct error *reuse_base(struct arena *arena, const char *base, const char *draft)
+{
+    static const char *const files[] = {"rest.o", "portable.o", "have.h"};
+    struct tree products = {.folder = base};
+    for (size_t i = 0; i < COUNT_OF(files); i++)
+        VEC_PUSH_IN(arena, &products.files, files[i]);
+    TRY(tree_copy(&products, arena_printf(arena, "%s/reused", draft)));
+    for (size_t i = 0; i < COUNT_OF(files); i++)
+        TRY(file_replace(arena_printf(arena, "%s/reused/.%s.cmd", draft, files[i]), "", 0));
+    return NULL;
+}
+
 static struct error *fill_runtime(void *context, const char *draft)
 {
     const struct runtime *runtime = context;
+    AUTO_ARENA struct arena arena = {0};
     TRY(tree_copy(&runtime->sources, draft));
     if (!can_relink(runtime->target))
         return NULL;
-    AUTO_FREE char *title = xasprintf("building the runtime for Linux %s, once", runtime->target->release);
-    TRY(kbuild_run(runtime->target, &(struct kbuild_request){draft, name_variable, .title = title}));
+    const char *base = runtime->has_extras ? find_entry(&arena, runtime, BASE_SUFFIX) : NULL;
+    if (base)
+        TRY(reuse_base(&arena, base, draft));
+    const char *title =
+        arena_printf(&arena, "building %s for Linux %s, once",
+                     base ? "the rest of the runtime" : "the runtime", runtime->target->release);
+    TRY(kbuild_run(
+        runtime->target,
+        &(struct kbuild_request){draft, ARGV(name_variable, runtime->has_extras ? NULL : "PMTAP_BASE_ONLY=1"),
+                                 .title = title}));
     return relink_prepare(runtime->target, draft);
 }
 
 const char *runtime_find(struct arena *arena, const struct runtime *runtime)
 {
-    struct digest key = runtime->key;
-    kbuild_digest_tools(arena, runtime->target, &key);
-    return cache_find(arena, "runtimes", digest_text(&key).hex);
+    return find_entry(arena, runtime, "") ?: find_entry(arena, runtime, BASE_SUFFIX);
 }
 
-struct error *runtime_build(struct arena *arena, struct runtime *runtime)
+struct error *runtime_build(struct arena *arena, struct runtime *runtime, bool needs_extras)
 {
-    kbuild_digest_tools(arena, runtime->target, &runtime->key);
+    runtime->has_extras =
+        needs_extras || processor_count() > BASE_PROCESSORS || find_entry(arena, runtime, "");
+    const char *name = entry_name(arena, runtime, runtime->has_extras ? "" : BASE_SUFFIX);
     struct error *error = cache_get(
-        arena,
-        &(struct cache_entry){"runtimes", digest_text(&runtime->key).hex, fill_runtime, runtime, .limit = 32},
-        &runtime->folder);
+        arena, &(struct cache_entry){"runtimes", name, fill_runtime, runtime, .limit = 32}, &runtime->folder);
     return error ? error_wrap(error, "cannot build the runtime for Linux %s", runtime->target->release)
                  : NULL;
 }
@@ -104,7 +141,7 @@ struct error *runtime_kbuild_script(const struct runtime *runtime, const char *c
     /* The folder is kept, so that make compiles only the next script. */
     AUTO_ARENA struct arena arena = {0};
     const char *folder = NULL;
-    const char *name = arena_printf(&arena, "%s-kbuild", digest_text(&runtime->key).hex);
+    const char *name = entry_name(&arena, runtime, "-kbuild");
     TRY(cache_get(&arena, &(struct cache_entry){"runtimes", name, fill_sources, (void *)runtime, .limit = 32},
                   &folder));
     AUTO_CLOSE int lock = -1;
@@ -113,7 +150,7 @@ struct error *runtime_kbuild_script(const struct runtime *runtime, const char *c
     TRY(update_file(arena_printf(&arena, "%s/embedded.c", folder), embedded_c));
     AUTO_STRBUF struct strbuf log = {0}, messages = {0};
     struct error *error =
-        kbuild_run(runtime->target, &(struct kbuild_request){folder, name_variable, .log = &log});
+        kbuild_run(runtime->target, &(struct kbuild_request){folder, ARGV(name_variable), .log = &log});
     if (embedded_c)
         keep_messages(log.data, folder, &messages);
     if (error && messages.length) {

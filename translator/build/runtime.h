@@ -15,19 +15,20 @@
 struct runtime {
     struct target *target;
     struct tree sources;
-    struct digest key;  /* runtime_build() adds the compiler, which a finished module no longer needs */
+    struct digest key;  /* without the compiler, which a finished module no longer needs */
     const char *folder; /* a copy of the sources, and kbuild's output; NULL until runtime_build() */
+    bool has_extras;    /* in that folder */
 };
 
 MUST_CHECK struct error *runtime_identify(struct arena *arena, struct target *target, const char *sources,
                                           struct runtime *runtime);
-/* The folder that runtime_build() would give, if there is nothing to build; otherwise NULL. */
+/* The folder of one that is built already, with or without the extras; otherwise NULL. */
 const char *runtime_find(struct arena *arena, const struct runtime *runtime);
-MUST_CHECK struct error *runtime_build(struct arena *arena, struct runtime *runtime);
+/* Where no CPU is free to compile them meanwhile, the extras wait until a script needs them. */
+MUST_CHECK struct error *runtime_build(struct arena *arena, struct runtime *runtime, bool needs_extras);
 /*
  * The slow way, which always works: kbuild makes the whole module, with the script in the stub's place. Only
- * this way can take `embedded_c`, which may be NULL. The key must have the compiler, as after
- * runtime_build().
+ * this way can take `embedded_c`, which may be NULL.
  */
 MUST_CHECK struct error *runtime_kbuild_script(const struct runtime *runtime, const char *c_text,
                                                const char *embedded_c, struct strbuf *image);

@@ -41,6 +41,14 @@ static void write_symbols(struct emitter *e, struct strbuf *out)
     strbuf_puts(out, "    {0, 0},\n};\n");
 }
 
+static bool needs_extras(const struct program *program)
+{
+    VEC_EACH(attachment, &program->attachments)
+        if (!pt_is_base_family((*attachment)->site->family))
+            return true;
+    return false;
+}
+
 static void write_script(struct emitter *e, struct strbuf *out)
 {
     const struct program *program = e->program;
@@ -62,6 +70,8 @@ static void write_script(struct emitter *e, struct strbuf *out)
     strbuf_printf(out, "    .symbols = symbols, .symbol_count = %zu,\n", program->module_symbols.count);
     if (program->kernel_lines.lines.count)
         strbuf_puts(out, "    .kernel_lines = &kernel_lines,\n");
+    if (needs_extras(program))
+        strbuf_puts(out, "    .extras = &pt_extras,\n");
     if (program->programs.count)
         strbuf_printf(out, "    .programs = programs, .program_count = %zu,\n", program->programs.count);
     strbuf_printf(out, "    .condition_count = %zu, .scratch_size = %zu, .flags = %u,\n",

@@ -14,7 +14,7 @@
 static struct pt_process_probe *process_probes;
 static u32 process_probe_count;
 
-int pt_processes_create(void)
+static int create_processes(void)
 {
     size_t pair_size = sizeof(struct pt_pair) + pt_call_size(pt_config.call_counters);
 
@@ -29,7 +29,7 @@ int pt_processes_create(void)
     return process_probes ? pt_user_calls_create(pair_size) : -ENOMEM;
 }
 
-void pt_processes_destroy(void)
+static void destroy_processes(void)
 {
     pt_user_specimens_finish();
     pt_user_calls_destroy();
@@ -119,18 +119,12 @@ static void detach_processes(void)
     pt_process_probes_unregister(process_probes, process_probe_count);
 }
 
-const struct pt_provider pt_process_provider = {.attach = attach_processes, .detach = detach_processes};
+const struct pt_provider pt_process_provider = {.create = create_processes,
+                                                .destroy = destroy_processes,
+                                                .attach = attach_processes,
+                                                .detach = detach_processes};
 
 #else
-
-int pt_processes_create(void)
-{
-    return 0;
-}
-
-void pt_processes_destroy(void)
-{
-}
 
 const struct pt_provider pt_process_provider;
 
