@@ -181,7 +181,8 @@ static void tell_losses(const struct losses *losses)
          "MAXPROFILEPATHS)"},
         {losses->other_stack, "other_stack",
          "calls in a program were not followed to their return, which could have crashed it: they ran on a "
-         "coroutine's or a signal handler's stack, or in a process with greenlets or shadow stacks"},
+         "coroutine's or a signal handler's stack, or in a process that copies its stack or has a shadow "
+         "stack"},
     };
     for (size_t i = 0; i < COUNT_OF(causes); i++)
         if (causes[i].count)

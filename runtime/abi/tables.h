@@ -113,6 +113,7 @@ struct pt_process_site {
     pt_u32 pid;          /* 0, or the only process */
     bool is_for_all;     /* and not only for the target, if the run has one */
     bool unwinds;        /* its function is about to read the return addresses on the stack */
+    bool lists_files;    /* it is dl_iterate_phdr, so it `unwinds` only if it is asked about some code */
     /* Its function jumps back here. Only the replaced return address tells that from a call. */
     bool loops;
 };

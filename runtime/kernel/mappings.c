@@ -71,6 +71,7 @@ bool pt_mapping_find(u64 address, struct pt_mapping *mapping)
     mapping->offset = pt_kernel_word(&area->vm_pgoff) << PAGE_SHIFT;
     mapping->file = (const void *)pt_kernel_word(&area->vm_file);
     mapping->inode = mapping->file ? (const void *)pt_kernel_word(&mapping->file->f_inode) : NULL;
+    mapping->is_code = pt_kernel_word(&area->vm_flags) & VM_EXEC;
     mapping->end = pt_kernel_word(&area->vm_end);
     return pt_kernel_word(&area->vm_mm) == (unsigned long)mm &&
            pt_kernel_word(&area->vm_start) == mapping->start && mapping->start <= address &&

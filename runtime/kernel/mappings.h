@@ -8,6 +8,7 @@ struct pt_mapping {
     u64 start, end, offset;
     const struct file *file;   /* may be null; nothing holds it, so it is only for fault-safe reads */
     const struct inode *inode; /* likewise */
+    bool is_code;
 };
 
 bool pt_mapping_find(u64 address, struct pt_mapping *mapping);

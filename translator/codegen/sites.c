@@ -120,10 +120,11 @@ static void write_process_site(struct emitter *e, struct strbuf *row, const stru
         ".text = {.flags = %u, .shares_row = %u},\n"
         "     .process = &(const struct pt_process_site){.offset = %llu, .semaphore_offset = %llu,\n"
         "         .address = %lluULL, .file_size = %llu, .code = %#x, .instruction_kind = %u,\n"
-        "         .program = %s, .pid = %u, .is_for_all = %d, .unwinds = %d, .loops = %d}",
+        "         .program = %s, .pid = %u, .is_for_all = %d, .unwinds = %d, .lists_files = %d, .loops = %d}",
         function_site_of(attachment).flags, attachment->shares_row, place->offset, place->semaphore_offset,
         place->address, place->file_size, place->code, place->instruction_kind,
-        string_text(e, place->program), place->pid, place->is_for_all, attachment->unwinds, place->loops);
+        string_text(e, place->program), place->pid, place->is_for_all, attachment->unwinds,
+        attachment->lists_files, place->loops);
 }
 
 /* The member of struct pt_site's union. */

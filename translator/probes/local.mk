@@ -22,6 +22,8 @@ libpmtap_a_SOURCES += \
 	translator/probes/process_events.c \
 	translator/probes/process_files.c \
 	translator/probes/process_functions.c \
+	translator/probes/process_returns.c \
+	translator/probes/process_returns.h \
 	translator/probes/process_search.c \
 	translator/probes/process_search.h \
 	translator/probes/process_tables.c \

@@ -39,8 +39,12 @@ bool process_site_at_function(struct probe_resolver *resolver, struct site *site
 /* Adds a site at each function of the same file whose return can be probed, and returns how many others it
  * has. */
 uint32_t process_every_function(struct probe_resolver *resolver, const struct site *model, site_vec *sites);
-/* Adds a site at each way into an unwinder that the same processes may have. */
-void process_unwinders(struct probe_resolver *resolver, const struct site *model, site_vec *sites);
+/* A site at that function, for the same processes as the model's. NULL if the file has no code there. */
+struct site *process_site_like(struct probe_resolver *resolver, const struct site *model,
+                               const struct process_file *file, const struct program_function *function);
+/* The program that the point names, or else that of -c. */
+bool process_main_program(struct probe_resolver *resolver, const struct site *model,
+                          struct program_file *file);
 /* Adds a site where each of those processes starts. */
 void process_starts(struct probe_resolver *resolver, const struct site *model, site_vec *sites);
 

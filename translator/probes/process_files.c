@@ -3,9 +3,9 @@
 #include "probes/process.h"
 
 #include "debuginfo/files.h"
+#include "probes/process_returns.h"
 #include "target/go_stack_check.h"
 
-#include <fnmatch.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -113,52 +113,6 @@ bool process_site_place(struct probe_resolver *resolver, struct site *site, cons
     return true;
 }
 
-/* The runtime can sign a true return address again, but only with the usual key. */
-static bool signs_with_key_b(const struct process_file *file, uint64_t offset)
-{
-    const uint32_t pacibsp = 0xd503237f;
-    uint32_t code[2];
-    program_image_bytes(&file->image, offset, code, sizeof(code));
-    return is_arm64(file) && (code[0] == pacibsp || code[1] == pacibsp);
-}
-
-/* A return probe replaces the return address, for as long as the call lasts. */
-static const char *why_no_return(const struct process_file *file, const char *symbol, uint64_t offset)
-{
-    static const struct {
-        const char *symbol, *reason;
-    } denied[] = {
-        {"*setjmp*", "returns more than once"},
-        {"*vfork", "returns more than once"},
-        {"*[gs]etcontext", "returns more than once"},
-        {"*swapcontext", "changes stacks"},
-        {"*clone", "changes stacks"},
-        {"*clone3", "changes stacks"},
-        {"_start", "is not called"},
-        {"__restore_rt", "is not called"},
-        {"_dl_runtime_*", "is not called"},
-        {"_dl_tlsdesc_*", "is not called as a function is"},
-        {"_Unwind_*", "reads its own return address"},
-        {"uw_*", "reads its own return address"},
-        {"*dl*open", "reads its own return address"},
-        {"*dl*sym", "reads its own return address"},
-        {"*mcount", "reads its own return address"},
-        {"__fentry__", "reads its own return address"},
-    };
-    if (file->image.is_go)
-        return "is in a Go program, which moves its stacks and would crash at a return address that it does "
-               "not know";
-    if (file->image.switches_stacks)
-        return "is in a program that switches between stacks with makecontext, which return probes cannot "
-               "follow";
-    if (file->image.has_exceptions && signs_with_key_b(file, offset))
-        return "signs its return address with key B, so an exception could not be let through it";
-    for (size_t i = 0; i < COUNT_OF(denied); i++)
-        if (fnmatch(denied[i].symbol, symbol, 0) == 0)
-            return denied[i].reason;
-    return NULL;
-}
-
 bool process_site_at_function(struct probe_resolver *resolver, struct site *site,
                               const struct process_file *file, struct process_scope scope,
                               const struct program_function *function)
@@ -180,12 +134,12 @@ bool process_site_at_function(struct probe_resolver *resolver, struct site *site
     site->process.joins = function->is_global || strchr(function->symbol, '.');
     site->process.no_return = strstr(function->symbol, ".cold")
                                   ? "is not called"
-                                  : why_no_return(file, function->symbol, site->process.place.offset);
+                                  : process_why_no_return(file, function->symbol, site->process.place.offset);
     return true;
 }
 
-static struct site *site_like(struct probe_resolver *resolver, const struct site *model,
-                              const struct process_file *file, const struct program_function *function)
+struct site *process_site_like(struct probe_resolver *resolver, const struct site *model,
+                               const struct process_file *file, const struct program_function *function)
 {
     const struct process_scope scope = {model->process.place.program, model->process.place.pid};
     struct site *site = ARENA_NEW(resolver->arena, struct site);
@@ -201,7 +155,7 @@ uint32_t process_every_function(struct probe_resolver *resolver, const struct si
     VEC_EACH(function, &file->image.functions) {
         struct site *site = function->is_indirect || strstr(function->symbol, ".cold")
                                 ? NULL
-                                : site_like(resolver, model, file, function);
+                                : process_site_like(resolver, model, file, function);
         if (site && !site->process.no_return)
             VEC_PUSH_IN(resolver->arena, sites, site);
         left_out += site && site->process.no_return;
@@ -209,47 +163,11 @@ uint32_t process_every_function(struct probe_resolver *resolver, const struct si
     return left_out;
 }
 
-static void add_unwinders_of(struct probe_resolver *resolver, const struct site *model,
-                             struct program_file path, site_vec *sites)
-{
-    const char *problem;
-    const struct process_file *file = process_file_open(resolver, path, &problem);
-    for (size_t i = 0; file && i < file->image.functions.count; i++) {
-        const struct program_function *function = &file->image.functions.items[i];
-        struct site *site = strcmp(function->symbol, "_Unwind_RaiseException") == 0 ||
-                                    strcmp(function->symbol, "_Unwind_ForcedUnwind") == 0 ||
-                                    strcmp(function->symbol, "_Unwind_Backtrace") == 0
-                                ? site_like(resolver, model, file, function)
-                                : NULL;
-        if (site)
-            VEC_PUSH_IN(resolver->arena, sites, site);
-    }
-}
-
-static bool find_main_program(struct probe_resolver *resolver, const struct site *model,
-                              struct program_file *file)
+bool process_main_program(struct probe_resolver *resolver, const struct site *model,
+                          struct program_file *file)
 {
     const char *program = model->process.place.program ?: resolver->command;
     return program && target_find_program(resolver->target, program, file);
-}
-
-void process_unwinders(struct probe_resolver *resolver, const struct site *model, site_vec *sites)
-{
-    static const char *const usual[] = {"libgcc_s.so.1", "libunwind.so.1"};
-    struct target *target = resolver->target;
-    program_file_vec files = {0};
-    struct program_file file = model->process.file->file;
-    VEC_PUSH_IN(resolver->arena, &files, file);
-    for (size_t i = 0; i < COUNT_OF(usual); i++)
-        target_find_libraries(target, resolver->arena, &file, usual[i], &files);
-    /* A program may have its own, and be calling a library that is probed. */
-    if (find_main_program(resolver, model, &file))
-        VEC_PUSH_IN(resolver->arena, &files, file);
-    for (size_t i = 0; i < COUNT_OF(usual); i++)
-        if (target_find_library(target, usual[i], &file))
-            VEC_PUSH_IN(resolver->arena, &files, file);
-    VEC_EACH(each, &files)
-        add_unwinders_of(resolver, model, *each, sites);
 }
 
 static void add_start_of(struct probe_resolver *resolver, const struct site *model,
@@ -260,7 +178,7 @@ static void add_start_of(struct probe_resolver *resolver, const struct site *mod
     /* On arm64 the first instruction is a nop, which the kernel need not step. */
     const struct program_function start = {"_start", "_start",
                                            .address = file->image.entry + (is_arm64(file) ? 4 : 0)};
-    struct site *site = site_like(resolver, model, file, &start);
+    struct site *site = process_site_like(resolver, model, file, &start);
     if (site)
         VEC_PUSH_IN(resolver->arena, sites, site);
 }
@@ -270,6 +188,6 @@ void process_starts(struct probe_resolver *resolver, const struct site *model, s
     struct program_file program;
     const char *problem;
     add_start_of(resolver, model, model->process.file, sites);
-    if (find_main_program(resolver, model, &program))
+    if (process_main_program(resolver, model, &program))
         add_start_of(resolver, model, process_file_open(resolver, program, &problem), sites);
 }

@@ -2,6 +2,7 @@
 /* Gathers the steps at each place in the kernel, in the order in which they run. */
 #include "manifest/manifest.h"
 #include "probes/process.h"
+#include "probes/process_returns.h"
 #include "sema/passes.h"
 
 #include <stdlib.h>
@@ -185,6 +186,7 @@ static void attach_unwinders_and_starts(struct sema *sema, struct table *attachm
         VEC_EACH(unwinder, &unwinders) {
             struct attachment *attachment = sites_attachment(sema, attachments, *unwinder, user->span);
             attachment->unwinds = true;
+            attachment->lists_files = (*unwinder)->process.place.lists_files;
             attachment->optional = false;
         }
     }

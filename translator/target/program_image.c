@@ -32,8 +32,25 @@ const char *program_source_name(struct arena *arena, const char *symbol)
     return demangled ? arena_strdup(arena, demangled) : plain;
 }
 
+#define WALKED_BY(runtime)      \
+    "may be called by " runtime \
+    " code, whose garbage collector would crash at a return address that it does not know"
+
+static const struct stack_walker stack_walkers[] = {
+    {"caml_system", "caml*", WALKED_BY("OCaml"), false},
+    {"gHotSpotVMStructs", "*", WALKED_BY("Java"), false},
+    {"graal_create_isolate", "*", WALKED_BY("Java"), false},
+    {"coreclr_initialize", "*", WALKED_BY(".NET"), false},
+    {"_ZN2v87Isolate", "@(_Z|Builtins_)*", WALKED_BY("V8's JavaScript"), true},
+};
+
 static void note_use(struct program_image *image, const char *symbol, bool is_imported)
 {
+    for (const struct stack_walker *each = stack_walkers; each < stack_walkers + COUNT_OF(stack_walkers);
+         each++)
+        if (*symbol == *each->symbol && strncmp(symbol, each->symbol, strlen(each->symbol)) == 0 &&
+            (!is_imported || each->calls_back))
+            image->stack_walker = each;
     image->has_exceptions |= strcmp(symbol, "__gxx_personality_v0") == 0 ||
                              strcmp(symbol, "__cxa_throw") == 0 || strcmp(symbol, "rust_eh_personality") == 0;
     image->switches_stacks |= is_imported && strcmp(symbol, "makecontext") == 0;
@@ -102,6 +119,17 @@ static bool add_table(struct arena *arena, Elf *elf, const char *name, struct pr
     return section != NULL;
 }
 
+static bool is_marked_as_pie(Elf *elf)
+{
+    GElf_Shdr header;
+    Elf_Scn *section = section_named(elf, ".dynamic", &header);
+    GElf_Dyn entry;
+    for (int i = 0; section && gelf_getdyn(elf_getdata(section, NULL), i, &entry); i++)
+        if (entry.d_tag == DT_FLAGS_1)
+            return entry.d_un.d_val & DF_1_PIE;
+    return false;
+}
+
 struct error *program_image_read(struct arena *arena, const char *path, struct program_image *image)
 {
     elf_version(EV_CURRENT);
@@ -115,6 +143,7 @@ struct error *program_image_read(struct arena *arena, const char *path, struct p
     *image = (struct program_image){.arch = gelf_getclass(elf) == ELFCLASS64 ? arch_of_elf(header.e_machine)
                                                                              : NULL,
                                     .is_32_bit = gelf_getclass(elf) == ELFCLASS32,
+                                    .is_executable = header.e_type == ET_EXEC || is_marked_as_pie(elf),
                                     .source = path,
                                     .entry = header.e_entry};
     elf_rawfile(elf, &image->size);

@@ -29,6 +29,14 @@ struct program_segment {
     bool is_code;
 };
 
+/* A language's runtime whose garbage collector finds each frame's roots by its return address. */
+struct stack_walker {
+    const char *symbol;    /* how one starts that only such a file has */
+    const char *functions; /* an extended glob, for the symbols of those whose return addresses it reads */
+    const char *reason;    /* worded to follow a function's name */
+    bool calls_back;       /* straight into the files that import that symbol, which count too */
+};
+
 struct program_image {
     const struct arch *arch; /* NULL for one that pmtap lacks */
     const char *source;
@@ -40,6 +48,8 @@ struct program_image {
     VEC(struct program_function) functions;
     VEC(struct program_mark) marks;
     VEC(struct program_segment) segments;
+    const struct stack_walker *stack_walker; /* NULL if it has none */
+    bool is_executable;                      /* and not a library */
     bool has_symbol_table, has_debug_frame;
     bool is_32_bit, is_go, has_exceptions, switches_stacks;
 };

@@ -2,6 +2,8 @@
 /* The way from a uprobe to a site's handlers. */
 #include "providers/process/frames.h"
 
+#include "kernel/mappings.h"
+
 #include <linux/mm.h>
 #include <linux/prctl.h>
 #include <linux/sched/signal.h>
@@ -93,6 +95,24 @@ static bool has_shadow_stack(void)
 #endif
 }
 
+/* An unwinder hands dl_iterate_phdr the address that it is looking for, in one of the first words of its
+ * data. */
+static noinline bool asks_about_code(const struct pt_regs *registers)
+{
+#ifdef CONFIG_X86_64
+    const unsigned long __user *data = (const void __user *)registers->si;
+#else
+    const unsigned long __user *data = (const void __user *)registers->regs[1];
+#endif
+    struct pt_mapping mapping;
+    unsigned long word;
+
+    for (u32 i = 0; i < 4 && !copy_from_user_nofault(&word, data + i, sizeof(word)); i++)
+        if (pt_mapping_find(word, &mapping) && mapping.is_code)
+            return true;
+    return false;
+}
+
 /* Sets the layout, unless an earlier hit of this trap has had it looked up. */
 static noinline PT_FLATTEN u64 enter_user_site(struct pt_cpu *cpu, const struct pt_process_probe *probe,
                                                struct pt_regs *registers, struct pt_stack_layout *layout,
@@ -121,7 +141,7 @@ static noinline PT_FLATTEN u64 enter_user_site(struct pt_cpu *cpu, const struct 
     pt_set_user_context(cpu, probe, instruction_pointer(registers));
     /* A process that is not wanted may have inherited the probes, and needs the same care. */
     is_wanted = wants_process(probe, current->mm, current->tgid);
-    if (unlikely(probe->unwinds)) {
+    if (unlikely(probe->unwinds) && (!probe->lists_files || asks_about_code(registers))) {
         pt_user_calls_abandon(cpu);
         spoilt |= MUST_UNWIND;
     }

@@ -17,7 +17,7 @@ struct pt_process_probe {
     u32 code;                  /* the instruction's first bytes */
     struct path file, program; /* each is held, or has a null dentry */
     pid_t pid;                 /* 0 for any */
-    bool is_specimen, is_only_for_target, unwinds, loops;
+    bool is_specimen, is_only_for_target, unwinds, lists_files, loops;
 };
 
 /* The kernel's way differs with whether it has a return to probe, and whether it has others already. */

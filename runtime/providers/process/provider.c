@@ -51,6 +51,7 @@ static int arm_process_probe(struct pt_process_probe *probe, struct pt_live_site
     probe->live = live;
     probe->code = site->code;
     probe->unwinds = site->unwinds;
+    probe->lists_files = site->lists_files;
     probe->loops = site->loops;
     probe->is_only_for_target = pt_config.target_pid && !site->is_for_all;
     probe->uprobe.inode = d_real_inode(probe->file.dentry);

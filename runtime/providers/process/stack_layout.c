@@ -77,16 +77,19 @@ static u64 thread_key(void)
     return layout_key(current->start_time + current->pid, thread_pointer());
 }
 
-/* Python's greenlets take turns on the thread's own stack, by copying their frames away and back. */
+/* Greenlets and continuations are frames of the thread's own stack that are copied away, and later back. */
 static bool is_stack_copier(const struct file *file)
 {
+    static const char *const copiers[] = {"greenlet.", "_greenlet.", "libpypy", "libguile-",
+                                          "continuation.so"};
     struct name_snapshot name;
-    bool is_greenlet;
+    bool is_listed = false;
 
     take_dentry_name_snapshot(&name, file->f_path.dentry);
-    is_greenlet = str_has_prefix(name.name.name + (name.name.name[0] == '_'), "greenlet.");
+    for (size_t i = 0; i < ARRAY_SIZE(copiers); i++)
+        is_listed |= str_has_prefix(name.name.name, copiers[i]) != 0;
     release_dentry_name_snapshot(&name);
-    return is_greenlet;
+    return is_listed;
 }
 
 /* The kernel does not tell modules where the trampoline is: at the start of a mapping of its own. */
