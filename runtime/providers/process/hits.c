@@ -194,7 +194,7 @@ static int on_user_entry(struct uprobe_consumer *consumer, struct pt_regs *regis
         pt_stack_layout_find(user_stack_pointer(registers), &layout);
     }
     if (work & MUST_UNWIND)
-        pt_restore_own_calls(layout.trampoline);
+        pt_restore_calls(current, layout.trampoline, NULL);
     /* This answer also keeps the kernel from replacing the address. Before Linux 6.12 it takes the probe
      * away. */
     if (work & MUST_DECLINE && has_shadow_stack())

@@ -85,10 +85,16 @@ unsigned long pt_trampoline_find(void);
 void pt_return_decline(struct pt_regs *registers);
 void pt_declines_await(void);
 
-/* unwinding.c: each puts true return addresses back. The filter runs in the task's memory, and must not
- * sleep. */
-void pt_restore_own_calls(unsigned long trampoline);
-void pt_restore_all_calls(bool (*is_wanted)(unsigned long function));
+/* It runs in the task's memory, and must not sleep. */
+typedef bool pt_function_filter(unsigned long function);
+
+/* open_at_end.c. As pt_restore_calls, for every task. */
+void pt_restore_all_calls(pt_function_filter *is_wanted);
+
+/* unwinding.c */
+bool pt_has_open_calls(const struct task_struct *task);
+/* Puts true return addresses back. The task's memory must be the current one. A null filter wants all. */
+void pt_restore_calls(struct task_struct *task, unsigned long trampoline, pt_function_filter *is_wanted);
 /* In a hit, for a call that the kernel forgets. It is alive if the program has another stack inside its own.
  */
 void pt_restore_dropped_call(const struct pt_user_entry *entry, unsigned long trampoline);

@@ -10,14 +10,11 @@
 #include "arch/arch.h"
 #include "kernel/foreign_memory.h"
 
-#include <linux/kthread.h>
 #include <linux/mm.h>
-#include <linux/sched/mm.h>
 #include <linux/sched/signal.h>
 #include <linux/sched/task_stack.h>
 #include <linux/sizes.h>
 #include <linux/uaccess.h>
-#include <linux/workqueue.h>
 
 #ifdef CONFIG_UPROBES
 
@@ -29,7 +26,7 @@
 struct restoration {
     struct task_struct *task;
     unsigned long stack_pointer, trampoline;
-    bool (*is_wanted)(unsigned long function); /* null for all */
+    pt_function_filter *is_wanted; /* null for all */
     const struct return_instance *instance;
     struct open_call {
         unsigned long function, stack_pointer, return_address, signed_trampoline;
@@ -205,69 +202,15 @@ static void restore_task(struct restoration *restoration)
 
 #endif
 
-void pt_restore_own_calls(unsigned long trampoline)
+bool pt_has_open_calls(const struct task_struct *task)
 {
-    if (trampoline && current->utask->return_instances)
-        restore_task(&(struct restoration){.task = current, .trampoline = trampoline});
+    return first_instance(task);
 }
 
-/* Returns it held: of those that have open calls, the one with the next higher id. */
-static struct task_struct *next_task_with_calls(pid_t after)
+void pt_restore_calls(struct task_struct *task, unsigned long trampoline, pt_function_filter *is_wanted)
 {
-    struct task_struct *process, *task, *next = NULL;
-
-    rcu_read_lock();
-    for_each_process_thread(process, task)
-        if (task->pid > after && (!next || task->pid < next->pid) && first_instance(task))
-            next = task;
-    if (next)
-        get_task_struct(next);
-    rcu_read_unlock();
-    return next;
-}
-
-static bool (*is_ending_function)(unsigned long function);
-
-/* `known` is the process whose trampoline the restoration has, since the search takes long where there are
- * many threads. */
-static void restore_other_task(struct restoration *restoration, pid_t *known)
-{
-    struct mm_struct *mm = get_task_mm(restoration->task);
-
-    if (!mm)
-        return;
-    kthread_use_mm(mm);
-    if (restoration->task->tgid != *known)
-        restoration->trampoline = pt_trampoline_find();
-    *known = restoration->task->tgid;
-    if (restoration->trampoline)
-        restore_task(restoration);
-    kthread_unuse_mm(mm);
-    mmput(mm);
-}
-
-/* The second round is for what moved during the first: a fork, or an address between x30 and the stack. */
-static void restore_every_task(struct work_struct *work)
-{
-    for (int round = 0; round < 2; round++) {
-        struct restoration restoration = {.is_wanted = is_ending_function};
-
-        for (pid_t last = 0, known = 0; (restoration.task = next_task_with_calls(last)); cond_resched()) {
-            restore_other_task(&restoration, &known);
-            last = restoration.task->pid;
-            put_task_struct(restoration.task);
-        }
-    }
-}
-
-static DECLARE_WORK(ending_restoration, restore_every_task);
-
-void pt_restore_all_calls(bool (*is_wanted)(unsigned long function))
-{
-    /* Only a thread of the kernel can take on another's memory. */
-    is_ending_function = is_wanted;
-    queue_work(system_long_wq, &ending_restoration);
-    flush_work(&ending_restoration);
+    if (trampoline && pt_has_open_calls(task))
+        restore_task(&(struct restoration){.task = task, .trampoline = trampoline, .is_wanted = is_wanted});
 }
 
 void pt_restore_dropped_call(const struct pt_user_entry *entry, unsigned long trampoline)
