@@ -22,18 +22,24 @@
 struct pt_user_traps pt_user_traps;
 static DEFINE_PER_CPU(u64, last_user_step);
 
-static bool wants_process(const struct pt_process_probe *probe, struct mm_struct *mm, pid_t pid)
+static bool runs_program(const struct mm_struct *mm, const struct dentry *wanted)
 {
     const struct file *program;
-    bool is_its_program;
+    bool is_wanted;
 
     rcu_read_lock();
     program = rcu_dereference(mm->exe_file);
     /* A process that is starting a program maps its loader before it has a name. */
-    is_its_program = !probe->program.dentry || !program || program->f_path.dentry == probe->program.dentry;
+    is_wanted = !program || program->f_path.dentry == wanted;
     rcu_read_unlock();
-    return is_its_program && (!pid || ((!probe->pid || pid == probe->pid) &&
-                                       (!probe->is_only_for_target || pt_in_target_set(pid))));
+    return is_wanted;
+}
+
+static bool wants_process(const struct pt_process_probe *probe, const struct mm_struct *mm, pid_t pid)
+{
+    return (!probe->program.dentry || runs_program(mm, probe->program.dentry)) &&
+           (!pid ||
+            ((!probe->pid || pid == probe->pid) && (!probe->is_only_for_target || pt_in_target_set(pid))));
 }
 
 static struct pt_process_probe *process_probe_of(struct uprobe_consumer *consumer)
