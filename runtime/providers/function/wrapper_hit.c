@@ -92,16 +92,11 @@ static noinline unsigned long count_reentry_at(unsigned long body)
     return false;
 }
 
-static bool enter_on_other_stack(struct pt_cpu *cpu, const struct pt_wrapped_site *site,
-                                 struct pt_regs *registers)
+static bool fits_other_stack(const struct pt_cpu *cpu, const struct pt_wrapped_site *site,
+                             struct pt_regs *registers)
 {
-    struct pt_wrapper_frame *frame = frame_of(registers);
-
-    if (!pt_call_enter(cpu, site->live, registers, &frame->pair))
-        return false;
-    frame->seal = 0;
-    cpu->wrapper_frames += pt_wrapper_room - sizeof(*registers);
-    return true;
+    return site->has_frames && depth_in_task_stack(registers) > THREAD_SIZE &&
+           cpu->wrapper_frames + pt_wrapper_room - sizeof(*registers) <= PT_OTHER_STACKS_FOR_FRAMES;
 }
 
 /* Every case but the commonest. Returns whether the wrapper is to call the body. */
@@ -116,18 +111,23 @@ static noinline PT_FLATTEN bool enter_otherwise(struct pt_cpu *cpu, const struct
     pt_arch_complete_entry(registers, site->way.body, irq_flags);
     if (!site->pool) {
         pt_hit_run(cpu, live, &live->in, registers);
-    } else if (fits_task_stack(site, registers)) {
-        if (!pt_call_enter(cpu, live, registers, &frame_of(registers)->pair))
-            return false;
-        frame_of(registers)->seal = pt_frame_seal(frame_of(registers));
-        return true;
-    } else if (site->has_frames && depth_in_task_stack(registers) > THREAD_SIZE &&
-               cpu->wrapper_frames + pt_wrapper_room - sizeof(*registers) <= PT_OTHER_STACKS_FOR_FRAMES) {
-        return enter_on_other_stack(cpu, site, registers);
-    } else {
-        pt_pool_enter_by_ftrace(cpu, site->pool, live, registers);
+        return false;
     }
-    return false;
+    const bool is_on_task_stack = fits_task_stack(site, registers);
+
+    if (!is_on_task_stack && !fits_other_stack(cpu, site, registers)) {
+        pt_pool_enter_by_ftrace(cpu, site->pool, live, registers);
+        return false;
+    }
+    if (!pt_call_enter(cpu, live, registers, &frame_of(registers)->pair))
+        return false;
+    if (likely(is_on_task_stack)) {
+        frame_of(registers)->seal = pt_frame_seal(frame_of(registers));
+    } else {
+        frame_of(registers)->seal = 0;
+        cpu->wrapper_frames += pt_wrapper_room - sizeof(*registers);
+    }
+    return true;
 }
 
 static __always_inline void end_uncounted(struct pt_cpu *cpu, unsigned long irq_flags)
