@@ -265,7 +265,7 @@ struct pt_script {
     const struct pt_symbol *symbols;
     const struct pt_program *programs;
     const struct pt_program *kernel_lines; /* has only lines and texts; may be null */
-    const struct pt_extras *extras;        /* null if every site is of a base family */
+    const struct pt_extras *extras;        /* null if it has only base families, and asks about no program */
     pt_u32 site_count, global_count, symbol_count, program_count, condition_count;
     pt_u32 frames_size, scratch_size, shard_size;
     pt_u32 most_printed; /* values in one call */

@@ -13,7 +13,15 @@ bool pt_returns_to_probe(struct pt_cpu *cpu, unsigned long address);
 unsigned long pt_caller_behind_probe(struct pt_cpu *cpu, struct pt_regs *registers);
 /* Leaves them in the worker's `stack`, and returns how many. */
 u32 pt_callers_at_return(struct pt_cpu *cpu, struct pt_regs *registers);
-/* At the entry of a program's function. This, and that for a program, is the same in every process. */
-unsigned long pt_caller_in_program(struct pt_cpu *cpu, struct pt_regs *registers);
 /* The function that holds a return address, or a caller in a program. */
 bool pt_caller_lookup(struct pt_worker *worker, unsigned long caller, struct pt_found_symbol *found);
+
+/* For a probe that has a program's registers. Null in a run without the extras, which has none. */
+extern const struct pt_program_callers {
+    unsigned long (*at_entry)(struct pt_cpu *cpu, struct pt_regs *registers);
+    u32 (*at_return)(struct pt_worker *worker, struct pt_regs *registers);
+    bool (*lookup)(unsigned long caller, struct pt_found_symbol *found);
+} * pt_program_callers;
+
+/* In program_callers.c. Context: process. */
+void pt_program_callers_install(void);

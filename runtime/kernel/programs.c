@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "kernel/programs.h"
 
+#include "kernel/callers.h"
 #include "kernel/foreign_memory.h"
 #include "kernel/memory.h"
 #include "kernel/program_files.h"
@@ -49,6 +50,7 @@ static int reserve_user_stacks(void)
 
 int pt_programs_create(void)
 {
+    pt_program_callers_install();
     if (pt_script.program_count &&
         !(held_programs = pt_reserve(pt_script.program_count, sizeof(*held_programs))))
         return -ENOMEM;
@@ -175,7 +177,7 @@ pt_s64 pt_user_address_keep(pt_s64 address)
     return address;
 }
 
-PT_FLATTEN pt_s64 pt_user_address(void)
+pt_s64 pt_user_address(void)
 {
     return pt_user_address_keep(
         current->mm && !(current->flags & PF_KTHREAD) ? instruction_pointer(task_pt_regs(current)) : 0);

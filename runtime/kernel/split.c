@@ -71,8 +71,8 @@ static noinline u32 row_of_caller(struct pt_cpu *cpu, u32 site, struct pt_regs *
 {
     u32 row;
 
-    if (user_mode(registers))
-        return keyed_row(cpu, (struct pt_question){{pt_caller_in_program(cpu, registers)}, site});
+    if (user_mode(registers) && pt_program_callers)
+        return keyed_row(cpu, (struct pt_question){{pt_program_callers->at_entry(cpu, registers)}, site});
     row = keyed_row(cpu, (struct pt_question){{pt_arch_return_address(registers)}, site});
     if (row == PT_NO_ROW)
         row = keyed_row(cpu, (struct pt_question){{pt_caller_behind_probe(cpu, registers)}, site});

@@ -11,7 +11,6 @@
 #include "kernel/memory.h"
 #include "kernel/output.h"
 #include "kernel/profile.h"
-#include "kernel/programs.h"
 #include "kernel/residues.h"
 #include "kernel/results.h"
 #include "kernel/slowest.h"
@@ -24,7 +23,7 @@
 #include <linux/sched/signal.h>
 
 /* In the order in which they attach, and null after the last. */
-static const struct pt_provider *provider_at(size_t index)
+static noinline const struct pt_provider *provider_at(size_t index)
 {
     static const struct pt_provider *const base[] = {&pt_function_provider, &pt_timer_provider};
     const size_t extra_count = pt_script.extras ? pt_script.extras->provider_count : 0;
@@ -77,7 +76,6 @@ static const struct {
     {pt_turns_start, pt_turns_stop}, /* its hook on interrupts comes before tracking's */
     {pt_tracking_start, pt_tracking_stop},
     {pt_symbols_create, pt_symbols_destroy},
-    {pt_programs_create, pt_programs_destroy},
     {create_providers, destroy_providers},
 };
 

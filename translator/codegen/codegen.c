@@ -46,7 +46,7 @@ static bool needs_extras(const struct program *program)
     VEC_EACH(attachment, &program->attachments)
         if (!pt_is_base_family((*attachment)->site->family))
             return true;
-    return false;
+    return program->programs.count || (program->effects & EFFECT_READS_PROGRAMS);
 }
 
 static void write_script(struct emitter *e, struct strbuf *out)
