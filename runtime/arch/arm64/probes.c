@@ -14,18 +14,27 @@ PT_DECLARE_SPECIMENS(pt_emulated)
 void pt_wrapped_bare(unsigned long unused), pt_wrapped_bare_again(void);
 void pt_near_probed(unsigned long target), pt_far_probed(unsigned long target);
 
-#define DECLARE_WRAPPED(name, is_far, rest)           \
-    static noinline void call_##name(void)            \
-    {                                                 \
-        name(READ_ONCE(pt_specimen_targets[is_far])); \
-        rest;                                         \
-        pt_mark();                                    \
-        barrier();                                    \
+/* The callers must be equally long. In C, one target may take the compiler an instruction more than the
+ * other. */
+#define DECLARE_WRAPPED(name, is_far, rest)                                      \
+    static noinline void call_##name(void)                                       \
+    {                                                                            \
+        unsigned long target;                                                    \
+                                                                                 \
+        asm volatile("adrp %0, pt_specimen_targets + 8 * " #is_far "\n\t"        \
+                     "ldr %0, [%0, :lo12:pt_specimen_targets + 8 * " #is_far "]" \
+                     : "=r"(target)                                              \
+                     :                                                           \
+                     : "memory");                                                \
+        name(target);                                                            \
+        rest;                                                                    \
+        pt_mark();                                                               \
+        barrier();                                                               \
     }
 
-DECLARE_WRAPPED(pt_wrapped_bare, false, pt_wrapped_bare_again())
-DECLARE_WRAPPED(pt_near_probed, false, )
-DECLARE_WRAPPED(pt_far_probed, true, )
+DECLARE_WRAPPED(pt_wrapped_bare, 0, pt_wrapped_bare_again())
+DECLARE_WRAPPED(pt_near_probed, 0, )
+DECLARE_WRAPPED(pt_far_probed, 1, )
 #endif
 
 #ifdef PT_HAS_CALLBACK

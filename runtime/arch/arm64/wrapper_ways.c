@@ -13,7 +13,7 @@
 #ifdef PT_HAS_WRAPPER
 
 struct ftrace_ops pt_specimen_ops;
-unsigned long pt_specimen_targets[2];
+__visible unsigned long pt_specimen_targets[2];
 
 bool pt_arch_plan_way(unsigned long start, bool in_module, unsigned long wrapper,
                       const struct ftrace_ops *ops, struct pt_wrapper_way *way)
