@@ -78,9 +78,6 @@ static const char *const *make_arguments(struct arena *arena, struct target *tar
             const char *suffix = llvm_suffix(arena, target, "ld.lld");
             VEC_PUSH_IN(arena, &argv, arena_printf(arena, "LLVM=%s", *suffix ? suffix : "1"));
         }
-    } else {
-        /* gcc lets any warning be turned off, even one that it lacks, so kbuild need not run it to ask. */
-        VEC_PUSH_IN(arena, &argv, "cc-disable-warning=-Wno-$(strip $(1))");
     }
     /* DWARF names each file from the module's folder. The assembler maps a folder's name without a slash. */
     if (request->with_dwarf)

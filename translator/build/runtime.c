@@ -66,6 +66,21 @@ static struct error *reuse_base(struct arena *arena, const char *base, const cha
     return NULL;
 }
 
+static const char *const *runtime_variables(struct arena *arena, const struct runtime *runtime)
+{
+    string_vec variables = {0};
+    VEC_PUSH_IN(arena, &variables, name_variable);
+    if (!runtime->has_extras)
+        VEC_PUSH_IN(arena, &variables, "PMTAP_BASE_ONLY=1");
+    /*
+     * gcc lets any warning be turned off, even one that it lacks, so kbuild need not run it to ask. It then
+     * adds a note to its other messages, so this does not suit code that a user wrote.
+     */
+    if (!target_config(runtime->target, "CONFIG_CC_IS_CLANG"))
+        VEC_PUSH_IN(arena, &variables, "cc-disable-warning=-Wno-$(strip $(1))");
+    return argv_finish(arena, &variables);
+}
+
 static struct error *fill_runtime(void *context, const char *draft)
 {
     const struct runtime *runtime = context;
@@ -79,10 +94,8 @@ static struct error *fill_runtime(void *context, const char *draft)
     const char *title =
         arena_printf(&arena, "building %s for Linux %s, once",
                      base ? "the rest of the runtime" : "the runtime", runtime->target->release);
-    TRY(kbuild_run(
-        runtime->target,
-        &(struct kbuild_request){draft, ARGV(name_variable, runtime->has_extras ? NULL : "PMTAP_BASE_ONLY=1"),
-                                 .title = title}));
+    TRY(kbuild_run(runtime->target,
+                   &(struct kbuild_request){draft, runtime_variables(&arena, runtime), .title = title}));
     return relink_prepare(runtime->target, draft);
 }
 
