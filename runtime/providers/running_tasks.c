@@ -22,6 +22,7 @@
 
 enum {
     STAND_IN_WAIT_US = 10000, /* as for a global's lock */
+    EXEC_WAIT_MS = 100,
 };
 
 struct task_begin {
@@ -165,11 +166,25 @@ static void stand_in_for(struct task_struct *task, struct mm_struct *memory)
     kthread_unuse_mm(memory);
 }
 
+/*
+ * A task in an exec may have passed its old program's end before the run started. If the exec succeeds, the
+ * new program begins by itself, so the task is left alone until the outcome shows. False if that takes long.
+ */
+static bool await_exec(const struct task_struct *task)
+{
+    const unsigned long deadline = jiffies + msecs_to_jiffies(EXEC_WAIT_MS);
+
+    while (task->in_execve && READ_ONCE(pt_running) && time_before(jiffies, deadline))
+        msleep(1);
+    return !task->in_execve;
+}
+
 /* Only a thread of the kernel can take on another's memory. */
 static int run_stand_in(void *is_over)
 {
     for (struct task_begin *begin = list_running_tasks(); begin; begin = begin->next) {
-        struct mm_struct *memory = READ_ONCE(pt_running) ? get_task_mm(begin->listed) : NULL;
+        struct mm_struct *memory =
+            await_exec(begin->listed) && READ_ONCE(pt_running) ? get_task_mm(begin->listed) : NULL;
 
         /* Without code, it is half way through an exec, at the end of which it begins by itself. */
         if (memory && READ_ONCE(memory->end_code))

@@ -7,6 +7,7 @@
 #include <string.h>
 #include <sys/epoll.h>
 #include <sys/prctl.h>
+#include <sys/ptrace.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -85,13 +86,41 @@ static int crowd(void)
     return 0;
 }
 
+static void *be_traced(void *unused)
+{
+    ptrace(PTRACE_TRACEME, 0, NULL, NULL);
+    return NULL;
+}
+
+/* Its child stays half way through an exec, which waits for a traced thread to be reaped, until SIGUSR1. */
+static int midway(void)
+{
+    sigset_t go;
+    int received;
+    sigemptyset(&go);
+    sigaddset(&go, SIGUSR1);
+    sigprocmask(SIG_BLOCK, &go, NULL);
+    if (!fork()) {
+        pthread_t thread;
+        pthread_create(&thread, NULL, be_traced, NULL);
+        pthread_join(thread, NULL);
+        dprintf(STDOUT_FILENO, "ready\n");
+        return execl("./resident", "resident", "none", NULL);
+    }
+    sigwait(&go, &received);
+    while (waitpid(-1, NULL, __WALL) > 0)
+        continue;
+    return 0;
+}
+
 int main(int count, char **arguments)
 {
     const char *kind = arguments[count - 1];
-    const int status = !strcmp(kind, "family")  ? family()
-                       : !strcmp(kind, "churn") ? churn(arguments)
-                       : !strcmp(kind, "crowd") ? crowd()
-                                                : 0;
+    const int status = !strcmp(kind, "family")   ? family()
+                       : !strcmp(kind, "churn")  ? churn(arguments)
+                       : !strcmp(kind, "crowd")  ? crowd()
+                       : !strcmp(kind, "midway") ? midway()
+                                                 : 0;
     __asm__ volatile(""); /* keeps those calls from becoming jumps */
     return status;
 }
