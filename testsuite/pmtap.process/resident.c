@@ -68,14 +68,20 @@ static int churn(char **arguments)
     return execv(arguments[0], arguments);
 }
 
-/* Its children end, or run another program and then end, when the group gets SIGUSR1. */
-static int crowd(void)
+static sigset_t block_go_signal(void)
 {
     sigset_t go;
-    int received;
     sigemptyset(&go);
     sigaddset(&go, SIGUSR1);
     sigprocmask(SIG_BLOCK, &go, NULL);
+    return go;
+}
+
+/* Its children end, or run another program and then end, when the group gets SIGUSR1. */
+static int crowd(void)
+{
+    const sigset_t go = block_go_signal();
+    int received;
     setpgid(0, 0);
     for (int i = 0; i < CROWD; i++)
         if (!fork())
@@ -95,11 +101,8 @@ static void *be_traced(void *unused)
 /* Its child stays half way through an exec, which waits for a traced thread to be reaped, until SIGUSR1. */
 static int midway(void)
 {
-    sigset_t go;
+    const sigset_t go = block_go_signal();
     int received;
-    sigemptyset(&go);
-    sigaddset(&go, SIGUSR1);
-    sigprocmask(SIG_BLOCK, &go, NULL);
     if (!fork()) {
         pthread_t thread;
         pthread_create(&thread, NULL, be_traced, NULL);
