@@ -9,8 +9,12 @@ libpmtap_a_SOURCES += \
 	analysis/frame.h \
 	analysis/programs/choices.c \
 	analysis/programs/choices.h \
+	analysis/programs/exits.c \
+	analysis/programs/exits.h \
 	analysis/programs/loops.c \
 	analysis/programs/loops.h \
+	analysis/programs/misread.c \
+	analysis/programs/misread.h \
 	analysis/programs/spaces.c \
 	analysis/programs/spaces.h \
 	analysis/programs/symbols.c \

@@ -3,7 +3,9 @@
 
 #include "analysis/arguments.h"
 #include "analysis/programs/choices.h"
+#include "analysis/programs/exits.h"
 #include "analysis/programs/loops.h"
+#include "analysis/programs/misread.h"
 #include "base/file.h"
 #include "build/header_types.h"
 #include "cli/launch.h"
@@ -147,7 +149,8 @@ static struct error *check(struct translation *t)
         .describes_calls = options->slowest > 0,
         .verbose = options->verbosity > 0,
         .debuginfo = t->debuginfo,
-        .code_reader = {arguments_find_read, finder, choices_find, loops_to_entry},
+        .code_reader = {arguments_find_read, finder, choices_find, loops_to_entry, misread_start_size,
+                        exits_find},
     };
     AUTO_STRBUF struct strbuf lacks = {0};
     TRY(file_read(arena_printf(&t->arena, "%s/lacks.txt", layout_find(&t->arena).tapsets), MAX_SCRIPT_BYTES,

@@ -275,6 +275,7 @@ void summarise(const struct tallies *tallies, struct profile *profile)
         .uncounted = losses[PT_LOSS_UNCOUNTED],
         .errors = losses[PT_LOSS_ERRORS],
         .other_stack = losses[PT_LOSS_OTHER_STACK],
+        .unpaired = losses[PT_LOSS_UNPAIRED],
         .strings_cut = tallies->status.strings_cut,
     };
     if (!tallies->columns)

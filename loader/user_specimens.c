@@ -15,64 +15,65 @@
 
 // clang-format off
 #ifdef __x86_64__
+#define KEEP_RETURN "mov %esi, %esi"
+#define TAKE_RETURN FILLER
+#define LOOP(turns) "mov $(" turns "), %edi; 1: dec %edi; jnz 1b"
+#define FILLER "lea .Lspecimen_jumped(%rip), %rax"
+#define STEPPED "mov %esi, %esi"
+#define LONG_NOP "nopl (%rax)"
+#define SIMULATED "push %rbx; pop %rcx"
+#define JUMP "jmp"
+#define CONDITIONAL_JUMP "jz"
+#define INDIRECT_JUMP "jmp *%rax"
 #define CALL "call"
-#define START_OUTER(size) "mov %esi, %esi"
-#define END_OUTER(size) ""
-#define SET_TURNS "mov $(\\turns), %edi"
-#define LOOP "mov %esi, %esi; 1: dec %edi; jnz 1b"
-#define STEPPED "mov %esi, %esi; nop"
-#define OTHER_STEPPED STEPPED
-#define BRANCH "jmp 1f; 1: nop"
-#define SIMULATED "push %rbx; pop %rbx"
 #else
+#define KEEP_RETURN "mov x9, x30"
+#define TAKE_RETURN "mov x30, x9"
+#define LOOP(turns) "mov x0, #(" turns "); 1: subs x0, x0, #1; b.ne 1b"
+#define FILLER "adr x10, .Lspecimen_jumped"
+#define STEPPED "mov x2, x2"
+#define LONG_NOP "nop"
+#define SIMULATED FILLER "; " FILLER
+#define JUMP "b"
+#define CONDITIONAL_JUMP "b.eq"
+#define INDIRECT_JUMP "br x10"
 #define CALL "bl"
-#define START_OUTER(size) "stp x29, x30, [sp, #-" #size "]!"
-#define END_OUTER(size) "ldp x29, x30, [sp], #" #size
-#define SET_TURNS "mov x0, #(\\turns)"
-#define LOOP "mov x1, x1; 1: subs x0, x0, #1; b.ne 1b"
-#define STEPPED "mov x2, x2; nop"
-#define OTHER_STEPPED "mov x3, x3; nop"
-#define BRANCH "b 1f; 1: nop"
-#define SIMULATED "adr x1, .; nop"
 #endif
 
-#define FUNCTION(name, code) ".balign 16\n.Lspecimen_" name ": " code "; ret\n"
-#define KINDS(prefix, stepped) \
-    FUNCTION(prefix "0", stepped) FUNCTION(prefix "1", stepped) FUNCTION(prefix "2", "nop; nop") \
-    FUNCTION(prefix "3", BRANCH) FUNCTION(prefix "4", SIMULATED)
-#define EACH_KIND(what, prefix) ".irp kind, 0, 1, 2, 3, 4\n" what " .Lspecimen_" prefix "\\kind\n.endr\n"
+#define SPECIMEN(number, code) ".Lspecimen" #number ": " code "\n"
 
-__asm__(".pushsection .text\n"
-        ".macro call_loop turns\n" SET_TURNS "\n" CALL " .Lspecimen_loop\n.endm\n"
-        FUNCTION("loop", LOOP) KINDS("return", STEPPED) KINDS("entry", OTHER_STEPPED)
-        ".balign 16\n.Lspecimen_outer: " START_OUTER(16) "\n"
-        "call_loop 1\ncall_loop \"" LONG_LOOP "\"\n"
-        EACH_KIND(CALL, "return") EACH_KIND(CALL, "entry")
-        CALL " .Lspecimen_return0\n" END_OUTER(16) "\nret\n"
-        FUNCTION("outermost", START_OUTER(32) "; " CALL " .Lspecimen_outer; " END_OUTER(32))
-        ".popsection\n"
+__asm__(".pushsection .text\n.balign 16\n"
+        SPECIMEN(0, KEEP_RETURN)
+        SPECIMEN(1, LOOP("1"))
+        SPECIMEN(2, LOOP(LONG_LOOP))
+        SPECIMEN(3, STEPPED "; " FILLER)
+        SPECIMEN(4, STEPPED "; " FILLER)
+        SPECIMEN(5, "nop; " FILLER)
+        SPECIMEN(6, LONG_NOP "; " FILLER)
+        SPECIMEN(7, SIMULATED)
+        SPECIMEN(8, JUMP " 1f; 1: " FILLER)
+        SPECIMEN(9, CONDITIONAL_JUMP " 1f; 1: " FILLER)
+        SPECIMEN(10, INDIRECT_JUMP "; .Lspecimen_jumped: " FILLER)
+        SPECIMEN(11, CALL " 2f; " TAKE_RETURN)
+        SPECIMEN(13, STEPPED)
+        SPECIMEN(14, "ret; 2: " FILLER)
+        SPECIMEN(12, "ret")
+        ".skip 8\n.popsection\n"
         ".pushsection .data.rel.ro, \"aw\"\n"
-        ".balign 8\n.globl user_specimens\n.hidden user_specimens\n"
-        "user_specimens: .quad .Lspecimen_outermost, .Lspecimen_outer, .Lspecimen_loop\n"
-        EACH_KIND(".quad", "return") EACH_KIND(".quad", "entry")
+        ".balign 8\n.globl user_specimens\n.hidden user_specimens\nuser_specimens:\n"
+        ".irp number, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14\n.quad .Lspecimen\\number\n.endr\n"
         ".popsection\n");
 // clang-format on
 
 extern const struct pt_user_specimens user_specimens;
 
-_Static_assert(PT_INSTRUCTION_KINDS == 5, "there is a specimen for each kind");
-
-static void call_specimen(pt_u64 address)
-{
-    ((void (*)(void))(uintptr_t)address)();
-}
+_Static_assert(PT_USER_SPECIMENS == 15, "there is a specimen for each kind");
 
 struct error *user_specimens_run(int device)
 {
     const int is_wanted = ioctl(device, PT_REQUEST_PROBE_SPECIMENS, &user_specimens);
-    for (int run = 0; is_wanted > 0 && run < PT_SPECIMEN_RUNS; run++) {
-        call_specimen(user_specimens.outermost);
-        call_specimen(user_specimens.with_return[PT_IS_STEPPED]);
-    }
+    void (*const function)(void) = (void (*)(void))(uintptr_t)user_specimens.addresses[PT_SPECIMEN_ENTRY];
+    for (int run = 0; is_wanted > 0 && run < PT_SPECIMEN_RUNS; run++)
+        function();
     return is_wanted < 0 ? error_errno(errno, "cannot measure what a probe in a program costs") : NULL;
 }

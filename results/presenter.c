@@ -180,9 +180,11 @@ static void tell_losses(const struct losses *losses)
          "calls are in the table, and found no room for their callers in the call tree (raise -D "
          "MAXPROFILEPATHS)"},
         {losses->other_stack, "other_stack",
-         "calls in a program were not followed to their return, which could have crashed it: they ran on a "
-         "coroutine's or a signal handler's stack, or in a process that copies its stack or has a shadow "
-         "stack"},
+         "calls in a program were not followed to their return, since they ran on a coroutine's or a signal "
+         "handler's stack"},
+        {losses->unpaired, "unpaired",
+         "calls in a program could not be paired with a return: the program copied its stack or preserves "
+         "no registers, or a tail call led back to code that takes no probe"},
     };
     for (size_t i = 0; i < COUNT_OF(causes); i++)
         if (causes[i].count)

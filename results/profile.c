@@ -8,12 +8,19 @@
 #include <string.h>
 
 const struct field loss_fields[] = {
-    FIELD_COUNT(losses, missed_returns), FIELD_COUNT(losses, reentry),
-    FIELD_COUNT(losses, lock),           FIELD_COUNT(losses, ring_full),
-    FIELD_COUNT(losses, map_full),       FIELD_COUNT(losses, throttled),
-    FIELD_OPTIONAL(losses, uncounted),   FIELD_OPTIONAL(losses, errors),
-    FIELD_OPTIONAL(losses, strings_cut), FIELD_OPTIONAL(losses, paths_full),
-    FIELD_OPTIONAL(losses, other_stack), {0},
+    FIELD_COUNT(losses, missed_returns),
+    FIELD_COUNT(losses, reentry),
+    FIELD_COUNT(losses, lock),
+    FIELD_COUNT(losses, ring_full),
+    FIELD_COUNT(losses, map_full),
+    FIELD_COUNT(losses, throttled),
+    FIELD_OPTIONAL(losses, uncounted),
+    FIELD_OPTIONAL(losses, errors),
+    FIELD_OPTIONAL(losses, strings_cut),
+    FIELD_OPTIONAL(losses, paths_full),
+    FIELD_OPTIONAL(losses, other_stack),
+    FIELD_OPTIONAL(losses, unpaired),
+    {0},
 };
 
 const struct field row_fields[] = {

@@ -19,7 +19,7 @@ struct machine_facts {
 
 struct losses {
     uint64_t missed_returns, reentry, lock, ring_full, map_full, throttled;
-    uint64_t uncounted, errors, strings_cut, paths_full, other_stack;
+    uint64_t uncounted, errors, strings_cut, paths_full, other_stack, unpaired;
 };
 
 /* What every kind of result says of its run. */

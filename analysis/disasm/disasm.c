@@ -117,7 +117,8 @@ static void classify(const struct isa *isa, struct instruction *instruction)
 {
     const char *text = instruction->text;
     /* x86's prefixes for branches change nothing that matters here. */
-    if (strncmp(text, "bnd ", 4) == 0 || strncmp(text, "notrack ", 8) == 0)
+    if (strncmp(text, "bnd ", 4) == 0 || strncmp(text, "notrack ", 8) == 0 ||
+        fnmatch("rep* ret*", text, 0) == 0)
         text = strchr(text, ' ') + 1;
     AUTO_FREE char *mnemonic = xstrndup(text, strcspn(text, " "));
     for (enum flow flow = FLOW_BRANCH; flow <= FLOW_STOP; flow++)

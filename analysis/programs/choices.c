@@ -169,7 +169,7 @@ bool choices_find(struct arena *arena, const struct program_image *image,
                   const struct program_function *chooser, address_vec *choices)
 {
     AUTO_ARENA struct arena scratch = {0};
-    struct choice_search search = {&scratch, .is_arm64 = strcmp(image->arch->name, "arm64") == 0};
+    struct choice_search search = {&scratch, .is_arm64 = program_image_is_arm64(image)};
     AUTO_CLOSE int fd = open(image->source, O_RDONLY | O_CLOEXEC);
     uint8_t bytes[LONGEST_CHOOSER];
     instruction_vec code = {0};

@@ -31,7 +31,7 @@ bool loops_to_entry(const struct program_image *image, const struct program_func
         return false;
     uint8_t *bytes = ARENA_ARRAY(&scratch, uint8_t, function->size);
     if (program_image_bytes(image, offset, bytes, function->size) &&
-        has_distance_to_start(bytes, function->size, strcmp(image->arch->name, "arm64") == 0))
+        has_distance_to_start(bytes, function->size, program_image_is_arm64(image)))
         error_free(disassemble(&scratch, image->arch->name, function->address, bytes, function->size, &code));
     VEC_EACH(each, &code)
         if ((each->flow == FLOW_BRANCH || each->flow == FLOW_JUMP) && each->target == function->address)

@@ -91,14 +91,17 @@ struct pt_function_site {
     pt_u32 max_active;  /* .maxactive(N), or 0 */
 };
 
-/* What the kernel does with a probed instruction of a program, which decides what a hit costs. */
-enum pt_instruction_kind {
-    PT_IS_STEPPED,
-    PT_IS_STEPPED_AGAIN, /* the same as the last; since Linux 6.13, arm64 then skips a flush of the cache */
-    PT_IS_NOP,
-    PT_IS_BRANCH,
-    PT_IS_SIMULATED, /* x86-64's push; arm64's adr, adrp and loads of literals */
-    PT_INSTRUCTION_KINDS,
+/* An instruction by which a call may leave its function: a return, or a jump that may be a tail call. */
+struct pt_function_exit {
+    pt_u64 offset, code; /* as in struct pt_process_site */
+    pt_u64 target;       /* the offset that a direct jump leads to, or 0 */
+};
+
+/* What a function has to do with returns that a program skips. */
+enum pt_skipping {
+    PT_SKIPS_NOTHING,
+    PT_CATCHES,    /* an exception's handler calls it first */
+    PT_LONG_JUMPS, /* its first argument is a jmp_buf */
 };
 
 /* A place in the file that the site's `module` names. */
@@ -107,15 +110,15 @@ struct pt_process_site {
     pt_u64 address;                  /* as the file was linked */
     /* A breakpoint in another version of the file could land inside an instruction. */
     pt_u64 file_size;
-    pt_u32 code;
-    pt_u32 instruction_kind;
-    const char *program; /* null, or the only one whose processes are probed */
-    pt_u32 pid;          /* 0, or the only process */
-    bool is_for_all;     /* and not only for the target, if the run has one */
-    bool unwinds;        /* its function is about to read the return addresses on the stack */
-    bool lists_files;    /* it is dl_iterate_phdr, so it `unwinds` only if it is asked about some code */
-    /* Its function jumps back here. Only the replaced return address tells that from a call. */
-    bool loops;
+    pt_u64 code;
+    const struct pt_function_exit *exits; /* only where its calls are followed */
+    pt_u32 exit_count;
+    pt_u32 skipping;        /* enum pt_skipping */
+    const char *program;    /* null, or the only one whose processes are probed */
+    pt_u32 pid;             /* 0, or the only process */
+    bool is_for_all;        /* and not only for the target, if the run has one */
+    bool has_unknown_exits; /* so each call needs its return site probed */
+    bool loops; /* its function jumps back here, so its calls are followed, to tell them from turns */
 };
 
 struct pt_timer_site {

@@ -1,30 +1,28 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * Calibrating a uprobe takes a program, and pmtap-run is that program. It gives the module the addresses of
- * its specimens. If the module answers 1, it has probed them, and pmtap-run calls `outermost` and then the
- * first of with_return, PT_SPECIMEN_RUNS times.
- *
- * `outermost` calls `outer`, with its second instruction. `outer` makes these calls, with so many
- * instructions from the hit before each:
- *
- *     3  loop(1)                     2n + 2 instructions
- *     2  loop(1 + PT_SPECIMEN_TURNS)
- *     1  each of with_return         3 instructions, of which the first is of that kind
- *     1  the first of entry_only     the same, but only their entries are probed
- *     4  each other of them
- *     4  the first of with_return
- *
- * On arm64 each stepped instruction differs from the one before, but for the second loop's, those of
- * PT_IS_STEPPED_AGAIN, and that of pmtap-run's own call of with_return.
+ * Calibrating a uprobe takes a program, and pmtap-run is that program. It gives the module these addresses in
+ * one function of its own, in the order in which they run. If the module answers 1, it has probed them, and
+ * pmtap-run calls the function PT_SPECIMEN_RUNS times.
  */
 #pragma once
 
-#include "abi/tables.h"
+#include "abi/user_instructions.h"
 
 #define PT_SPECIMEN_RUNS 48
 #define PT_SPECIMEN_TURNS 1024
 
+enum pt_user_specimen {
+    PT_SPECIMEN_ENTRY,
+    /* These two start with a stepped instruction. The second takes PT_SPECIMEN_TURNS more turns, of two. */
+    PT_SPECIMEN_SHORT_LOOP,
+    PT_SPECIMEN_LONG_LOOP,
+    /* One of each kind, and one more instruction after each. */
+    PT_SPECIMEN_KINDS,
+    PT_SPECIMEN_LAST = PT_SPECIMEN_KINDS + PT_INSTRUCTION_KINDS,
+    PT_SPECIMEN_EXIT,
+    PT_USER_SPECIMENS,
+};
+
 struct pt_user_specimens {
-    pt_u64 outermost, outer, loop;
-    pt_u64 with_return[PT_INSTRUCTION_KINDS], entry_only[PT_INSTRUCTION_KINDS];
+    pt_u64 addresses[PT_USER_SPECIMENS];
 };

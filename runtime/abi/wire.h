@@ -312,6 +312,7 @@ enum pt_loss {
     PT_LOSS_UNCOUNTED,
     PT_LOSS_ERRORS,
     PT_LOSS_OTHER_STACK,
+    PT_LOSS_UNPAIRED,
     PT_LOSS_COUNT,
 };
 

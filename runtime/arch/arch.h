@@ -45,14 +45,6 @@ bool pt_arch_is_device(unsigned long address);
  */
 int pt_arch_read_unused_page(void *out, unsigned long address, size_t size);
 
-/* Only on arm64: a return address as that task's paciasp makes it. Without pointer authentication, it is the
- * same. */
-unsigned long pt_arch_signed_return(const struct task_struct *task, unsigned long address,
-                                    unsigned long stack_pointer);
-
-/* Only on arm64: whether that function of the current process signs the return address that it stores. */
-bool pt_arch_signs_return(unsigned long function);
-
 /* Two instructions for each count. */
 void pt_arch_known_loop(unsigned long count);
 

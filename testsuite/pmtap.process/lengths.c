@@ -60,7 +60,7 @@ static void *call_all(void *unused)
 int main(int count, char **words)
 {
     pthread_t thread;
-    /* Enough for some interrupts to come between the two returns of a tail call. */
+    /* Enough for some interrupts to come in the traps of a tail call. */
     for (int i = 0; count > 2 && i < 10000; i++)
         jumps(i);
     call_all(NULL);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The tables of handlers, steps and sites. */
 #include "codegen/emitter.h"
+#include "probes/process.h"
 
 #include <inttypes.h>
 
@@ -112,6 +113,22 @@ static void write_function_site(struct emitter *e, struct strbuf *row, const str
         strbuf_printf(row, ", .text.pointees = %u", text.pointees);
 }
 
+static void write_exits(struct strbuf *row, const struct program_image *image,
+                        const struct function_exits *exits)
+{
+    strbuf_printf(row, ",\n         .exit_count = %zu, .exits = (const struct pt_function_exit[]){",
+                  exits->found.count);
+    VEC_EACH(each, &exits->found) {
+        uint64_t offset = 0, target = 0, code;
+        program_image_offset(image, each->address, &offset);
+        program_image_bytes(image, offset, &code, sizeof(code));
+        if (each->target)
+            program_image_offset(image, each->target, &target);
+        strbuf_printf(row, "{%" PRIu64 ", %#" PRIx64 ", %" PRIu64 "}, ", offset, code, target);
+    }
+    strbuf_printf(row, "}");
+}
+
 static void write_process_site(struct emitter *e, struct strbuf *row, const struct attachment *attachment)
 {
     const struct pt_process_site *place = &attachment->site->process.place;
@@ -119,12 +136,14 @@ static void write_process_site(struct emitter *e, struct strbuf *row, const stru
         row,
         ".text = {.flags = %u, .shares_row = %u},\n"
         "     .process = &(const struct pt_process_site){.offset = %llu, .semaphore_offset = %llu,\n"
-        "         .address = %lluULL, .file_size = %llu, .code = %#x, .instruction_kind = %u,\n"
-        "         .program = %s, .pid = %u, .is_for_all = %d, .unwinds = %d, .lists_files = %d, .loops = %d}",
+        "         .address = %lluULL, .file_size = %llu, .code = %#llx, .skipping = %u,\n"
+        "         .program = %s, .pid = %u, .is_for_all = %d, .has_unknown_exits = %d, .loops = %d",
         function_site_of(attachment).flags, attachment->shares_row, place->offset, place->semaphore_offset,
-        place->address, place->file_size, place->code, place->instruction_kind,
-        string_text(e, place->program), place->pid, place->is_for_all, attachment->unwinds,
-        attachment->lists_files, place->loops);
+        place->address, place->file_size, place->code, attachment->skipping, string_text(e, place->program),
+        place->pid, place->is_for_all, attachment->exits.are_unknown, place->loops);
+    if (attachment->exits.found.count)
+        write_exits(row, &attachment->site->process.file->image, &attachment->exits);
+    strbuf_printf(row, "}");
 }
 
 /* The member of struct pt_site's union. */

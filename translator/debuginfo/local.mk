@@ -2,6 +2,8 @@ libpmtap_a_SOURCES += \
 	translator/debuginfo/btf.c \
 	translator/debuginfo/btf_file.c \
 	translator/debuginfo/btf_file.h \
+	translator/debuginfo/call_frames.c \
+	translator/debuginfo/call_frames.h \
 	translator/debuginfo/program_frames.c \
 	translator/debuginfo/program_tables.c \
 	translator/debuginfo/program_tables.h \

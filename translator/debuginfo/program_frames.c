@@ -161,7 +161,7 @@ void program_tables_add_frames(struct arena *arena, const struct program_image *
     Elf *elf = elf_begin(fd, ELF_C_READ_MMAP_PRIVATE, NULL);
     Dwarf *dwarf = image->has_debug_frame ? dwarf_begin_elf(elf, DWARF_C_READ, NULL) : NULL;
     Dwarf_CFI *const sources[2] = {dwarf_getcfi_elf(elf), dwarf_getcfi(dwarf)};
-    struct frame_reader reader = {image, .is_arm64 = strcmp(image->arch->name, "arm64") == 0};
+    struct frame_reader reader = {image, .is_arm64 = program_image_is_arm64(image)};
     VEC_EACH(segment, &image->segments)
         if (segment->is_code && (sources[0] || sources[1]))
             add_segment(arena, &reader, segment, sources, tables);

@@ -8,6 +8,7 @@
 #include "diag/diag.h"
 #include "events/events.h"
 #include "syntax/tree.h"
+#include "target/function_exits.h"
 
 /* What a handler may do depends on where it runs. These are bits, as one handler may run in several. */
 enum place {
@@ -59,6 +60,7 @@ struct process_site {
     const char *symbol;              /* of its function; NULL at a mark */
     const char *no_return;           /* why its return cannot be probed, worded to follow its name; or NULL */
     const struct site_code *code;    /* at a statement or an inlined copy */
+    uint64_t size;                   /* of its function, or 0 */
     uint32_t skipped;                /* bytes of its function before it, which change no argument */
     /* A function's clones, versions and an IFUNC's choices have one `origin`, and `joins` its row. */
     const char *origin;
@@ -143,6 +145,9 @@ struct code_reader {
     bool (*find_choices)(struct arena *arena, const struct program_image *image,
                          const struct program_function *chooser, address_vec *choices);
     bool (*loops_to_entry)(const struct program_image *image, const struct program_function *function);
+    uint32_t (*misread_size)(const struct program_image *image, const struct program_function *function);
+    void (*find_exits)(struct arena *arena, const struct program_image *image,
+                       struct function_exits *const *functions, size_t count);
 };
 
 struct probe_resolver {

@@ -51,49 +51,13 @@ bool function_is_entry(const struct program_function *function)
     return !strstr(function->symbol, ".cold") && !strstr(function->symbol, ".part.");
 }
 
-static enum pt_instruction_kind x86_64_kind(uint32_t code)
-{
-    const uint8_t first = code & 0xff, second = code >> 8 & 0xff;
-    if (first == 0x90)
-        return PT_IS_NOP;
-    if (first == 0xe8 || first == 0xe9 || first == 0xeb || (first & 0xf0) == 0x70 ||
-        (first == 0x0f && (second & 0xf0) == 0x80))
-        return PT_IS_BRANCH;
-    return ((first == 0x41 ? second : first) & 0xf8) == 0x50 ? PT_IS_SIMULATED : PT_IS_STEPPED;
-}
-
-static enum pt_instruction_kind arm64_kind(uint32_t code)
-{
-    static const struct {
-        uint32_t mask, value;
-        enum pt_instruction_kind kind;
-    } forms[] = {
-        {0xffffffff, 0xd503201f, PT_IS_NOP},       {0x7c000000, 0x14000000, PT_IS_BRANCH}, /* b, bl */
-        {0xff000010, 0x54000000, PT_IS_BRANCH},                                            /* b.cond */
-        {0x7c000000, 0x34000000, PT_IS_BRANCH},    /* cbz, cbnz, tbz, tbnz */
-        {0xff9ffc1f, 0xd61f0000, PT_IS_BRANCH},    /* br, blr, ret */
-        {0x1f000000, 0x10000000, PT_IS_SIMULATED}, /* adr, adrp */
-        {0x3f000000, 0x18000000, PT_IS_SIMULATED}, /* ldr of a literal */
-    };
-    for (size_t i = 0; i < COUNT_OF(forms); i++)
-        if ((code & forms[i].mask) == forms[i].value)
-            return forms[i].kind;
-    return PT_IS_STEPPED;
-}
-
-static bool is_arm64(const struct process_file *file)
-{
-    return strcmp(file->image.arch->name, "arm64") == 0;
-}
-
 bool process_site_place(struct probe_resolver *resolver, struct site *site, const struct process_file *file,
                         struct process_scope scope, uint64_t address)
 {
-    uint64_t offset;
-    uint32_t code[2];
+    uint64_t offset, code;
     if (!program_image_offset(&file->image, address, &offset))
         return false;
-    program_image_bytes(&file->image, offset, code, sizeof(code));
+    program_image_bytes(&file->image, offset, &code, sizeof(code));
     site->family = PT_FAMILY_PROCESS;
     site->variant = "process";
     site->module = file->file.path;
@@ -104,8 +68,7 @@ bool process_site_place(struct probe_resolver *resolver, struct site *site, cons
         .place = {.offset = offset,
                   .address = address,
                   .file_size = file->image.size,
-                  .code = code[0],
-                  .instruction_kind = is_arm64(file) ? arm64_kind(code[0]) : x86_64_kind(code[0]),
+                  .code = code,
                   .program = scope.program,
                   .pid = scope.pid,
                   .is_for_all = resolver->probes_all_tasks || scope.pid},
@@ -117,10 +80,12 @@ bool process_site_at_function(struct probe_resolver *resolver, struct site *site
                               const struct process_file *file, struct process_scope scope,
                               const struct program_function *function)
 {
-    const uint32_t skipped = go_stack_check_size(&file->image, function);
+    const uint32_t skipped = go_stack_check_size(&file->image, function)
+                                 ?: resolver->code_reader.misread_size(&file->image, function);
     if (!process_site_place(resolver, site, file, scope, function->address + skipped))
         return false;
     site->process.skipped = skipped;
+    site->process.size = function->size;
     site->process.place.loops = !skipped && resolver->code_reader.loops_to_entry(&file->image, function);
     /* A statement at the same address does fire at each turn. */
     if (site->process.place.loops)
@@ -132,9 +97,7 @@ bool process_site_at_function(struct probe_resolver *resolver, struct site *site
             arena_printf(resolver->arena, "%s:%.*s", site->module,
                          (int)strcspn(function->symbol, file->image.is_go ? "" : "."), function->symbol);
     site->process.joins = function->is_global || strchr(function->symbol, '.');
-    site->process.no_return = strstr(function->symbol, ".cold")
-                                  ? "is not called"
-                                  : process_why_no_return(file, function->symbol, site->process.place.offset);
+    site->process.no_return = process_why_no_return(file, function->symbol);
     return true;
 }
 
@@ -176,8 +139,8 @@ static void add_start_of(struct probe_resolver *resolver, const struct site *mod
     if (!file || !file->image.entry)
         return;
     /* On arm64 the first instruction is a nop, which the kernel need not step. */
-    const struct program_function start = {"_start", "_start",
-                                           .address = file->image.entry + (is_arm64(file) ? 4 : 0)};
+    const struct program_function start = {
+        "_start", "_start", .address = file->image.entry + (program_image_is_arm64(&file->image) ? 4 : 0)};
     struct site *site = process_site_like(resolver, model, file, &start);
     if (site)
         VEC_PUSH_IN(resolver->arena, sites, site);

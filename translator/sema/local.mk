@@ -46,4 +46,5 @@ libpmtap_a_SOURCES += \
 	translator/sema/types.c \
 	translator/sema/unreadable.c \
 	translator/sema/usage.c \
+	translator/sema/user_calls.c \
 	translator/sema/variants.c

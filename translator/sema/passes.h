@@ -217,5 +217,8 @@ void locks_assign(struct sema *sema);
 /* sites.c. The one that `attachments` has for the site's identity, or a new one without steps. */
 struct attachment *sites_attachment(struct sema *sema, struct table *attachments, const struct site *site,
                                     struct span span);
+bool sites_wants_return(const struct attachment *attachment);
+/* user_calls.c. Once all others are attached. */
+void user_calls_attach(struct sema *sema, struct table *attachments);
 /* measured_graph.c. Once the script's own steps are attached. */
 void measured_graph_attach(struct sema *sema, struct table *attachments);

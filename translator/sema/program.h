@@ -136,7 +136,8 @@ struct attachment {
     size_t order; /* in which the script first named it */
     step_vec steps, return_steps;
     bool optional, has_parts, has_arguments_in_registers;
-    bool unwinds, lists_files;            /* see struct pt_process_site */
+    enum pt_skipping skipping;
+    struct function_exits exits;          /* in a program, if its calls are followed */
     bool is_in_graph, hides, opens_graph; /* see enum pt_function_site_flag */
     struct call_values values;            /* only for --slowest */
     uint32_t shares_row;                  /* see struct pt_site */

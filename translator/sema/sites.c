@@ -2,7 +2,6 @@
 /* Gathers the steps at each place in the kernel, in the order in which they run. */
 #include "manifest/manifest.h"
 #include "probes/process.h"
-#include "probes/process_returns.h"
 #include "sema/passes.h"
 
 #include <stdlib.h>
@@ -136,7 +135,7 @@ static bool measures_calls(const struct program *program)
     return program->profile_events.count;
 }
 
-static bool wants_return(const struct attachment *attachment)
+bool sites_wants_return(const struct attachment *attachment)
 {
     VEC_EACH(step, &attachment->steps)
         if (step->handler->effects & EFFECT_MEASURES)
@@ -148,7 +147,7 @@ static bool wants_return(const struct attachment *attachment)
 static void find_register_arguments(struct sema *sema)
 {
     VEC_EACH(each, &sema->program->attachments)
-        if ((*each)->site->family == PT_FAMILY_FUNCTION && wants_return(*each))
+        if ((*each)->site->family == PT_FAMILY_FUNCTION && sites_wants_return(*each))
             (*each)->has_arguments_in_registers =
                 site_has_arguments_in_registers(&sema->resolver, (*each)->site);
 }
@@ -157,39 +156,8 @@ static void describe_calls(struct sema *sema)
 {
     VEC_EACH(each, &sema->program->attachments)
         if (((*each)->site->family == PT_FAMILY_FUNCTION || (*each)->site->family == PT_FAMILY_PROCESS) &&
-            wants_return(*each))
+            sites_wants_return(*each))
             (*each)->values = call_values_of(&sema->resolver, (*each)->site);
-}
-
-/* An exception must find the true return addresses of the calls that it passes. And the kernel prepares a
- * process at its first hit, which had better not be in a measured call. */
-static void attach_unwinders_and_starts(struct sema *sema, struct table *attachments)
-{
-    struct program *program = sema->program;
-    struct table guarded = {0};
-    for (size_t i = 0, count = program->attachments.count; i < count; i++) {
-        const struct attachment *user = program->attachments.items[i];
-        const struct site *site = user->site;
-        program->probes_programs |= site->family == PT_FAMILY_PROCESS;
-        if (site->family != PT_FAMILY_PROCESS || !(wants_return(user) || site->process.place.loops))
-            continue;
-        const char *scope = arena_printf(sema->arena, "%s %s %u", site->module,
-                                         site->process.place.program ?: "", site->process.place.pid);
-        if (table_get(&guarded, scope))
-            continue;
-        table_set(sema->arena, &guarded, scope, program);
-        site_vec unwinders = {0}, starts = {0};
-        process_unwinders(&sema->resolver, site, &unwinders);
-        process_starts(&sema->resolver, site, &starts);
-        VEC_EACH(start, &starts)
-            sites_attachment(sema, attachments, *start, user->span);
-        VEC_EACH(unwinder, &unwinders) {
-            struct attachment *attachment = sites_attachment(sema, attachments, *unwinder, user->span);
-            attachment->unwinds = true;
-            attachment->lists_files = (*unwinder)->process.place.lists_files;
-            attachment->optional = false;
-        }
-    }
 }
 
 enum {
@@ -223,7 +191,7 @@ void sites_attach(struct sema *sema)
                 !(site_text(step->site)->is_part && table_get(&named_in_full, step->site->identity)))
                 attach(sema, &attachments, *step);
     measured_graph_attach(sema, &attachments);
-    attach_unwinders_and_starts(sema, &attachments);
+    user_calls_attach(sema, &attachments);
     if (program->attachments.count)
         qsort(program->attachments.items, program->attachments.count, sizeof(struct attachment *),
               compare_sequences);

@@ -40,7 +40,7 @@ uint32_t go_stack_check_size(const struct program_image *image, const struct pro
     if (!image->is_go || !program_image_offset(image, function->address, &offset))
         return 0;
     program_image_bytes(image, offset, code, sizeof(code));
-    const uint32_t size = strcmp(image->arch->name, "arm64") == 0 ? arm64_check_size(code)
-                                                                  : x86_64_check_size((const uint8_t *)code);
+    const uint32_t size =
+        program_image_is_arm64(image) ? arm64_check_size(code) : x86_64_check_size((const uint8_t *)code);
     return size < function->size ? size : 0;
 }

@@ -5,6 +5,7 @@ libpmtap_a_SOURCES += \
 	translator/target/config.c \
 	translator/target/elf.c \
 	translator/target/elf.h \
+	translator/target/function_exits.h \
 	translator/target/go_stack_check.c \
 	translator/target/go_stack_check.h \
 	translator/target/headers.c \

@@ -32,30 +32,6 @@ const char *program_source_name(struct arena *arena, const char *symbol)
     return demangled ? arena_strdup(arena, demangled) : plain;
 }
 
-#define WALKED_BY(runtime)      \
-    "may be called by " runtime \
-    " code, whose garbage collector would crash at a return address that it does not know"
-
-static const struct stack_walker stack_walkers[] = {
-    {"caml_system", "caml*", WALKED_BY("OCaml"), false},
-    {"gHotSpotVMStructs", "*", WALKED_BY("Java"), false},
-    {"graal_create_isolate", "*", WALKED_BY("Java"), false},
-    {"coreclr_initialize", "*", WALKED_BY(".NET"), false},
-    {"_ZN2v87Isolate", "@(_Z|Builtins_)*", WALKED_BY("V8's JavaScript"), true},
-};
-
-static void note_use(struct program_image *image, const char *symbol, bool is_imported)
-{
-    for (const struct stack_walker *each = stack_walkers; each < stack_walkers + COUNT_OF(stack_walkers);
-         each++)
-        if (*symbol == *each->symbol && strncmp(symbol, each->symbol, strlen(each->symbol)) == 0 &&
-            (!is_imported || each->calls_back))
-            image->stack_walker = each;
-    image->has_exceptions |= strcmp(symbol, "__gxx_personality_v0") == 0 ||
-                             strcmp(symbol, "__cxa_throw") == 0 || strcmp(symbol, "rust_eh_personality") == 0;
-    image->switches_stacks |= is_imported && strcmp(symbol, "makecontext") == 0;
-}
-
 static void add_functions(struct arena *arena, Elf *elf, Elf_Scn *section, size_t names,
                           struct program_image *image)
 {
@@ -64,7 +40,6 @@ static void add_functions(struct arena *arena, Elf *elf, Elf_Scn *section, size_
         const char *versioned = elf_strptr(elf, names, raw.st_name) ?: "";
         const char *symbol = arena_strndup(arena, versioned, strcspn(versioned, "@"));
         const unsigned type = GELF_ST_TYPE(raw.st_info);
-        note_use(image, symbol, raw.st_shndx == SHN_UNDEF);
         if (*symbol && raw.st_shndx != SHN_UNDEF &&
             (type == STT_FUNC || type == STT_GNU_IFUNC || strcmp(symbol, SIGNAL_RETURN_SYMBOL) == 0))
             VEC_PUSH_IN(arena, &image->functions,
@@ -130,6 +105,21 @@ static bool is_marked_as_pie(Elf *elf)
     return false;
 }
 
+/* The linker puts them side by side. */
+static void find_linkage(Elf *elf, struct program_image *image)
+{
+    static const char *const names[] = {".plt", ".plt.got", ".plt.sec", ".iplt"};
+    GElf_Shdr header;
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        if (!section_named(elf, names[i], &header))
+            continue;
+        if (!image->linkage_end || header.sh_addr < image->linkage_start)
+            image->linkage_start = header.sh_addr;
+        if (header.sh_addr + header.sh_size > image->linkage_end)
+            image->linkage_end = header.sh_addr + header.sh_size;
+    }
+}
+
 struct error *program_image_read(struct arena *arena, const char *path, struct program_image *image)
 {
     elf_version(EV_CURRENT);
@@ -165,6 +155,8 @@ struct error *program_image_read(struct arena *arena, const char *path, struct p
         image->stubs_address = section.sh_addr + ARM64_BINDER_SIZE;
         image->stubs_size = section.sh_size - ARM64_BINDER_SIZE;
     }
+    find_linkage(elf, image);
+    image->frames_section = elf_ndxscn(section_named(elf, ".eh_frame", &section));
     add_table(arena, elf, ".dynsym", image);
     image->has_symbol_table = add_table(arena, elf, ".symtab", image);
     const uint64_t base = section_named(elf, ".stapsdt.base", &section) ? section.sh_addr : 0;

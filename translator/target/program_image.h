@@ -29,14 +29,6 @@ struct program_segment {
     bool is_code;
 };
 
-/* A language's runtime whose garbage collector finds each frame's roots by its return address. */
-struct stack_walker {
-    const char *symbol;    /* how one starts that only such a file has */
-    const char *functions; /* an extended glob, for the symbols of those whose return addresses it reads */
-    const char *reason;    /* worded to follow a function's name */
-    bool calls_back;       /* straight into the files that import that symbol, which count too */
-};
-
 struct program_image {
     const struct arch *arch; /* NULL for one that pmtap lacks */
     const char *source;
@@ -45,13 +37,14 @@ struct program_image {
     uint64_t build_id_offset; /* 0 if it has none */
     /* On arm64, the calls to other files (a PLT). They have no tables for unwinding, and make no frame. */
     uint64_t stubs_address, stubs_size;
+    size_t frames_section;               /* the number of .eh_frame, or 0 */
+    uint64_t linkage_start, linkage_end; /* of all its PLTs, on either architecture */
     VEC(struct program_function) functions;
     VEC(struct program_mark) marks;
     VEC(struct program_segment) segments;
-    const struct stack_walker *stack_walker; /* NULL if it has none */
-    bool is_executable;                      /* and not a library */
+    bool is_executable; /* and not a library */
     bool has_symbol_table, has_debug_frame;
-    bool is_32_bit, is_go, has_exceptions, switches_stacks;
+    bool is_32_bit, is_go;
 };
 
 MUST_CHECK struct error *program_image_read(struct arena *arena, const char *path,
@@ -66,6 +59,14 @@ void program_image_sort(struct program_image *image);
 static inline bool program_image_is_stub(const struct program_image *image, uint64_t address)
 {
     return address - image->stubs_address < image->stubs_size;
+}
+static inline bool program_image_is_linkage(const struct program_image *image, uint64_t address)
+{
+    return image->linkage_start <= address && address < image->linkage_end;
+}
+static inline bool program_image_is_arm64(const struct program_image *image)
+{
+    return image->arch == arch_named("arm64");
 }
 /* False if the file has no bytes for that address. */
 bool program_image_offset(const struct program_image *image, uint64_t address, uint64_t *offset);

@@ -90,6 +90,6 @@ program_stub_vec program_stubs_find(struct arena *arena, const struct program_im
     for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));)
         if (gelf_getshdr(section, &header) &&
             strncmp(elf_strptr(elf, section_names, header.sh_name) ?: "", ".plt", strlen(".plt")) == 0)
-            add_stubs(arena, section, &header, strcmp(image->arch->name, "arm64") == 0, &names, &stubs);
+            add_stubs(arena, section, &header, program_image_is_arm64(image), &names, &stubs);
     return stubs;
 }

@@ -147,7 +147,7 @@ void target_find_libraries(struct target *target, struct arena *arena, const str
                 continue;
             table_set(arena, &seen, *name, target);
             VEC_PUSH_IN(arena, &users, library);
-            if (fnmatch(pattern, *name, 0) == 0 || fnmatch(pattern, library.path, 0) == 0)
+            if (fnmatch(pattern, *name, FNM_EXTMATCH) == 0 || fnmatch(pattern, library.path, 0) == 0)
                 VEC_PUSH_IN(arena, found, library);
         }
     }

@@ -1,55 +1,36 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A task's open calls in its program. Context: a hit of a uprobe. */
+/* A task's open calls in its program. Context: a hit of a breakpoint. */
 #pragma once
 
-#include "providers/process/process.h"
+#include "providers/process/user_hit.h"
 
 #ifdef CONFIG_UPROBES
 
-/* A bit for each counter that counts the kernel's work too. */
-extern u32 pt_kernel_mode_counters;
+/* How a function's first instruction was reached. */
+enum pt_arrival {
+    PT_BY_CALL,
+    PT_BY_TAIL_CALL,
+    PT_BY_TURN, /* of its own loop */
+};
 
-/* After pt_hit_advance. Returns the counters for which the kernel's way from here is not the calibrated one.
+/* These four come after pt_user_hit_arrive. The first three are for a hit on the thread's own stack. */
+enum pt_arrival pt_user_calls_arrive(struct pt_user_hit *hit);
+/* False if the call is not kept. */
+bool pt_user_call_enter(struct pt_user_hit *hit, const struct pt_process_probe *probe, bool is_tail_call);
+/* In a function that an exception's handler calls first. */
+void pt_user_calls_catch(struct pt_user_hit *hit);
+void pt_user_calls_long_jump(struct pt_user_hit *hit, unsigned long jump_buffer);
+
+void pt_user_calls_leave_at_return(struct pt_user_hit *hit);
+void pt_user_calls_leave_at_return_site(struct pt_user_hit *hit);
+
+/*
+ * For a jump that may leave the function. `target` is null unless the calls are followed there. Returns the
+ * address of the return site that the innermost call now needs, and sets its scope; or else 0.
  */
-u64 pt_user_call_enter(struct pt_cpu *cpu, const struct pt_process_probe *probe, struct pt_regs *registers,
-                       unsigned long trampoline);
-/* In place of pt_hit_advance. */
-void pt_user_call_leave(struct pt_cpu *cpu, const struct pt_process_probe *probe, unsigned long function,
-                        struct pt_regs *registers);
-/* For all of them, whose return addresses the caller puts back. */
-void pt_user_calls_abandon(struct pt_cpu *cpu);
-
-static inline void pt_set_user_context(struct pt_cpu *cpu, const struct pt_process_probe *probe,
-                                       unsigned long address)
-{
-    const struct pt_process_site *site = probe->live->site->process;
-
-    cpu->preempt = 0;
-    cpu->worker.program_bias = site ? address - site->address : 0;
-}
-
-/* False if the hit before was an interrupt's, a context switch's or a kernel probe's. */
-static inline bool pt_follows_user_hit(const struct pt_cpu *cpu)
-{
-    return (unsigned long)cpu->account.trap - (unsigned long)&pt_user_traps < sizeof(pt_user_traps);
-}
-
-/* For a hit that follows another with nothing of the program's between them. */
-static inline const struct pt_trap *pt_trap_since_hit(struct pt_cpu *cpu, struct pt_trap *base)
-{
-    const struct pt_account *account = &cpu->account;
-    struct pt_trap_sum *sum = pt_trap_sum_start(cpu, base);
-
-    for (u32 i = 0; i < pt_config.call_counters; i++)
-        sum->trap.columns[i].before =
-            account->begin.values[i] - account->end.values[i] - account->trap->columns[i].after;
-    return &sum->trap;
-}
-
-static inline void pt_stay_in_trap(struct pt_cpu *cpu)
-{
-    pt_user_traps.between_hits.is_known = true;
-    cpu->account.trap = &pt_user_traps.between_hits;
-}
+unsigned long pt_user_calls_jump(struct pt_user_hit *hit, const struct pt_breakpoint *target,
+                                 const struct pt_process_scope **scope);
+/* Gives up the calls that needed that return site. */
+void pt_user_calls_lose(struct pt_user_hit *hit);
 
 #endif
