@@ -19,7 +19,8 @@ __asm__(FUNCTION("seven", "mov $7, %eax; ret")
         FUNCTION("exit_by_register", "lea seven(%rip), %rax; jmp *%rax")
         FUNCTION("exit_by_other", "mov %eax, %eax; jmp exit_by_jump")
         FUNCTION("exit_by_falling", "mov %eax, %eax; nop; .cfi_endproc; .cfi_startproc; mov $7, %eax; ret")
-        FUNCTION("exit_by_table", "lea 1f(%rip), %rdx; mov $1, %eax; add %rdx, %rax; jmp *%rax; 1: ret; mov $7, %eax; ret")
+        FUNCTION("exit_by_table", "lea 1f(%rip), %rdx; mov $1, %eax; add %rdx, %rax; jmp *%rax; "
+                                  "1: ret; mov $7, %eax; ret")
         FUNCTION("exit_by_part", "push %rbx; .cfi_def_cfa_offset 16; jmp .Lpart")
         PART(".cfi_def_cfa_offset 16; .Lpart: mov $7, %eax; pop %rbx; .cfi_def_cfa_offset 8; ret")
         FUNCTION("exit_past_data", "jmp 1f; .Ldata: .byte 0xc3, 0xc3, 0xc3, 0xc3; 1: mov .Ldata(%rip), %eax; "

@@ -5,7 +5,8 @@
 
 // clang-format off
 #define FUNCTION(name, code) \
-    ".globl " name "\n.type " name ", @function\n" name ": .cfi_startproc; " code "; .cfi_endproc\n.size " name ", . - " name "\n"
+    ".globl " name "\n.type " name ", @function\n" name ": .cfi_startproc; " code "; .cfi_endproc\n" \
+    ".size " name ", . - " name "\n"
 __asm__(FUNCTION("bits_of", "vmovq %xmm0, %rax; add $0, %rax; ret")
         FUNCTION("twice", "vpor %xmm0, %xmm0, %xmm1; vmovq %xmm1, %rax; ret")
         FUNCTION("nothing", "ret")

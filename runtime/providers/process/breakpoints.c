@@ -5,6 +5,8 @@
 #include "kernel/memory.h"
 #include "providers/process/instructions.h"
 
+#include <linux/cred.h>
+#include <linux/file.h>
 #include <linux/hash.h>
 #include <linux/mm.h>
 #include <linux/mutex.h>
@@ -39,9 +41,37 @@ static bool runs_program(const struct mm_struct *mm, const struct dentry *wanted
     return is_wanted;
 }
 
+/* Null if it is not known: only some kernels keep that. Context: under rcu_read_lock. */
+static const struct task_struct *known_owner(const struct mm_struct *mm)
+{
+    if (mm == current->mm)
+        return current;
+#ifdef CONFIG_MEMCG
+    return rcu_dereference(mm->owner);
+#else
+    return NULL;
+#endif
+}
+
+static noinline bool runs_as(const struct mm_struct *mm, kuid_t user)
+{
+    const struct task_struct *owner, *process;
+    bool is_same;
+
+    rcu_read_lock();
+    owner = known_owner(mm);
+    if (!owner)
+        for_each_process(process)
+            owner = READ_ONCE(process->mm) == mm ? process : owner;
+    is_same = owner && uid_eq(__task_cred(owner)->euid, user);
+    rcu_read_unlock();
+    return is_same;
+}
+
 static bool scope_has(const struct pt_process_scope *scope, const struct mm_struct *mm, pid_t pid)
 {
     return (!scope->program || runs_program(mm, scope->program)) &&
+           (!scope->is_for_one_user || runs_as(mm, scope->user)) &&
            (!pid ||
             ((!scope->pid || pid == scope->pid) && (!scope->is_only_for_target || pt_in_target_set(pid))));
 }
@@ -64,18 +94,16 @@ bool pt_breakpoint_has_current(const struct pt_breakpoint *breakpoint)
     return breakpoint_has(breakpoint, current->mm, current->tgid);
 }
 
-/* 0 if it is not known. Only some kernels know whose memory it is. */
+/* 0 if it is not known. */
 static pid_t owner_of(const struct mm_struct *mm)
 {
-    pid_t pid = mm == current->mm ? current->tgid : 0;
-#ifdef CONFIG_MEMCG
     const struct task_struct *owner;
+    pid_t pid;
 
     rcu_read_lock();
-    owner = rcu_dereference(mm->owner);
-    pid = owner ? owner->tgid : pid;
+    owner = known_owner(mm);
+    pid = owner ? owner->tgid : 0;
     rcu_read_unlock();
-#endif
     return pid;
 }
 
@@ -141,7 +169,8 @@ static struct pt_scope_link *link_of(const struct pt_breakpoint *breakpoint,
 {
     for (struct pt_scope_link *link = breakpoint->scopes; link; link = link->next)
         if (link->scope.program == scope->program && link->scope.pid == scope->pid &&
-            link->scope.is_only_for_target == scope->is_only_for_target)
+            link->scope.is_only_for_target == scope->is_only_for_target &&
+            link->scope.is_for_one_user == scope->is_for_one_user && uid_eq(link->scope.user, scope->user))
             return link;
     return NULL;
 }

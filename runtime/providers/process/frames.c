@@ -408,7 +408,7 @@ noinline void pt_user_calls_leave_at_return_site(struct pt_user_hit *hit)
 }
 
 noinline unsigned long pt_user_calls_jump(struct pt_user_hit *hit, const struct pt_breakpoint *target,
-                                          const struct pt_process_scope **scope)
+                                          const struct pt_process_probe **called)
 {
     struct user_stack *stack = current_stack(hit);
     struct user_frame *frame = stack ? exiting_frame(hit, stack) : NULL;
@@ -420,7 +420,7 @@ noinline unsigned long pt_user_calls_jump(struct pt_user_hit *hit, const struct 
     frame->has_jumped = true;
     frame->may_be_skipped = false;
     frame->jumps_to = target;
-    *scope = &frame->probe->scope;
+    *called = frame->probe;
     return target ? 0 : frame->identity.return_address;
 }
 

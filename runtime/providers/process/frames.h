@@ -26,10 +26,10 @@ void pt_user_calls_leave_at_return_site(struct pt_user_hit *hit);
 
 /*
  * For a jump that may leave the function. `target` is null unless the calls are followed there. Returns the
- * address of the return site that the innermost call now needs, and sets its scope; or else 0.
+ * address of the return site that the innermost call now needs, and sets its probe; or else 0.
  */
 unsigned long pt_user_calls_jump(struct pt_user_hit *hit, const struct pt_breakpoint *target,
-                                 const struct pt_process_scope **scope);
+                                 const struct pt_process_probe **called);
 /* Gives up the calls that needed that return site. */
 void pt_user_calls_lose(struct pt_user_hit *hit);
 

@@ -31,7 +31,7 @@ struct user_trap {
     enum trap_work work;
     bool is_own_stack, has_return_site;
     unsigned long return_site;
-    const struct pt_process_scope *scope;
+    const struct pt_process_probe *called;
     /* The task's accumulator before the work, which is no part of any call. */
     struct paused_account {
         u64 epoch, interrupts, switches, turns;
@@ -168,10 +168,10 @@ static enum trap_work act_at_breakpoint(struct user_trap *trap)
         return NO_WORK;
     }
     if (unlikely(has_unknown_exits))
-        trap->return_site = pt_user_calls_jump(hit, NULL, &trap->scope);
+        trap->return_site = pt_user_calls_jump(hit, NULL, &trap->called);
     else if (unlikely(breakpoint->is_exit) && (breakpoint->kind != PT_IS_CONDITIONAL_JUMP ||
                                                pt_jump_is_taken(breakpoint->code, hit->registers)))
-        trap->return_site = pt_user_calls_jump(hit, followed_target(breakpoint), &trap->scope);
+        trap->return_site = pt_user_calls_jump(hit, followed_target(breakpoint), &trap->called);
     else
         return NO_WORK;
     return trap->return_site && !pt_return_site_is_probed(trap->return_site) ? PROBE_RETURN_SITE : NO_WORK;
@@ -249,7 +249,7 @@ static noinline void do_trap_work(struct user_trap *trap)
     if (trap->work == FIND_OWN_STACK)
         trap->is_own_stack = pt_own_stack_has(user_stack_pointer(trap->hit.registers));
     else
-        trap->has_return_site = pt_return_site_probe(trap->return_site, trap->scope);
+        trap->has_return_site = pt_return_site_probe(trap->return_site, trap->called);
 }
 
 int pt_breakpoint_handle(struct uprobe_consumer *consumer, struct pt_regs *registers PT_UPROBE_SESSION)

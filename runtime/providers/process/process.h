@@ -23,6 +23,9 @@ struct pt_process_scope {
     const struct dentry *program; /* null for any; it is only ever compared */
     pid_t pid;                    /* 0 for any */
     bool is_only_for_target;
+    /* A process may forge a return address. The breakpoint that this leads to must not reach another user. */
+    bool is_for_one_user;
+    kuid_t user;
 };
 
 /* A site, as it is attached. */
@@ -93,7 +96,7 @@ int pt_return_sites_open(void);
 /* Once no handler runs. */
 void pt_return_sites_close(void);
 bool pt_return_site_is_probed(unsigned long address);
-bool pt_return_site_probe(unsigned long address, const struct pt_process_scope *scope);
+bool pt_return_site_probe(unsigned long address, const struct pt_process_probe *called);
 
 /* search_cost.c. Context: process, or a hit that has begun for the last. */
 int pt_search_cost_start(void);

@@ -12,6 +12,7 @@
 #include "providers/process/instructions.h"
 
 #include <linux/completion.h>
+#include <linux/cred.h>
 #include <linux/file.h>
 #include <linux/kref.h>
 #include <linux/mm.h>
@@ -24,6 +25,7 @@
 #ifdef CONFIG_UPROBES
 
 #define LONGEST_WAIT_FOR_RETURN_SITE (2 * HZ)
+#define MOST_RETURN_SITE_REQUESTS 65536
 
 struct return_site_request {
     struct work_struct work;
@@ -36,9 +38,11 @@ struct return_site_request {
 };
 
 static struct workqueue_struct *return_site_queue;
+static atomic_t return_site_requests;
 
 int pt_return_sites_open(void)
 {
+    atomic_set(&return_site_requests, 0);
     return_site_queue = alloc_ordered_workqueue("pmtap", 0);
     return return_site_queue ? 0 : -ENOMEM;
 }
@@ -159,6 +163,8 @@ static bool await_return_site(unsigned long address, struct return_site_request 
         return true;
     if (breakpoint && (READ_ONCE(breakpoint->refusal) || READ_ONCE(breakpoint->is_no_return_site)))
         return false;
+    if (!atomic_add_unless(&return_site_requests, 1, MOST_RETURN_SITE_REQUESTS))
+        return false;
     kref_get(&request->users);
     queue_work(return_site_queue, &request->work);
     return wait_for_completion_killable_timeout(&request->done, LONGEST_WAIT_FOR_RETURN_SITE) > 0 &&
@@ -166,7 +172,17 @@ static bool await_return_site(unsigned long address, struct return_site_request 
            catches_return(pt_breakpoint_find(inode, request->offset), present);
 }
 
-bool pt_return_site_probe(unsigned long address, const struct pt_process_scope *scope)
+/* While the kernel reads a file for a new uprobe, no process can fork. Any user can serve files that never
+ * answer. */
+static bool is_safe_to_read(const struct file *file, const struct pt_process_probe *called)
+{
+    const struct super_block *filesystem = file_inode(file)->i_sb;
+
+    return filesystem == called->breakpoint->uprobe.inode->i_sb ||
+           !str_has_prefix(filesystem->s_type->name, "fuse");
+}
+
+bool pt_return_site_probe(unsigned long address, const struct pt_process_probe *called)
 {
     struct return_site_request *request = has_shadow_stack() ? NULL : kzalloc(sizeof(*request), GFP_KERNEL);
     bool is_probed;
@@ -176,8 +192,11 @@ bool pt_return_site_probe(unsigned long address, const struct pt_process_scope *
     INIT_WORK(&request->work, serve_return_site_request);
     init_completion(&request->done);
     kref_init(&request->users);
-    request->scope = *scope;
-    is_probed = describe_return_site(address, request) && await_return_site(address, request);
+    request->scope = called->scope;
+    request->scope.is_for_one_user = true;
+    request->scope.user = current_euid();
+    is_probed = describe_return_site(address, request) && is_safe_to_read(request->file, called) &&
+                await_return_site(address, request);
     kref_put(&request->users, free_return_site_request);
     return is_probed;
 }
