@@ -3,12 +3,15 @@
 
 #include "arch/arch.h"
 
+#include <linux/delay.h>
 #include <linux/hash.h>
 #include <linux/uaccess.h>
 
 enum {
     TABLE_BITS = 6,        /* the kernel's own, which pt_table_holds confirms */
     LONGEST_CHAIN = 65536, /* in what may not be the table */
+    OPTIMISER_POLL_MS = 10,
+    OPTIMISER_POLLS = 500,
 };
 
 /* The kernel exports neither the table nor its search. */
@@ -45,7 +48,8 @@ kprobe_pre_handler_t pt_table_wrapper(struct kprobe *kprobe)
     return handler == kprobe->pre_handler ? NULL : handler;
 }
 
-bool pt_table_optimises(struct kprobe *kprobe)
+/* Whether the kernel has made it a jump, or is about to. */
+static bool is_optimised(struct kprobe *kprobe)
 {
     bool optimises;
 
@@ -53,6 +57,16 @@ bool pt_table_optimises(struct kprobe *kprobe)
     optimises = kprobe_optimized(chained_probe(kprobe));
     rcu_read_unlock();
     return optimises;
+}
+
+bool pt_table_await_mechanism(struct kprobe *kprobe, enum pt_mechanism mechanism)
+{
+    for (int poll = 0; is_optimised(kprobe) && poll < OPTIMISER_POLLS; poll++) {
+        if (pt_arch_uses(kprobe, mechanism))
+            break;
+        msleep(OPTIMISER_POLL_MS);
+    }
+    return pt_arch_uses(kprobe, mechanism);
 }
 
 bool pt_table_holds(const struct kprobe *kprobe)

@@ -29,8 +29,8 @@ void pt_table_find(struct kprobe *anchor);
 bool pt_table_holds(const struct kprobe *kprobe);
 /* The handler of the kernel's wrapper around that probe, or null if it has none. */
 kprobe_pre_handler_t pt_table_wrapper(struct kprobe *kprobe);
-/* Whether the kernel has made it a jump, or is about to. */
-bool pt_table_optimises(struct kprobe *kprobe);
+/* The kernel makes a probe a jump some time after it is registered. False if it never gets round to it. */
+bool pt_table_await_mechanism(struct kprobe *kprobe, enum pt_mechanism mechanism);
 /* Calls `visit` for every registered kprobe, under RCU. False if the table is not known. */
 bool pt_table_visit(void (*visit)(struct kprobe *kprobe, void *data), void *data);
 

@@ -15,13 +15,6 @@
 #include "kernel/calibrate.h"
 #include "providers/function/detours.h"
 
-#include <linux/delay.h>
-
-enum {
-    OPTIMISER_POLL_MS = 10,
-    OPTIMISER_POLLS = 500,
-};
-
 static unsigned long tried_mechanisms;
 static int knows_sharing;
 struct pt_live_site pt_specimen_live;
@@ -158,17 +151,6 @@ static int probe_specimen(struct pt_probe *probe, const struct pt_specimen *spec
     return pt_probe_register(probe, &pt_specimen_live, &place, pt_shared_pool());
 }
 
-/* False if the kernel never gets round to it. Where it does, it has also done so for the sites. */
-static bool wait_for_mechanism(struct pt_probe *probe, enum pt_mechanism mechanism)
-{
-    for (int poll = 0; pt_table_optimises(&probe->own.kprobe) && poll < OPTIMISER_POLLS; poll++) {
-        if (pt_arch_uses(&probe->own.kprobe, mechanism))
-            break;
-        msleep(OPTIMISER_POLL_MS);
-    }
-    return pt_arch_uses(&probe->own.kprobe, mechanism);
-}
-
 void pt_traps_calibrate_sharing(struct kprobe *kprobe)
 {
     const kprobe_pre_handler_t wrapper = knows_sharing ? NULL : pt_table_wrapper(kprobe);
@@ -189,7 +171,8 @@ static int calibrate_mechanism(enum pt_mechanism mechanism, struct pt_probe *pro
         error = probe_specimen(tail, &specimens[PT_PROBED_TAIL]);
     if (error)
         return error;
-    if (!pt_table_holds(&probe->own.kprobe) || !wait_for_mechanism(probe, mechanism)) {
+    /* Once the kernel has optimised this probe, it has done so for the sites. */
+    if (!pt_table_holds(&probe->own.kprobe) || !pt_table_await_mechanism(&probe->own.kprobe, mechanism)) {
         pt_calibration_fails(mechanism);
         return 0;
     }

@@ -198,6 +198,10 @@ static void choose_way_out(struct pt_user_hit *hit)
         hit->spoilt |= pt_kernel_mode_counters;
     if (unlikely(breakpoint->has_unknown_cost))
         hit->spoilt = PT_ALL_COUNTERS;
+#ifdef TIF_FSCHECK
+    /* On arm64 before Linux 5.11, a read that survives a fault sets this, and so lengthens the way out. */
+    set_thread_flag(TIF_FSCHECK);
+#endif
 }
 
 static noinline PT_FLATTEN void continue_trap(struct user_trap *trap)

@@ -102,7 +102,7 @@ bool pt_return_site_probe(unsigned long address, const struct pt_process_probe *
 int pt_search_cost_start(void);
 void pt_search_cost_stop(void);
 /* Sets what the kernel's search for it cost, as the trap's `before`. */
-void pt_search_cost_take(struct pt_cpu *cpu, const struct pt_breakpoint *breakpoint, struct pt_trap *trap);
+void pt_search_cost_take(struct pt_cpu *cpu, const struct pt_breakpoint *breakpoint, struct pt_trap_sum *sum);
 
 /* specimens.c. The first is called in a hit of a specimen, and the second ends the calibration. */
 void pt_user_specimen_log(struct pt_cpu *cpu, const struct pt_breakpoint *breakpoint, bool is_clean);

@@ -6,7 +6,9 @@
  */
 #include "providers/process/process.h"
 
+#include "arch/arch.h"
 #include "kernel/memory.h"
+#include "providers/function/kprobe_table.h"
 
 #include <linux/hash.h>
 #include <linux/kprobes.h>
@@ -28,6 +30,12 @@ static struct cpu_searches {
 
 static struct kprobe search_probe;
 static bool times_searches;
+/* How the kernel came to that probe in the calibration. */
+static enum {
+    FIRST_IN_CHAIN,
+    BY_JUMP,
+    BESIDE_OTHER_PROBE,
+} calibrated_way;
 
 static u64 last_end_of(const struct pt_cpu *cpu)
 {
@@ -57,6 +65,10 @@ int pt_search_cost_start(void)
     search_probe = (struct kprobe){.symbol_name = "uprobe_get_swbp_addr", .pre_handler = on_search};
     /* Without it, each search is taken to be as long as those of the calibration. */
     times_searches = register_kprobe(&search_probe) == 0;
+    if (times_searches && !list_empty(&search_probe.list))
+        calibrated_way = pt_table_await_mechanism(&search_probe, PT_JUMP) ? BY_JUMP : BESIDE_OTHER_PROBE;
+    else
+        calibrated_way = FIRST_IN_CHAIN;
     return 0;
 }
 
@@ -67,7 +79,18 @@ void pt_search_cost_stop(void)
     times_searches = false;
 }
 
-void pt_search_cost_take(struct pt_cpu *cpu, const struct pt_breakpoint *breakpoint, struct pt_trap *trap)
+/* The kernel looks for that kprobe before its reading. What it does after is timed with the search. */
+static void add_way_to_search(struct pt_cpu *cpu, struct pt_trap_sum *sum)
+{
+    const bool is_jump = pt_arch_uses(&search_probe, PT_JUMP);
+
+    if (calibrated_way == (is_jump ? BY_JUMP : FIRST_IN_CHAIN))
+        pt_table_add_detours(sum, &cpu->traps, &search_probe, is_jump ? PT_JUMP : PT_FTRACE);
+    else
+        pt_table_meet_tracer(sum, &search_probe);
+}
+
+void pt_search_cost_take(struct pt_cpu *cpu, const struct pt_breakpoint *breakpoint, struct pt_trap_sum *sum)
 {
     const struct pt_reading *begin = &cpu->account.begin;
     const struct kept_search *known;
@@ -88,7 +111,9 @@ void pt_search_cost_take(struct pt_cpu *cpu, const struct pt_breakpoint *breakpo
     if (!known)
         cpu->account.begin.missing |= pt_kernel_mode_counters;
     for (u32 i = 0; known && i < pt_config.call_counters; i++)
-        trap->columns[i].before = known->costs[i];
+        sum->trap.columns[i].before = known->costs[i];
+    if (!breakpoint->is_specimen)
+        add_way_to_search(cpu, sum);
 }
 
 #endif

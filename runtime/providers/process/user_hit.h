@@ -21,22 +21,22 @@ static inline struct pt_trap *pt_user_hit_trap(struct pt_user_hit *hit)
     struct pt_cpu *cpu = hit->cpu;
     struct pt_account *account = &cpu->account;
     const bool is_first = !hit->has_stepped;
-    struct pt_trap *trap;
+    struct pt_trap_sum *sum;
 
     hit->has_stepped = true;
     if (!account->watching)
         return NULL;
-    trap = &pt_trap_sum_start(cpu, &pt_user_traps.blank)->trap;
+    sum = pt_trap_sum_start(cpu, &pt_user_traps.blank);
     if (is_first) {
-        pt_search_cost_take(cpu, hit->breakpoint, trap);
-        return trap;
+        pt_search_cost_take(cpu, hit->breakpoint, sum);
+        return &sum->trap;
     }
     pt_counters_read(cpu, &account->end);
     pt_counters_read(cpu, &account->begin);
     account->trap = &pt_user_traps.blank;
     for (u32 i = 0; i < pt_config.call_counters; i++)
-        trap->columns[i].before = account->begin.values[i] - account->end.values[i];
-    return trap;
+        sum->trap.columns[i].before = account->begin.values[i] - account->end.values[i];
+    return &sum->trap;
 }
 
 static inline void pt_user_hit_step(struct pt_user_hit *hit)

@@ -16,7 +16,7 @@ struct detector {
 
 struct kprobe_search {
     bool overflows;
-    struct kprobe *wrapped; /* one of our sites' */
+    struct kprobe *wrapped; /* one of ours */
 };
 
 static struct detector *detectors;
@@ -33,7 +33,7 @@ static bool is_other_tracer(const struct kprobe *kprobe)
     const u64 kind = pt_kprobe_kind(kprobe);
 
     return !(kprobe->flags & (KPROBE_FLAG_DISABLED | KPROBE_FLAG_GONE)) && kind != PT_KPROBE_IS_DETECTOR &&
-           kind != PT_KPROBE_IS_SPECIMEN && !within_module((unsigned long)kprobe, THIS_MODULE);
+           kind != PT_KPROBE_IS_SPECIMEN;
 }
 
 static struct detector *detector_at(const kprobe_opcode_t *address)
@@ -49,7 +49,7 @@ static void want_detector(struct kprobe *kprobe, void *data)
     struct kprobe_search *search = data;
     struct detector *detector;
 
-    if (pt_probe_of(kprobe)) {
+    if (pt_probe_of(kprobe) || within_module((unsigned long)kprobe, THIS_MODULE)) {
         if (!list_empty(&kprobe->list))
             search->wrapped = kprobe;
         return;
