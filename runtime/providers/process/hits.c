@@ -34,7 +34,8 @@ struct user_trap {
     const struct pt_process_probe *called;
     /* The task's accumulator before the work, which is no part of any call. */
     struct paused_account {
-        u64 epoch, interrupts, switches, turns;
+        u64 epoch, interrupts, switches;
+        struct pt_gaps gaps;
         u32 missing;
         u64 net[PT_MAX_EVENTS], attributed[PT_MAX_EVENTS];
     } paused;
@@ -48,7 +49,7 @@ static noinline void pause_account(struct pt_user_hit *hit, struct paused_accoun
     paused->epoch = accumulator->depth ? accumulator->epoch : 0;
     paused->interrupts = accumulator->interrupts;
     paused->switches = accumulator->switches;
-    paused->turns = accumulator->turns;
+    paused->gaps = accumulator->gaps;
     paused->missing = accumulator->missing;
     for (u32 i = 0; i < pt_config.call_counters; i++) {
         paused->net[i] = accumulator->columns[i].net;
@@ -63,9 +64,10 @@ static noinline void resume_account(struct pt_cpu *cpu, const struct paused_acco
     pt_hit_advance(cpu, &pt_user_traps.blank);
     if (!accumulator->depth || accumulator->epoch != paused->epoch)
         return;
+    accumulator->gaps = paused->gaps;
+    accumulator->gaps.counts[PT_WAIT_GAP] += accumulator->switches != paused->switches;
     accumulator->interrupts = paused->interrupts;
     accumulator->switches = paused->switches;
-    accumulator->turns = paused->turns;
     accumulator->missing = paused->missing;
     for (u32 i = 0; i < pt_config.call_counters; i++) {
         accumulator->columns[i].net = paused->net[i];

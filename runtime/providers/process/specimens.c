@@ -17,6 +17,8 @@
 enum {
     COLD_RUNS = 4,
     LEAST_SAMPLES = 8,
+    /* After a wait, the way back to the program is longer by some tenth of a trap. */
+    LEAST_TRAPS_FOR_WAIT = 4,
     /* Each step is kept under the specimen that starts it. The last is of no use, so a search has its place.
      */
     SEARCHES = PT_SPECIMEN_LAST,
@@ -165,6 +167,17 @@ static struct pt_calibration_report derive_user_traps(u32 i)
                   stepped->values[i][stepped->count / 10]};
 }
 
+static void set_least_for_wait(u32 counter, s64 trap)
+{
+    u32 number;
+
+    if (!(pt_kernel_mode_counters & BIT(counter)) || trap < 0)
+        return;
+    for_each_possible_cpu(number)
+        per_cpu(pt_cpus, number)->account.rules.least_for_gap[PT_WAIT_GAP][counter] =
+            LEAST_TRAPS_FOR_WAIT * trap;
+}
+
 void pt_user_specimens_finish(void)
 {
     static struct pt_calibration_report reports[PT_MAX_EVENTS];
@@ -175,8 +188,10 @@ void pt_user_specimens_finish(void)
     pt_breakpoints_close();
     for (u32 specimen = 0; specimen < PT_SPECIMEN_EXIT; specimen++)
         is_calibrated &= user_calibration->steps[specimen].count >= LEAST_SAMPLES;
-    for (u32 i = 0; is_calibrated && i < pt_config.call_counters; i++)
+    for (u32 i = 0; is_calibrated && i < pt_config.call_counters; i++) {
         reports[i] = derive_user_traps(i);
+        set_least_for_wait(i, reports[i].inner);
+    }
     set_user_traps_known(is_calibrated);
     if (is_calibrated)
         pt_calibration_report(PT_UPROBE, reports);
