@@ -100,6 +100,15 @@ static PT_FLATTEN int on_uncounted(struct kprobe *kprobe, struct pt_regs *regist
     return 0;
 }
 
+#ifdef HAVE_KPROBE_FAULT_HANDLER
+/* Before Linux 5.14, each fault that a handler's read survives is counted as a missed hit. */
+static int on_fault(struct kprobe *kprobe, struct pt_regs *registers, int trap)
+{
+    atomic_long_inc(&probe_of(kprobe)->faults);
+    return 0;
+}
+#endif
+
 struct pt_probe *pt_probe_of(struct kprobe *kprobe)
 {
     return kprobe->pre_handler == on_counted ? probe_of(kprobe) : NULL;
@@ -128,6 +137,9 @@ int pt_probe_register(struct pt_probe *probe, struct pt_live_site *live, const s
 
     *probe = (struct pt_probe){.own = *place, .live = live};
     kprobe->pre_handler = pt_config.call_counters ? on_counted : on_uncounted;
+#ifdef HAVE_KPROBE_FAULT_HANDLER
+    kprobe->fault_handler = on_fault;
+#endif
     error = PT_FALLIBLE(register_kprobe(kprobe));
     if (error)
         return error;

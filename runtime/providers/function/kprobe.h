@@ -12,6 +12,7 @@ struct pt_probe {
     bool registered, is_leaving, leaves_jump, follows_landing_pad;
     bool has_other_tracer; /* which has hooked the same function through ftrace */
     unsigned long collected_reentries;
+    atomic_long_t faults; /* that the kernel took for missed hits */
 };
 
 /* Sets the symbol and offset of a kprobe that is to be on the site. */

@@ -78,10 +78,13 @@ static int enable_site_kprobe(struct pt_live_site *live, bool is_wanted)
 static u64 take_dropped_hits(struct pt_live_site *live)
 {
     struct pt_probe *probe = &site_probes[live->index];
-    const unsigned long before = probe->collected_reentries;
+    const unsigned long missed = READ_ONCE(probe->own.kprobe.nmissed);
+    /* The kernel's count is not atomic, so it may fall behind. */
+    const long dropped =
+        max_t(long, missed - atomic_long_read(&probe->faults) - probe->collected_reentries, 0);
 
-    probe->collected_reentries = READ_ONCE(probe->own.kprobe.nmissed);
-    return probe->collected_reentries - before;
+    probe->collected_reentries += dropped;
+    return dropped;
 }
 
 const struct pt_attach_method pt_kprobe_method = {
