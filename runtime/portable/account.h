@@ -58,7 +58,7 @@ struct pt_residue {
 /* What is left out of a call, but has edges that are not known exactly. */
 enum pt_gap {
     PT_TURN_GAP, /* see pt_account_discount_turn */
-    PT_WAIT_GAP, /* a probe made the task sleep, which adds to its way back to the program */
+    PT_WAIT_GAP, /* the task was off the CPU in a trap, which lengthens its way back to the program */
     PT_GAP_KINDS,
 };
 

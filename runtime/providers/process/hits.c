@@ -94,6 +94,27 @@ static unsigned long first_argument(const struct pt_regs *registers)
 #endif
 }
 
+/* A preemption leaves such work, which is done on the way back to the program. */
+static bool has_deferred_work(void)
+{
+#ifdef TIF_RSEQ
+    if (test_thread_flag(TIF_RSEQ))
+        return true;
+#endif
+#ifdef CONFIG_X86_64
+    return READ_ONCE(current_thread_info()->flags) & (_TIF_NOTIFY_RESUME | _TIF_NEED_FPU_LOAD);
+#else
+    return READ_ONCE(current_thread_info()->flags) & (_TIF_NOTIFY_RESUME | _TIF_FOREIGN_FPSTATE);
+#endif
+}
+
+/* That work is from before the call that has just opened, but will be inside it. */
+static noinline void note_deferred_work(struct pt_user_hit *hit)
+{
+    pt_user_hit_step(hit);
+    hit->cpu->account.top->accumulator.gaps.counts[PT_WAIT_GAP]++;
+}
+
 /* Returns whether a function starts here whose exits are not known. */
 static bool run_probes(struct pt_user_hit *hit, bool is_own_stack)
 {
@@ -129,6 +150,8 @@ static bool run_probes(struct pt_user_hit *hit, bool is_own_stack)
         else
             has_entered |= pt_user_call_enter(hit, probe, has_entered || arrival == PT_BY_TAIL_CALL);
     }
+    if (has_entered && hit->cpu->account.watching && unlikely(has_deferred_work()))
+        note_deferred_work(hit);
     return has_unknown_exits;
 }
 
