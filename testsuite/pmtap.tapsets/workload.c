@@ -299,6 +299,20 @@ static void loopback(void)
             exit(1);
 }
 
+/* 1,000 datagrams to itself. Unlike TCP's, their cost does not depend on the time. */
+static void echoes(void)
+{
+    const struct sockaddr_in address = {AF_INET, htons(7002), {htonl(INADDR_LOOPBACK)}, {0}};
+    const int both = socket(AF_INET, SOCK_DGRAM, 0);
+    char bytes[600] = "";
+    if (bind(both, (const void *)&address, sizeof(address)) ||
+        connect(both, (const void *)&address, sizeof(address)))
+        exit(1);
+    for (int i = 0; i < 1000; i++)
+        if (send(both, bytes, sizeof(bytes), 0) < 0 || recv(both, bytes, sizeof(bytes), 0) < 0)
+            exit(1);
+}
+
 static void take_signal(int number)
 {
     (void)number;
@@ -330,6 +344,7 @@ int main(int argc, char **argv)
         {"task", task},     {"contained", contained}, {"every_call", every_call}, {"details", details},
         {"torn", torn},     {"wide", wide},           {"timer", timer},           {"loopback", loopback},
         {"absent", absent}, {"unused", unused},       {"datagrams", datagrams},   {"signals", signals},
+        {"echoes", echoes},
     };
     for (size_t i = 0; argc > 1 && i < sizeof(scenes) / sizeof(*scenes); i++) {
         if (strcmp(argv[1], scenes[i].name) == 0) {
