@@ -159,9 +159,9 @@ static void note_unmeasured(struct record_reader *reader)
         return;
     const size_t before = reader->blank.notes.count;
     if (reader->tallies.calibrations[PT_UPROBE])
-        records_note(reader, "in a program, a call is unmeasured if a longjmp or an exception came back to "
-                             "it past another, or if the kernel had more to do in one of its traps, as after "
-                             "a fork or a wait (events of user mode, such as instructions:u, avoid that)");
+        records_note(reader,
+                     "in a program, a call is unmeasured if a longjmp or an exception came back to it past "
+                     "another, or if it was the first after a fork or after pmtap attached");
     if (*status->other_tracer || status->tracers_are_unknown)
         records_note(
             reader,

@@ -73,7 +73,7 @@ struct error *user_specimens_run(int device)
 {
     const int is_wanted = ioctl(device, PT_REQUEST_PROBE_SPECIMENS, &user_specimens);
     void (*const function)(void) = (void (*)(void))(uintptr_t)user_specimens.addresses[PT_SPECIMEN_ENTRY];
-    for (int run = 0; is_wanted > 0 && run < PT_SPECIMEN_RUNS; run++)
+    for (int run = 0; is_wanted > 0 && run < PT_SPECIMEN_RUNS + PT_SPECIMEN_WAITS; run++)
         function();
     return is_wanted < 0 ? error_errno(errno, "cannot measure what a probe in a program costs") : NULL;
 }

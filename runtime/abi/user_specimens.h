@@ -2,13 +2,14 @@
 /*
  * Calibrating a uprobe takes a program, and pmtap-run is that program. It gives the module these addresses in
  * one function of its own, in the order in which they run. If the module answers 1, it has probed them, and
- * pmtap-run calls the function PT_SPECIMEN_RUNS times.
+ * pmtap-run calls the function PT_SPECIMEN_RUNS times, and then PT_SPECIMEN_WAITS times more.
  */
 #pragma once
 
 #include "abi/user_instructions.h"
 
 #define PT_SPECIMEN_RUNS 48
+#define PT_SPECIMEN_WAITS 16 /* the module sleeps in one trap of each of these */
 #define PT_SPECIMEN_TURNS 1024
 
 enum pt_user_specimen {

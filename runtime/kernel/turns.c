@@ -53,8 +53,7 @@ static void discount_turn(struct pt_cpu *cpu)
         const bool is_shared = (rules->steady & BIT(i)) || pt_config.counters[i].kind == PT_EVENT_CPU_NS;
 
         values[i] = is_shared ? turn_end.values[i] - turn_start.values[i] : 0;
-        rules->least_for_gap[PT_TURN_GAP][i] =
-            is_shared ? LEAST_INSTRUCTIONS_FOR_TURN * cpu->traps.instruction[i] : 0;
+        rules->least_for_turn[i] = is_shared ? LEAST_INSTRUCTIONS_FOR_TURN * cpu->traps.instruction[i] : 0;
     }
     cpu->account.end.missing = 0;
     if (cpu->account.lone)

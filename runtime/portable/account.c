@@ -57,8 +57,7 @@ static void start_accumulator(struct pt_account *account, struct pt_accumulator 
 {
     accumulator->epoch = account->next_epoch++;
     accumulator->lost_row_count = accumulator->missing = accumulator->tracer_depth = 0;
-    accumulator->interrupts = accumulator->switches = accumulator->elapsed = 0;
-    accumulator->gaps = (struct pt_gaps){{0}};
+    accumulator->interrupts = accumulator->switches = accumulator->turns = accumulator->elapsed = 0;
     accumulator->start_ns = account->end.ns;
     EACH_COUNTER(i, account) {
         struct pt_accumulator_column *column = &accumulator->columns[i];
@@ -175,7 +174,7 @@ void pt_call_open(struct pt_account *account, struct pt_call *call, pt_u32 row, 
     call->is_recursive = is_recursive;
     call->interrupts = accumulator->interrupts;
     call->switches = accumulator->switches;
-    call->gaps = accumulator->gaps;
+    call->turns = accumulator->turns;
     call->elapsed = elapsed(account, accumulator);
     EACH_COUNTER(i, account) {
         struct pt_accumulator_column *column = &accumulator->columns[i];
@@ -212,16 +211,12 @@ static void complete_outermost(const struct pt_account *account, struct pt_call 
         call->columns[i] = (struct pt_call_column){0};
 }
 
-static PT_NOINLINE pt_u32 too_short_for_gaps(const struct pt_account *account, const struct pt_call *call,
-                                             const struct pt_cost *cost)
+static PT_NOINLINE pt_u32 too_short_for_turns(const struct pt_account *account, const struct pt_cost *cost,
+                                              pt_u64 turns)
 {
     pt_u32 missing = 0;
-    for (pt_u32 kind = 0; kind < PT_GAP_KINDS; kind++) {
-        const pt_u32 gaps = account->top->accumulator.gaps.counts[kind] - call->gaps.counts[kind];
-        EACH_COUNTER(i, account)
-            missing |= (pt_u32)(gaps && cost->columns[i].all / gaps < account->rules.least_for_gap[kind][i])
-                       << i;
-    }
+    EACH_COUNTER(i, account)
+        missing |= (pt_u32)(cost->columns[i].all / turns < account->rules.least_for_turn[i]) << i;
     return missing;
 }
 
@@ -260,9 +255,8 @@ bool pt_call_close(struct pt_account *account, struct pt_call *call, struct pt_c
         column->attributed = start->attributed + all;
         column->raw_start = start->caller_raw_start;
     }
-    if (pt_unlikely(accumulator->gaps.counts[PT_TURN_GAP] != call->gaps.counts[PT_TURN_GAP] ||
-                    accumulator->gaps.counts[PT_WAIT_GAP] != call->gaps.counts[PT_WAIT_GAP]))
-        cost->missing |= too_short_for_gaps(account, call, cost);
+    if (pt_unlikely(accumulator->turns != call->turns))
+        cost->missing |= too_short_for_turns(account, cost, accumulator->turns - call->turns);
 
     accumulator->depth = depth;
     accumulator->lost_row_count = call->lost_rows_before;
@@ -403,7 +397,7 @@ void pt_account_discount_turn(struct pt_account *account, const pt_u64 *values)
         account->last_begin[i] += values[i];
     }
     for (struct pt_level *level = account->levels; level <= account->top; level++)
-        level->accumulator.gaps.counts[PT_TURN_GAP]++;
+        level->accumulator.turns++;
 }
 
 static void copy_accumulator(const struct pt_account *account, struct pt_accumulator *to,

@@ -55,17 +55,6 @@ struct pt_residue {
     pt_s64 values[PT_MAX_EVENTS];
 };
 
-/* What is left out of a call, but has edges that are not known exactly. */
-enum pt_gap {
-    PT_TURN_GAP, /* see pt_account_discount_turn */
-    PT_WAIT_GAP, /* the task was off the CPU in a trap, which lengthens its way back to the program */
-    PT_GAP_KINDS,
-};
-
-struct pt_gaps {
-    pt_u32 counts[PT_GAP_KINDS];
-};
-
 struct pt_rules {
     pt_u32 counters;
     pt_u32 clock; /* the counter that gives a call's start and end */
@@ -75,8 +64,7 @@ struct pt_rules {
     pt_u32 keep_sleep; /* these go on while the task is switched out */
     pt_u32 from_pmu;
     pt_u32 steady; /* of those: no step leaves them where they were, unless the PMU is disabled */
-    /* A call is measured only if it costs this much for each such gap in it. */
-    pt_u64 least_for_gap[PT_GAP_KINDS][PT_MAX_EVENTS];
+    pt_u64 least_for_turn[PT_MAX_EVENTS]; /* see pt_account_discount_turn */
 };
 
 struct pt_accumulator {
@@ -91,8 +79,7 @@ struct pt_accumulator {
     pt_u64 epoch;                    /* names that call for good */
     pt_u64 start_ns;                 /* of that call */
     pt_u64 elapsed;                  /* since then, by the rules' clock; but noise never turns this back */
-    pt_u64 interrupts, switches;
-    struct pt_gaps gaps;
+    pt_u64 interrupts, switches, turns;
     pt_u64 suspended_ns;
     pt_u32 lost_rows[PT_MAX_LOST_ROWS]; /* those of open calls without a path, to tell recursion */
     struct pt_accumulator_column {
@@ -141,8 +128,7 @@ struct pt_call {
     pt_u32 path, caller_path, caller_missing;
     pt_u16 lost_rows_before;
     bool is_recursive;
-    pt_u64 interrupts, switches, elapsed;
-    struct pt_gaps gaps;
+    pt_u64 interrupts, switches, turns, elapsed;
     struct pt_call_column {
         pt_u64 net, attributed, in_interrupts, caller_raw_start;
     } columns[];
@@ -223,7 +209,10 @@ void pt_interrupt_exit(struct pt_account *account, enum pt_level_kind kind);
 void pt_tracer_enter(struct pt_account *account);
 void pt_tracer_exit(struct pt_account *account);
 
-/* An emulator's CPUs may share one count. This takes another CPU's turn out of the present step. */
+/*
+ * An emulator's CPUs may share one count. This takes another CPU's turn out of the present step. Its edges
+ * are not known exactly, so a call is measured only if it costs rules.least_for_turn for each such turn.
+ */
 void pt_account_discount_turn(struct pt_account *account, const pt_u64 *values);
 
 /* Context switches, for tasks with an open call. A stored accumulator takes pt_accumulator_size bytes. */

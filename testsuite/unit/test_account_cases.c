@@ -160,7 +160,7 @@ static void an_exit_without_an_entry_is_ignored(void **state)
 static void another_cpus_turn_is_taken_out_of_a_long_call_only(void **state)
 {
     struct bench *bench = *state;
-    bench->account.rules.least_for_gap[PT_TURN_GAP][0] = 1000;
+    bench->account.rules.least_for_turn[0] = 1000;
     open_at(bench, 0, 0, PT_TASK);
     open_at(bench, 1, 900, PT_TASK);
     pt_account_discount_turn(&bench->account, (pt_u64[]){5000});

@@ -3,6 +3,7 @@
 #include "providers/process/frames.h"
 #include "providers/process/instructions.h"
 
+#include <linux/delay.h>
 #include <linux/mm.h>
 #include <linux/sched/signal.h>
 
@@ -24,6 +25,7 @@ enum trap_work {
     NO_WORK,
     FIND_OWN_STACK,
     PROBE_RETURN_SITE,
+    SLEEP_AS_SPECIMEN,
 };
 
 struct user_trap {
@@ -34,8 +36,7 @@ struct user_trap {
     const struct pt_process_probe *called;
     /* The task's accumulator before the work, which is no part of any call. */
     struct paused_account {
-        u64 epoch, interrupts, switches;
-        struct pt_gaps gaps;
+        u64 epoch, interrupts, switches, turns;
         u32 missing;
         u64 net[PT_MAX_EVENTS], attributed[PT_MAX_EVENTS];
     } paused;
@@ -49,7 +50,7 @@ static noinline void pause_account(struct pt_user_hit *hit, struct paused_accoun
     paused->epoch = accumulator->depth ? accumulator->epoch : 0;
     paused->interrupts = accumulator->interrupts;
     paused->switches = accumulator->switches;
-    paused->gaps = accumulator->gaps;
+    paused->turns = accumulator->turns;
     paused->missing = accumulator->missing;
     for (u32 i = 0; i < pt_config.call_counters; i++) {
         paused->net[i] = accumulator->columns[i].net;
@@ -57,17 +58,18 @@ static noinline void pause_account(struct pt_user_hit *hit, struct paused_accoun
     }
 }
 
-static noinline void resume_account(struct pt_cpu *cpu, const struct paused_account *paused)
+static noinline void resume_account(struct pt_user_hit *hit, const struct paused_account *paused)
 {
+    struct pt_cpu *cpu = hit->cpu;
     struct pt_accumulator *accumulator = &cpu->account.top->accumulator;
 
     pt_hit_advance(cpu, &pt_user_traps.blank);
+    hit->starts_afresh = true;
     if (!accumulator->depth || accumulator->epoch != paused->epoch)
         return;
-    accumulator->gaps = paused->gaps;
-    accumulator->gaps.counts[PT_WAIT_GAP] += accumulator->switches != paused->switches;
     accumulator->interrupts = paused->interrupts;
     accumulator->switches = paused->switches;
+    accumulator->turns = paused->turns;
     accumulator->missing = paused->missing;
     for (u32 i = 0; i < pt_config.call_counters; i++) {
         accumulator->columns[i].net = paused->net[i];
@@ -92,27 +94,6 @@ static unsigned long first_argument(const struct pt_regs *registers)
 #else
     return registers->regs[0];
 #endif
-}
-
-/* A preemption leaves such work, which is done on the way back to the program. */
-static bool has_deferred_work(void)
-{
-#ifdef TIF_RSEQ
-    if (test_thread_flag(TIF_RSEQ))
-        return true;
-#endif
-#ifdef CONFIG_X86_64
-    return READ_ONCE(current_thread_info()->flags) & (_TIF_NOTIFY_RESUME | _TIF_NEED_FPU_LOAD);
-#else
-    return READ_ONCE(current_thread_info()->flags) & (_TIF_NOTIFY_RESUME | _TIF_FOREIGN_FPSTATE);
-#endif
-}
-
-/* That work is from before the call that has just opened, but will be inside it. */
-static noinline void note_deferred_work(struct pt_user_hit *hit)
-{
-    pt_user_hit_step(hit);
-    hit->cpu->account.top->accumulator.gaps.counts[PT_WAIT_GAP]++;
 }
 
 /* Returns whether a function starts here whose exits are not known. */
@@ -150,8 +131,7 @@ static bool run_probes(struct pt_user_hit *hit, bool is_own_stack)
         else
             has_entered |= pt_user_call_enter(hit, probe, has_entered || arrival == PT_BY_TAIL_CALL);
     }
-    if (has_entered && hit->cpu->account.watching && unlikely(has_deferred_work()))
-        note_deferred_work(hit);
+    hit->starts_afresh |= has_entered;
     return has_unknown_exits;
 }
 
@@ -183,7 +163,8 @@ static enum trap_work act_at_breakpoint(struct user_trap *trap)
         const bool is_clean = follows_user_hit(hit->cpu) && !hit->has_stepped;
 
         pt_user_hit_arrive(hit);
-        pt_user_specimen_log(hit->cpu, breakpoint, is_clean);
+        if (pt_user_specimen_log(hit->cpu, breakpoint, is_clean))
+            return SLEEP_AS_SPECIMEN;
     }
     if (unlikely(READ_ONCE(breakpoint->is_return_site)))
         pt_user_calls_leave_at_return_site(hit);
@@ -211,13 +192,35 @@ static enum pt_instruction_kind kind_of_this_hit(const struct pt_breakpoint *bre
     return this_cpu_xchg(last_user_step, step) == step ? PT_IS_STEPPED_AGAIN : PT_IS_STEPPED;
 }
 
+/* Most of what a switch leaves for the way out is the update of the thread's restartable sequences. */
+static bool has_resume_work(void)
+{
+#ifdef TIF_RSEQ
+    if (test_thread_flag(TIF_RSEQ))
+        return true;
+#endif
+    return test_thread_flag(TIF_NOTIFY_RESUME);
+}
+
+static noinline struct pt_trap *with_resume_work(struct pt_cpu *cpu, struct pt_trap *way_out)
+{
+    struct pt_trap_sum *sum = pt_trap_sum_start(cpu, way_out);
+
+    pt_trap_sum_add(sum, &pt_user_traps.wait, 0, 1);
+    return &sum->trap;
+}
+
 static void choose_way_out(struct pt_user_hit *hit)
 {
     const struct pt_breakpoint *breakpoint = hit->breakpoint;
+    struct pt_trap *way_out;
 
     pt_user_hit_arrive(hit);
-    hit->cpu->account.trap = hit->has_closed_at_return ? &pt_user_traps.closing_return
-                                                       : &pt_user_traps.kinds[kind_of_this_hit(breakpoint)];
+    way_out = hit->has_closed_at_return ? &pt_user_traps.closing_return
+                                        : &pt_user_traps.kinds[kind_of_this_hit(breakpoint)];
+    if (hit->starts_afresh && unlikely(has_resume_work()) && !breakpoint->is_specimen)
+        way_out = with_resume_work(hit->cpu, way_out);
+    hit->cpu->account.trap = way_out;
     /* The kernel is yet to make the page that it steps in. */
     if (unlikely(!current->mm->uprobes_state.xol_area) && pt_instruction_is_stepped(breakpoint->kind))
         hit->spoilt |= pt_kernel_mode_counters;
@@ -235,12 +238,12 @@ static noinline PT_FLATTEN void continue_trap(struct user_trap *trap)
     const enum trap_work done = trap->work;
 
     if (unlikely(done))
-        resume_account(hit->cpu, &trap->paused);
+        resume_account(hit, &trap->paused);
     else if (unlikely(hit->breakpoint->has_unknown_cost))
         hit->cpu->account.begin.missing = PT_ALL_COUNTERS;
-    if (unlikely(done == PROBE_RETURN_SITE)) {
+    if (unlikely(done == PROBE_RETURN_SITE || done == SLEEP_AS_SPECIMEN)) {
         trap->work = NO_WORK;
-        if (!trap->has_return_site)
+        if (done == PROBE_RETURN_SITE && !trap->has_return_site)
             pt_user_calls_lose(hit);
     } else if (!done && hit->breakpoint->needs_own_stack &&
                !pt_own_stack_recall(user_stack_pointer(hit->registers), &trap->is_own_stack)) {
@@ -277,8 +280,10 @@ static noinline void do_trap_work(struct user_trap *trap)
 {
     if (trap->work == FIND_OWN_STACK)
         trap->is_own_stack = pt_own_stack_has(user_stack_pointer(trap->hit.registers));
-    else
+    else if (trap->work == PROBE_RETURN_SITE)
         trap->has_return_site = pt_return_site_probe(trap->return_site, trap->called);
+    else
+        usleep_range(100, 200);
 }
 
 int pt_breakpoint_handle(struct uprobe_consumer *consumer, struct pt_regs *registers PT_UPROBE_SESSION)

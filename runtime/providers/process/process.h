@@ -63,6 +63,7 @@ extern struct pt_user_traps {
      * caller. */
     struct pt_trap closing_return;
     struct pt_trap blank; /* costs nothing */
+    struct pt_trap wait;  /* what the way out gains when the task has been off its CPU */
     s64 instruction[PT_MAX_EVENTS];
 } pt_user_traps;
 
@@ -104,8 +105,9 @@ void pt_search_cost_stop(void);
 /* Sets what the kernel's search for it cost, as the trap's `before`. */
 void pt_search_cost_take(struct pt_cpu *cpu, const struct pt_breakpoint *breakpoint, struct pt_trap_sum *sum);
 
-/* specimens.c. The first is called in a hit of a specimen, and the second ends the calibration. */
-void pt_user_specimen_log(struct pt_cpu *cpu, const struct pt_breakpoint *breakpoint, bool is_clean);
+/* specimens.c. The first is called in a hit of a specimen, and says whether the trap is to sleep. The second
+ * ends the calibration. */
+bool pt_user_specimen_log(struct pt_cpu *cpu, const struct pt_breakpoint *breakpoint, bool is_clean);
 void pt_user_specimens_finish(void);
 
 /* jump_buffers.c, in a hit. The stack pointer that a longjmp will set, or 0 if it is not on the thread's own

@@ -17,11 +17,11 @@
 enum {
     COLD_RUNS = 4,
     LEAST_SAMPLES = 8,
-    /* After a wait, the way back to the program is longer by some tenth of a trap. */
-    LEAST_TRAPS_FOR_WAIT = 4,
     /* Each step is kept under the specimen that starts it. The last is of no use, so a search has its place.
      */
     SEARCHES = PT_SPECIMEN_LAST,
+    WAITING_SPECIMEN = PT_SPECIMEN_KINDS + PT_IS_JUMP,
+    AFTER_WAITS = PT_SPECIMEN_EXIT, /* the steps from that one, when its trap has slept */
 };
 
 static struct user_calibration {
@@ -31,7 +31,7 @@ static struct user_calibration {
     struct step_samples {
         u32 count;
         s64 values[PT_MAX_EVENTS][PT_SPECIMEN_RUNS];
-    } steps[PT_SPECIMEN_EXIT];
+    } steps[AFTER_WAITS + 1];
 } * user_calibration;
 
 static void ignore_user_return(struct pt_context *c)
@@ -43,23 +43,27 @@ static const struct pt_handler cost_handler = {.run = ignore_user_return, .flags
 static const struct pt_step cost_step = {.handler = &cost_handler};
 static const struct pt_site user_specimen_site = {.return_steps = &cost_step, .return_step_count = 1};
 
-void pt_user_specimen_log(struct pt_cpu *cpu, const struct pt_breakpoint *breakpoint, bool is_clean)
+static void keep_step(struct pt_cpu *cpu, u32 place)
 {
-    struct user_calibration *calibration = user_calibration;
-    const bool is_search = breakpoint->specimen == SEARCHES + 1;
-    struct step_samples *step;
+    struct step_samples *step = &user_calibration->steps[place];
 
-    if (breakpoint->specimen == PT_SPECIMEN_ENTRY) {
-        calibration->runs++;
-        return;
-    }
-    step = &calibration->steps[breakpoint->specimen - 1];
-    if (calibration->runs <= COLD_RUNS || !is_clean || step->count == PT_SPECIMEN_RUNS)
+    if (step->count == PT_SPECIMEN_RUNS)
         return;
     for (u32 i = 0; i < pt_config.call_counters; i++)
         step->values[i][step->count] =
-            is_search ? cpu->account.trap->columns[i].before : cpu->account.step[i].net;
+            place == SEARCHES ? cpu->account.trap->columns[i].before : cpu->account.step[i].net;
     step->count++;
+}
+
+bool pt_user_specimen_log(struct pt_cpu *cpu, const struct pt_breakpoint *breakpoint, bool is_clean)
+{
+    const u32 specimen = breakpoint->specimen;
+    const u32 runs = user_calibration->runs += specimen == PT_SPECIMEN_ENTRY;
+    const bool is_waiting_run = runs > PT_SPECIMEN_RUNS;
+
+    if (specimen != PT_SPECIMEN_ENTRY && runs > COLD_RUNS && is_clean)
+        keep_step(cpu, is_waiting_run && specimen == WAITING_SPECIMEN + 1 ? AFTER_WAITS : specimen - 1);
+    return is_waiting_run && specimen == WAITING_SPECIMEN;
 }
 
 static int probe_user_specimen(struct user_calibration *calibration, enum pt_user_specimen specimen,
@@ -104,7 +108,7 @@ static void set_user_traps_known(bool are_known)
 {
     for (u32 kind = 0; kind < PT_INSTRUCTION_KINDS; kind++)
         pt_user_traps.kinds[kind].is_known = are_known;
-    pt_user_traps.closing_return.is_known = are_known;
+    pt_user_traps.closing_return.is_known = pt_user_traps.wait.is_known = are_known;
 }
 
 int pt_user_specimens_probe(const struct pt_user_specimens __user *argument)
@@ -159,23 +163,13 @@ static struct pt_calibration_report derive_user_traps(u32 i)
     for (u32 kind = 0; kind < PT_INSTRUCTION_KINDS; kind++)
         kinds[kind].columns[i].after = usual_step(PT_SPECIMEN_KINDS + kind, i) - 2 * instruction;
     pt_user_traps.instruction[i] = instruction;
+    pt_user_traps.wait.columns[i].after = usual_step(AFTER_WAITS, i) - usual_step(WAITING_SPECIMEN, i);
     pt_user_traps.closing_return.columns[i].after = kinds[PT_IS_RETURN].columns[i].after + instruction;
     return (struct pt_calibration_report){
         .inner = kinds[PT_IS_STEPPED].columns[i].after + search,
         .outer = kinds[PT_IS_STEPPED].columns[i].after + kinds[PT_IS_RETURN].columns[i].after + 2 * search,
         .spread = stepped->values[i][stepped->count - 1 - stepped->count / 10] -
                   stepped->values[i][stepped->count / 10]};
-}
-
-static void set_least_for_wait(u32 counter, s64 trap)
-{
-    u32 number;
-
-    if (!(pt_kernel_mode_counters & BIT(counter)) || trap < 0)
-        return;
-    for_each_possible_cpu(number)
-        per_cpu(pt_cpus, number)->account.rules.least_for_gap[PT_WAIT_GAP][counter] =
-            LEAST_TRAPS_FOR_WAIT * trap;
 }
 
 void pt_user_specimens_finish(void)
@@ -186,12 +180,10 @@ void pt_user_specimens_finish(void)
     if (!user_calibration)
         return;
     pt_breakpoints_close();
-    for (u32 specimen = 0; specimen < PT_SPECIMEN_EXIT; specimen++)
+    for (u32 specimen = 0; specimen <= AFTER_WAITS; specimen++)
         is_calibrated &= user_calibration->steps[specimen].count >= LEAST_SAMPLES;
-    for (u32 i = 0; is_calibrated && i < pt_config.call_counters; i++) {
+    for (u32 i = 0; is_calibrated && i < pt_config.call_counters; i++)
         reports[i] = derive_user_traps(i);
-        set_least_for_wait(i, reports[i].inner);
-    }
     set_user_traps_known(is_calibrated);
     if (is_calibrated)
         pt_calibration_report(PT_UPROBE, reports);

@@ -13,6 +13,7 @@ struct pt_user_hit {
     struct pt_regs *registers;
     u32 spoilt; /* the counters for which the kernel's way from here is not the calibrated one */
     bool has_stepped, has_closed_at_return;
+    bool starts_afresh; /* a call has opened or the account has resumed, so no earlier switch is the call's */
 };
 
 /* The trap that ends the next step. That is the way here for the first step, and a later one is empty. */
