@@ -30,14 +30,16 @@ int qemu_plugin_version = 1;
 
 enum {
     LINE_BYTES = 64,
-    OFTEN = 50000, /* far more than the calibration, which runs on each CPU in turn, uses any line */
+    OFTEN = 50000,
+    /* The calibration uses its task's stack as often, but on one CPU and then on the other. */
+    LEAST_HANDOVERS = 100,
     SLOTS = 1 << 22,
     LOADS_AND_STORES = 3,
 };
 
 static struct line {
     _Atomic uint64_t number;
-    atomic_uint uses[2], stores[2];
+    atomic_uint uses[2], stores[2], last_cpu, handovers;
     atomic_bool is_printed;
 } lines[SLOTS];
 
@@ -59,7 +61,8 @@ static void on_access(unsigned cpu, uint32_t access, uint64_t address, void *dat
     struct line *line = line_of(address / LINE_BYTES);
     line->uses[cpu]++;
     line->stores[cpu] += qemu_plugin_mem_is_store(access);
-    if (line->uses[0] > OFTEN && line->uses[1] > OFTEN &&
+    line->handovers += atomic_exchange(&line->last_cpu, cpu) != cpu;
+    if (line->uses[0] > OFTEN && line->uses[1] > OFTEN && line->handovers >= LEAST_HANDOVERS &&
         (line->stores[0] > OFTEN || line->stores[1] > OFTEN) && !atomic_exchange(&line->is_printed, true)) {
         fprintf(out, "%llx\n", (unsigned long long)address);
         fflush(out);
