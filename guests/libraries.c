@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* ldd cannot do this for a program of another architecture, and would run code of the program's choice. */
 #include "guests/libraries.h"
 
 #include "base/table.h"
-#include "target/elf.h"
+#include "target/shared_libraries.h"
 
 #include <libgen.h>
 #include <stdlib.h>
@@ -29,45 +28,18 @@ static bool is_for_guest(const struct search *search, const char *path)
     return elf_read_needs(search->arena, path, &needs) && needs.arch == search->arch;
 }
 
-/* `folders` has colons between them. */
-static const char *find_in(const struct search *search, const char *folders, const char *origin,
-                           const char *name)
-{
-    char *rest = arena_strdup(search->arena, folders);
-    for (const char *folder; (folder = strsep(&rest, ":"));) {
-        const size_t prefix = strncmp(folder, "$ORIGIN", 7) == 0     ? 7
-                              : strncmp(folder, "${ORIGIN}", 9) == 0 ? 9
-                                                                     : 0;
-        const char *path =
-            arena_printf(search->arena, "%s%s/%s", prefix ? origin : "", folder + prefix, name);
-        if (*folder && is_for_guest(search, path))
-            return path;
-    }
-    return NULL;
-}
-
-static const char *find_library(const struct search *search, const char *user, const char *run_path,
+static const char *find_library(const struct search *search, const struct library_user *user,
                                 const char *wanted)
 {
-    struct arena *arena = search->arena;
-    const char *name = strrchr(wanted, '/') ? strrchr(wanted, '/') + 1 : wanted,
-               *triplet = triplet_of(search);
+    const char *name = strrchr(wanted, '/') ? strrchr(wanted, '/') + 1 : wanted;
     for (size_t i = 0; i < search->given_count; i++) {
         const struct guest_file *file = &search->files->items[i];
         if (strcmp(strrchr(file->destination, '/') + 1, name) == 0 && is_for_guest(search, file->source))
             return file->source;
     }
-    if (name != wanted && is_for_guest(search, wanted))
-        return wanted;
-    AUTO_FREE char *real = realpath(user, NULL);
-    const char *origin = real ? dirname(real) : ".";
-    /* The third is where Debian's cross compilers keep theirs. */
-    const char *usual =
-        arena_printf(arena, "/usr/lib/%s:/lib/%s:/usr/%s/lib:/usr/local/lib:/usr/lib64:/lib64:/usr/lib:/lib",
-                     triplet, triplet, triplet);
-    return find_in(search,
-                   arena_printf(arena, "%s:%s:%s", getenv("LD_LIBRARY_PATH") ?: "", run_path ?: "", usual),
-                   origin, name);
+    const struct library_search on_host = {search->arena, search->arch, .program = *user};
+    const char *path = shared_library_find(&on_host, user, wanted);
+    return path || name == wanted ? path : shared_library_find(&on_host, user, name);
 }
 
 /* A probe is on one file, so a second copy of a library would run without it. */
@@ -80,13 +52,12 @@ static const char *given_as(const struct search *search, const char *source)
 }
 
 /* NULL if it was added before, or is missing. */
-static const char *add_library(struct search *search, const char *user, const char *run_path,
-                               const char *name)
+static const char *add_library(struct search *search, const struct library_user *user, const char *name)
 {
     if (table_get(&search->seen, name))
         return NULL;
     table_set(search->arena, &search->seen, name, search);
-    const char *path = find_library(search, user, run_path, name);
+    const char *path = find_library(search, user, name);
     const char *link = given_as(search, path);
     if (path)
         VEC_PUSH_IN(
@@ -95,14 +66,14 @@ static const char *add_library(struct search *search, const char *user, const ch
     else
         notice("warning: %s needs %s for %s, which was not found: give it with --vm-file, or its folder in "
                "LD_LIBRARY_PATH",
-               user, name, search->arch->name);
+               user->path, name, search->arch->name);
     return path;
 }
 
 /* Debian's loader looks in a folder for its architecture, and those of other systems in their own folder. */
-static void add_loader(struct search *search, const char *user, const char *loader)
+static void add_loader(struct search *search, const struct library_user *user)
 {
-    const char *path = add_library(search, user, NULL, loader);
+    const char *loader = user->needs.loader, *path = add_library(search, user, loader);
     AUTO_FREE char *real = path ? realpath(path, NULL) : NULL;
     if (real && !strstr(real, triplet_of(search)))
         search->folder = dirname(arena_strdup(search->arena, loader));
@@ -126,9 +97,11 @@ void libraries_add(struct arena *arena, const char *arch, guest_file_vec *files)
             has_told = true;
             continue;
         }
+        const struct library_user user = {path, needs};
         if (needs.loader)
-            add_loader(&search, path, needs.loader);
+            add_loader(&search, &user);
         VEC_EACH(name, &needs.libraries)
-            add_library(&search, path, needs.run_path, *name);
+            if (!shared_library_is_musl(*name))
+                add_library(&search, &user, *name);
     }
 }

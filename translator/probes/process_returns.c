@@ -43,23 +43,25 @@ static void add_skipping_sites_of(struct probe_resolver *resolver, const struct 
 void process_skipping_sites(struct probe_resolver *resolver, const struct site *model, site_vec *sites)
 {
     static const char *const usual[] = {"libc.so.6", "libstdc++.so.6", "libc++abi.so.1"};
+    static const char runtimes[] = "lib@(c.so*|c.musl-*|stdc++.so*|c++abi.so*)";
     const struct process_file *probed = model->process.file;
     struct target *target = resolver->target;
     program_file_vec files = {0};
     struct program_file file = probed->file;
     struct site narrowed = *model;
     VEC_PUSH_IN(resolver->arena, &files, file);
-    target_find_libraries(target, resolver->arena, &file, "lib@(c.so*|c.musl-*|stdc++.so*|c++abi.so*)",
-                          &files);
+    target_find_libraries(target, resolver->arena, &file, runtimes, &files);
     /* Other programs should not pay for these. But any program may be calling a library that is probed. */
     if (probed->image.is_executable) {
         narrowed.process.place.program = model->module;
     } else {
-        if (process_main_program(resolver, model, &file))
-            VEC_PUSH_IN(resolver->arena, &files, file);
+        if (process_main_program(resolver, model, &file)) {
+            target_add_once(target, resolver->arena, file, &files);
+            target_find_libraries(target, resolver->arena, &file, runtimes, &files);
+        }
         for (size_t i = 0; i < COUNT_OF(usual); i++)
-            if (target_find_library(target, usual[i], &file))
-                VEC_PUSH_IN(resolver->arena, &files, file);
+            if (target_find_library(target, &probed->file, usual[i], &file))
+                target_add_once(target, resolver->arena, file, &files);
     }
     VEC_EACH(each, &files)
         add_skipping_sites_of(resolver, &narrowed, *each, sites);

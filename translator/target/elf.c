@@ -171,12 +171,14 @@ static void read_dynamic_section(struct arena *arena, Elf *elf, struct elf_needs
         if (!gelf_getshdr(section, &header) || header.sh_type != SHT_DYNAMIC)
             continue;
         for (int i = 0; gelf_getdyn(elf_getdata(section, NULL), i, &entry); i++) {
-            const bool is_path = entry.d_tag == DT_RUNPATH || entry.d_tag == DT_RPATH;
-            const char *text = is_path || entry.d_tag == DT_NEEDED
-                                   ? elf_strptr(elf, header.sh_link, entry.d_un.d_val)
-                                   : NULL;
-            if (text && is_path)
-                needs->run_path = arena_strdup(arena, text);
+            const char **field = entry.d_tag == DT_RUNPATH  ? &needs->run_path
+                                 : entry.d_tag == DT_RPATH  ? &needs->early_run_path
+                                 : entry.d_tag == DT_SONAME ? &needs->soname
+                                                            : NULL;
+            const char *text =
+                field || entry.d_tag == DT_NEEDED ? elf_strptr(elf, header.sh_link, entry.d_un.d_val) : NULL;
+            if (text && field)
+                *field = arena_strdup(arena, text);
             else if (text)
                 VEC_PUSH_IN(arena, &needs->libraries, arena_strdup(arena, text));
         }
@@ -191,7 +193,8 @@ bool elf_read_needs(struct arena *arena, const char *path, struct elf_needs *nee
     GElf_Ehdr header;
     if (!gelf_getehdr(file.elf, &header) || (header.e_type != ET_EXEC && header.e_type != ET_DYN))
         return false;
-    *needs = (struct elf_needs){.arch = arch_of_elf(header.e_machine)};
+    *needs = (struct elf_needs){.arch = gelf_getclass(file.elf) == ELFCLASS64 ? arch_of_elf(header.e_machine)
+                                                                              : NULL};
     size_t size = 0;
     const char *bytes = elf_rawfile(file.elf, &size);
     GElf_Phdr segment;

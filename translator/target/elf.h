@@ -27,8 +27,9 @@ const char *elf_build_id(struct arena *arena, const char *path);
 bool elf_is_static(const char *path);
 
 struct elf_needs {
-    const struct arch *arch;       /* NULL for one that pmtap lacks */
-    const char *loader, *run_path; /* each may be NULL */
+    const struct arch *arch; /* NULL for one that pmtap lacks */
+    /* Each may be NULL. The loader tries RPATH, the early one, before LD_LIBRARY_PATH, and RUNPATH after. */
+    const char *loader, *soname, *early_run_path, *run_path;
     string_vec libraries;
 };
 

@@ -25,6 +25,8 @@ libpmtap_a_SOURCES += \
 	translator/target/program_stubs.h \
 	translator/target/programs.c \
 	translator/target/programs.h \
+	translator/target/shared_libraries.c \
+	translator/target/shared_libraries.h \
 	translator/target/state.h \
 	translator/target/symbols.c \
 	translator/target/target.c \

@@ -4,10 +4,13 @@
 #include "base/file.h"
 #include "base/process.h"
 #include "target/elf.h"
+#include "target/shared_libraries.h"
 #include "target/state.h"
 
 #include <fnmatch.h>
 #include <glob.h>
+#include <libgen.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -53,9 +56,8 @@ bool target_find_program(struct target *target, const char *written, struct prog
     return true;
 }
 
-/* A glob meets links to one file, scripts, and libraries of other architectures. */
-static void add_match(struct target *target, struct arena *arena, struct program_file file,
-                      program_file_vec *found)
+void target_add_once(struct target *target, struct arena *arena, struct program_file file,
+                     program_file_vec *found)
 {
     struct elf_needs needs;
     VEC_EACH(earlier, found)
@@ -73,14 +75,14 @@ static void add_matches(struct target *target, struct arena *arena, const char *
                                : arena_printf(arena, "*/%s", pattern + (strncmp(pattern, "./", 2) ? 0 : 2));
     VEC_EACH(each, &target->state->guest_files)
         if (fnmatch(in_guest, each->path, *pattern == '/' ? FNM_PATHNAME : 0) == 0)
-            add_match(target, arena, *each, found);
+            target_add_once(target, arena, *each, found);
     glob_t paths = {0};
     struct program_file file;
     for (size_t i = glob(pattern, 0, NULL, &paths) == 0 ? 0 : paths.gl_pathc; i < paths.gl_pathc; i++)
         if (target_find_program(
                 target, arena_printf(arena, "%s%s", strchr(pattern, '/') ? "" : "./", paths.gl_pathv[i]),
                 &file))
-            add_match(target, arena, file, found);
+            target_add_once(target, arena, file, found);
     globfree(&paths);
 }
 
@@ -102,53 +104,98 @@ void target_match_programs(struct target *target, struct arena *arena, const cha
             add_matches(target, arena, arena_printf(arena, "%s/%s", folder, pattern), found);
 }
 
-static bool find_in_folders(struct target *target, const char *folders, const char *origin, const char *name,
-                            struct program_file *file)
+static struct library_search search_for(struct target *target, const char *program)
 {
-    char *rest = arena_strdup(&target->arena, folders);
-    for (const char *folder; (folder = strsep(&rest, ":"));) {
-        const bool is_relative = strncmp(folder, "$ORIGIN", strlen("$ORIGIN")) == 0;
-        const char *path = arena_printf(&target->arena, "%s%s/%s", is_relative ? origin : "",
-                                        folder + (is_relative ? strlen("$ORIGIN") : 0), name);
-        struct elf_needs needs;
-        if (*folder && elf_read_needs(&target->arena, path, &needs) && needs.arch == arch_named(target->arch))
-            return target_find_program(target, path, file);
+    struct library_search search = {&target->arena, arch_named(target->arch), .program.path = program};
+    if (program) {
+        search.root = target->emulated ? NULL : shared_library_root_of(search.arena, program);
+        elf_read_needs(search.arena, program, &search.program.needs);
     }
-    return false;
+    return search;
 }
 
-bool target_find_library(struct target *target, const char *name, struct program_file *file)
+static bool find_needed(struct target *target, const struct library_search *search,
+                        const struct library_user *user, const char *name, struct program_file *file)
 {
-    if (target->emulated)
-        return find_in_guest(target, name, file);
-    const char *cross = arch_named(target->arch)->cross;
-    const char *folders = arena_printf(&target->arena, "%s:/usr/lib/%.*s:/usr/local/lib:/usr/lib64:/usr/lib",
-                                       getenv("LD_LIBRARY_PATH") ?: "", (int)strlen(cross) - 1, cross);
-    return find_in_folders(target, folders, "", name, file);
+    const char *loader = search->program.needs.loader;
+    const char *wanted = loader && shared_library_is_musl(name) ? loader : name;
+    const char *path = target->emulated ? wanted : shared_library_find(search, user, wanted);
+    return path && target_find_program(target, path, file);
+}
+
+bool target_find_library(struct target *target, const struct program_file *user, const char *name,
+                         struct program_file *file)
+{
+    const struct library_search search = search_for(target, user ? user->source : NULL);
+    return find_needed(target, &search, &search.program, name, file);
+}
+
+struct library_list {
+    struct target *target;
+    struct arena *arena;
+    const char *pattern;
+    struct table seen; /* by the name that a file asks for */
+    program_file_vec users, *found;
+};
+
+static void add_library(struct library_list *list, const char *name, struct program_file library)
+{
+    table_set(list->arena, &list->seen, name, list);
+    VEC_PUSH_IN(list->arena, &list->users, library);
+    if (fnmatch(list->pattern, name, FNM_EXTMATCH) == 0 || fnmatch(list->pattern, library.path, 0) == 0)
+        target_add_once(list->target, list->arena, library, list->found);
+}
+
+/* A running process shows what it has loaded, with dlopen too, whatever has been installed since. */
+static void add_mapped(struct library_list *list, struct library_search *search)
+{
+    string_vec paths = {0};
+    shared_library_list_mapped(list->arena, search->root, &paths);
+    VEC_EACH(path, &paths) {
+        struct elf_needs needs;
+        char named[PATH_MAX] = "";
+        if (file_is_same(*path, search->program.path)) {
+            list->users.items[0].source = search->program.path = *path;
+        } else if (elf_read_needs(list->arena, *path, &needs)) {
+            const char *file = readlink(*path, named, sizeof(named) - 1) > 0 ? named : *path;
+            const char *name = strrchr(file, '/') + 1;
+            const size_t length = strlen(name) - (has_suffix(name, " (deleted)") ? strlen(" (deleted)") : 0);
+            add_library(list, needs.soname ?: arena_strndup(list->arena, name, length),
+                        (struct program_file){*path, *path});
+        }
+    }
+}
+
+/* The loader prefers one of these if the CPU can run it. */
+static void add_cpu_variants(struct library_list *list, const char *name, const char *path)
+{
+    const char *folder = dirname(arena_strdup(list->arena, path));
+    glob_t paths = {0};
+    glob(arena_printf(list->arena, "%s/glibc-hwcaps/*/%s", folder, name), 0, NULL, &paths);
+    struct program_file variant;
+    for (size_t i = 0; i < paths.gl_pathc; i++)
+        if (target_find_program(list->target, paths.gl_pathv[i], &variant))
+            add_library(list, name, variant);
+    globfree(&paths);
 }
 
 void target_find_libraries(struct target *target, struct arena *arena, const struct program_file *program,
                            const char *pattern, program_file_vec *found)
 {
-    program_file_vec users = {0};
-    struct table seen = {0};
-    VEC_PUSH_IN(arena, &users, *program);
-    for (size_t i = 0; i < users.count; i++) {
-        const char *source = users.items[i].source, *slash = strrchr(source, '/');
-        const char *origin = slash ? arena_strndup(arena, source, (size_t)(slash - source)) : ".";
-        struct elf_needs needs = {0};
-        elf_read_needs(arena, source, &needs);
-        VEC_EACH(name, &needs.libraries) {
+    struct library_search search = search_for(target, program->source);
+    struct library_list list = {target, arena, pattern, .found = found};
+    VEC_PUSH_IN(arena, &list.users, *program);
+    if (search.root && fnmatch("/proc/*/exe", program->source, FNM_PATHNAME) == 0)
+        add_mapped(&list, &search);
+    for (size_t i = 0; i < list.users.count; i++) {
+        struct library_user user = {.path = list.users.items[i].source};
+        elf_read_needs(arena, user.path, &user.needs);
+        VEC_EACH(name, &user.needs.libraries) {
             struct program_file library;
-            if (table_get(&seen, *name) ||
-                !((!target->emulated &&
-                   find_in_folders(target, needs.run_path ?: "", origin, *name, &library)) ||
-                  target_find_library(target, *name, &library)))
+            if (table_get(&list.seen, *name) || !find_needed(target, &search, &user, *name, &library))
                 continue;
-            table_set(arena, &seen, *name, target);
-            VEC_PUSH_IN(arena, &users, library);
-            if (fnmatch(pattern, *name, FNM_EXTMATCH) == 0 || fnmatch(pattern, library.path, 0) == 0)
-                VEC_PUSH_IN(arena, found, library);
+            add_library(&list, *name, library);
+            add_cpu_variants(&list, *name, library.source);
         }
     }
 }
