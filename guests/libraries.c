@@ -17,11 +17,6 @@ struct search {
     const char *folder; /* in the guest: one that its loader looks in */
 };
 
-static const char *triplet_of(const struct search *search)
-{
-    return arena_strndup(search->arena, search->arch->cross, strlen(search->arch->cross) - 1);
-}
-
 static bool is_for_guest(const struct search *search, const char *path)
 {
     struct elf_needs needs;
@@ -75,14 +70,14 @@ static void add_loader(struct search *search, const struct library_user *user)
 {
     const char *loader = user->needs.loader, *path = add_library(search, user, loader);
     AUTO_FREE char *real = path ? realpath(path, NULL) : NULL;
-    if (real && !strstr(real, triplet_of(search)))
+    if (real && !strstr(real, search->arch->triplet))
         search->folder = dirname(arena_strdup(search->arena, loader));
 }
 
 void libraries_add(struct arena *arena, const char *arch, guest_file_vec *files)
 {
     struct search search = {arena, arch_named(arch), files, .given_count = files->count};
-    search.folder = arena_printf(arena, "/lib/%s", triplet_of(&search));
+    search.folder = arena_printf(arena, "/lib/%s", search.arch->triplet);
     bool has_told = false;
     /* The list grows, since libraries need others. */
     for (size_t i = 0; i < files->count; i++) {

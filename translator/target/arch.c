@@ -11,9 +11,9 @@
 #include <sys/utsname.h>
 
 static const struct arch arches[] = {
-    {"x86_64", "x86_64", "CONFIG_X86_64", "x86", "x86_64-linux-gnu-", "amd64",
+    {"x86_64", "x86_64", "CONFIG_X86_64", "x86", "x86_64-linux-gnu-", "x86_64-linux-gnu", "amd64",
      "gcc-x86-64-linux-gnu libc6-dev-amd64-cross", "__x64_sys_", EM_X86_64},
-    {"arm64", "aarch64", "CONFIG_ARM64", "arm64", "aarch64-linux-gnu-", "arm64",
+    {"arm64", "aarch64", "CONFIG_ARM64", "arm64", "aarch64-linux-gnu-", "aarch64-linux-gnu", "arm64",
      "gcc-aarch64-linux-gnu libc6-dev-arm64-cross", "__arm64_sys_", EM_AARCH64},
 };
 

@@ -11,6 +11,7 @@ struct arch {
     const char *config;  /* the option that a kernel for it sets */
     const char *sources; /* its folder in the kernel's arch/ */
     const char *cross;   /* the prefix of its cross tools */
+    const char *triplet; /* the name of its folder of libraries, in Debian */
     const char *debian;
     const char *cross_packages; /* in Debian: its cross compiler and C library */
     const char *call_prefix;    /* of the function of a system call */

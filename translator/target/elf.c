@@ -203,5 +203,8 @@ bool elf_read_needs(struct arena *arena, const char *path, struct elf_needs *nee
             segment.p_filesz <= size - segment.p_offset)
             needs->loader = arena_strndup(arena, bytes + segment.p_offset, segment.p_filesz);
     read_dynamic_section(arena, file.elf, needs);
+    /* The loader ignores RPATH in a file that has RUNPATH. */
+    if (needs->run_path)
+        needs->early_run_path = NULL;
     return true;
 }

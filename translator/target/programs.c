@@ -10,7 +10,6 @@
 #include <fnmatch.h>
 #include <glob.h>
 #include <libgen.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -89,13 +88,11 @@ static void add_matches(struct target *target, struct arena *arena, const char *
 void target_match_programs(struct target *target, struct arena *arena, const char *pattern,
                            program_file_vec *found)
 {
-    const char *name = strrchr(pattern, '/'), *cross = arch_named(target->arch)->cross;
+    const char *name = strrchr(pattern, '/'), *triplet = arch_named(target->arch)->triplet;
     add_matches(target, arena, pattern, found);
     if (name) {
         add_matches(target, arena,
-                    arena_printf(arena, "%.*s/%.*s%s", (int)(name - pattern), pattern, (int)strlen(cross) - 1,
-                                 cross, name),
-                    found);
+                    arena_printf(arena, "%.*s/%s%s", (int)(name - pattern), pattern, triplet, name), found);
         return;
     }
     char *folders = target->emulated ? NULL : arena_strdup(arena, getenv("PATH") ?: "");
@@ -149,20 +146,14 @@ static void add_library(struct library_list *list, const char *name, struct prog
 /* A running process shows what it has loaded, with dlopen too, whatever has been installed since. */
 static void add_mapped(struct library_list *list, struct library_search *search)
 {
-    string_vec paths = {0};
-    shared_library_list_mapped(list->arena, search->root, &paths);
-    VEC_EACH(path, &paths) {
+    mapped_file_vec files = {0};
+    shared_library_list_mapped(list->arena, search->root, &files);
+    VEC_EACH(file, &files) {
         struct elf_needs needs;
-        char named[PATH_MAX] = "";
-        if (file_is_same(*path, search->program.path)) {
-            list->users.items[0].source = search->program.path = *path;
-        } else if (elf_read_needs(list->arena, *path, &needs)) {
-            const char *file = readlink(*path, named, sizeof(named) - 1) > 0 ? named : *path;
-            const char *name = strrchr(file, '/') + 1;
-            const size_t length = strlen(name) - (has_suffix(name, " (deleted)") ? strlen(" (deleted)") : 0);
-            add_library(list, needs.soname ?: arena_strndup(list->arena, name, length),
-                        (struct program_file){*path, *path});
-        }
+        if (file_is_same(file->path, search->program.path))
+            list->users.items[0].source = search->program.path = file->path;
+        else if (elf_read_needs(list->arena, file->path, &needs))
+            add_library(list, needs.soname ?: file->name, (struct program_file){file->path, file->path});
     }
 }
 

@@ -120,34 +120,28 @@ static const char *find_in_cache(const struct library_search *search, const char
     return path;
 }
 
-static const char *find_in_early_run_path(const struct library_search *search,
-                                          const struct library_user *user, const char *name)
-{
-    return user->needs.run_path ? NULL
-                                : find_in_folders(search, user->needs.early_run_path, user->path, name);
-}
-
 const char *shared_library_find(const struct library_search *search, const struct library_user *user,
                                 const char *name)
 {
+    const struct library_user *program = &search->program;
     if (strchr(name, '/'))
         return if_loadable(search, as_program_sees(search, name));
-    const char *triplet = arena_strndup(search->arena, search->arch->cross, strlen(search->arch->cross) - 1);
+    const char *triplet = search->arch->triplet;
     /* The third is where Debian's cross compilers keep theirs. */
     const char *usual = arena_printf(
         search->arena, "/usr/lib/%s:/lib/%s:/usr/%s/lib:/usr/local/lib:/usr/lib64:/lib64:/usr/lib:/lib",
         triplet, triplet, triplet);
-    const char *path = find_in_early_run_path(search, user, name);
+    const char *path = find_in_folders(search, user->needs.early_run_path, user->path, name);
     if (!path && !user->needs.run_path)
-        path = find_in_early_run_path(search, &search->program, name);
+        path = find_in_folders(search, program->needs.early_run_path, program->path, name);
     if (!path && !search->root)
-        path = find_in_folders(search, getenv("LD_LIBRARY_PATH"), search->program.path, name);
+        path = find_in_folders(search, getenv("LD_LIBRARY_PATH"), program->path, name);
     path = path ?: find_in_folders(search, user->needs.run_path, user->path, name);
     path = path ?: find_in_cache(search, name);
     return path ?: find_in_folders(search, usual, NULL, name);
 }
 
-void shared_library_list_mapped(struct arena *arena, const char *root, string_vec *paths)
+void shared_library_list_mapped(struct arena *arena, const char *root, mapped_file_vec *files)
 {
     const char *process = dirname(arena_strdup(arena, root));
     AUTO_STRBUF struct strbuf maps = {0};
@@ -163,7 +157,9 @@ void shared_library_list_mapped(struct arena *arena, const char *root, string_ve
         const char *path = file_exists(mapping)
                                ? path_to_file(arena, root, named, mapping) ?: mapping
                                : path_to_file(arena, root, named, arena_printf(arena, "%s%s", root, named));
+        const char *name = strrchr(named, '/') + 1;
+        const size_t length = strlen(name) - (has_suffix(name, " (deleted)") ? strlen(" (deleted)") : 0);
         if (path)
-            VEC_PUSH_IN(arena, paths, path);
+            VEC_PUSH_IN(arena, files, {path, arena_strndup(arena, name, length)});
     }
 }

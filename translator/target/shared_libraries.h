@@ -18,6 +18,13 @@ struct library_search {
     struct library_user program;
 };
 
+struct mapped_file {
+    const char *path; /* reaches the very file that is mapped */
+    const char *name; /* that it had in its folder */
+};
+
+typedef VEC(struct mapped_file) mapped_file_vec;
+
 /* The /proc/PID/root that a path under /proc/PID is seen from, or NULL. */
 const char *shared_library_root_of(struct arena *arena, const char *path);
 /* musl has no file of that name to load: its loader is its C library too. */
@@ -25,5 +32,5 @@ bool shared_library_is_musl(const char *name);
 /* The path by which we reach it, or NULL. */
 const char *shared_library_find(const struct library_search *search, const struct library_user *user,
                                 const char *name);
-/* Appends the files that a running process has code from, by paths that reach those very files. */
-void shared_library_list_mapped(struct arena *arena, const char *root, string_vec *paths);
+/* Appends the files that a running process has code from. */
+void shared_library_list_mapped(struct arena *arena, const char *root, mapped_file_vec *files);
