@@ -122,8 +122,25 @@ static void files(void)
     MUST(pwritev(MUST(open("/dev/nullb0p1", O_WRONLY | O_DIRECT)), pieces, 2, 80L * 512));
 }
 
-static void *in_thread(void *unused)
+/* Any one switch may go by way of a kernel thread, so there are many. */
+#define TURNS 20
+
+static int there[2], back[2];
+
+static void ask_in_turns(void)
 {
+    for (int i = 0; i < TURNS; i++) {
+        MUST(write(there[1], buffer, 1));
+        MUST(read(back[0], buffer, 1));
+    }
+}
+
+static void *answer_in_turns(void *unused)
+{
+    for (int i = 0; i < TURNS; i++) {
+        MUST(read(there[0], buffer, 1));
+        MUST(write(back[1], buffer, 1));
+    }
     return unused;
 }
 
@@ -143,32 +160,26 @@ static void run_no_program(void)
     syscall(SYS_execveat, AT_FDCWD, buffer, arguments, environment, AT_SYMLINK_NOFOLLOW);
 }
 
-/* "ping" and "pong" take turns, and then "pong" stops for its tracer. */
+/* "ping" takes turns with a thread and then with "pong", which stops for its tracer. */
 static void tasks(void)
 {
-    int there[2], back[2];
     pthread_t thread;
     become("ping", 3);
     run_no_program();
-    pthread_create(&thread, NULL, in_thread, NULL);
-    pthread_join(thread, NULL);
     MUST(pipe(there));
     MUST(pipe(back));
+    pthread_create(&thread, NULL, answer_in_turns, NULL);
+    ask_in_turns();
+    pthread_join(thread, NULL);
     const pid_t child = MUST(fork());
-    if (!child)
-        become("pong", 6);
-    for (int i = 0; i < 5; i++) {
-        if (child)
-            MUST(write(there[1], buffer, 1));
-        MUST(read(child ? back[0] : there[0], buffer, 1));
-        if (!child)
-            MUST(write(back[1], buffer, 1));
-    }
     if (!child) {
+        become("pong", 6);
+        answer_in_turns(NULL);
         MUST(ptrace(PTRACE_TRACEME, 0, NULL, NULL));
         raise(SIGSTOP);
         _exit(3);
     }
+    ask_in_turns();
     waitpid(child, NULL, 0);
     MUST(ptrace(PTRACE_CONT, child, NULL, NULL));
     waitpid(child, NULL, 0);
@@ -229,27 +240,32 @@ static void on_signal(int number)
     (void)number;
 }
 
+/* The thread tells its id, and waits for signals. */
 static _Noreturn void *wait_as(void *name)
 {
     rename_to(name);
+    MUST(write(back[1], &(pid_t){gettid()}, sizeof(pid_t)));
     for (;;)
         pause();
 }
 
-/* The victim's thread has the next id. */
 static void signal_others(void)
 {
+    MUST(pipe(back));
     const pid_t victim = MUST(fork());
     if (!victim) {
         pthread_create(&(pthread_t){0}, NULL, wait_as, (char[]){"helper"});
         wait_as((char[]){"victim"});
     }
+    pid_t helper = victim;
+    while (helper == victim)
+        MUST(read(back[0], &helper, sizeof(helper)));
     usleep(100000);
     MUST(sigqueue(victim, SIGUSR1, (union sigval){.sival_int = 55}));
     MUST(kill(victim, SIGURG));
     kill(victim, 99);
-    MUST(syscall(SYS_tkill, victim + 1, SIGWINCH));
-    MUST(tgkill(victim, victim + 1, SIGWINCH));
+    MUST(syscall(SYS_tkill, helper, SIGWINCH));
+    MUST(tgkill(victim, helper, SIGWINCH));
     usleep(100000);
     MUST(kill(victim, SIGKILL));
     wait(NULL);
