@@ -177,6 +177,10 @@ static void note_unmeasured(struct record_reader *reader)
         records_note(reader,
                      "a hypervisor's interrupts cannot be taken out: calls that met one are unmeasured "
                      "(--with-interrupts measures them)");
+    if (status->deferral_spoilt_call)
+        records_note(reader,
+                     "an interrupt's waking of ksoftirqd cannot be taken out: short calls that met one "
+                     "are unmeasured (--with-interrupts measures them)");
     if (status->cpus_take_turns)
         records_note(reader, "this guest's CPUs share one count: calls during which another CPU ran may be "
                              "unmeasured (use --vm-cpus 1)");

@@ -70,7 +70,7 @@ struct pt_cpu {
     struct pt_due_softirqs {
         u32 vectors;
         int preempt;
-        bool have_begun, is_running_one;
+        bool have_begun, is_running_one, may_be_deferred;
     } due_softirqs;
     /* Only in a run with details. */
     struct perf_event *timed_pair[2]; /* see kernel/counters.h */

@@ -73,8 +73,10 @@ void pt_counters_report(struct pt_status *status)
     u32 number;
 
     status->partial_counters = lacking_somewhere;
-    for_each_possible_cpu(number)
+    for_each_possible_cpu(number) {
         status->met_untraced_interrupt |= per_cpu(pt_cpus, number)->met_untraced_interrupt;
+        status->deferral_spoilt_call |= per_cpu(pt_cpus, number)->account.deferral_spoilt_call;
+    }
     mutex_lock(&counted_cpus.lock);
     status->direct_counters = counted_somewhere & ~hooked_everywhere;
     status->hooked_counters = hooked_somewhere;

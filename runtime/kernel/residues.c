@@ -16,9 +16,10 @@
 enum {
     LEAST_DELIVERY_US = 20, /* for an interrupt that was asked for to become pending */
     MOST_DELIVERY_US = 500,
-    WINDOW_LOOPS = 32,   /* for a pending one to be taken */
-    LONGEST_WAY_OUT = 4, /* in timer residues */
-    NMI_PERIOD = 10000,  /* in instructions, and a little longer than the loop */
+    WINDOW_LOOPS = 32,         /* for a pending one to be taken */
+    LONGEST_WAY_OUT = 4,       /* in timer residues */
+    LEAST_FOR_DEFERRAL = 4000, /* in timer residues; waking a thread costs about 4 */
+    NMI_PERIOD = 10000,        /* in instructions, and a little longer than the loop */
     NMI_LOOPS = 4000,
     NMI_STRIDE = 1237, /* in turns of the loop; any that shares no factor with the period */
 };
@@ -139,8 +140,10 @@ static bool measure_timer(struct pt_cpu *cpu, const void *unused, struct pt_cali
     if (!measure_interrupt(cpu, raise_timer_interrupt, 1, &traps->hard.timer, reports))
         return false;
     keep_positive(&traps->hard.timer);
-    for (u32 i = 0; i < pt_config.call_counters; i++)
+    for (u32 i = 0; i < pt_config.call_counters; i++) {
         traps->longest_way_out.values[i] = LONGEST_WAY_OUT * traps->hard.timer.values[i];
+        cpu->account.rules.least_for_deferral[i] = LEAST_FOR_DEFERRAL * traps->hard.timer.values[i];
+    }
     return true;
 }
 

@@ -66,12 +66,22 @@ static void on_switch(void *data, PT_SWITCH_PARAMETERS)
         hit_switch(prev, next, PT_SWITCH_STATE);
 }
 
+/* For an interrupt's hooks. It may have come inside the softirq's tracepoint, which raises the count. */
+static bool is_past_last_softirq(const struct pt_due_softirqs *due)
+{
+    const u32 raised = (preempt_count() & PREEMPT_MASK) - due->preempt;
+
+    return due->have_begun && !due->is_running_one && !due->vectors && in_serving_softirq() &&
+           raised <= IS_ENABLED(CONFIG_PREEMPT_COUNT);
+}
+
 static void enter_hard(struct pt_cpu *cpu, enum pt_level_kind kind, const struct pt_residue *residue)
 {
     const bool in_softirq = preempt_count() & PT_IN_SOFTIRQ;
     const struct pt_interrupt interrupt = {
         kind, in_softirq, pt_residue_for_held_locks(cpu, residue),
-        in_softirq && cpu->due_softirqs.vectors ? &cpu->traps.longest_way_out : NULL};
+        in_softirq && cpu->due_softirqs.vectors ? &cpu->traps.longest_way_out : NULL,
+        is_past_last_softirq(&cpu->due_softirqs)};
 
     pt_interrupt_enter(&cpu->account, &interrupt);
 }
@@ -97,6 +107,17 @@ static void enter_irq(struct pt_cpu *cpu, unsigned long action)
         enter_hard(cpu, PT_HARD_INTERRUPT, &hard_residues(cpu)->device);
 }
 
+/* The kernel either runs these next, or wakes ksoftirqd for them. */
+static void take_softirqs_left(struct pt_cpu *cpu)
+{
+    struct pt_due_softirqs *due = &cpu->due_softirqs;
+
+    due->vectors = local_softirq_pending();
+    due->may_be_deferred = due->vectors && !cpu->trial_log;
+    if (due->may_be_deferred)
+        pt_account_expect_deferral(&cpu->account);
+}
+
 /*
  * Softirqs that an interrupt runs on its way out are part of that way, and so is all that lies between them.
  * Those that a task runs, as when it enables them, leave only their handlers out of its calls.
@@ -104,8 +125,13 @@ static void enter_irq(struct pt_cpu *cpu, unsigned long action)
 static void exit_irq(struct pt_cpu *cpu, unsigned long unused)
 {
     pt_interrupt_exit(&cpu->account, PT_HARD_INTERRUPT);
-    if (!IS_ENABLED(CONFIG_PREEMPT_RT) && !softirq_count())
+    if (IS_ENABLED(CONFIG_PREEMPT_RT))
+        return;
+    if (!softirq_count())
         cpu->due_softirqs = (struct pt_due_softirqs){local_softirq_pending(), preempt_count() & PREEMPT_MASK};
+    /* With "threadirqs" no way out runs softirqs, so calibration has met none. */
+    if (softirq_count() ? is_past_last_softirq(&cpu->due_softirqs) : !cpu->traps.softirq.is_known)
+        take_softirqs_left(cpu);
 }
 
 static void enter_softirq(struct pt_cpu *cpu, unsigned long vector)
@@ -119,8 +145,11 @@ static void enter_softirq(struct pt_cpu *cpu, unsigned long vector)
     if (due->is_running_one) {
         interrupt.residue = due->have_begun ? NULL : pt_residue_for_held_locks(cpu, &cpu->traps.softirq);
         interrupt.longest_way = &cpu->traps.longest_way_out;
-        due->have_begun = true;
+        if (due->may_be_deferred)
+            pt_account_cancel_deferral(&cpu->account);
     }
+    due->have_begun = due->is_running_one;
+    due->may_be_deferred = false;
     pt_interrupt_enter(&cpu->account, &interrupt);
 }
 
@@ -130,7 +159,7 @@ static void exit_softirq(struct pt_cpu *cpu, unsigned long vector)
 
     pt_interrupt_exit(&cpu->account, PT_SOFT_INTERRUPT);
     if (due->is_running_one && !due->vectors)
-        due->vectors = local_softirq_pending();
+        take_softirqs_left(cpu);
     due->is_running_one = false;
 }
 

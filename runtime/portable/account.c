@@ -57,7 +57,8 @@ static void start_accumulator(struct pt_account *account, struct pt_accumulator 
 {
     accumulator->epoch = account->next_epoch++;
     accumulator->lost_row_count = accumulator->missing = accumulator->tracer_depth = 0;
-    accumulator->interrupts = accumulator->switches = accumulator->turns = accumulator->elapsed = 0;
+    accumulator->interrupts = accumulator->switches = accumulator->elapsed = 0;
+    accumulator->turns = accumulator->deferrals = 0;
     accumulator->start_ns = account->end.ns;
     EACH_COUNTER(i, account) {
         struct pt_accumulator_column *column = &accumulator->columns[i];
@@ -175,6 +176,7 @@ void pt_call_open(struct pt_account *account, struct pt_call *call, pt_u32 row, 
     call->interrupts = accumulator->interrupts;
     call->switches = accumulator->switches;
     call->turns = accumulator->turns;
+    call->deferrals = accumulator->deferrals;
     call->elapsed = elapsed(account, accumulator);
     EACH_COUNTER(i, account) {
         struct pt_accumulator_column *column = &accumulator->columns[i];
@@ -211,13 +213,26 @@ static void complete_outermost(const struct pt_account *account, struct pt_call 
         call->columns[i] = (struct pt_call_column){0};
 }
 
-static PT_NOINLINE pt_u32 too_short_for_turns(const struct pt_account *account, const struct pt_cost *cost,
-                                              pt_u64 turns)
+/* The counters by which the call is too short to bear so many errors. */
+static pt_u32 too_short(const struct pt_account *account, const struct pt_cost *cost, pt_u32 errors,
+                        const pt_u64 *least_for_each)
 {
     pt_u32 missing = 0;
     EACH_COUNTER(i, account)
-        missing |= (pt_u32)(cost->columns[i].all / turns < account->rules.least_for_turn[i]) << i;
+        missing |= (pt_u32)(errors && cost->columns[i].all / errors < least_for_each[i]) << i;
     return missing;
+}
+
+static PT_NOINLINE void judge_inexact_call(struct pt_account *account, const struct pt_call *call,
+                                           struct pt_cost *cost)
+{
+    const struct pt_accumulator *accumulator = &account->top->accumulator;
+    const struct pt_rules *rules = &account->rules;
+    const pt_u32 by_deferrals =
+        too_short(account, cost, accumulator->deferrals - call->deferrals, rules->least_for_deferral);
+    account->deferral_spoilt_call |= by_deferrals != 0;
+    cost->missing |=
+        by_deferrals | too_short(account, cost, accumulator->turns - call->turns, rules->least_for_turn);
 }
 
 bool pt_call_close(struct pt_account *account, struct pt_call *call, struct pt_cost *cost)
@@ -255,8 +270,8 @@ bool pt_call_close(struct pt_account *account, struct pt_call *call, struct pt_c
         column->attributed = start->attributed + all;
         column->raw_start = start->caller_raw_start;
     }
-    if (pt_unlikely(accumulator->turns != call->turns))
-        cost->missing |= too_short_for_turns(account, cost, accumulator->turns - call->turns);
+    if (pt_unlikely(accumulator->turns != call->turns || accumulator->deferrals != call->deferrals))
+        judge_inexact_call(account, call, cost);
 
     accumulator->depth = depth;
     accumulator->lost_row_count = call->lost_rows_before;
@@ -301,7 +316,8 @@ static pt_u64 at_most(pt_u64 value, pt_s64 most)
 
 /* Several handlers can share one way in and out, and then less than a residue passes between them. */
 static void remove_residue(const struct pt_account *account, struct pt_accumulator *accumulator,
-                           const struct pt_residue *residue, const struct pt_residue *longest_way)
+                           const struct pt_residue *residue, const struct pt_residue *longest_way,
+                           bool follows_softirqs)
 {
     const struct pt_rules *rules = &account->rules;
     if (residue && !residue->is_known)
@@ -312,13 +328,16 @@ static void remove_residue(const struct pt_account *account, struct pt_accumulat
             continue;
         const pt_u64 passed = no_less_than(column->net - column->net_at_interrupt, 0);
         const pt_s64 whole = residue ? residue->values[i] : 0;
-        const pt_u64 taken = column->net_at_interrupt == NO_INTERRUPT_YET ? (pt_u64)whole
+        const pt_u64 taken = column->net_at_interrupt == NO_INTERRUPT_YET || (follows_softirqs && passed)
+                                 ? (pt_u64)whole
                              : longest_way ? at_most(passed, longest_way->values[i]) + (pt_u64)whole
                                            : at_most(passed, whole);
         column->net -= taken;
         column->raw -= taken;
         column->in_interrupts += taken;
-        column->net_at_interrupt = column->net;
+        /* If the softirqs start again, the way to them still counts from the last one. */
+        if (!follows_softirqs)
+            column->net_at_interrupt = column->net;
     }
 }
 
@@ -345,9 +364,10 @@ void pt_interrupt_enter(struct pt_account *account, const struct pt_interrupt *i
         if (level == account->levels && interrupt->longest_way)
             remove_residue(account, &level->accumulator,
                            interrupt->kind == PT_SOFT_INTERRUPT ? interrupt->residue : NULL,
-                           interrupt->longest_way);
+                           interrupt->longest_way, false);
         else if (interrupt->kind != PT_SOFT_INTERRUPT)
-            remove_residue(account, &level->accumulator, interrupt->residue, NULL);
+            remove_residue(account, &level->accumulator, interrupt->residue, NULL,
+                           interrupt->follows_softirqs);
     } while (!level->is_between_hooks);
 }
 
@@ -362,6 +382,18 @@ void pt_interrupt_exit(struct pt_account *account, enum pt_level_kind kind)
         return;
     account->top->is_between_hooks = false;
     pt_account_lower(account);
+}
+
+void pt_account_expect_deferral(struct pt_account *account)
+{
+    account->levels[0].accumulator.deferrals++;
+}
+
+void pt_account_cancel_deferral(struct pt_account *account)
+{
+    /* The call that expected it may have ended since. */
+    struct pt_accumulator *accumulator = &account->levels[0].accumulator;
+    accumulator->deferrals -= accumulator->deferrals != 0;
 }
 
 void pt_tracer_enter(struct pt_account *account)

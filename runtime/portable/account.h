@@ -64,7 +64,8 @@ struct pt_rules {
     pt_u32 keep_sleep; /* these go on while the task is switched out */
     pt_u32 from_pmu;
     pt_u32 steady; /* of those: no step leaves them where they were, unless the PMU is disabled */
-    pt_u64 least_for_turn[PT_MAX_EVENTS]; /* see pt_account_discount_turn */
+    pt_u64 least_for_turn[PT_MAX_EVENTS];     /* see pt_account_discount_turn */
+    pt_u64 least_for_deferral[PT_MAX_EVENTS]; /* see pt_account_expect_deferral */
 };
 
 struct pt_accumulator {
@@ -79,7 +80,8 @@ struct pt_accumulator {
     pt_u64 epoch;                    /* names that call for good */
     pt_u64 start_ns;                 /* of that call */
     pt_u64 elapsed;                  /* since then, by the rules' clock; but noise never turns this back */
-    pt_u64 interrupts, switches, turns;
+    pt_u64 interrupts, switches;
+    pt_u32 turns, deferrals;
     pt_u64 suspended_ns;
     pt_u32 lost_rows[PT_MAX_LOST_ROWS]; /* those of open calls without a path, to tell recursion */
     struct pt_accumulator_column {
@@ -117,6 +119,7 @@ struct pt_account {
         pt_s64 net, raw;
     } step[PT_MAX_EVENTS]; /* the latest */
     struct pt_level levels[PT_MAX_LEVELS];
+    bool deferral_spoilt_call;
 };
 
 /* Its accumulator as the call found it. That of an outermost call starts from 0, and is not written here. */
@@ -128,7 +131,8 @@ struct pt_call {
     pt_u32 path, caller_path, caller_missing;
     pt_u16 lost_rows_before;
     bool is_recursive;
-    pt_u64 interrupts, switches, turns, elapsed;
+    pt_u64 interrupts, switches, elapsed;
+    pt_u32 turns, deferrals;
     struct pt_call_column {
         pt_u64 net, attributed, in_interrupts, caller_raw_start;
     } columns[];
@@ -200,10 +204,20 @@ struct pt_interrupt {
     const struct pt_residue *residue; /* may be null */
     /* If it is on the way out of an earlier one, all since then is that way, up to this much. Else null. */
     const struct pt_residue *longest_way;
+    /* It came after the last softirq of that way, whose rest has been taken out ahead of time. */
+    bool follows_softirqs;
 };
 
 void pt_interrupt_enter(struct pt_account *account, const struct pt_interrupt *interrupt);
 void pt_interrupt_exit(struct pt_account *account, enum pt_level_kind kind);
+
+/*
+ * In a deferral, an interrupt's way out wakes a thread to run the softirqs that are left. No hook shows where
+ * that work ends, so a task's call is measured only if it costs rules.least_for_deferral for each. One is
+ * expected while softirqs are left, and cancelled if the way out runs them after all.
+ */
+void pt_account_expect_deferral(struct pt_account *account);
+void pt_account_cancel_deferral(struct pt_account *account);
 
 /* What runs between these two is another tracer's, and is left out. */
 void pt_tracer_enter(struct pt_account *account);

@@ -120,10 +120,30 @@ static void softirqs_on_the_way_out_are_all_the_interrupts(void **state)
     open_at(bench, 0, 0, PT_TASK);
     /* As above, but two softirqs follow, after 130 and 25 more. The way out of those is 10 longer. */
     interrupt_between(bench, 560, 1000, (struct pt_interrupt){PT_HARD_INTERRUPT, .residue = RESIDUE(100)});
-    interrupt_between(bench, 1130, 2000,
-                      (struct pt_interrupt){PT_SOFT_INTERRUPT, true, RESIDUE(10), RESIDUE(400)});
-    interrupt_between(bench, 2025, 3000, (struct pt_interrupt){PT_SOFT_INTERRUPT, true, NULL, RESIDUE(400)});
+    interrupt_between(
+        bench, 1130, 2000,
+        (struct pt_interrupt){PT_SOFT_INTERRUPT, true, RESIDUE(10), .longest_way = RESIDUE(400)});
+    interrupt_between(bench, 2025, 3000,
+                      (struct pt_interrupt){PT_SOFT_INTERRUPT, true, NULL, .longest_way = RESIDUE(400)});
     assert_int_equal(close_at(bench, 0, 3350, &pt_no_trap), 800);
+}
+
+static void an_interrupt_after_the_last_softirq_has_its_whole_residue(void **state)
+{
+    struct bench *bench = *state;
+    const struct pt_interrupt first = {PT_HARD_INTERRUPT, .residue = RESIDUE(100)},
+                              soft = {PT_SOFT_INTERRUPT, true, NULL, .longest_way = RESIDUE(400)},
+                              late = {PT_HARD_INTERRUPT, true, RESIDUE(90), .follows_softirqs = true};
+    for (pt_u64 restarts = 0; restarts < 2; restarts++) {
+        open_at(bench, 0, 0, PT_TASK);
+        /* 5 into the way out of 40 comes another, with 50 in and 40 out. A restart is 20 after that. */
+        interrupt_between(bench, 560, 1000, first);
+        interrupt_between(bench, 1130, 2000, soft);
+        interrupt_between(bench, 2055, 3000, late);
+        if (restarts)
+            interrupt_between(bench, 3060, 4000, soft);
+        assert_int_equal(close_at(bench, 0, (restarts ? 4000 + 40 : 3000 + 40 + 35) + 300, &pt_no_trap), 800);
+    }
 }
 
 static void a_function_that_runs_softirqs_keeps_its_own_work(void **state)
@@ -170,6 +190,26 @@ static void another_cpus_turn_is_taken_out_of_a_long_call_only(void **state)
     assert_int_equal(bench->cost.missing, 0);
 }
 
+static void a_deferral_leaves_only_a_short_call_unmeasured(void **state)
+{
+    struct bench *bench = *state;
+    bench->account.rules.least_for_deferral[0] = 1000;
+    open_at(bench, 0, 0, PT_TASK);
+    open_at(bench, 1, 100, PT_TASK);
+    pt_account_expect_deferral(&bench->account);
+    pt_account_cancel_deferral(&bench->account);
+    close_at(bench, 1, 200, &pt_no_trap);
+    assert_int_equal(bench->cost.missing, 0);
+    assert_false(bench->account.deferral_spoilt_call);
+    open_at(bench, 1, 300, PT_TASK);
+    pt_account_expect_deferral(&bench->account);
+    close_at(bench, 1, 1299, &pt_no_trap);
+    assert_int_equal(bench->cost.missing, 1);
+    assert_true(bench->account.deferral_spoilt_call);
+    assert_int_equal(close_at(bench, 0, 1400, &pt_no_trap), 1400);
+    assert_int_equal(bench->cost.missing, 0);
+}
+
 static void only_rows_without_a_path_have_a_limit(void **state)
 {
     struct bench *bench = *state;
@@ -196,10 +236,12 @@ int main(void)
         ON_BENCH(a_steady_counter_that_stood_still_is_unmeasured),
         ON_BENCH(handlers_of_one_interrupt_share_one_residue),
         ON_BENCH(softirqs_on_the_way_out_are_all_the_interrupts),
+        ON_BENCH(an_interrupt_after_the_last_softirq_has_its_whole_residue),
         ON_BENCH(a_function_that_runs_softirqs_keeps_its_own_work),
         ON_BENCH(a_function_around_the_hooks_holds_the_interrupt),
         ON_BENCH(an_exit_without_an_entry_is_ignored),
         ON_BENCH(another_cpus_turn_is_taken_out_of_a_long_call_only),
+        ON_BENCH(a_deferral_leaves_only_a_short_call_unmeasured),
         ON_BENCH(only_rows_without_a_path_have_a_limit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -36,8 +36,8 @@ struct user_trap {
     const struct pt_process_probe *called;
     /* The task's accumulator before the work, which is no part of any call. */
     struct paused_account {
-        u64 epoch, interrupts, switches, turns;
-        u32 missing;
+        u64 epoch, interrupts, switches;
+        u32 turns, deferrals, missing;
         u64 net[PT_MAX_EVENTS], attributed[PT_MAX_EVENTS];
     } paused;
 };
@@ -51,6 +51,7 @@ static noinline void pause_account(struct pt_user_hit *hit, struct paused_accoun
     paused->interrupts = accumulator->interrupts;
     paused->switches = accumulator->switches;
     paused->turns = accumulator->turns;
+    paused->deferrals = accumulator->deferrals;
     paused->missing = accumulator->missing;
     for (u32 i = 0; i < pt_config.call_counters; i++) {
         paused->net[i] = accumulator->columns[i].net;
@@ -70,6 +71,7 @@ static noinline void resume_account(struct pt_user_hit *hit, const struct paused
     accumulator->interrupts = paused->interrupts;
     accumulator->switches = paused->switches;
     accumulator->turns = paused->turns;
+    accumulator->deferrals = paused->deferrals;
     accumulator->missing = paused->missing;
     for (u32 i = 0; i < pt_config.call_counters; i++) {
         accumulator->columns[i].net = paused->net[i];
