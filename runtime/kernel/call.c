@@ -61,12 +61,15 @@ static void open_lone(struct pt_cpu *cpu, struct pt_pair *pair, u32 row)
 /* The kernel's count no longer tells of an interrupt while it gets ready to run softirqs on its way out. */
 static bool is_on_way_to_softirqs(struct pt_cpu *cpu, const struct pt_regs *registers)
 {
-    if (!cpu->due_softirqs.vectors || cpu->account.top != cpu->account.levels)
+    struct pt_due_softirqs *due = &cpu->due_softirqs;
+
+    if (!due->vectors || cpu->account.top != cpu->account.levels)
         return false;
-    /* Those that were left to a thread may have run since, while no call was open. */
-    if (!pt_arch_had_interrupts_on(registers) && local_softirq_pending())
+    /* Those that were left to a thread stay due after that way has ended, and may still be pending. */
+    if (!due->have_begun && due->epoch == cpu->account.top->accumulator.epoch &&
+        !pt_arch_had_interrupts_on(registers) && local_softirq_pending())
         return true;
-    cpu->due_softirqs.vectors = 0;
+    due->vectors = 0;
     return false;
 }
 

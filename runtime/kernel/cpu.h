@@ -70,6 +70,7 @@ struct pt_cpu {
     struct pt_due_softirqs {
         u32 vectors;
         int preempt;
+        u64 epoch; /* of the call that it interrupted */
         bool have_begun, is_running_one, may_be_deferred;
     } due_softirqs;
     /* Only in a run with details. */

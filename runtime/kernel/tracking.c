@@ -128,7 +128,8 @@ static void exit_irq(struct pt_cpu *cpu, unsigned long unused)
     if (IS_ENABLED(CONFIG_PREEMPT_RT))
         return;
     if (!softirq_count())
-        cpu->due_softirqs = (struct pt_due_softirqs){local_softirq_pending(), preempt_count() & PREEMPT_MASK};
+        cpu->due_softirqs = (struct pt_due_softirqs){local_softirq_pending(), preempt_count() & PREEMPT_MASK,
+                                                     cpu->account.levels[0].accumulator.epoch};
     /* With "threadirqs" no way out runs softirqs, so calibration has met none. */
     if (softirq_count() ? is_past_last_softirq(&cpu->due_softirqs) : !cpu->traps.softirq.is_known)
         take_softirqs_left(cpu);
