@@ -155,6 +155,9 @@ static void note_unmeasured(struct record_reader *reader)
                      "a real-time task kept calibration off CPU %u%s: calls there are corrected by another "
                      "CPU's figures",
                      status->first_held_cpu, status->held_cpus > 1 ? " and others" : "");
+    if (status->deferral_in_short_call)
+        records_note(reader, "an interrupt woke ksoftirqd during some calls: each waking leaves up to some "
+                             "2,000 instructions in the call, which raises total, mean and max");
     if (!unmeasured)
         return;
     const size_t before = reader->blank.notes.count;
@@ -177,10 +180,6 @@ static void note_unmeasured(struct record_reader *reader)
         records_note(reader,
                      "a hypervisor's interrupts cannot be taken out: calls that met one are unmeasured "
                      "(--with-interrupts measures them)");
-    if (status->deferral_spoilt_call)
-        records_note(reader,
-                     "an interrupt's waking of ksoftirqd cannot be taken out: short calls that met one "
-                     "are unmeasured (--with-interrupts measures them)");
     if (status->cpus_take_turns)
         records_note(reader, "this guest's CPUs share one count: calls during which another CPU ran may be "
                              "unmeasured (use --vm-cpus 1)");

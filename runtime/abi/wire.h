@@ -332,7 +332,7 @@ struct pt_status {
     pt_u8 met_untraced_interrupt;
     pt_u8 cpus_take_turns;                  /* see kernel/turns.h */
     pt_u8 tracers_are_unknown;              /* they have too many probes to follow, so nothing is measured */
-    pt_u8 deferral_spoilt_call;             /* see pt_account_expect_deferral */
+    pt_u8 deferral_in_short_call;           /* see pt_account_expect_deferral */
     char other_tracer[PT_TRACER_NAME_SIZE]; /* where one had a probe whose cost could not be taken out, or ""
                                              */
 };

@@ -75,7 +75,7 @@ void pt_counters_report(struct pt_status *status)
     status->partial_counters = lacking_somewhere;
     for_each_possible_cpu(number) {
         status->met_untraced_interrupt |= per_cpu(pt_cpus, number)->met_untraced_interrupt;
-        status->deferral_spoilt_call |= per_cpu(pt_cpus, number)->account.deferral_spoilt_call;
+        status->deferral_in_short_call |= per_cpu(pt_cpus, number)->account.deferral_in_short_call;
     }
     mutex_lock(&counted_cpus.lock);
     status->direct_counters = counted_somewhere & ~hooked_everywhere;

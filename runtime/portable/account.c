@@ -228,11 +228,9 @@ static PT_NOINLINE void judge_inexact_call(struct pt_account *account, const str
 {
     const struct pt_accumulator *accumulator = &account->top->accumulator;
     const struct pt_rules *rules = &account->rules;
-    const pt_u32 by_deferrals =
-        too_short(account, cost, accumulator->deferrals - call->deferrals, rules->least_for_deferral);
-    account->deferral_spoilt_call |= by_deferrals != 0;
-    cost->missing |=
-        by_deferrals | too_short(account, cost, accumulator->turns - call->turns, rules->least_for_turn);
+    cost->missing |= too_short(account, cost, accumulator->turns - call->turns, rules->least_for_turn);
+    if (too_short(account, cost, accumulator->deferrals - call->deferrals, rules->least_for_deferral))
+        account->deferral_in_short_call = true;
 }
 
 bool pt_call_close(struct pt_account *account, struct pt_call *call, struct pt_cost *cost)

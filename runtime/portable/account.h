@@ -119,7 +119,7 @@ struct pt_account {
         pt_s64 net, raw;
     } step[PT_MAX_EVENTS]; /* the latest */
     struct pt_level levels[PT_MAX_LEVELS];
-    bool deferral_spoilt_call;
+    bool deferral_in_short_call;
 };
 
 /* Its accumulator as the call found it. That of an outermost call starts from 0, and is not written here. */
@@ -213,8 +213,9 @@ void pt_interrupt_exit(struct pt_account *account, enum pt_level_kind kind);
 
 /*
  * In a deferral, an interrupt's way out wakes a thread to run the softirqs that are left. No hook shows where
- * that work ends, so a task's call is measured only if it costs rules.least_for_deferral for each. One is
- * expected while softirqs are left, and cancelled if the way out runs them after all.
+ * that work ends, so it stays in the task's calls. They are too many to leave unmeasured, so the account only
+ * records whether one cost less than rules.least_for_deferral for each. A deferral is expected while softirqs
+ * are left, and cancelled if the way out runs them after all.
  */
 void pt_account_expect_deferral(struct pt_account *account);
 void pt_account_cancel_deferral(struct pt_account *account);

@@ -190,24 +190,26 @@ static void another_cpus_turn_is_taken_out_of_a_long_call_only(void **state)
     assert_int_equal(bench->cost.missing, 0);
 }
 
-static void a_deferral_leaves_only_a_short_call_unmeasured(void **state)
+static void a_deferral_is_recorded_only_for_a_short_call(void **state)
 {
     struct bench *bench = *state;
     bench->account.rules.least_for_deferral[0] = 1000;
     open_at(bench, 0, 0, PT_TASK);
+    hit_at(bench, 50, &pt_no_trap);
+    pt_account_expect_deferral(&bench->account);
     open_at(bench, 1, 100, PT_TASK);
+    hit_at(bench, 150, &pt_no_trap);
     pt_account_expect_deferral(&bench->account);
     pt_account_cancel_deferral(&bench->account);
     close_at(bench, 1, 200, &pt_no_trap);
-    assert_int_equal(bench->cost.missing, 0);
-    assert_false(bench->account.deferral_spoilt_call);
-    open_at(bench, 1, 300, PT_TASK);
+    close_at(bench, 0, 1000, &pt_no_trap);
+    assert_false(bench->account.deferral_in_short_call);
+    open_at(bench, 0, 2000, PT_TASK);
+    hit_at(bench, 2050, &pt_no_trap);
     pt_account_expect_deferral(&bench->account);
-    close_at(bench, 1, 1299, &pt_no_trap);
-    assert_int_equal(bench->cost.missing, 1);
-    assert_true(bench->account.deferral_spoilt_call);
-    assert_int_equal(close_at(bench, 0, 1400, &pt_no_trap), 1400);
+    assert_int_equal(close_at(bench, 0, 2999, &pt_no_trap), 999);
     assert_int_equal(bench->cost.missing, 0);
+    assert_true(bench->account.deferral_in_short_call);
 }
 
 static void only_rows_without_a_path_have_a_limit(void **state)
@@ -241,7 +243,7 @@ int main(void)
         ON_BENCH(a_function_around_the_hooks_holds_the_interrupt),
         ON_BENCH(an_exit_without_an_entry_is_ignored),
         ON_BENCH(another_cpus_turn_is_taken_out_of_a_long_call_only),
-        ON_BENCH(a_deferral_leaves_only_a_short_call_unmeasured),
+        ON_BENCH(a_deferral_is_recorded_only_for_a_short_call),
         ON_BENCH(only_rows_without_a_path_have_a_limit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
